@@ -1,0 +1,75 @@
+cmake_minimum_required(VERSION 3.18)
+project(capsync VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Synchronisation of AI training jobs behind a shared power cap")
+
+include(GNUInstallDirs)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(BUILD_TESTING "Build the unit tests, if Criterion is found" ON)
+option(CAPSYNC_WERROR "Treat warnings as errors" OFF)
+option(CAPSYNC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(CAPSYNC_STATIC_HDF5 "Link HDF5 into the program where possible, for a quicker start" ON)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fusing a multiply with an add would change the last bits from one instruction set to the next.
+# The other two flags change no result; they let loops with a square root or a choice vectorise.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla -Wno-psabi)
+if(CAPSYNC_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(CAPSYNC_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -g)
+  add_link_options(${sanitizers})
+endif()
+
+include(cmake/Dependencies.cmake)
+
+# A folder includes only from those before it.
+set(layers base scenario fleet control model signal dde store sweep api)
+list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
+file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
+add_library(capsync_core OBJECT ${core_sources})
+target_include_directories(capsync_core PUBLIC include src)
+target_include_directories(capsync_core SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+target_compile_definitions(capsync_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64
+                           CAPSYNC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(capsync_core PUBLIC GSL::gsl PkgConfig::FFTW PkgConfig::YAML
+                      OpenMP::OpenMP_C Threads::Threads m)
+
+add_library(capsync SHARED)
+add_library(capsync::capsync ALIAS capsync)
+target_link_libraries(capsync PRIVATE capsync_core ${hdf5_shared})
+target_include_directories(capsync PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(capsync PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+# GCC leaves the dispatchers of multi-versioned functions visible; the script hides them too.
+target_link_options(capsync PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(capsync_cli ${cli_sources})
+set_target_properties(capsync_cli PROPERTIES OUTPUT_NAME capsync)
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/capsync)
+target_compile_definitions(capsync_cli PRIVATE CAPSYNC_DATA_FROM_BIN="${data_from_bin}")
+target_link_libraries(capsync_cli PRIVATE capsync_core ${hdf5_for_programs})
+
+# `capsync plot` looks for its package beside the program.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/capsync)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plots/capsync_plots
+     ${PROJECT_BINARY_DIR}/share/capsync/capsync_plots SYMBOLIC)
+
+add_subdirectory(experiments/benchmark)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

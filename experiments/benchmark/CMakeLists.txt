@@ -1,0 +1,5 @@
+# The baseline gets every advantage, including flags that capsync denies itself.
+add_executable(euler EXCLUDE_FROM_ALL euler.c)
+target_compile_options(euler PRIVATE -O3 -march=native -funroll-loops -ffp-contract=fast)
+target_link_libraries(euler PRIVATE GSL::gsl m)
+set_target_properties(euler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

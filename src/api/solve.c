@@ -1,0 +1,90 @@
+#include "api/handles.h"
+#include "base/machine.h"
+#include "sweep/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Study *open_study(const capsync_scenario *scenario, Error *error)
+{
+    if (!require(scenario, "scenario", error))
+        return NULL;
+    return study_open(scenario_copy((const Scenario *)scenario), error);
+}
+
+static void leave_warnings(const Study *study, Error *error)
+{
+    error->message[0] = '\0';
+    for (size_t i = 0; i < study->warnings.count; i++) {
+        const size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used, "%s%s", i ? "\n" : "",
+                 study->warnings.lines[i]);
+    }
+}
+
+static bool solve_into(capsync_result *handle, const capsync_scenario *scenario, Error *error)
+{
+    Study *study = handle->study = open_study(scenario, error);
+    if (!study)
+        return false;
+    if (study->scenario->axis_count > 0)
+        return REFUSE(error, "the scenario sweeps %s; set that key, or use capsync_run",
+                      study->scenario->axes[0].key->name);
+    if (!study_survey(study, error))
+        return false;
+    handle->solved = task_solve(study, 0, &(Context){.threads = 1}, error);
+    if (!handle->solved || handle->solved->failure[0])
+        return false;
+    leave_warnings(study, error);
+    handle->result = result_of_record(&study->layout, handle->solved->records);
+    return handle->result || OUT_OF_MEMORY(error);
+}
+
+capsync_result *capsync_solve(const capsync_scenario *scenario)
+{
+    Error *error = begin_call();
+    capsync_result *handle = calloc(1, sizeof *handle);
+    if (handle ? solve_into(handle, scenario, error) : OUT_OF_MEMORY(error))
+        return handle;
+    capsync_result_free(handle);
+    return NULL;
+}
+
+typedef struct {
+    capsync_progress progress;
+    void *user;
+    char first_failure[256];
+} Listener;
+
+static bool tell(const Progress *progress, void *owner)
+{
+    Listener *listener = owner;
+    if (progress->failure && !listener->first_failure[0])
+        snprintf(listener->first_failure, sizeof listener->first_failure, "%s", progress->failure);
+    return !listener->progress ||
+           listener->progress(progress->done + progress->failed, progress->total, listener->user) == 0;
+}
+
+capsync_status capsync_run(const capsync_scenario *scenario, const char *path, int threads,
+                           capsync_progress progress, void *user)
+{
+    Error *error = begin_call();
+    if (threads < 0 || threads > MAX_THREADS)
+        return status_of(REFUSE(error, "threads must be from 0 to %d", MAX_THREADS), error);
+    Listener listener = {.progress = progress, .user = user};
+    const RunOptions options = {.destination.path = path,
+                                .threads = threads ? threads : machine_cpus(),
+                                .report = tell,
+                                .owner = &listener};
+    Outcome outcome;
+    Study *study = require(path, "path", error) ? open_study(scenario, error) : NULL;
+    bool ok = study && run_prepare(study, options.destination, error) &&
+              run_study(study, &options, &outcome, error);
+    if (ok && outcome.progress.failed > 0)
+        ok = FAIL(error, "%zu points failed; the first: %s", outcome.progress.failed,
+                  listener.first_failure);
+    if (ok)
+        leave_warnings(study, error);
+    study_free(study);
+    return status_of(ok, error);
+}

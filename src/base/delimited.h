@@ -1,0 +1,34 @@
+/* Splits delimited text (CSV and its relatives) into rows of cells. */
+#pragma once
+
+#include "base/error.h"
+
+enum { MAX_CELLS = 1024 };
+
+/* The delimiters that people use, in the order to try them. A space stands for any run of
+   spaces and tabs. */
+#define DELIMITERS ",;\t| "
+
+typedef struct {
+    const char *next; /* the text still to read */
+    char delimiter;
+    size_t lines_read;
+
+    /* The current row. Cells are unquoted and trimmed, and empty ones at its end are dropped. */
+    size_t line;
+    size_t count;
+    char *cells[MAX_CELLS];
+
+    char *storage;
+    size_t room;
+} Rows;
+
+typedef enum { ROW_READ, ROW_END, ROW_BROKEN } RowState;
+
+/* Starts, or starts again, at the top of `text`. `rows` is zeroed before its first use. */
+void rows_begin(Rows *rows, const char *text, char delimiter);
+
+/* Moves to the next row that is neither blank nor a "#" comment. */
+RowState rows_next(Rows *rows, Error *error);
+
+void rows_free(Rows *rows);

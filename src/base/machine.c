@@ -1,0 +1,80 @@
+#include "base/machine.h"
+
+#include <limits.h>
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+double machine_time(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* A control group's limit reads "max", "amount" or "amount period". */
+static double read_limit(const char *path)
+{
+    char line[64];
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return INFINITY;
+    const bool read = fgets(line, sizeof line, file) != NULL;
+    fclose(file);
+    char *rest = line;
+    const double amount = read ? (double)strtoll(line, &rest, 10) : 0;
+    if (amount <= 0)
+        return INFINITY;
+    return amount / greater((double)strtoll(rest, NULL, 10), 1);
+}
+
+/* The tightest limit from this process's control group up to the root. `hierarchy` is "" under
+   cgroup v2, and the controller's name under v1. */
+static double group_limit(const char *hierarchy, const char *name)
+{
+    char line[PATH_MAX], tag[32], path[PATH_MAX + 128];
+    snprintf(tag, sizeof tag, ":%s:/", hierarchy);
+    FILE *file = fopen("/proc/self/cgroup", "r");
+    if (!file)
+        return INFINITY;
+    char *group = NULL;
+    while (!group && fgets(line, sizeof line, file))
+        group = strstr(line, tag);
+    fclose(file);
+    if (!group)
+        return INFINITY;
+
+    double limit = INFINITY;
+    group = strchr(group, '/');
+    for (char *cut = strchrnul(group, '\n'); cut; cut = strrchr(group, '/')) {
+        *cut = '\0';
+        snprintf(path, sizeof path, "/sys/fs/cgroup/%s%s/%s", hierarchy, group, name);
+        limit = lesser(limit, read_limit(path));
+    }
+    return limit;
+}
+
+int machine_cpus(void)
+{
+    double cpus = lesser(omp_get_num_procs(), omp_get_max_threads());
+    cpus = lesser(cpus, ceil(group_limit("", "cpu.max")));
+    const char *slurm = getenv("SLURM_CPUS_PER_TASK");
+    const long granted = slurm ? strtol(slurm, NULL, 10) : 0;
+    return (int)(granted > 0 ? lesser(cpus, (double)granted) : cpus);
+}
+
+double machine_memory(void)
+{
+    double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    bytes = lesser(bytes, group_limit("", "memory.max"));
+    bytes = lesser(bytes, group_limit("memory", "memory.limit_in_bytes"));
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        bytes = lesser(bytes, (double)limit.rlim_cur);
+    return bytes;
+}

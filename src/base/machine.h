@@ -1,0 +1,14 @@
+/* What this process may use of the machine. */
+#pragma once
+
+#include "base/common.h"
+
+/* Seconds on a clock that never jumps. */
+double machine_time(void);
+
+/* The CPUs that the process was given: the least of its affinity mask, its container's quota,
+   SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. */
+int machine_cpus(void);
+
+/* Bytes: the least of physical memory, the control group's limit and `ulimit -v`. */
+double machine_memory(void);

@@ -1,0 +1,32 @@
+/* Matching and quoting the words that users type. */
+#pragma once
+
+#include "base/common.h"
+
+#include <stdio.h>
+
+/* Looks for the candidate that a misspelt word was meant to be. Set `word`, offer each candidate,
+   then read `best`, which stays NULL if none is close. */
+typedef struct {
+    const char *word;
+    const char *best;
+    size_t distance;
+} Suggestion;
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate);
+
+typedef struct {
+    char text[320];
+} Phrase;
+
+/* "; did you mean 'best'?", or "; " and `otherwise`. */
+Phrase suggestion_phrase(const Suggestion *suggestion, const char *otherwise);
+
+/* Adds `word` to a comma-separated list. */
+void phrase_append(Phrase *phrase, const char *word);
+
+/* The place of `word`, in any letter case, in a list that ends with NULL; -1 if absent. */
+int word_index(const char *word, const char *const *list);
+
+/* Writes a double-quoted string that both JSON and YAML read back unchanged. */
+void write_quoted(FILE *stream, const char *text);

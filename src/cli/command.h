@@ -1,0 +1,31 @@
+/* What the commands share: their table entry, options, and the way they speak. */
+#pragma once
+
+#include "base/error.h"
+
+#include <getopt.h>
+
+typedef struct {
+    const char *name;
+    const char *summary;
+    const char *help;
+    /* `argv[0]` is the command's name. On false the caller prints the error, if it has a message. */
+    bool (*main)(int argc, char **argv, Error *error);
+} Command;
+
+extern const Command run_command, show_command, plot_command, keys_command;
+
+/* Runs the command that the arguments name, and returns the exit status. */
+int dispatch(int argc, char **argv);
+
+enum { OPTION_END = -1, OPTION_BAD = '?' };
+
+/* getopt_long, with its complaints in `error`. */
+int next_option(int argc, char **argv, const char *letters, const struct option *options,
+                Error *error);
+
+/* Cuts "NAME=VALUE" in two, in place, and returns the value; NULL if there is no "=". */
+char *split_assignment(char *text, const char *option, const char *form, Error *error);
+
+/* Prints a line on standard error, after "capsync: ". */
+void say(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -1,0 +1,66 @@
+/* capsync plot: settles what to draw, so that --at means what it does to `show`; Python draws. */
+#include "cli/python.h"
+#include "cli/view.h"
+
+#include <stdio.h>
+
+static bool hand_over(const View *view, const char *figure, Error *error)
+{
+    if (view->field_count > 1)
+        return REFUSE(error, "plot takes one variable");
+    const Layout *layout = &view->result->layout;
+    char choices[MAX_DIMS][NAME_SIZE + 24];
+    char *arguments[MAX_DIMS + 4] = {
+        (char *)view->path,
+        (char *)figure,
+        view->field_count ? (char *)view->fields[0]->caption.name : "",
+    };
+    for (size_t i = 0, count = 3; i < layout->dim_count; i++) {
+        if (view->selection.action[i] == KEEP)
+            continue;
+        snprintf(choices[i], sizeof choices[i], view->selection.action[i] == PICK ? "%s=%zu" : "%s",
+                 layout->dims[i].caption.name, view->selection.index[i]);
+        arguments[count++] = choices[i];
+    }
+    return exec_plots(arguments, error);
+}
+
+static bool plot_main(int argc, char **argv, Error *error)
+{
+    static const struct option options[] = {
+        {"at", required_argument, NULL, OPTION_AT},
+        {"mean", required_argument, NULL, OPTION_MEAN},
+        {"output", required_argument, NULL, 'o'},
+        {0},
+    };
+    View view = {.request_count = 0};
+    const char *figure = "";
+    for (int option; (option = next_option(argc, argv, "o:", options, error)) != OPTION_END;) {
+        if (option == 'o')
+            figure = optarg;
+        else if (option == OPTION_BAD || !view_note(&view, option, optarg, error))
+            return false;
+    }
+    const bool ok =
+        view_open(&view, argc - optind, argv + optind, error) && hand_over(&view, figure, error);
+    result_close(view.result);
+    return ok;
+}
+
+const Command plot_command = {
+    "plot",
+    "draw a result file",
+    "Usage: capsync plot OUT.h5 [VARIABLE] [OPTION]...\n"
+    "Draw a variable, by default the order parameter: curves over one axis, a map over\n"
+    "two, a row of maps over three. One point gives its power, order and spectrum.\n"
+    "\n"
+    "  --at AXIS=VALUE    keep one coordinate; a map shows harmonic=1 unless told\n"
+    "  --mean AXIS        average over an axis; curves get its standard error\n"
+    "  -o, --output FILE  a .png, .pdf or .svg (default: the file's name with .png)\n"
+    "\n"
+    "It needs Python 3 with matplotlib and h5py; CAPSYNC_PYTHON names which.\n"
+    "\n"
+    "Example:\n"
+    "  capsync plot map.h5 dde_amplification --at fleet.spread=0.02 -o swing.pdf\n",
+    plot_main,
+};

@@ -1,0 +1,15 @@
+/* The command line of `capsync run`, read into a scenario and what to do with it. */
+#pragma once
+
+#include "sweep/run.h"
+
+#include <limits.h>
+
+typedef struct {
+    Scenario *scenario; /* for the caller to take over or free */
+    RunOptions options;
+    bool dry_run, quiet;
+    char output[PATH_MAX]; /* behind options.destination.path */
+} Request;
+
+bool request_read(Request *request, int argc, char **argv, Error *error);

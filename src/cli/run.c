@@ -1,0 +1,119 @@
+/* capsync run */
+#include "base/machine.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "cli/request.h"
+#include "cli/signals.h"
+#include "cli/summary.h"
+#include "sweep/crew.h"
+
+static bool print_estimate(const Study *study, const RunOptions *options, Error *error)
+{
+    const Destination destination = options->destination;
+    size_t done;
+    if (!ledger_preview(study, destination, &done, error))
+        return false;
+    const Share share = share_of(study, destination.shard);
+    const size_t tasks = share_slots(&share);
+    const int at_once = crew_size(study, options->threads, tasks);
+    Layout layout;
+    share_layout(&share, study, &layout);
+
+    printf("points  %zu, all valid", tasks * share.task_points);
+    if (done > 0)
+        printf("; %zu are done", done * share.task_points);
+    if (destination.path)
+        printf("\nfile    %s, %s", destination.path, label_bytes(layout_bytes(&layout)).text);
+    else
+        printf("\nfile    none; it would be %s", label_bytes(layout_bytes(&layout)).text);
+    printf("\nmemory  %s\n", label_bytes(at_once * study->peak_bytes + 10e6).text);
+    printf("time    about %s on %d thread%s\n",
+           label_duration(study->seconds * (double)(tasks - done) / (double)share.tasks / at_once).text,
+           at_once, at_once == 1 ? "" : "s");
+    return true;
+}
+
+static bool print_outcome(const Study *study, const char *path, const Outcome *outcome,
+                          double seconds, Error *error)
+{
+    const Progress *progress = &outcome->progress;
+    const size_t solved = progress->done - progress->earlier;
+    if (solved + progress->failed == 0)
+        printf("%s is already complete\n", path);
+    else
+        printf("Solved %zu point%s in %s%s%s\n", solved, solved == 1 ? "" : "s",
+               label_duration(seconds).text, path ? ", into " : "", path ? path : "");
+    Result *result =
+        path ? result_open(path, error) : result_of_record(&study->layout, outcome->solved->records);
+    const bool ok = result ? print_summary(result, &(Selection){0}, &study->layout, error)
+                           : !path && OUT_OF_MEMORY(error);
+    result_close(result);
+    return ok;
+}
+
+static bool execute(Study *study, Request *request, Error *error)
+{
+    const char *path = request->options.destination.path;
+    Display display = display_start(request->quiet);
+    request->options.report = display_report;
+    request->options.owner = &display;
+
+    Outcome outcome;
+    bool ok = run_study(study, &request->options, &outcome, error);
+    display_end(&display);
+    if (!ok && error->fault == FAULT_STOPPED && path) {
+        const Error cause = *error;
+        error_set(error, FAULT_STOPPED, "%.200s; the same command resumes%s", cause.message,
+                  request->options.destination.force ? ", without --force" : "");
+    }
+    if (ok && !request->quiet && outcome.progress.done > 0)
+        ok = print_outcome(study, path, &outcome, machine_time() - display.began, error);
+    if (ok && outcome.progress.failed > 0)
+        ok = FAIL(error, "%zu of %zu points failed; the same command tries them again",
+                  outcome.progress.failed, outcome.progress.total);
+    solved_free_list(outcome.solved);
+    return ok;
+}
+
+static bool run_main(int argc, char **argv, Error *error)
+{
+    Request request;
+    if (!request_read(&request, argc, argv, error)) {
+        scenario_free(request.scenario);
+        return false;
+    }
+    Study *study = study_open(request.scenario, error);
+    bool ok = study && run_prepare(study, request.options.destination, error);
+    for (size_t i = 0; ok && i < study->warnings.count; i++)
+        say("warning: %s", study->warnings.lines[i]);
+    if (ok && request.dry_run) {
+        ok = print_estimate(study, &request.options, error);
+    } else if (ok) {
+        catch_stop_signals();
+        ok = execute(study, &request, error);
+    }
+    study_free(study);
+    return ok;
+}
+
+const Command run_command = {
+    "run",
+    "solve a scenario, or a sweep of it",
+    "Usage: capsync run [SCENARIO.yaml | OLD.h5] [OPTION]...\n"
+    "Solve a scenario; with none, the defaults. The same command again resumes it.\n"
+    "\n"
+    "  -o, --output OUT.h5  the result file (default: none for one point, and the\n"
+    "                       scenario's name with .h5 for a sweep)\n"
+    "  --set KEY=VALUE      set a key; 'capsync keys' lists them\n"
+    "  --sweep KEY=VALUES   sweep a key over A,B,C or FROM:TO:COUNT[:log]\n"
+    "  -j, --threads N      (default: the CPUs that this process was given)\n"
+    "  --dry-run            check every point, and estimate size, memory and time\n"
+    "  --force              start afresh, replacing the output\n"
+    "  --quiet              print only warnings and errors\n"
+    "\n"
+    "Exit status: 0 done, 1 failed, 2 bad input, 75 stopped by a signal and resumable.\n"
+    "\n"
+    "Example:\n"
+    "  capsync run --set fleet.jobs=500 --sweep throttle.delay=0:1.5T:61 -o delay.h5\n",
+    run_main,
+};

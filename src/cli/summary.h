@@ -1,0 +1,15 @@
+/* A result in a few readable lines: each variable's value, or its range over the points. */
+#pragma once
+
+#include "store/slice.h"
+
+/* Whether a field is short enough to print: one number a point, or one for each harmonic. */
+bool is_brief(const Layout *layout, const Field *field);
+
+/* Prints the brief variables, then the cautions. With `headlines`, only those that it marks. */
+bool print_summary(const Result *result, const Selection *selection, const Layout *headlines,
+                   Error *error);
+
+/* The kind of file, the state of its points, and its axes. */
+bool print_contents(const Result *result, const char *path, const Selection *selection,
+                    Error *error);

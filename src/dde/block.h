@@ -1,0 +1,52 @@
+/* A block of jobs on the grid. Within a window the speed is known, so each block advances on its
+   own, in cache, and reports only the edges that its jobs put on the load. */
+#pragma once
+
+#include "dde/calendar.h"
+#include "fleet/fleet.h"
+
+enum { BLOCK_JOBS = 4096 };
+
+/* A weight of 1 as an integer. A sum of weights times a time within a step then fits in 63 bits. */
+#define FULL_WEIGHT 0x1p36
+
+/* What the jobs' edges do to the weight that is computing, in each step of a window. */
+typedef struct {
+    uint64_t change;   /* from the step's start to its end; signed, modulo 2^64 */
+    uint64_t lateness; /* each change times the ticks before it came */
+} Edges;
+
+/* A moment on both clocks. */
+typedef struct {
+    Ticks time, work;
+} Moment;
+
+typedef struct {
+    const Fleet *fleet;
+    size_t first, count; /* of the fleet's jobs */
+    double ticks_a_second;
+
+    /* The work at which a computing job finishes, or WAITING plus the time of its next start. */
+    Ticks due[BLOCK_JOBS];
+    Ticks compute[BLOCK_JOBS], comm[BLOCK_JOBS]; /* C and M of the present iteration */
+    uint64_t weight[BLOCK_JOBS];
+    uint32_t iterations[BLOCK_JOBS];
+
+    /* In a long window most jobs have an event, and looking at all is quicker than a calendar. */
+    bool uses_calendar;
+    Calendar calendars[2]; /* of compute ends by work, and of starts by time */
+    Slot next[BLOCK_JOBS];
+} Block;
+
+typedef struct {
+    uint64_t all, computing;
+} Weights;
+
+/* Fills in the jobs, at time 0, once the first four members and `uses_calendar` are set. */
+void block_start(Block *block, const double *phases, Weights *weights);
+
+/* Handles the events in [from, until), a part of the clock's window, and adds to `edges`. */
+void block_advance(Block *block, const Clock *clock, Moment from, Moment until, Edges *edges);
+
+/* Each job's x within its present iteration. */
+void block_read(const Block *block, Moment now, size_t first, size_t count, double *x);

@@ -1,0 +1,41 @@
+/* A calendar queue (Brown 1988) with no sorting: a ring of buckets, each a linked list of the jobs
+   that fall due in one step's worth of ticks. Its answers may include jobs that are not due, from
+   a later turn of the ring or later in the last bucket, which the caller files again. */
+#pragma once
+
+#include "dde/clock.h"
+
+#include <string.h>
+
+typedef uint16_t Slot; /* a job's place in its block */
+
+enum { BUCKETS = 1024, NO_SLOT = UINT16_MAX };
+
+typedef struct {
+    Slot first[BUCKETS];
+} Calendar;
+
+static inline void calendar_clear(Calendar *calendar)
+{
+    memset(calendar->first, 0xff, sizeof calendar->first);
+}
+
+static inline void calendar_file(Calendar *calendar, Slot *next, Slot slot, Ticks due)
+{
+    Slot *first = &calendar->first[(due >> STEP_BITS) % BUCKETS];
+    next[slot] = *first;
+    *first = slot;
+}
+
+/* Empties the buckets that overlap [from, until) onto the end of `slots`; returns its new end. */
+static inline Slot *calendar_take(Calendar *calendar, const Slot *next, Ticks from, Ticks until,
+                                  Slot *slots)
+{
+    for (Ticks bucket = from >> STEP_BITS; bucket << STEP_BITS < until; bucket++) {
+        Slot *first = &calendar->first[bucket % BUCKETS];
+        for (Slot slot = *first; slot != NO_SLOT; slot = next[slot])
+            *slots++ = slot;
+        *first = NO_SLOT;
+    }
+    return slots;
+}

@@ -1,0 +1,6 @@
+/* The delay equation itself: every job, every iteration. */
+#pragma once
+
+#include "model/model.h"
+
+extern const Model dde_model;

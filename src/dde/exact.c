@@ -1,0 +1,233 @@
+/* The exact method: from one event to the next. Between events the load is constant, and so is
+   the speed, so nothing is approximated. */
+#include "dde/heap.h"
+#include "dde/stepper.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Weights are summed as integers, so that the load does not drift with the number of events. */
+#define WEIGHT_UNIT 0x1p-61
+
+enum { PIECES = 128, EVENTS_BETWEEN_POLLS = 1 << 14 };
+
+typedef struct {
+    double due;    /* on the work clock while computing, and in time while communicating */
+    double length; /* of this iteration, unthrottled */
+    uint32_t iterations;
+    bool computing;
+} Job;
+
+/* A change of load on its way to the throttle. */
+typedef struct {
+    double arrival, load;
+} Edge;
+
+typedef struct {
+    Edge *edges;
+    size_t room; /* a power of two */
+    size_t head, tail;
+} Ring;
+
+typedef struct {
+    Stepper base;
+    Problem problem;
+    Job *jobs;
+    Heap computing, communicating;
+    Ring in_flight;
+    int64_t level; /* the weight of the jobs that are computing */
+
+    /* The work clock read `work` at `time`, the last event, and has run at 1 - slowdown since. */
+    double time, work, slowdown;
+    double paused_at;
+    uint64_t events;
+
+    Piece pieces[PIECES];
+    size_t piece_count;
+} Exact;
+
+static double work_at(const Exact *exact, double time)
+{
+    return exact->work + (1 - exact->slowdown) * (time - exact->time);
+}
+
+static double load_now(const Exact *exact)
+{
+    return (double)exact->level * WEIGHT_UNIT;
+}
+
+static int64_t whole_weight(const Exact *exact, size_t job)
+{
+    return (int64_t)(of_job(exact->problem.fleet->weight, job) / WEIGHT_UNIT);
+}
+
+static bool ring_grow(Ring *ring)
+{
+    Edge *edges = realloc(ring->edges, 2 * ring->room * sizeof *edges);
+    if (!edges)
+        return false;
+    /* With the contents in both halves, every index is right under the wider mask. */
+    memcpy(edges + ring->room, edges, ring->room * sizeof *edges);
+    ring->edges = edges;
+    ring->room *= 2;
+    return true;
+}
+
+static bool send_edge(Exact *exact)
+{
+    Ring *ring = &exact->in_flight;
+    const double arrival = exact->time + exact->problem.delay;
+    if (arrival > exact->problem.duration)
+        return true;
+    if (ring->tail - ring->head == ring->room && !ring_grow(ring))
+        return false;
+    ring->edges[ring->tail++ & (ring->room - 1)] = (Edge){arrival, load_now(exact)};
+    return true;
+}
+
+static double next_arrival(const Ring *ring)
+{
+    return ring->head < ring->tail ? ring->edges[ring->head & (ring->room - 1)].arrival : INFINITY;
+}
+
+static void receive_edge(Exact *exact)
+{
+    Ring *ring = &exact->in_flight;
+    const double load = ring->edges[ring->head++ & (ring->room - 1)].load;
+    exact->slowdown = throttle_slowdown(&exact->problem.throttle, load);
+}
+
+/* Puts a job at phase x of its present iteration, and queues its next event. */
+static void place_job(Exact *exact, size_t index, double x)
+{
+    Job *job = &exact->jobs[index];
+    const double duty = of_job(exact->problem.fleet->duty, index);
+    job->computing = x < duty;
+    job->due = job->computing ? exact->work + (duty - x) * job->length
+                              : exact->time + (1 - x) * job->length;
+    heap_push(job->computing ? &exact->computing : &exact->communicating, (Event){job->due, index});
+}
+
+static void start_compute(Exact *exact)
+{
+    const size_t index = heap_pop(&exact->communicating);
+    Job *job = &exact->jobs[index];
+    job->length = iteration_length(exact->problem.fleet, index, ++job->iterations);
+    place_job(exact, index, 0);
+    exact->level += whole_weight(exact, index);
+}
+
+static void finish_compute(Exact *exact)
+{
+    const size_t index = heap_pop(&exact->computing);
+    place_job(exact, index, of_job(exact->problem.fleet->duty, index));
+    exact->level -= whole_weight(exact, index);
+}
+
+static void flush_pieces(Exact *exact)
+{
+    meter_add(exact->problem.meter, exact->pieces, exact->piece_count);
+    exact->piece_count = 0;
+}
+
+static void move_clock(Exact *exact, double time)
+{
+    exact->pieces[exact->piece_count++] = (Piece){time, load_now(exact), exact->slowdown};
+    if (exact->piece_count == PIECES)
+        flush_pieces(exact);
+    exact->work = work_at(exact, time);
+    exact->time = time;
+}
+
+static bool exact_advance(Stepper *stepper, double until, Error *error)
+{
+    Exact *exact = (Exact *)stepper;
+    exact->paused_at = until;
+    for (;;) {
+        const double arrival = next_arrival(&exact->in_flight);
+        const double start = heap_next_due(&exact->communicating);
+        const double work_left = greater(heap_next_due(&exact->computing) - exact->work, 0);
+        const double finish = exact->time + work_left / (1 - exact->slowdown);
+        const double next = lesser(arrival, lesser(start, finish));
+        if (next > until)
+            return true;
+
+        move_clock(exact, next);
+        if (next == arrival) {
+            receive_edge(exact);
+            continue;
+        }
+        if (next == finish)
+            finish_compute(exact);
+        else
+            start_compute(exact);
+        if (!send_edge(exact))
+            return OUT_OF_MEMORY(error);
+        if (++exact->events % EVENTS_BETWEEN_POLLS == 0 &&
+            !context_proceed(exact->problem.context, next / exact->problem.duration, error))
+            return false;
+    }
+}
+
+static void exact_finish(Stepper *stepper)
+{
+    Exact *exact = (Exact *)stepper;
+    move_clock(exact, exact->problem.duration);
+    flush_pieces(exact);
+}
+
+static void exact_read(const Stepper *stepper, size_t first, size_t count, double *x,
+                       double *iterations)
+{
+    const Exact *exact = (const Exact *)stepper;
+    const double work = work_at(exact, exact->paused_at);
+    for (size_t i = 0; i < count; i++) {
+        const Job *job = &exact->jobs[first + i];
+        const double duty = of_job(exact->problem.fleet->duty, first + i);
+        x[i] = job->computing ? duty - (job->due - work) / job->length
+                              : 1 - (job->due - exact->paused_at) / job->length;
+        if (iterations)
+            iterations[i] = job->iterations;
+    }
+}
+
+static void exact_destroy(Stepper *stepper)
+{
+    Exact *exact = (Exact *)stepper;
+    free(exact->jobs);
+    free(exact->computing.events);
+    free(exact->communicating.events);
+    free(exact->in_flight.edges);
+    free(exact);
+}
+
+static Stepper *exact_create(const Problem *problem, const double *phases)
+{
+    const size_t count = problem->fleet->count;
+    Exact *exact = malloc(sizeof *exact);
+    if (!exact)
+        return NULL;
+    *exact = (Exact){
+        .base = {&exact_method},
+        .problem = *problem,
+        .jobs = malloc(count * sizeof(Job)),
+        .computing.events = malloc((count + 1) * sizeof(Event)),
+        .communicating.events = malloc((count + 1) * sizeof(Event)),
+        .in_flight = {.edges = malloc(64 * sizeof(Edge)), .room = 64},
+        .slowdown = throttle_slowdown(&problem->throttle, problem->past_load),
+    };
+    if (!exact->jobs || !exact->computing.events || !exact->communicating.events ||
+        !exact->in_flight.edges) {
+        exact_destroy(&exact->base);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        exact->jobs[i] = (Job){.length = iteration_length(problem->fleet, i, 0)};
+        place_job(exact, i, phases[i] - floor(phases[i]));
+        exact->level += exact->jobs[i].computing ? whole_weight(exact, i) : 0;
+    }
+    send_edge(exact); /* the step from the past load to the real one at time 0 */
+    return &exact->base;
+}
+
+const Method exact_method = {exact_create, exact_destroy, exact_advance, exact_finish, exact_read};

@@ -1,0 +1,35 @@
+/* Takes the load and the slowdown as a stepper produces them, and keeps their statistics, series
+   and spectrum. It never acts back on the stepper. */
+#pragma once
+
+#include "signal/welch.h"
+
+/* A stretch of time over which both are constant. It begins where the one before it ends. */
+typedef struct {
+    double until;
+    double load, slowdown;
+} Piece;
+
+/* Integrals over the measured time. Loads are taken less `reference`, so that little cancels. */
+typedef struct {
+    double time, load, load_squared, slowdown, over_cap;
+    double peak;
+} Totals;
+
+typedef struct {
+    double transient, duration;
+    double reference;
+    double cap;    /* as a load */
+    double sliver; /* a piece this short is rounding, not a peak */
+    double interval;
+    size_t bins, first_measured_bin;
+    double *load_series, *slowdown_series; /* a value for each bin; may be NULL */
+    Welch *welch;                          /* may be NULL */
+
+    double now;
+    Totals totals;
+    size_t bin;
+    double bin_load, bin_slowdown;
+} Meter;
+
+void meter_add(Meter *meter, const Piece *pieces, size_t count);

@@ -1,0 +1,105 @@
+#include "dde/survey.h"
+
+#include "fleet/phase.h"
+#include "signal/lanes.h"
+#include "signal/order.h"
+
+enum { MAX_SHARES = 64, LEAST_SHARE = 128 * ORDER_BATCH };
+
+typedef struct {
+    double complex harmonics[MAX_HARMONICS], twisted;
+} Sums;
+
+VECTORISED static void remap(double *phases, size_t count, const double *duty, double speed)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        phases[i] = theta_from_x(phases[i], duty[i], speed);
+}
+
+VECTORISED static void twist(double *phases, size_t count, const double *period, double delay)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        phases[i] -= delay / period[i];
+}
+
+static void fill(double *values, size_t count, double value)
+{
+    for (size_t i = 0; i < count; i++)
+        values[i] = value;
+}
+
+static void sum_share(const Survey *survey, size_t first, size_t end, size_t harmonics,
+                      bool twisted, Sums *sums)
+{
+    const Fleet *fleet = survey->problem->fleet;
+    double phases[ORDER_BATCH], weight[ORDER_BATCH], duty[ORDER_BATCH];
+    fill(weight, min_size(ORDER_BATCH, end - first), fleet->weight.shared);
+    fill(duty, min_size(ORDER_BATCH, end - first), fleet->duty.shared);
+    memset(sums->harmonics, 0, harmonics * sizeof *sums->harmonics);
+    sums->twisted = 0;
+
+    for (; first < end; first += ORDER_BATCH) {
+        const size_t count = min_size(ORDER_BATCH, end - first);
+        survey->stepper->method->read(survey->stepper, first, count, phases, NULL);
+        if (survey->steady_speed != 1)
+            remap(phases, count, fleet->duty.values ? fleet->duty.values + first : duty,
+                  survey->steady_speed);
+        if (fleet->weight.values)
+            memcpy(weight, fleet->weight.values + first, count * sizeof *weight);
+        for (size_t i = count; i < whole_lanes(count); i++)
+            phases[i] = weight[i] = 0;
+
+        order_add(phases, weight, count, harmonics, sums->harmonics);
+        if (twisted) {
+            twist(phases, count, fleet->period.values + first, survey->problem->delay);
+            order_add(phases, weight, count, 1, &sums->twisted);
+        }
+    }
+}
+
+void survey_order(const Survey *survey, size_t harmonics, double *r, double *twisted)
+{
+    const size_t jobs = survey->problem->fleet->count;
+    const size_t share = max_size(LEAST_SHARE, (jobs / ORDER_BATCH / MAX_SHARES + 1) * ORDER_BATCH);
+    const size_t shares = (jobs + share - 1) / share;
+    Sums sums[MAX_SHARES];
+    if (shares > 1) {
+#pragma omp parallel for num_threads(survey->problem->context->threads)
+        for (size_t i = 0; i < shares; i++)
+            sum_share(survey, i * share, min_size((i + 1) * share, jobs), harmonics, twisted,
+                      &sums[i]);
+    } else {
+        sum_share(survey, 0, jobs, harmonics, twisted, &sums[0]);
+    }
+
+    for (size_t i = 1; i < shares; i++) {
+        for (size_t m = 0; m < harmonics; m++)
+            sums[0].harmonics[m] += sums[i].harmonics[m];
+        sums[0].twisted += sums[i].twisted;
+    }
+    for (size_t m = 0; m < harmonics; m++)
+        r[m] = lesser(cabs(sums[0].harmonics[m]), 1);
+    if (twisted)
+        *twisted = lesser(cabs(sums[0].twisted), 1);
+}
+
+Headway survey_headway(const Survey *survey, double *cycles)
+{
+    const Fleet *fleet = survey->problem->fleet;
+    Headway headway = {0, 0};
+    for (size_t first = 0; first < fleet->count; first += ORDER_BATCH) {
+        const size_t count = min_size(ORDER_BATCH, fleet->count - first);
+        double x[ORDER_BATCH], iterations[ORDER_BATCH];
+        survey->stepper->method->read(survey->stepper, first, count, x, iterations);
+        for (size_t i = 0; i < count; i++) {
+            const double done = iterations[i] + x[i], weight = of_job(fleet->weight, first + i);
+            headway.cycles += weight * done;
+            headway.seconds += weight * done * of_job(fleet->period, first + i);
+            if (cycles)
+                cycles[first + i] = done;
+        }
+    }
+    return headway;
+}

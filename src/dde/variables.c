@@ -1,0 +1,123 @@
+#include "dde/variables.h"
+
+#include <math.h>
+
+double power_bins(const Settings *settings)
+{
+    return whole_intervals(settings->run.duration, settings->record.power_interval);
+}
+
+static double bin_centre(const Settings *settings, size_t index)
+{
+    return ((double)index + 0.5) * settings->record.power_interval;
+}
+
+static const Axis power_time_axis = {
+    "power_time",
+    "s",
+    "time",
+    .set_by = (const char *const[]){"run.duration", "record.power_interval", NULL},
+    .length = power_bins,
+    .value = bin_centre,
+};
+
+double segment_size(const Settings *settings)
+{
+    return round(settings->record.segment / settings->record.power_interval);
+}
+
+static double frequency_count(const Settings *settings)
+{
+    return floor(segment_size(settings) / 2) + 1;
+}
+
+static double frequency(const Settings *settings, size_t index)
+{
+    return (double)index / (segment_size(settings) * settings->record.power_interval);
+}
+
+static const Axis frequency_axis = {
+    "frequency",
+    "Hz",
+    "frequency",
+    .set_by = (const char *const[]){"record.segment", "record.power_interval", NULL},
+    .length = frequency_count,
+    .value = frequency,
+};
+
+static double job_count(const Settings *settings)
+{
+    return (double)settings->fleet.jobs;
+}
+
+static double job_number(const Settings *settings, size_t index)
+{
+    (void)settings;
+    return (double)index;
+}
+
+static const Axis job_axis = {
+    "job",
+    "1",
+    "job",
+    .whole_numbers = true,
+    .set_by = (const char *const[]){"fleet.jobs", NULL},
+    .padded = true,
+    .length = job_count,
+    .value = job_number,
+};
+
+static bool spectrum_wanted(const Settings *settings)
+{
+    return settings->record.spectrum;
+}
+
+static bool phases_wanted(const Settings *settings)
+{
+    return settings->record.phases;
+}
+
+static bool has_cap(const Settings *settings)
+{
+    return isfinite(settings->throttle.cap);
+}
+
+// clang-format off
+const Variable dde_variables[DDE_VARIABLES] = {
+    [DDE_R] = {"dde_r", "1", "order parameter", {&harmonic_axis}, .headline = true},
+    [DDE_R_STD] = {"dde_r_std", "1", "standard deviation of the order parameter", {&harmonic_axis}},
+    [DDE_R_DRIFT] = {"dde_r_drift", "1", "drift of the order parameter", {&harmonic_axis}},
+    [DDE_R_FLOOR] = {"dde_r_floor", "1", "order parameter of independent jobs"},
+    [DDE_R_TWISTED] = {"dde_r_twisted", "1", "twisted order parameter"},
+    [DDE_LINE_AMPLITUDE] = {"dde_line_amplitude", "W", "amplitude of the power's harmonic",
+                            {&harmonic_axis}},
+    [DDE_PSD] = {"dde_psd", "W^2/Hz", "spectral density of power", {&frequency_axis},
+                 spectrum_wanted},
+    [DDE_POWER_MEAN] = {"dde_power_mean", "W", "mean power", .headline = true},
+    [DDE_POWER_STD] = {"dde_power_std", "W", "standard deviation of power", .headline = true},
+    [DDE_POWER_PEAK] = {"dde_power_peak", "W", "peak power", .headline = true},
+    [DDE_AMPLIFICATION] = {"dde_amplification", "1", "swing over that of independent jobs",
+                           .headline = true},
+    [DDE_THROUGHPUT] = {"dde_throughput", "1", "throughput over that of unthrottled jobs",
+                        .headline = true},
+    [DDE_THROTTLE_MEAN] = {"dde_throttle_mean", "1", "mean slowdown"},
+    [DDE_TIME_OVER_CAP] = {"dde_time_over_cap", "1", "share of the time over the cap",
+                           .wanted = has_cap, .headline = true},
+    [DDE_R_SERIES] = {"dde_r_series", "1", "order parameter", {&time_axis, &harmonic_axis},
+                      series_wanted},
+    [DDE_POWER_SERIES] = {"dde_power_series", "W", "power", {&power_time_axis}, series_wanted},
+    [DDE_THROTTLE_SERIES] = {"dde_throttle_series", "1", "slowdown", {&power_time_axis},
+                             series_wanted},
+    [DDE_PHASE] = {"dde_phase", "cycle", "final phase, unwrapped", {&job_axis}, phases_wanted},
+    [DDE_JOB_RATE] = {"dde_job_rate", "Hz", "achieved iteration rate", {&job_axis}, phases_wanted},
+};
+// clang-format on
+
+const char *const dde_cautions[] = {
+    "did not settle: an order parameter still drifts; raise run.duration",
+    "saturated: the throttle stays at throttle.max_slowdown",
+    "never throttled: power stays under the cap, so the jobs are independent",
+    "harmonics unresolved: record.power_interval is too long for some line amplitudes",
+    "too short: under two periods are measured, so there is no spectrum",
+    NULL,
+};

@@ -1,0 +1,42 @@
+/* What the dde model reports. */
+#pragma once
+
+#include "model/axes.h"
+
+enum {
+    DDE_R,
+    DDE_R_STD,
+    DDE_R_DRIFT,
+    DDE_R_FLOOR,
+    DDE_R_TWISTED,
+    DDE_LINE_AMPLITUDE,
+    DDE_PSD,
+    DDE_POWER_MEAN,
+    DDE_POWER_STD,
+    DDE_POWER_PEAK,
+    DDE_AMPLIFICATION,
+    DDE_THROUGHPUT,
+    DDE_THROTTLE_MEAN,
+    DDE_TIME_OVER_CAP,
+    DDE_R_SERIES,
+    DDE_POWER_SERIES,
+    DDE_THROTTLE_SERIES,
+    DDE_PHASE,
+    DDE_JOB_RATE,
+    DDE_VARIABLES
+};
+
+enum {
+    DDE_UNSETTLED = 1 << 0,
+    DDE_SATURATED = 1 << 1,
+    DDE_NEVER_THROTTLED = 1 << 2,
+    DDE_LINES_UNRESOLVED = 1 << 3,
+    DDE_TOO_SHORT = 1 << 4,
+};
+
+extern const Variable dde_variables[DDE_VARIABLES];
+extern const char *const dde_cautions[];
+
+/* Intervals of record.power_interval in the run, and in one segment of the spectrum. */
+double power_bins(const Settings *settings);
+double segment_size(const Settings *settings);

@@ -1,0 +1,14 @@
+/* The named distributions of a job's rate, as its offset e from the mean: 1/T_i = (1 + e)/T.
+   Each is cut at |e| = fleet.cutoff and renormalised. */
+#pragma once
+
+#include "scenario/settings.h"
+
+/* Turns probabilities into offsets, in place. */
+void rates_from_quantiles(const FleetSettings *fleet, double *values, size_t count);
+
+/* The density at e. The spread must be positive. */
+double rates_density(const FleetSettings *fleet, double e);
+
+/* An offset beyond which there are no jobs, or too few to count. */
+double rates_reach(const FleetSettings *fleet);

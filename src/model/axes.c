@@ -1,0 +1,75 @@
+#include "model/axes.h"
+
+#include "base/units.h"
+
+#include <math.h>
+
+#define ROUNDING 1e-12
+#define MAX_SAMPLES 1e10
+
+static double harmonic_count(const Settings *settings)
+{
+    return (double)settings->record.harmonics;
+}
+
+static double harmonic_value(const Settings *settings, size_t index)
+{
+    (void)settings;
+    return (double)index + 1;
+}
+
+const Axis harmonic_axis = {
+    "harmonic",
+    "1",
+    "harmonic",
+    .whole_numbers = true,
+    .set_by = (const char *const[]){"record.harmonics", NULL},
+    .length = harmonic_count,
+    .value = harmonic_value,
+};
+
+double whole_intervals(double span, double interval)
+{
+    return floor(span / interval * (1 + ROUNDING));
+}
+
+static double sample_count(const Settings *settings)
+{
+    return whole_intervals(settings->run.duration, settings->record.interval) + 1;
+}
+
+static double sample_time(const Settings *settings, size_t index)
+{
+    return lesser((double)index * settings->record.interval, settings->run.duration);
+}
+
+const Axis time_axis = {
+    "time",
+    "s",
+    "time",
+    .set_by = (const char *const[]){"run.duration", "record.interval", NULL},
+    .length = sample_count,
+    .value = sample_time,
+};
+
+double first_measured_sample(const Settings *settings)
+{
+    return ceil(settings->run.transient / settings->record.interval * (1 - ROUNDING));
+}
+
+bool check_sampling(const Settings *settings, Error *error)
+{
+    const RunSettings *run = &settings->run;
+    if (run->transient >= run->duration)
+        return REFUSE(error, "run.transient (%s) leaves nothing of run.duration (%s) to measure",
+                      label_value(run->transient, "s").text, label_value(run->duration, "s").text);
+    if (sample_count(settings) > MAX_SAMPLES)
+        return REFUSE(error, "run.duration over record.interval is %.3g samples; the limit is %g",
+                      sample_count(settings), MAX_SAMPLES);
+    return true;
+}
+
+bool series_wanted(const Settings *settings)
+{
+    return settings->record.series;
+}

@@ -1,0 +1,18 @@
+/* The axes that several models share. */
+#pragma once
+
+#include "model/model.h"
+
+extern const Axis harmonic_axis;
+extern const Axis time_axis;
+
+/* How many whole intervals fit in a span, forgiving rounding. */
+double whole_intervals(double span, double interval);
+
+/* The index on the time axis of the first sample that statistics use. */
+double first_measured_sample(const Settings *settings);
+
+/* Refuses a run with nothing to measure. */
+bool check_sampling(const Settings *settings, Error *error);
+
+bool series_wanted(const Settings *settings);

@@ -1,0 +1,73 @@
+/* What a model is: one constant table. A model knows nothing of sweeps or files, so each gets
+   sweeps, resume, shards, `show` and `plot` by filling this in. */
+#pragma once
+
+#include "base/error.h"
+#include "fleet/roster.h"
+
+/* One point of a sweep. */
+typedef struct {
+    Settings settings;
+    const Roster *roster; /* NULL without a fleet file */
+} Point;
+
+/* An axis that a variable has of its own, after those of the sweep. */
+typedef struct {
+    const char *name, *unit, *long_name;
+    bool whole_numbers;
+    const char *const *set_by; /* the keys that its values depend on, up to a NULL */
+    bool padded;               /* those may be swept: shorter points are padded with NaN */
+    double (*length)(const Settings *);
+    double (*value)(const Settings *, size_t index);
+} Axis;
+
+enum { MAX_OWN_AXES = 2, MAX_MODEL_VARIABLES = 48 };
+
+typedef struct {
+    const char *name, *unit, *long_name;
+    const Axis *axes[MAX_OWN_AXES];
+    bool (*wanted)(const Settings *); /* NULL for always */
+    bool headline;                    /* among the few lines that a sweep ends with */
+} Variable;
+
+typedef struct {
+    double seconds; /* on one core, roughly */
+    double bytes;
+} Cost;
+
+typedef struct Context {
+    int threads; /* that this point may use */
+    /* Takes the share of the work that is done, and says whether to go on. May be NULL. */
+    bool (*proceed)(const struct Context *, double done);
+    void *owner;
+} Context;
+
+/* Models call this every few milliseconds, and give up when it is false. */
+static inline bool context_proceed(const Context *context, double done, Error *error)
+{
+    if (!context->proceed || context->proceed(context, done))
+        return true;
+    error_set(error, FAULT_STOPPED, "stopped on request");
+    return false;
+}
+
+typedef struct {
+    /* For each of the model's variables, an array full of NaN; NULL if it is not wanted. */
+    double *values[MAX_MODEL_VARIABLES];
+    unsigned cautions; /* a bit for each of the model's cautions */
+} Output;
+
+typedef struct {
+    const char *name;
+    int revision; /* rises whenever the model's numbers change */
+    const Variable *variables;
+    size_t variable_count;
+    /* What each bit of <name>_status means, up to a NULL. Add to the end. */
+    const char *const *cautions;
+
+    /* Refuses settings that the model cannot solve. It runs at every point before any is solved,
+       so like `cost` it must not take time that grows with the fleet. */
+    bool (*check)(const Point *, Error *);
+    Cost (*cost)(const Point *);
+    bool (*solve)(const Point *, const Context *, Output *, Error *);
+} Model;

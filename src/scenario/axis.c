@@ -1,0 +1,253 @@
+#include "scenario/axis.h"
+
+#include "scenario/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Drops what lies below the 15th digit of `size`, so that a step of 0.1 passes through 0.3. */
+static double tidy(double value, double size)
+{
+    const double decimals = 14 - floor(log10(size));
+    if (decimals < 0 || decimals > 22) /* beyond the powers of ten that a double holds exactly */
+        return value;
+    const double shift = pow(10, decimals);
+    return nearbyint(value * shift) / shift;
+}
+
+static double range_value(const SweepAxis *axis, size_t index)
+{
+    if (index == 0 || index + 1 == axis->count)
+        return index == 0 ? axis->from : axis->to;
+    const double share = (double)index / (double)(axis->count - 1);
+    if (axis->logarithmic) {
+        const double value = axis->from * pow(axis->to / axis->from, share);
+        return axis->key->type == KEY_INTEGER ? nearbyint(value) : tidy(value, 10 * value);
+    }
+    return tidy(axis->from + (axis->to - axis->from) * share, greater(axis->from, axis->to));
+}
+
+Quantity axis_value(const SweepAxis *axis, size_t index)
+{
+    return (Quantity){axis->list ? axis->list[index] : range_value(axis, index), axis->scale};
+}
+
+static bool check_sweepable(const Key *key, Error *error)
+{
+    return key->type == KEY_NUMBER || key->type == KEY_INTEGER || key->type == KEY_CHOICE ||
+           REFUSE(error, "only a number or a choice can be swept");
+}
+
+/* An axis has one unit. Zero and none fit any, and a ratio may mix 0.01 with 2%. */
+static bool unify_scales(SweepAxis *axis, Quantity *values, size_t count, Error *error)
+{
+    unsigned scales = 0;
+    for (size_t i = 0; i < count; i++)
+        if (values[i].number != 0 && isfinite(values[i].number))
+            scales |= 1U << values[i].scale;
+    if (scales & (scales - 1)) {
+        scales = 0;
+        for (size_t i = 0; i < count; i++) {
+            values[i] = value_plain(axis->key, values[i]);
+            scales |= 1U << values[i].scale;
+        }
+    }
+    if (scales & (scales - 1))
+        return REFUSE(error, "the values mix %s with other units; give them all in one",
+                      unit_symbol(UNITLESS, (Scale)__builtin_ctz(scales & ~1U)));
+    axis->scale = scales ? (Scale)__builtin_ctz(scales) : values[0].scale;
+    return true;
+}
+
+static int compare_quantities(const void *a, const void *b)
+{
+    const double x = ((const Quantity *)a)->number, y = ((const Quantity *)b)->number;
+    return (x > y) - (x < y);
+}
+
+static bool fill_list(SweepAxis *axis, const char *const *items, Quantity *values, Error *error)
+{
+    for (size_t i = 0; i < axis->count; i++)
+        if (!value_parse(axis->key, items[i], &values[i], error))
+            return false;
+    if (!unify_scales(axis, values, axis->count, error))
+        return false;
+    for (size_t i = 0; i < axis->count; i++)
+        axis->list[i] = values[i].number;
+
+    qsort(values, axis->count, sizeof *values, compare_quantities);
+    for (size_t i = 1; i < axis->count; i++)
+        if (values[i].number == values[i - 1].number)
+            return REFUSE(error, "%s is listed twice", value_text(axis->key, values[i]).text);
+    return true;
+}
+
+bool axis_from_list(SweepAxis *axis, const Key *key, const char *const *items, size_t count,
+                    Error *error)
+{
+    if (!check_sweepable(key, error))
+        return false;
+    if (count == 0)
+        return REFUSE(error, "the list of values is empty");
+    *axis = (SweepAxis){.key = key, .count = count, .list = malloc(count * sizeof(double))};
+    Quantity *values = malloc(count * sizeof *values);
+    const bool ok =
+        axis->list && values ? fill_list(axis, items, values, error) : OUT_OF_MEMORY(error);
+    free(values);
+    if (!ok)
+        axis_free(axis);
+    return ok;
+}
+
+static bool set_count(SweepAxis *axis, double count, Error *error)
+{
+    if (count < 1 || count != floor(count))
+        return REFUSE(error, "the count must be a whole number from 1, not %s",
+                      number_exact(count).text);
+    if (count > MAX_POINTS)
+        return REFUSE(error, "%.4g points are too many; the limit is %d", count, MAX_POINTS);
+    axis->count = (size_t)count;
+    return true;
+}
+
+/* Like a for loop, a step stops at the last value that does not pass `to`. */
+static bool count_steps(SweepAxis *axis, double step, Error *error)
+{
+    if (axis->logarithmic)
+        return REFUSE(error, "a log scale takes a count, not a step");
+    if (step == 0 || (step < 0 && axis->to > axis->from))
+        return REFUSE(error, "that step never gets from 'from' to 'to'");
+    const double steps = floor(fabs((axis->to - axis->from) / step) * (1 + 1e-12));
+    axis->to = tidy(axis->from + copysign(steps * step, axis->to - axis->from),
+                    greater(axis->from, axis->to));
+    return set_count(axis, steps + 1, error);
+}
+
+static bool check_range(SweepAxis *axis, Error *error)
+{
+    if (axis->count == 1)
+        axis->to = axis->from;
+    if (axis->count > 1 && axis->from == axis->to)
+        return REFUSE(error, "'from' equals 'to', so the count must be 1");
+    if (axis->logarithmic && lesser(axis->from, axis->to) <= 0)
+        return REFUSE(error, "a log scale cannot reach 0");
+    if (axis->key->type != KEY_INTEGER || axis->count == 1)
+        return true;
+    if (!axis->logarithmic && fmod(axis->to - axis->from, (double)(axis->count - 1)) != 0)
+        return REFUSE(error, "%zu even steps from %.0f to %.0f are not whole numbers",
+                      axis->count - 1, axis->from, axis->to);
+    for (size_t i = 1; axis->logarithmic && i < axis->count; i++)
+        if (range_value(axis, i) == range_value(axis, i - 1))
+            return REFUSE(error, "rounded to whole numbers, %.0f comes twice; lower the count",
+                          range_value(axis, i));
+    return true;
+}
+
+bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *error)
+{
+    static const char *const spacings[] = {"linear", "log", NULL};
+    if (!check_sweepable(key, error))
+        return false;
+    if (key->type == KEY_CHOICE)
+        return REFUSE(error, "a choice is swept over a list, not a range");
+    if (!range.from || !range.to || !range.count == !range.step)
+        return REFUSE(error, "a range needs 'from', 'to', and either 'count' or 'step'");
+    const int spacing = range.scale ? word_index(range.scale, spacings) : 0;
+    if (spacing < 0)
+        return REFUSE(error, "the scale is linear or log, not '%.40s'", range.scale);
+
+    *axis = (SweepAxis){.key = key, .logarithmic = spacing == 1};
+    Quantity parts[3] = {0}, count;
+    if (!value_parse(key, range.from, &parts[0], error) ||
+        !value_parse(key, range.to, &parts[1], error) ||
+        (range.step && !quantity_parse(range.step, key->measure, &parts[2], error)) ||
+        !unify_scales(axis, parts, range.step ? 3 : 2, error))
+        return false;
+    axis->from = parts[0].number;
+    axis->to = parts[1].number;
+    if (isinf(axis->from + axis->to))
+        return REFUSE(error, "a range cannot end at none");
+    if (range.step)
+        return count_steps(axis, parts[2].number, error) && check_range(axis, error);
+    if (!quantity_parse(range.count, (Measure){UNITLESS, 0}, &count, error))
+        return WITHIN(error, "the count");
+    return set_count(axis, count.number, error) && check_range(axis, error);
+}
+
+/* Cuts `text` at each separator, in place, and trims the parts. */
+static size_t split(char *text, const char *separator, const char **parts)
+{
+    size_t count = 0;
+    for (char *part; (part = strsep(&text, separator));) {
+        part += strspn(part, " ");
+        for (size_t length = strlen(part); length > 0 && part[length - 1] == ' ';)
+            part[--length] = '\0';
+        parts[count++] = part;
+    }
+    return count;
+}
+
+static bool parse_parts(SweepAxis *axis, const Key *key, char *text, const char **parts,
+                        Error *error)
+{
+    if (!strchr(text, ':'))
+        return axis_from_list(axis, key, parts, split(text, ",", parts), error);
+    const size_t count = split(text, ":", parts);
+    if (count != 3 && count != 4)
+        return REFUSE(error, "a range is FROM:TO:COUNT or FROM:TO:COUNT:log");
+    const RangeText range = {parts[0], parts[1], parts[2], .scale = count == 4 ? parts[3] : NULL};
+    return axis_from_range(axis, key, range, error);
+}
+
+bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *error)
+{
+    char *copy = strdup(text);
+    const char **parts = malloc((strlen(text) + 1) * sizeof *parts);
+    const bool ok =
+        copy && parts ? parse_parts(axis, key, copy, parts, error) : OUT_OF_MEMORY(error);
+    free(copy);
+    free(parts);
+    return ok;
+}
+
+bool axis_equal(const SweepAxis *a, const SweepAxis *b)
+{
+    if (a->key != b->key || a->scale != b->scale || a->count != b->count)
+        return false;
+    if (!a->list && !b->list && a->logarithmic == b->logarithmic)
+        return a->from == b->from && a->to == b->to;
+    for (size_t i = 0; i < a->count; i++)
+        if (axis_value(a, i).number != axis_value(b, i).number)
+            return false;
+    return true;
+}
+
+void axis_write_yaml(const SweepAxis *axis, FILE *stream)
+{
+    if (!axis->list) {
+        fprintf(stream, "{from: %s, to: %s, count: %zu%s}",
+                value_text(axis->key, axis_value(axis, 0)).text,
+                value_text(axis->key, axis_value(axis, axis->count - 1)).text, axis->count,
+                axis->logarithmic ? ", scale: log" : "");
+        return;
+    }
+    for (size_t i = 0; i < axis->count; i++)
+        fprintf(stream, "%s%s", i ? ", " : "[", value_text(axis->key, axis_value(axis, i)).text);
+    fputc(']', stream);
+}
+
+bool axis_copy(SweepAxis *copy, const SweepAxis *axis)
+{
+    *copy = *axis;
+    if (!axis->list)
+        return true;
+    copy->list = malloc(axis->count * sizeof *copy->list);
+    return copy->list && memcpy(copy->list, axis->list, axis->count * sizeof *copy->list);
+}
+
+void axis_free(SweepAxis *axis)
+{
+    free(axis->list);
+    axis->list = NULL;
+}

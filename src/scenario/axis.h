@@ -1,0 +1,35 @@
+/* One axis of a sweep: a key and the values it takes. */
+#pragma once
+
+#include "scenario/keys.h"
+
+enum { MAX_POINTS = 1000000000 };
+
+typedef struct {
+    const Key *key;
+    Scale scale; /* shared by all its values */
+    size_t count;
+    double *list; /* the values, or NULL for a range */
+    double from, to;
+    bool logarithmic;
+    bool from_file; /* and not from the command line, where overriding is the point */
+} SweepAxis;
+
+/* A range as the user wrote it; parts left out are NULL. */
+typedef struct {
+    const char *from, *to, *count, *step, *scale;
+} RangeText;
+
+bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *error);
+bool axis_from_list(SweepAxis *axis, const Key *key, const char *const *items, size_t count,
+                    Error *error);
+
+/* "from:to:count", "from:to:count:log" or "a,b,c". */
+bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *error);
+
+Quantity axis_value(const SweepAxis *axis, size_t index);
+bool axis_equal(const SweepAxis *a, const SweepAxis *b);
+void axis_write_yaml(const SweepAxis *axis, FILE *stream);
+
+bool axis_copy(SweepAxis *copy, const SweepAxis *axis);
+void axis_free(SweepAxis *axis);

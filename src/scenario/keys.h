@@ -1,0 +1,61 @@
+/* The table of scenario keys. Parsing, validation, `capsync keys`, the stored scenario and the
+   reference page all come from it. */
+#pragma once
+
+#include "base/units.h"
+#include "base/words.h"
+#include "scenario/settings.h"
+
+typedef enum {
+    KEY_NUMBER,
+    KEY_INTEGER,
+    KEY_CHOICE,
+    KEY_FLAG,
+    KEY_CHOICE_SET, /* any of the choices, as bits */
+    KEY_FILE,       /* the path of an input file */
+} KeyType;
+
+typedef struct {
+    double low, high;
+    bool above_low, below_high; /* whether that end is left out */
+} Range;
+
+typedef struct {
+    const char *name;
+    size_t offset; /* in Settings */
+    KeyType type;
+    Measure measure;
+    Range range;
+    bool may_be_none;
+    const char *const *choices;
+    const char *fallback;      /* the default */
+    const char *fallback_rule; /* when the default depends on other keys, how */
+    unsigned models;           /* those that read it */
+    /* Says why the key has no effect at a point, or returns NULL if it has one. */
+    const char *(*idle)(const Settings *);
+    const char *help;
+} Key;
+
+enum { MAX_KEYS = 128 };
+
+extern const Key keys[];
+extern const size_t key_count;
+extern const char *const model_names[];
+
+/* The key behind a member of Settings, as in KEY(throttle.delay). */
+#define KEY(member) key_at(offsetof(Settings, member))
+const Key *key_at(size_t offset);
+
+static inline size_t key_index(const Key *key)
+{
+    return (size_t)(key - keys);
+}
+
+/* Finds a key in any letter case, or says what may have been meant. */
+const Key *key_find(const char *name, Error *error);
+
+/* Whether `name` is the first part of some key's name. */
+bool key_is_section(const char *name);
+
+/* The name with "_" for ".", as axes and stored input files have it. */
+Label key_flat_name(const Key *key);

@@ -1,0 +1,202 @@
+#include "scenario/scenario.h"
+
+#include "base/textfile.h"
+#include "scenario/value.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INPUT_BYTES = 2000000000 };
+
+Scenario *scenario_new(void)
+{
+    Scenario *scenario = calloc(1, sizeof *scenario);
+    Error error;
+    for (size_t i = 0; scenario && i < key_count; i++)
+        value_parse(&keys[i], keys[i].fallback, &scenario->entries[i].value, &error);
+    return scenario;
+}
+
+static bool copy_text(char **copy, const char *text)
+{
+    *copy = text ? strdup(text) : NULL;
+    return *copy || !text;
+}
+
+Scenario *scenario_copy(const Scenario *scenario)
+{
+    Scenario *copy = malloc(sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *scenario;
+    bool ok = true;
+    for (size_t i = 0; i < key_count; i++) {
+        ok &= copy_text(&copy->entries[i].origin, scenario->entries[i].origin);
+        ok &= copy_text(&copy->entries[i].path, scenario->entries[i].path);
+        ok &= copy_text(&copy->entries[i].contents, scenario->entries[i].contents);
+    }
+    for (size_t i = 0; i < scenario->axis_count; i++)
+        ok &= axis_copy(&copy->axes[i], &scenario->axes[i]);
+    if (ok)
+        return copy;
+    scenario_free(copy);
+    return NULL;
+}
+
+static void entry_free(Entry *entry)
+{
+    free(entry->origin);
+    free(entry->path);
+    free(entry->contents);
+}
+
+void scenario_free(Scenario *scenario)
+{
+    if (!scenario)
+        return;
+    for (size_t i = 0; i < key_count; i++)
+        entry_free(&scenario->entries[i]);
+    for (size_t i = 0; i < scenario->axis_count; i++)
+        axis_free(&scenario->axes[i]);
+    free(scenario);
+}
+
+static bool parse_words(const Key *key, const char *const *words, size_t count, Quantity *value,
+                        Error *error)
+{
+    if (count == 0 || (count > 1 && key->type != KEY_CHOICE_SET))
+        return REFUSE(error, "it takes %s, not a list of %zu; lists of values go under 'sweep'",
+                      value_domain(key).text, count);
+    if (!value_parse(key, words[0], value, error))
+        return false;
+    for (size_t i = 1; i < count; i++) {
+        Quantity another;
+        if (!value_parse(key, words[i], &another, error))
+            return false;
+        value->number = (unsigned)value->number | (unsigned)another.number;
+    }
+    *value = value_plain(key, *value);
+    return true;
+}
+
+static bool join_path(char **path, const char *folder, const char *name)
+{
+    if (!folder || name[0] == '/')
+        return copy_text(path, name);
+    if (asprintf(path, "%s/%s", folder, name) < 0)
+        *path = NULL;
+    return *path != NULL;
+}
+
+bool scenario_assign(Scenario *scenario, const Key *key, const char *const *words, size_t count,
+                     Source source, Error *error)
+{
+    Entry entry = {.given = true};
+    if (!parse_words(key, words, count, &entry.value, error))
+        return WITHIN(error, "%s", key->name);
+    const bool has_path = key->type == KEY_FILE && isfinite(entry.value.number);
+    if (!copy_text(&entry.origin, source.origin) ||
+        (has_path && !join_path(&entry.path, source.folder, words[0]))) {
+        entry_free(&entry);
+        return OUT_OF_MEMORY(error);
+    }
+    entry_free(&scenario->entries[key_index(key)]);
+    scenario->entries[key_index(key)] = entry;
+    return true;
+}
+
+static size_t axis_place(const Scenario *scenario, const Key *key)
+{
+    size_t place = 0;
+    while (place < scenario->axis_count && scenario->axes[place].key != key)
+        place++;
+    return place;
+}
+
+const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key)
+{
+    const size_t place = axis_place(scenario, key);
+    return place < scenario->axis_count ? &scenario->axes[place] : NULL;
+}
+
+bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error)
+{
+    const size_t place = axis_place(scenario, axis.key);
+    if (place == MAX_SWEEP_AXES) {
+        axis_free(&axis);
+        return REFUSE(error, "a sweep has at most %d axes", MAX_SWEEP_AXES);
+    }
+    if (place == scenario->axis_count)
+        scenario->axis_count++;
+    else
+        axis_free(&scenario->axes[place]);
+    scenario->axes[place] = axis;
+    return true;
+}
+
+void scenario_drop_axis(Scenario *scenario, const Key *key)
+{
+    const size_t place = axis_place(scenario, key);
+    if (place == scenario->axis_count)
+        return;
+    axis_free(&scenario->axes[place]);
+    scenario->axis_count--;
+    memmove(&scenario->axes[place], &scenario->axes[place + 1],
+            (scenario->axis_count - place) * sizeof(SweepAxis));
+}
+
+bool scenario_states(const Scenario *scenario, const Key *key)
+{
+    return scenario->entries[key_index(key)].given || scenario_axis(scenario, key);
+}
+
+bool scenario_uses_entry(const Scenario *scenario, const Key *key)
+{
+    return scenario->entries[key_index(key)].in_use &&
+           (!scenario_axis(scenario, key) || key == KEY(fleet.period));
+}
+
+bool scenario_read_inputs(Scenario *scenario, Error *error)
+{
+    for (size_t i = 0; i < key_count; i++) {
+        Entry *entry = &scenario->entries[i];
+        if (!entry->path || entry->contents)
+            continue;
+        entry->contents = textfile_read(entry->path, MAX_INPUT_BYTES, error);
+        if (!entry->contents)
+            return WITHIN(error, "%s", keys[i].name);
+    }
+    return true;
+}
+
+static bool same_entry(const Entry *a, const Entry *b)
+{
+    if (a->contents && b->contents)
+        return strcmp(a->contents, b->contents) == 0;
+    return a->value.number == b->value.number &&
+           (a->value.scale == b->value.scale || a->value.number == 0);
+}
+
+const char *scenario_differing_key(const Scenario *a, const Scenario *b)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        const Entry *ours = &a->entries[key_index(key)], *theirs = &b->entries[key_index(key)];
+        const bool swept = scenario_axis(a, key) || scenario_axis(b, key);
+        if (swept && key != KEY(fleet.period))
+            continue;
+        if ((ours->in_use || theirs->in_use) && !same_entry(ours, theirs))
+            return key->name;
+    }
+    return NULL;
+}
+
+bool scenario_same_axes(const Scenario *a, const Scenario *b)
+{
+    if (a->axis_count != b->axis_count)
+        return false;
+    for (size_t i = 0; i < a->axis_count; i++)
+        if (!axis_equal(&a->axes[i], &b->axes[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,60 @@
+/* A scenario as the user gave it: a value for each key, the sweep's axes, and input files. */
+#pragma once
+
+#include "scenario/axis.h"
+
+enum { MAX_SWEEP_AXES = 16 };
+
+typedef struct {
+    Quantity value;
+    bool given;     /* by the user, not by default */
+    bool in_use;    /* it affects some result; found when the scenario is studied */
+    char *origin;   /* "map.yaml:7", for messages; may be NULL */
+    char *path;     /* of an input file */
+    char *contents; /* of that file, once read */
+} Entry;
+
+typedef struct {
+    Entry entries[MAX_KEYS]; /* in the order of `keys` */
+    SweepAxis axes[MAX_SWEEP_AXES];
+    size_t axis_count;
+} Scenario;
+
+/* The defaults. NULL if memory is short. */
+Scenario *scenario_new(void);
+Scenario *scenario_copy(const Scenario *scenario);
+void scenario_free(Scenario *scenario);
+
+#define ENTRY(scenario, member) (&(scenario)->entries[key_index(KEY(member))])
+
+/* Where values come from. */
+typedef struct {
+    const char *origin; /* may be NULL */
+    const char *folder; /* what paths are relative to; NULL for the current one */
+} Source;
+
+/* Sets a key from one word, or from several for a set of choices. */
+bool scenario_assign(Scenario *scenario, const Key *key, const char *const *words, size_t count,
+                     Source source, Error *error);
+
+/* Takes over `axis`, which replaces any axis of the same key. */
+bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error);
+void scenario_drop_axis(Scenario *scenario, const Key *key);
+
+/* The axis that sweeps `key`, or NULL. */
+const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key);
+
+/* Whether the user set or swept the key. */
+bool scenario_states(const Scenario *scenario, const Key *key);
+
+/* Whether the key's own value counts. A swept key's does not, but for fleet.period, which stays
+   the T of the run and record keys. */
+bool scenario_uses_entry(const Scenario *scenario, const Key *key);
+
+/* Reads the input files that have not been read. */
+bool scenario_read_inputs(Scenario *scenario, Error *error);
+
+/* Names the first key that is in use and differs, or returns NULL. A key that either scenario
+   sweeps is not compared, and input files are compared by their contents. */
+const char *scenario_differing_key(const Scenario *a, const Scenario *b);
+bool scenario_same_axes(const Scenario *a, const Scenario *b);

@@ -1,0 +1,150 @@
+#include "scenario/value.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *const none_words[] = {"none", "null", "~", NULL};
+static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
+
+static Phrase list_choices(const Key *key, unsigned chosen)
+{
+    Phrase list = {""};
+    for (unsigned i = 0; key->choices[i]; i++)
+        if (chosen & 1U << i)
+            phrase_append(&list, key->choices[i]);
+    return list;
+}
+
+static Phrase describe_range(const Key *key)
+{
+    const Range *range = &key->range;
+    const Dimension dimension = key->measure.dimension;
+    const Label low = quantity_exact((Quantity){range->low, SCALE_SI}, dimension);
+    const Label high = quantity_exact((Quantity){range->high, SCALE_SI}, dimension);
+    char upper[80] = "";
+    if (isfinite(range->high))
+        snprintf(upper, sizeof upper, " and %s %s", range->below_high ? "below" : "at most",
+                 high.text);
+    Phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s%s %s%s%s",
+             key->type == KEY_INTEGER ? "a whole number, " : "",
+             range->above_low ? "above" : "at least", low.text, upper,
+             key->may_be_none ? ", or none" : "");
+    return phrase;
+}
+
+Phrase value_domain(const Key *key)
+{
+    Phrase phrase;
+    switch (key->type) {
+    case KEY_FLAG:
+        return (Phrase){"true or false"};
+    case KEY_FILE:
+        return (Phrase){"a path, or none"};
+    case KEY_CHOICE:
+    case KEY_CHOICE_SET:
+        snprintf(phrase.text, sizeof phrase.text, "%s of %.300s",
+                 key->type == KEY_CHOICE ? "one" : "any", list_choices(key, ~0U).text);
+        return phrase;
+    default:
+        return describe_range(key);
+    }
+}
+
+Quantity value_plain(const Key *key, Quantity value)
+{
+    if (value.scale != SCALE_PERCENT || key->measure.dimension != UNITLESS)
+        return value;
+    /* Shifting the decimal point keeps 0.7% equal to 0.007, which dividing would not. */
+    const Label digits = number_exact(value.number);
+    Decimal decimal;
+    return (Quantity){decimal_scan(digits.text, '.', &decimal) ? decimal_value(&decimal, -2)
+                                                               : value.number,
+                      SCALE_SI};
+}
+
+bool value_check(const Key *key, Quantity value, Error *error)
+{
+    const Range *range = &key->range;
+    const double x = value_plain(key, value).number;
+    if ((range->above_low ? x > range->low : x >= range->low) &&
+        (range->below_high ? x < range->high : x <= range->high) &&
+        (key->type != KEY_INTEGER || x == floor(x)))
+        return true;
+    return REFUSE(error, "%s is out of range; it must be %s",
+                  quantity_exact(value, key->measure.dimension).text, value_domain(key).text);
+}
+
+static bool parse_choice(const Key *key, const char *text, Quantity *value, Error *error)
+{
+    const int index = word_index(text, key->type == KEY_FLAG ? flag_words : key->choices);
+    if (index < 0)
+        return REFUSE(error, "'%.40s' is not %s", text, value_domain(key).text);
+    value->number = key->type == KEY_FLAG ? index % 2 : index;
+    if (key->type == KEY_CHOICE_SET)
+        value->number = 1U << index;
+    return true;
+}
+
+bool value_parse(const Key *key, const char *text, Quantity *value, Error *error)
+{
+    *value = (Quantity){0, SCALE_SI};
+    if (text[0] == '\0')
+        return REFUSE(error, "the value is missing; it must be %s", value_domain(key).text);
+    if (key->may_be_none && word_index(text, none_words) >= 0) {
+        value->number = INFINITY;
+        return true;
+    }
+    if (key->type == KEY_FILE)
+        return true;
+    if (key->type == KEY_NUMBER || key->type == KEY_INTEGER)
+        return quantity_parse(text, key->measure, value, error) && value_check(key, *value, error);
+    return parse_choice(key, text, value, error);
+}
+
+Phrase value_text(const Key *key, Quantity value)
+{
+    Phrase phrase;
+    if (isinf(value.number))
+        return (Phrase){"none"};
+    switch (key->type) {
+    case KEY_FLAG:
+        snprintf(phrase.text, sizeof phrase.text, "%s", flag_words[value.number != 0]);
+        return phrase;
+    case KEY_CHOICE:
+        return list_choices(key, 1U << (unsigned)value.number);
+    case KEY_CHOICE_SET:
+        snprintf(phrase.text, sizeof phrase.text, "[%.300s]",
+                 list_choices(key, (unsigned)value.number).text);
+        return phrase;
+    default:
+        snprintf(phrase.text, sizeof phrase.text, "%s",
+                 quantity_exact(value, key->measure.dimension).text);
+        return phrase;
+    }
+}
+
+void value_store(const Key *key, double si_value, Settings *settings)
+{
+    void *member = (char *)settings + key->offset;
+    switch (key->type) {
+    case KEY_NUMBER:
+        *(double *)member = si_value;
+        break;
+    case KEY_INTEGER:
+        *(int64_t *)member = (int64_t)si_value;
+        break;
+    case KEY_CHOICE:
+        *(int *)member = (int)si_value;
+        break;
+    case KEY_CHOICE_SET:
+        *(unsigned *)member = (unsigned)si_value;
+        break;
+    case KEY_FLAG:
+        *(bool *)member = si_value != 0;
+        break;
+    case KEY_FILE:
+        *(bool *)member = isfinite(si_value);
+        break;
+    }
+}

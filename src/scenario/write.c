@@ -1,0 +1,52 @@
+#include "scenario/write.h"
+
+#include "scenario/value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void write_keys(const Scenario *scenario, FILE *stream)
+{
+    const char *previous = "";
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        if (!scenario_uses_entry(scenario, key))
+            continue;
+        const char *dot = strchr(key->name, '.');
+        const int section_length = dot ? (int)(dot - key->name) : 0;
+        if (dot && strncmp(previous, key->name, (size_t)section_length + 1) != 0)
+            fprintf(stream, "%.*s:\n", section_length, key->name);
+        previous = key->name;
+
+        const Entry *entry = &scenario->entries[key_index(key)];
+        fprintf(stream, "%s%s: ", dot ? "  " : "", dot ? dot + 1 : key->name);
+        if (entry->path)
+            write_quoted(stream, entry->path);
+        else
+            fputs(value_text(key, entry->value).text, stream);
+        fputc('\n', stream);
+    }
+}
+
+static void write_axes(const Scenario *scenario, FILE *stream)
+{
+    for (size_t i = 0; i < scenario->axis_count; i++) {
+        fprintf(stream, "%s  %s: ", i == 0 ? "sweep:\n" : "", scenario->axes[i].key->name);
+        axis_write_yaml(&scenario->axes[i], stream);
+        fputc('\n', stream);
+    }
+}
+
+char *scenario_to_yaml(const Scenario *scenario)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    if (!stream)
+        return NULL;
+    write_keys(scenario, stream);
+    write_axes(scenario, stream);
+    if (fclose(stream) == 0)
+        return text;
+    free(text);
+    return NULL;
+}

@@ -1,0 +1,228 @@
+#include "store/writer.h"
+
+#include "base/units.h"
+#include "store/create.h"
+#include "store/h5.h"
+#include "store/result.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+enum { CHUNK_BYTES = 1 << 16, FLUSH_BYTES = 1 << 25 };
+
+typedef struct {
+    char text[PATH_MAX + 16];
+} Path;
+
+static Path draft_of(const char *path)
+{
+    Path draft;
+    snprintf(draft.text, sizeof draft.text, "%s.creating", path);
+    return draft;
+}
+
+static Path folder_of(const char *path)
+{
+    Path copy, folder;
+    snprintf(copy.text, sizeof copy.text, "%s", path);
+    snprintf(folder.text, sizeof folder.text, "%s", dirname(copy.text));
+    return folder;
+}
+
+bool writer_check_room(const char *path, double bytes, Error *error)
+{
+    const Path folder = folder_of(path);
+    struct statvfs disk;
+    struct rlimit limit;
+    if (access(folder.text, W_OK) != 0 || statvfs(folder.text, &disk) != 0)
+        return REFUSE(error, "cannot write '%s': %s", path, strerror(errno));
+    const double available = (double)disk.f_bavail * (double)disk.f_frsize;
+    if (disk.f_blocks > 0 && bytes > available)
+        return REFUSE(error,
+                      "'%s' would take %s, but its disk has %s of space free; sweep fewer points, "
+                      "or turn off record.spectrum, record.series or record.phases",
+                      path, label_bytes(bytes).text, label_bytes(available).text);
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+        bytes > (double)limit.rlim_cur)
+        return REFUSE(error, "'%s' would take %s, but the file size limit (ulimit -f) is %s", path,
+                      label_bytes(bytes).text, label_bytes((double)limit.rlim_cur).text);
+    return true;
+}
+
+static bool write_at(const Writer *writer, const void *bytes, size_t size, int64_t offset)
+{
+    while (size > 0) {
+        const ssize_t written = pwrite(writer->descriptor, bytes, size, offset);
+        if (written < 0 && errno != EINTR)
+            return false;
+        if (written < 0)
+            continue;
+        bytes = (const char *)bytes + written;
+        size -= (size_t)written;
+        offset += written;
+    }
+    return true;
+}
+
+static bool write_failed(const Writer *writer, Fault fault, Error *error)
+{
+    error_set(error, fault, "cannot write '%s': %s", writer->path, strerror(errno ? errno : EIO));
+    return false;
+}
+
+static bool locate_fields(Writer *writer, const char *path, Error *error)
+{
+    Result *result = result_open(path, error);
+    if (!result)
+        return false;
+    const Layout *ours = writer->layout, *theirs = &result->layout;
+    bool ok = layout_rows(ours) == layout_rows(theirs);
+    for (size_t i = 0; ok && i < ours->field_count; i++) {
+        const Field *field = &ours->fields[i];
+        const size_t found = layout_find_field(theirs, field->caption.name);
+        ok = found < theirs->field_count && theirs->fields[found].count == field->count &&
+             theirs->fields[found].caption.type == field->caption.type &&
+             result_locate(result, &theirs->fields[found], &writer->offsets[i]);
+    }
+    result_close(result);
+    if (!ok)
+        return REFUSE(error,
+                      "'%s' is no longer laid out as capsync writes it; run into a new file, with "
+                      "--reuse to keep its points",
+                      path);
+    writer->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    return writer->descriptor >= 0 || write_failed(writer, FAULT_INPUT, error);
+}
+
+bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
+{
+    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1};
+    return locate_fields(writer, path, error);
+}
+
+/* Writing every byte now also claims the disk space, so a run cannot find the disk full later. */
+static bool blank_field(const Writer *writer, size_t index, Patience patience, Error *error)
+{
+    const Field *field = &writer->layout->fields[index];
+    const size_t size = layout_rows(writer->layout) * field->count * field_cell_bytes(field);
+    double blanks[CHUNK_BYTES / sizeof(double)];
+    for (size_t i = 0; i < min_size(COUNT_OF(blanks), size / sizeof(double) + 1); i++)
+        blanks[i] = field->caption.type == CELL_INTEGER ? 0 : NAN;
+    for (size_t done = 0; done < size; done += CHUNK_BYTES) {
+        if (!write_at(writer, blanks, min_size(CHUNK_BYTES, size - done),
+                      writer->offsets[index] + (int64_t)done))
+            return write_failed(writer, FAULT_INPUT, error);
+        if (done == 0 || done % FLUSH_BYTES != 0)
+            continue;
+        /* Flushing as we go leaves no long wait that a signal could not cut short. */
+        if (fdatasync(writer->descriptor) != 0)
+            return write_failed(writer, FAULT_INPUT, error);
+        if (patience.proceed && !patience.proceed(patience.owner)) {
+            error_set(error, FAULT_STOPPED, "stopped while making '%s'", writer->path);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool writer_create(Writer *writer, const char *path, const Layout *layout,
+                   const Provenance *provenance, Patience patience, Error *error)
+{
+    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1};
+    const Path draft = draft_of(path);
+    unlink(draft.text); /* left by a kill, and taking up room */
+    if (!writer_check_room(path, layout_bytes(layout), error))
+        return false;
+    if (!create_skeleton(draft.text, layout, provenance))
+        return write_failed(writer, FAULT_INPUT, error);
+    if (!locate_fields(writer, draft.text, error))
+        return false;
+    for (size_t i = 0; i < layout->field_count; i++)
+        if (!blank_field(writer, i, patience, error))
+            return false;
+    return true;
+}
+
+bool writer_publish(Writer *writer, Error *error)
+{
+    if (fdatasync(writer->descriptor) != 0 || rename(draft_of(writer->path).text, writer->path) != 0)
+        return write_failed(writer, FAULT_INPUT, error);
+    /* The new name survives a crash of the node only once its folder is on disk too. */
+    const int folder = open(folder_of(writer->path).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    return true;
+}
+
+/* Gathers one field's values from consecutive rows, so that tiny points cost few system calls. */
+static bool write_field(const Writer *writer, size_t index, const Row *rows, size_t count)
+{
+    const Field *field = &writer->layout->fields[index];
+    const size_t size = field->count * field_cell_bytes(field);
+    char gathered[CHUNK_BYTES];
+    for (size_t first = 0, end; first < count; first = end) {
+        const void *bytes = rows[first].record + field->offset;
+        end = first + 1;
+        if (size <= sizeof gathered) {
+            bytes = gathered;
+            for (end = first; end < count && rows[end].row == rows[first].row + (end - first) &&
+                              (end - first + 1) * size <= sizeof gathered;
+                 end++) {
+                const double *values = rows[end].record + field->offset;
+                const bool is_integer = field->caption.type == CELL_INTEGER; /* and so a scalar */
+                const int32_t whole = is_integer ? (int32_t)*values : 0;
+                memcpy(gathered + (end - first) * size, is_integer ? (const void *)&whole : values,
+                       size);
+            }
+        }
+        if (!write_at(writer, bytes, (end - first) * size,
+                      writer->offsets[index] + (int64_t)(rows[first].row * size)))
+            return false;
+    }
+    return true;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    const size_t x = ((const Row *)a)->row, y = ((const Row *)b)->row;
+    return (x > y) - (x < y);
+}
+
+bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error)
+{
+    qsort(rows, count, sizeof *rows, compare_rows);
+    bool ok = true;
+    for (size_t i = 1; ok && i < writer->layout->field_count; i++)
+        ok = write_field(writer, i, rows, count);
+    ok = ok && fdatasync(writer->descriptor) == 0 && write_field(writer, 0, rows, count);
+    return ok || write_failed(writer, FAULT_RUNTIME, error);
+}
+
+void writer_close(Writer *writer)
+{
+    if (!writer->path)
+        return;
+    if (writer->descriptor >= 0) {
+        fdatasync(writer->descriptor);
+        close(writer->descriptor);
+    }
+    unlink(draft_of(writer->path).text);
+    writer->path = NULL;
+}
+
+void store_skip_exit_cleanup(void)
+{
+    H5dont_atexit();
+}

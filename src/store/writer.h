@@ -1,0 +1,45 @@
+/* Writes points into a result file so that no kill, at any moment, can damage it: the values go in
+   with plain writes at fixed places, and a point is marked done only once they are on disk. */
+#pragma once
+
+#include "base/error.h"
+#include "store/layout.h"
+
+typedef struct {
+    const Layout *layout;
+    const char *path;
+    int descriptor; /* -1 when closed */
+    int64_t offsets[MAX_FIELDS];
+} Writer;
+
+typedef struct {
+    size_t row;
+    const double *record;
+} Row;
+
+/* Refuses a path that cannot take a file of that size. */
+bool writer_check_room(const char *path, double bytes, Error *error);
+
+/* Asked now and then during long work; false gives it up. */
+typedef struct {
+    bool (*proceed)(void *owner);
+    void *owner;
+} Patience;
+
+/* Makes a file with every point pending, under a temporary name that writer_publish replaces with
+   `path`. Until then, whatever is at `path` is untouched. */
+bool writer_create(Writer *writer, const char *path, const Layout *layout,
+                   const Provenance *provenance, Patience patience, Error *error);
+bool writer_publish(Writer *writer, Error *error);
+
+/* Opens a file that has this layout, to go on with it. */
+bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error);
+
+/* Stores some points. It sorts `rows`. */
+bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error);
+
+/* Also removes a file that was never published. */
+void writer_close(Writer *writer);
+
+/* HDF5 crashes in its clean-up at exit if a write has failed. A program calls this first of all. */
+void store_skip_exit_cleanup(void);

@@ -1,0 +1,120 @@
+#include "sweep/point.h"
+
+#include "scenario/value.h"
+#include "sweep/models.h"
+
+#include <math.h>
+#include <string.h>
+
+void study_indices(const Study *study, size_t index, size_t *indices)
+{
+    for (size_t i = study->scenario->axis_count; i-- > 0; index /= study->scenario->axes[i].count)
+        indices[i] = index % study->scenario->axes[i].count;
+}
+
+Phrase study_describe(const Study *study, size_t index)
+{
+    size_t indices[MAX_SWEEP_AXES];
+    study_indices(study, index, indices);
+    Phrase phrase = {""};
+    for (size_t i = 0; i < study->scenario->axis_count; i++) {
+        const SweepAxis *axis = &study->scenario->axes[i];
+        char part[128];
+        snprintf(part, sizeof part, "%s=%.60s", axis->key->name,
+                 value_text(axis->key, axis_value(axis, indices[i])).text);
+        phrase_append(&phrase, part);
+    }
+    return phrase;
+}
+
+/* What one T, or one percent, of a key is. */
+static double scale_of(const Study *study, const Point *point, const Key *key, Scale scale)
+{
+    const Settings *settings = &point->settings;
+    if (scale == SCALE_PERIOD) {
+        const bool shapes_axes =
+            strncmp(key->name, "run.", 4) == 0 || strncmp(key->name, "record.", 7) == 0;
+        return shapes_axes ? study->base_period : settings->fleet.period;
+    }
+    return key->measure.dimension == WATTS ? fleet_peak_power(point->roster, &settings->fleet)
+                                           : settings->run.duration;
+}
+
+static bool check_keys_agree(const Point *point, Error *error)
+{
+    const Settings *settings = &point->settings;
+    if (!point->roster && settings->fleet.compute_power <= settings->fleet.comm_power)
+        return REFUSE(error, "fleet.compute_power (%s) must be above fleet.comm_power (%s)",
+                      label_value(settings->fleet.compute_power, "W").text,
+                      label_value(settings->fleet.comm_power, "W").text);
+    if (settings->throttle.law == LAW_CAP && isinf(settings->throttle.cap))
+        return REFUSE(error, "throttle.law is cap, so set a throttle.cap");
+    if (settings->start.phases == START_FILE && !(settings->file_columns & HAS_PHASE))
+        return REFUSE(error, "start.phases is file, so set a fleet.file with a phase column");
+    return true;
+}
+
+/* Sets the swept keys, leaving those in relative units in `values`, and describes the fleet. */
+static bool place_point(const Study *study, size_t index, Point *point, Quantity *values,
+                        Error *error)
+{
+    const Scenario *scenario = study->scenario;
+    size_t indices[MAX_SWEEP_AXES];
+    study_indices(study, index, indices);
+    *point = (Point){study->fixed, study->roster.jobs ? &study->roster : NULL};
+    for (size_t i = 0; i < study->relative_count; i++)
+        values[key_index(study->relative[i])] =
+            scenario->entries[key_index(study->relative[i])].value;
+    for (size_t i = 0; i < scenario->axis_count; i++) {
+        const Key *key = scenario->axes[i].key;
+        values[key_index(key)] = value_plain(key, axis_value(&scenario->axes[i], indices[i]));
+        value_store(key, values[key_index(key)].number, &point->settings);
+    }
+    return !point->roster || roster_describe(point->roster, &point->settings.fleet, error);
+}
+
+bool study_point(const Study *study, size_t index, Point *point, Error *error)
+{
+    Quantity values[MAX_KEYS];
+    if (!place_point(study, index, point, values, error))
+        return false;
+    for (size_t i = 0; i < study->relative_count; i++) {
+        const Key *key = study->relative[i];
+        const Quantity value = values[key_index(key)];
+        const double si = value.number * scale_of(study, point, key, value.scale) /
+                          (value.scale == SCALE_PERCENT ? 100 : 1);
+        if (isinf(si) && isfinite(value.number))
+            return REFUSE(error, "%s is too large", key->name);
+        value_store(key, si, &point->settings);
+    }
+    return check_keys_agree(point, error);
+}
+
+bool check_point(const Study *study, size_t index, Point *point, Error *error)
+{
+    bool ok = study_point(study, index, point, error);
+    for (size_t model = 0; ok && model < MODEL_COUNT; model++)
+        ok = !solves(&point->settings, model) || models[model]->check(point, error);
+    if (!ok && study->scenario->axis_count > 0)
+        error_prefix(error, "at %s", study_describe(study, index).text);
+    return ok;
+}
+
+bool prepare_points(Study *study, Error *error)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        const SweepAxis *axis = scenario_axis(study->scenario, key);
+        const Quantity value = study->scenario->entries[key_index(key)].value;
+        value_store(key, value.number, &study->fixed);
+        if (value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
+            study->relative[study->relative_count++] = key;
+    }
+    study->fixed.file_columns = roster_columns(&study->roster);
+
+    Quantity values[MAX_KEYS];
+    if (!place_point(study, 0, &study->first, values, error))
+        return false;
+    study->base_period =
+        study->first.roster ? study->first.settings.fleet.period : study->fixed.fleet.period;
+    return check_point(study, 0, &study->first, error);
+}

@@ -1,0 +1,53 @@
+/* A scenario made ready to solve: its input files read, its points counted, its result laid out.
+   Once surveyed it is only read, so threads share it. */
+#pragma once
+
+#include "model/model.h"
+#include "scenario/scenario.h"
+#include "store/layout.h"
+
+typedef struct {
+    Scenario *scenario;
+    Roster roster;
+    Warnings warnings;
+    size_t points;
+
+    Settings fixed;     /* what is the same at every point */
+    double base_period; /* the T of the run and record keys */
+    const Key *relative[MAX_KEYS]; /* the keys given in T or %, which each point resolves */
+    size_t relative_count;
+    Point first;
+
+    Layout layout;
+    size_t status_field[MODEL_COUNT];
+    size_t field_of[MODEL_COUNT][MAX_MODEL_VARIABLES]; /* 0 if not recorded */
+
+    /* From study_survey. */
+    double seconds;    /* for all points, on one core */
+    double peak_bytes; /* for the largest */
+} Study;
+
+/* Takes over the scenario, even on failure. Its time does not grow with the number of points. */
+Study *study_open(Scenario *scenario, Error *error);
+void study_free(Study *study);
+
+/* Checks every point, adds up their cost, and finds which keys are in use. */
+bool study_survey(Study *study, Error *error);
+
+/* The settings of a point. Points are numbered with the last axis fastest. */
+bool study_point(const Study *study, size_t index, Point *point, Error *error);
+
+/* Where a point lies on each axis. */
+void study_indices(const Study *study, size_t index, size_t *indices);
+
+/* "throttle.delay=0.5 T, throttle.gain=2" */
+Phrase study_describe(const Study *study, size_t index);
+
+Cost study_cost(const Study *study, const Point *point);
+
+/* Solves a point into a record of the layout, which is marked done or failed. */
+bool study_solve(const Study *study, size_t index, const Context *context, double *record,
+                 Error *error);
+
+/* Frees the text of the input files, once they are stored; it can be most of a run's memory. */
+void study_drop_inputs(Study *study);

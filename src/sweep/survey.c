@@ -1,0 +1,99 @@
+/* Looks at every point of a study before any is solved. */
+#include "base/machine.h"
+#include "sweep/models.h"
+#include "sweep/point.h"
+
+#include <math.h>
+
+Cost study_cost(const Study *study, const Point *point)
+{
+    Cost total = {0, 0};
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (solves(&point->settings, model)) {
+            const Cost cost = models[model]->cost(point);
+            total = (Cost){total.seconds + cost.seconds, greater(total.bytes, cost.bytes)};
+        }
+    total.bytes += (double)study->layout.record_length * sizeof(double);
+    return total;
+}
+
+/* The keys that no point has used so far. */
+typedef struct {
+    const Key *keys[MAX_KEYS];
+    size_t count;
+} Unused;
+
+static void note_use(Study *study, const Point *point, Unused *unused)
+{
+    for (size_t i = unused->count; i-- > 0;) {
+        const Key *key = unused->keys[i];
+        if (key->idle && key->idle(&point->settings))
+            continue;
+        study->scenario->entries[key_index(key)].in_use = true;
+        unused->keys[i] = unused->keys[--unused->count];
+    }
+}
+
+static bool survey_point(Study *study, size_t index, double memory, Unused *unused, Cost *cost,
+                         Error *error)
+{
+    Point point;
+    if (!check_point(study, index, &point, error))
+        return false;
+    note_use(study, &point, unused);
+    *cost = study_cost(study, &point);
+    study->peak_bytes = greater(study->peak_bytes, cost->bytes);
+    if (cost->bytes <= memory)
+        return true;
+    error_set(error, FAULT_INPUT,
+              "one point needs %s of memory, and %s is available; lower fleet.jobs, or record less",
+              label_bytes(cost->bytes).text, label_bytes(memory).text);
+    return study->points > 1 && WITHIN(error, "at %s", study_describe(study, index).text);
+}
+
+static void warn_of_ignored_keys(Study *study)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        const Entry *entry = &study->scenario->entries[key_index(key)];
+        const bool swept = scenario_axis(study->scenario, key);
+        const char *reason = NULL;
+        if (!(key->models & study->fixed.models))
+            reason = "none of the models reads it";
+        else if (!entry->in_use)
+            reason = key->idle(&study->first.settings);
+        else if (entry->origin && !scenario_uses_entry(study->scenario, key) &&
+                 scenario_axis(study->scenario, key)->from_file)
+            reason = "it is swept";
+        if (reason && (entry->given || swept))
+            warnings_add(&study->warnings, "%s%s%s is ignored: %s",
+                         entry->origin ? entry->origin : "", entry->origin ? ": " : "", key->name,
+                         reason);
+    }
+    if (study->fixed.throttle.law == LAW_LINEAR && ENTRY(study->scenario, throttle.cap)->given &&
+        !scenario_axis(study->scenario, KEY(throttle.law)) &&
+        study->fixed.throttle.cap < INFINITY)
+        warnings_add(&study->warnings,
+                     "throttle.law is linear, so throttle.cap is measured against but not enforced");
+}
+
+bool study_survey(Study *study, Error *error)
+{
+    const double memory = machine_memory();
+    Unused unused = {.count = 0};
+    for (const Key *key = keys; key < keys + key_count; key++)
+        if (key->models & study->fixed.models)
+            unused.keys[unused.count++] = key;
+
+    /* Sweeps tend to end at their largest values, so the last point finds most faults at once. */
+    Cost cost;
+    if (!survey_point(study, study->points - 1, memory, &unused, &cost, error))
+        return false;
+    study->seconds = cost.seconds;
+    for (size_t index = 0; index + 1 < study->points; index++) {
+        if (!survey_point(study, index, memory, &unused, &cost, error))
+            return false;
+        study->seconds += cost.seconds;
+    }
+    warn_of_ignored_keys(study);
+    return true;
+}

@@ -1,0 +1,34 @@
+/* A task is the unit of scheduling, sharding and resume: points that must be solved together. */
+#pragma once
+
+#include "sweep/study.h"
+
+static inline size_t study_task_points(const Study *study)
+{
+    (void)study;
+    return 1;
+}
+
+static inline size_t study_tasks(const Study *study)
+{
+    return study->points / study_task_points(study);
+}
+
+/* The estimated time on one core. */
+double task_seconds(const Study *study, size_t task);
+
+/* A solved task, in one block of memory, so that it can be sent as it is. */
+typedef struct Solved {
+    struct Solved *next;
+    size_t task;
+    double seconds;    /* that the models took */
+    char failure[256]; /* why, if it failed */
+    double records[];
+} Solved;
+
+size_t solved_bytes(const Study *study);
+
+/* NULL if the context stopped it, or if there is no memory even for its records. */
+Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error);
+
+void solved_free_list(Solved *list);
