@@ -16,6 +16,9 @@
 #define VECTORISED
 #endif
 
+/* For the helpers of such a loop, so that each instruction set gets its own copy. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define PI 3.14159265358979323846
 #define TWO_PI (2 * PI)
 

@@ -2,17 +2,9 @@
 
 #include <math.h>
 
-#define WAITING ((Ticks)1 << 63)
-
-/* Lists are filled without branches: write the slot anyway, and count it only if it belongs. */
-typedef struct {
-    size_t count;
-    Slot slots[BLOCK_JOBS + 1];
-} List;
-
 static Ticks to_ticks(double ticks)
 {
-    return (Ticks)(int64_t)(clamp(ticks, 1, MAX_STEPS * STEP_TICKS) + 0.5);
+    return (Ticks)(int64_t)(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS) + 0.5);
 }
 
 static void time_iteration(Block *block, size_t slot, uint64_t iteration)
@@ -43,9 +35,9 @@ void block_start(Block *block, const double *phases, Weights *weights)
         block->weight[slot] = (uint64_t)llrint(of_job(block->fleet->weight, job) * FULL_WEIGHT);
 
         const double x = phases[job] - floor(phases[job]), duty = of_job(block->fleet->duty, job);
-        const double length = (double)(block->compute[slot] + block->comm[slot]);
-        block->due[slot] =
-            x < duty ? to_ticks((duty - x) * length) : WAITING + to_ticks((1 - x) * length);
+        const Ticks part = x < duty ? block->compute[slot] : block->comm[slot];
+        const double share_left = x < duty ? 1 - x / duty : (1 - x) / (1 - duty);
+        block->due[slot] = (x < duty ? 0 : WAITING) + to_ticks(share_left * (double)(int64_t)part);
         weights->all += block->weight[slot];
         weights->computing += x < duty ? block->weight[slot] : 0;
         if (block->uses_calendar)
@@ -53,114 +45,89 @@ void block_start(Block *block, const double *phases, Weights *weights)
     }
 }
 
-/* Read as signed, a waiting job's `due` is negative, and so below every computing job's. */
-static bool starts_before(Ticks due, Moment moment)
-{
-    return (int64_t)due < (int64_t)(WAITING + moment.time);
-}
-
-static bool finishes_before(Ticks due, Moment moment)
-{
-    return due < moment.work;
-}
-
-/* Sorts out the candidates that are due; NULL stands for every job. */
-static inline void sift(const Block *block, const Slot *candidates, size_t count, Moment until,
-                        List *finishing, List *starting)
-{
-    size_t finishes = 0, starts = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) {
-        const Slot slot = candidates ? candidates[i] : (Slot)i;
-        const Ticks due = block->due[candidates ? slot : i];
-        finishing->slots[finishes] = starting->slots[starts] = slot;
-        finishes += finishes_before(due, until);
-        starts += starts_before(due, until);
-    }
-    finishing->count = finishes;
-    starting->count = starts;
-}
-
-static void add_edge(Edges *edges, Ticks offset, uint64_t change)
-{
-    edges[offset >> STEP_BITS].change += change;
-    edges[offset >> STEP_BITS].lateness += change * (offset % STEP_TICKS);
-}
-
 /* Each job finishes computing, and joins `starting` if its next start is due too. */
-static void finish_compute(Block *restrict block, const Clock *restrict clock, Moment until,
-                           List *restrict finishing, List *restrict starting, Edges *restrict edges)
+__attribute__((noinline)) static void finish_compute(Block *restrict block, const Clock *restrict clock,
+                           Moment until, Agenda *restrict agenda, Edges *restrict edges)
 {
-    size_t starts = starting->count;
-    for (size_t i = 0; i < finishing->count; i++) {
-        const Slot slot = finishing->slots[i];
-        const Ticks offset = clock_offset_at(clock, block->due[slot]);
-        add_edge(edges, offset, -block->weight[slot]);
-        const Ticks due = block->due[slot] = WAITING + clock->start + offset + block->comm[slot];
-        starting->slots[starts] = slot;
-        starts += starts_before(due, until);
+    const Moment origin = clock->origin;
+    size_t starts = agenda->starts;
+#pragma GCC unroll 2
+    for (const Slot *next = agenda->finishing, *end = next + agenda->finishes; next < end; next++) {
+        const size_t slot = *next;
+        const Ticks work = block->due[slot] - origin.work;
+        const size_t step = clock_step_reaching(clock, work);
+        const Ticks time = along(&clock->time_by_work, step, work);
+        edges->change[step] -= block->weight[slot];
+        edges->moment[step] -= block->weight[slot] * time;
+        const Ticks due = block->due[slot] = WAITING + origin.time + time + block->comm[slot];
+        agenda->starting[starts] = (Slot)slot;
+        starts += due < WAITING + until.time;
     }
-    starting->count = starts;
-    finishing->count = 0;
+    agenda->starts = starts;
+    agenda->finishes = 0;
 }
 
 /* Each job starts computing, and joins `finishing` if its end is due too. */
-static void start_compute(Block *restrict block, const Clock *restrict clock, Moment until,
-                          List *restrict starting, List *restrict finishing, Edges *restrict edges)
+__attribute__((noinline)) static void start_compute(Block *restrict block, const Clock *restrict clock,
+                          Moment until, Agenda *restrict agenda, Edges *restrict edges)
 {
+    const Moment origin = clock->origin;
     size_t finishes = 0;
-    for (size_t i = 0; i < starting->count; i++) {
-        const Slot slot = starting->slots[i];
-        const Ticks offset = block->due[slot] - (WAITING + clock->start);
-        add_edge(edges, offset, block->weight[slot]);
-        const Ticks due = block->due[slot] = clock_work_at(clock, offset) + block->compute[slot];
+#pragma GCC unroll 2
+    for (const Slot *next = agenda->starting, *end = next + agenda->starts; next < end; next++) {
+        const size_t slot = *next;
+        const Ticks time = block->due[slot] - (WAITING + origin.time);
+        const size_t step = time >> STEP_BITS;
+        const Ticks work = along(&clock->work_by_time, step, time);
+        edges->change[step] += block->weight[slot];
+        edges->moment[step] += block->weight[slot] * time;
+        const Ticks due = block->due[slot] = origin.work + work + block->compute[slot];
         block->iterations[slot]++;
-        finishing->slots[finishes] = slot;
-        finishes += finishes_before(due, until);
+        agenda->finishing[finishes] = (Slot)slot;
+        finishes += due < until.work;
     }
-    finishing->count = finishes;
-    starting->count = 0;
+    agenda->finishes = finishes;
+    agenda->starts = 0;
 }
 
-static void draw_jitter(Block *block, const List *starting)
+static void draw_jitter(Block *block, const Agenda *agenda)
 {
-    for (size_t i = 0; i < starting->count; i++)
-        time_iteration(block, starting->slots[i], block->iterations[starting->slots[i]] + 1);
+    for (const Slot *slot = agenda->starting; slot < agenda->starting + agenda->starts; slot++)
+        time_iteration(block, *slot, block->iterations[*slot] + 1);
 }
 
 void block_advance(Block *block, const Clock *clock, Moment from, Moment until, Edges *edges)
 {
-    List finishing, starting;
+    Agenda agenda;
     Slot candidates[BLOCK_JOBS], *end = candidates;
     if (block->uses_calendar) {
         end = calendar_take(&block->calendars[0], block->next, from.work, until.work, end);
         end = calendar_take(&block->calendars[1], block->next, from.time, until.time, end);
-        sift(block, candidates, (size_t)(end - candidates), until, &finishing, &starting);
+        sift_some(block->due, candidates, (size_t)(end - candidates), until, &agenda);
     } else {
-        sift(block, NULL, block->count, until, &finishing, &starting);
+        sift_all(block->due, block->count, until, &agenda);
     }
 
     do {
-        finish_compute(block, clock, until, &finishing, &starting, edges);
+        finish_compute(block, clock, until, &agenda, edges);
         if (fleet_jitters(block->fleet))
-            draw_jitter(block, &starting);
-        start_compute(block, clock, until, &starting, &finishing, edges);
-    } while (finishing.count > 0);
+            draw_jitter(block, &agenda);
+        start_compute(block, clock, until, &agenda, edges);
+    } while (agenda.finishes > 0);
 
     for (const Slot *slot = candidates; slot < end; slot++)
         file_job(block, *slot);
 }
 
-/* AVX2 cannot convert 64-bit integers, but it can plant each half in a double's significand. */
-static inline double to_double(uint64_t whole)
+/* AVX2 cannot convert a 64-bit integer, but it can plant 52 bits in a double's significand. */
+ALWAYS_INLINE double to_double(Ticks ticks)
 {
     union {
-        uint64_t bits;
         double value;
-    } high = {.value = 0x1p84}, low = {.value = 0x1p52};
-    high.bits |= whole >> 32;
-    low.bits |= whole & UINT32_MAX;
-    return (high.value - (0x1p84 + 0x1p52)) + low.value;
+        uint64_t bits;
+    } planted = {0x1p52};
+    planted.bits |= ticks;
+    return planted.value - 0x1p52;
 }
 
 VECTORISED void block_read(const Block *block, Moment now, size_t first, size_t count, double *x)
@@ -170,7 +137,7 @@ VECTORISED void block_read(const Block *block, Moment now, size_t first, size_t 
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         const Ticks length = compute[i] + comm[i];
-        const Ticks ahead = (int64_t)due[i] < 0 ? comm[i] + WAITING + now.time : now.work;
-        x[i] = to_double(compute[i] + ahead - due[i]) / to_double(length);
+        const Ticks reached = (int64_t)due[i] < 0 ? length + (WAITING + now.time) : compute[i] + now.work;
+        x[i] = to_double(reached - due[i]) / to_double(length);
     }
 }

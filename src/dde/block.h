@@ -3,31 +3,25 @@
 #pragma once
 
 #include "dde/calendar.h"
+#include "dde/sift.h"
 #include "fleet/fleet.h"
-
-enum { BLOCK_JOBS = 4096 };
 
 /* A weight of 1 as an integer. A sum of weights times a time within a step then fits in 63 bits. */
 #define FULL_WEIGHT 0x1p36
 
-/* What the jobs' edges do to the weight that is computing, in each step of a window. */
+/* What the jobs' edges do to the weight that is computing, in each step of a window. The sums are
+   signed, modulo 2^64. */
 typedef struct {
-    uint64_t change;   /* from the step's start to its end; signed, modulo 2^64 */
-    uint64_t lateness; /* each change times the ticks before it came */
+    uint64_t change[MAX_WINDOW]; /* from the step's start to its end */
+    uint64_t moment[MAX_WINDOW]; /* each change times its time in the window */
 } Edges;
-
-/* A moment on both clocks. */
-typedef struct {
-    Ticks time, work;
-} Moment;
 
 typedef struct {
     const Fleet *fleet;
     size_t first, count; /* of the fleet's jobs */
     double ticks_a_second;
 
-    /* The work at which a computing job finishes, or WAITING plus the time of its next start. */
-    Ticks due[BLOCK_JOBS];
+    Ticks due[BLOCK_JOBS]; /* see sift.h */
     Ticks compute[BLOCK_JOBS], comm[BLOCK_JOBS]; /* C and M of the present iteration */
     uint64_t weight[BLOCK_JOBS];
     uint32_t iterations[BLOCK_JOBS];

@@ -3,11 +3,9 @@
    a later turn of the ring or later in the last bucket, which the caller files again. */
 #pragma once
 
-#include "dde/clock.h"
+#include "dde/sift.h"
 
 #include <string.h>
-
-typedef uint16_t Slot; /* a job's place in its block */
 
 enum { BUCKETS = 1024, NO_SLOT = UINT16_MAX };
 

@@ -21,7 +21,7 @@ typedef struct {
     Moment now;
     Pacer pacer;
     Clock clock;
-    Edges edges[MAX_WINDOW];
+    Edges edges;
 } Grid;
 
 bool grid_uses_calendar(double windows_a_period)
@@ -38,15 +38,16 @@ static void advance_in_parallel(Grid *grid, Moment until)
 {
 #pragma omp parallel num_threads(grid->threads)
     {
-        Edges edges[MAX_WINDOW];
-        memset(edges, 0, grid->clock.steps * sizeof *edges);
+        Edges edges;
+        for (size_t step = 0; step < grid->clock.steps; step++)
+            edges.change[step] = edges.moment[step] = 0;
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < grid->block_count; i++)
-            block_advance(&grid->blocks[i], &grid->clock, grid->now, until, edges);
+            block_advance(&grid->blocks[i], &grid->clock, grid->now, until, &edges);
 #pragma omp critical
         for (size_t step = 0; step < grid->clock.steps; step++) {
-            grid->edges[step].change += edges[step].change;
-            grid->edges[step].lateness += edges[step].lateness;
+            grid->edges.change[step] += edges.change[step];
+            grid->edges.moment[step] += edges.moment[step];
         }
     }
 }
@@ -55,17 +56,15 @@ static void advance_in_parallel(Grid *grid, Moment until)
 static void advance_within_window(Grid *grid, Ticks time)
 {
     Clock *clock = &grid->clock;
-    const bool closes = time == clock_end(clock);
-    const Moment until = {time, closes ? clock->work[clock->steps]
-                                       : clock_work_at(clock, time - clock->start)};
+    const Moment until = clock_at(clock, time);
     if (grid->threads > 1)
         advance_in_parallel(grid, until);
     else
         for (size_t i = 0; i < grid->block_count; i++)
-            block_advance(&grid->blocks[i], clock, grid->now, until, grid->edges);
+            block_advance(&grid->blocks[i], clock, grid->now, until, &grid->edges);
     grid->now = until;
-    if (closes) {
-        pacer_settle(&grid->pacer, clock, grid->edges);
+    if (time == clock_end(clock).time) {
+        pacer_settle(&grid->pacer, clock, &grid->edges);
         pacer_plan(&grid->pacer, clock);
     }
 }
@@ -75,7 +74,7 @@ static bool grid_advance(Stepper *stepper, double until, Error *error)
     Grid *grid = (Grid *)stepper;
     const Ticks target = (Ticks)llrint(until / grid->problem.step * STEP_TICKS);
     while (grid->now.time < target) {
-        const Ticks end = clock_end(&grid->clock);
+        const Ticks end = clock_end(&grid->clock).time;
         advance_within_window(grid, target < end ? target : end);
         grid->since_poll += grid->problem.fleet->count + MAX_WINDOW;
         if (grid->since_poll < JOBS_BETWEEN_POLLS)
@@ -92,7 +91,7 @@ static void grid_finish(Stepper *stepper)
 {
     Grid *grid = (Grid *)stepper;
     while (grid->problem.meter->now < grid->problem.duration)
-        advance_within_window(grid, clock_end(&grid->clock));
+        advance_within_window(grid, clock_end(&grid->clock).time);
 }
 
 static void grid_read(const Stepper *stepper, size_t first, size_t count, double *x,

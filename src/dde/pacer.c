@@ -65,7 +65,7 @@ void pacer_plan(Pacer *pacer, Clock *clock)
         return;
     }
     const Throttle throttle = pacer->problem->throttle;
-    const size_t steps = min_size(pacer->window, pacer->steps - (clock->start >> STEP_BITS));
+    const size_t steps = min_size(pacer->window, pacer->steps - (clock->origin.time >> STEP_BITS));
     for (size_t step = 0, sensed = pacer->oldest; step < steps; step++) {
         const double slowdown = throttle_slowdown(&throttle, pacer->history[sensed]);
         pacer->pieces[step].slowdown = slowdown;
@@ -78,14 +78,16 @@ void pacer_plan(Pacer *pacer, Clock *clock)
 static void integrate_edges(Pacer *pacer, const Clock *clock, Edges *edges)
 {
     const double step_length = pacer->problem->step, scale = pacer->per_weight / STEP_TICKS;
-    const int64_t first_step = (int64_t)(clock->start >> STEP_BITS);
+    const int64_t first_step = (int64_t)(clock->origin.time >> STEP_BITS);
     uint64_t level = pacer->level;
     for (size_t step = 0; step < clock->steps; step++) {
-        level += edges[step].change;
-        const int64_t area = (int64_t)(level * STEP_TICKS - edges[step].lateness);
+        /* Each change counts from its own time to the step's end. */
+        const Ticks end = (step + 1) * STEP_TICKS;
+        const int64_t area = (int64_t)(level * STEP_TICKS + edges->change[step] * end - edges->moment[step]);
+        level += edges->change[step];
         pacer->pieces[step].load = (double)area * scale;
         pacer->pieces[step].until = (double)(first_step + (int64_t)step + 1) * step_length;
-        edges[step] = (Edges){0, 0};
+        edges->change[step] = edges->moment[step] = 0;
     }
     pacer->level = level;
 }

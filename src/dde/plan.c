@@ -102,14 +102,16 @@ bool plan_check(const Point *point, Error *error)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",
                       duration / shortest_period(point), MAX_ITERATIONS);
     const Plan plan = plan_for(point);
-    const double steps = greater(duration, longest_period(point)) / plan.step;
-    if (plan.method == &grid_method && steps > MAX_STEPS)
-        return REFUSE(error,
-                      "a step of %s makes %.3g steps, and the limit is %.3g; shorten run.duration, "
-                      "or raise %s",
-                      label_value(plan.step, "s").text, steps, MAX_STEPS,
-                      plan.step == settings->throttle.delay ? "throttle.delay or make it 0"
-                                                            : "run.step");
+    const char *remedy = plan.step == settings->throttle.delay ? "raise throttle.delay, or make it 0"
+                                                               : "raise run.step";
+    if (plan.method == &grid_method && duration / plan.step > MAX_RUN_STEPS)
+        return REFUSE(error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",
+                      duration / plan.step, label_value(plan.step, "s").text, MAX_RUN_STEPS, remedy);
+    /* A quarter of the limit leaves room for jitter. */
+    if (plan.method == &grid_method && longest_period(point) / plan.step > MAX_ITERATION_STEPS / 4)
+        return REFUSE(error, "the slowest job's period is %.3g steps of %s, and the limit is %.3g; %s",
+                      longest_period(point) / plan.step, label_value(plan.step, "s").text,
+                      MAX_ITERATION_STEPS / 4, remedy);
     if (plan.method == &grid_method && plan.step > 1000 * shortest_period(point))
         return REFUSE(error, "run.step (%s) is over 1000 periods of the fastest job; lower it",
                       label_value(plan.step, "s").text);

@@ -1,8 +1,9 @@
 #include "dde/survey.h"
 
 #include "fleet/phase.h"
-#include "signal/lanes.h"
 #include "signal/order.h"
+
+#include <string.h>
 
 enum { MAX_SHARES = 64, LEAST_SHARE = 128 * ORDER_BATCH };
 
@@ -10,51 +11,51 @@ typedef struct {
     double complex harmonics[MAX_HARMONICS], twisted;
 } Sums;
 
-VECTORISED static void remap(double *phases, size_t count, const double *duty, double speed)
+VECTORISED static void remap(double *phases, size_t count, PerJob duty, double speed)
 {
-#pragma omp simd
     for (size_t i = 0; i < count; i++)
-        phases[i] = theta_from_x(phases[i], duty[i], speed);
+        phases[i] = theta_from_x(phases[i], of_job(duty, i), speed);
 }
 
-VECTORISED static void twist(double *phases, size_t count, const double *period, double delay)
+VECTORISED static void wrap(float *wrapped, const double *theta, size_t count)
 {
-#pragma omp simd
     for (size_t i = 0; i < count; i++)
-        phases[i] -= delay / period[i];
+        wrapped[i] = within_cycle(theta[i]);
 }
 
-static void fill(double *values, size_t count, double value)
+VECTORISED static void twist(float *twisted, const double *theta, size_t count,
+                             const double *period, double delay)
 {
     for (size_t i = 0; i < count; i++)
-        values[i] = value;
+        twisted[i] = within_cycle(theta[i] - delay / period[i]);
 }
 
 static void sum_share(const Survey *survey, size_t first, size_t end, size_t harmonics,
                       bool twisted, Sums *sums)
 {
     const Fleet *fleet = survey->problem->fleet;
-    double phases[ORDER_BATCH], weight[ORDER_BATCH], duty[ORDER_BATCH];
-    fill(weight, min_size(ORDER_BATCH, end - first), fleet->weight.shared);
-    fill(duty, min_size(ORDER_BATCH, end - first), fleet->duty.shared);
+    double theta[ORDER_BATCH];
+    float wrapped[ORDER_BATCH], weight[ORDER_BATCH]; /* weights have a mean of 1 */
+    for (size_t i = 0; i < min_size(ORDER_BATCH, end - first); i++)
+        weight[i] = 1;
     memset(sums->harmonics, 0, harmonics * sizeof *sums->harmonics);
     sums->twisted = 0;
 
     for (; first < end; first += ORDER_BATCH) {
         const size_t count = min_size(ORDER_BATCH, end - first);
-        survey->stepper->method->read(survey->stepper, first, count, phases, NULL);
+        survey->stepper->method->read(survey->stepper, first, count, theta, NULL);
         if (survey->steady_speed != 1)
-            remap(phases, count, fleet->duty.values ? fleet->duty.values + first : duty,
-                  survey->steady_speed);
-        if (fleet->weight.values)
-            memcpy(weight, fleet->weight.values + first, count * sizeof *weight);
-        for (size_t i = count; i < whole_lanes(count); i++)
-            phases[i] = weight[i] = 0;
+            remap(theta, count, from_job(fleet->duty, first), survey->steady_speed);
+        for (size_t i = 0; fleet->weight.values && i < count; i++)
+            weight[i] = (float)(fleet->weight.values[first + i] * (double)fleet->count);
+        for (size_t i = count; i % ORDER_LANES != 0; i++)
+            wrapped[i] = weight[i] = 0;
 
-        order_add(phases, weight, count, harmonics, sums->harmonics);
+        wrap(wrapped, theta, count);
+        order_add(wrapped, weight, count, harmonics, sums->harmonics);
         if (twisted) {
-            twist(phases, count, fleet->period.values + first, survey->problem->delay);
-            order_add(phases, weight, count, 1, &sums->twisted);
+            twist(wrapped, theta, count, fleet->period.values + first, survey->problem->delay);
+            order_add(wrapped, weight, count, 1, &sums->twisted);
         }
     }
 }
@@ -80,9 +81,9 @@ void survey_order(const Survey *survey, size_t harmonics, double *r, double *twi
         sums[0].twisted += sums[i].twisted;
     }
     for (size_t m = 0; m < harmonics; m++)
-        r[m] = lesser(cabs(sums[0].harmonics[m]), 1);
+        r[m] = lesser(cabs(sums[0].harmonics[m]) / (double)jobs, 1);
     if (twisted)
-        *twisted = lesser(cabs(sums[0].twisted), 1);
+        *twisted = lesser(cabs(sums[0].twisted) / (double)jobs, 1);
 }
 
 Headway survey_headway(const Survey *survey, double *cycles)

@@ -14,6 +14,12 @@ static inline double of_job(PerJob column, size_t job)
     return column.values ? column.values[job] : column.shared;
 }
 
+/* The same column, from that job on. */
+static inline PerJob from_job(PerJob column, size_t job)
+{
+    return (PerJob){column.values ? column.values + job : NULL, column.shared};
+}
+
 typedef struct {
     size_t count;
     PerJob period, duty, jitter;

@@ -5,12 +5,19 @@
 
 #include <complex.h>
 
-/* The most phases that order_add takes at once; few enough to stay in the first cache. */
-enum { ORDER_BATCH = 256 };
+/* order_add takes at most a batch, which stays in the first cache, and reads whole lanes. */
+enum { ORDER_BATCH = 256, ORDER_LANES = 8 };
 
-/* Adds w e^(2 pi i m theta) over the batch to sums[m - 1], for m from 1 to `harmonics`. The arrays
-   are read up to a whole number of lanes, so pad them with zeros. */
-void order_add(const double *theta, const double *weight, size_t count, size_t harmonics,
+/* A phase less the nearest whole cycle, which is all that an order parameter depends on. */
+static inline float within_cycle(double cycles)
+{
+    const double rounder = 0x1.8p52;
+    return (float)(cycles - ((cycles + rounder) - rounder));
+}
+
+/* Adds w e^(2 pi i m theta) over the batch to sums[m - 1], for m from 1 to `harmonics`, to 1e-6 m
+   of the weight. Phases come from within_cycle. Pad both arrays with zeros to whole lanes. */
+void order_add(const float *theta, const float *weight, size_t count, size_t harmonics,
                double complex *sums);
 
 /* One order parameter, sampled evenly over the measured time. */

@@ -106,7 +106,7 @@ static bool locate_fields(Writer *writer, const char *path, Error *error)
 
 bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
 {
-    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1};
+    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1, .published = true};
     return locate_fields(writer, path, error);
 }
 
@@ -153,19 +153,6 @@ bool writer_create(Writer *writer, const char *path, const Layout *layout,
     return true;
 }
 
-bool writer_publish(Writer *writer, Error *error)
-{
-    if (fdatasync(writer->descriptor) != 0 || rename(draft_of(writer->path).text, writer->path) != 0)
-        return write_failed(writer, FAULT_INPUT, error);
-    /* The new name survives a crash of the node only once its folder is on disk too. */
-    const int folder = open(folder_of(writer->path).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
-    return true;
-}
-
 /* Gathers one field's values from consecutive rows, so that tiny points cost few system calls. */
 static bool write_field(const Writer *writer, size_t index, const Row *rows, size_t count)
 {
@@ -206,7 +193,12 @@ bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error)
     bool ok = true;
     for (size_t i = 1; ok && i < writer->layout->field_count; i++)
         ok = write_field(writer, i, rows, count);
-    ok = ok && fdatasync(writer->descriptor) == 0 && write_field(writer, 0, rows, count);
+    if (writer->published)
+        ok = ok && fdatasync(writer->descriptor) == 0 && write_field(writer, 0, rows, count);
+    else
+        ok = ok && write_field(writer, 0, rows, count) && fdatasync(writer->descriptor) == 0 &&
+             rename(draft_of(writer->path).text, writer->path) == 0;
+    writer->published |= ok;
     return ok || write_failed(writer, FAULT_RUNTIME, error);
 }
 
@@ -214,11 +206,10 @@ void writer_close(Writer *writer)
 {
     if (!writer->path)
         return;
-    if (writer->descriptor >= 0) {
-        fdatasync(writer->descriptor);
+    if (writer->descriptor >= 0)
         close(writer->descriptor);
-    }
-    unlink(draft_of(writer->path).text);
+    if (!writer->published)
+        unlink(draft_of(writer->path).text);
     writer->path = NULL;
 }
 

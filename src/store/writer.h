@@ -9,6 +9,7 @@ typedef struct {
     const Layout *layout;
     const char *path;
     int descriptor; /* -1 when closed */
+    bool published;
     int64_t offsets[MAX_FIELDS];
 } Writer;
 
@@ -26,16 +27,16 @@ typedef struct {
     void *owner;
 } Patience;
 
-/* Makes a file with every point pending, under a temporary name that writer_publish replaces with
-   `path`. Until then, whatever is at `path` is untouched. */
+/* Makes a file with every point pending, under a temporary name. The first commit moves it to
+   `path`, so a short run waits for the disk only once; until then what is there is untouched. */
 bool writer_create(Writer *writer, const char *path, const Layout *layout,
                    const Provenance *provenance, Patience patience, Error *error);
-bool writer_publish(Writer *writer, Error *error);
+
 
 /* Opens a file that has this layout, to go on with it. */
 bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error);
 
-/* Stores some points. It sorts `rows`. */
+/* Stores some points, or none. It sorts `rows`. */
 bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error);
 
 /* Also removes a file that was never published. */

@@ -119,7 +119,8 @@ static bool create(Ledger *ledger, Patience patience, Error *error)
     const bool ok = writer_create(&ledger->writer, ledger->path, &ledger->layout, &provenance,
                                   patience, error);
     free((char *)provenance.scenario);
-    return ok && writer_publish(&ledger->writer, error);
+    ledger->commit_at = machine_time() + 0.05;
+    return ok;
 }
 
 bool ledger_open(Ledger *ledger, const Study *study, Destination destination, Patience patience,
@@ -172,10 +173,10 @@ bool ledger_enter(Ledger *ledger, Solved *list, Error *error)
 
 bool ledger_commit(Ledger *ledger, Error *error)
 {
-    if (!ledger->path || !ledger->unwritten)
+    if (!ledger->path || (!ledger->unwritten && ledger->writer.published))
         return true;
     const size_t task_points = ledger->share.task_points;
-    Row *rows = malloc(ledger->unwritten_count * task_points * sizeof *rows);
+    Row *rows = malloc((ledger->unwritten_count * task_points + 1) * sizeof *rows);
     if (!rows)
         return OUT_OF_MEMORY(error);
     size_t count = 0;
