@@ -10,7 +10,7 @@ endif()
 option(BUILD_TESTING "Build the unit tests, if Criterion is found" ON)
 option(CAPSYNC_WERROR "Treat warnings as errors" OFF)
 option(CAPSYNC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
-option(CAPSYNC_STATIC_HDF5 "Link HDF5 into the program where possible, for a quicker start" ON)
+option(CAPSYNC_STATIC_LIBRARIES "Link libraries into the program if possible, for a quicker start" ON)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -41,15 +41,14 @@ list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
 add_library(capsync_core OBJECT ${core_sources})
 target_include_directories(capsync_core PUBLIC include src)
-target_include_directories(capsync_core SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+target_include_directories(capsync_core SYSTEM PUBLIC ${dependency_includes})
 target_compile_definitions(capsync_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64
                            CAPSYNC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(capsync_core PUBLIC GSL::gsl PkgConfig::FFTW PkgConfig::YAML
-                      OpenMP::OpenMP_C Threads::Threads m)
+target_link_libraries(capsync_core PUBLIC OpenMP::OpenMP_C Threads::Threads)
 
 add_library(capsync SHARED)
 add_library(capsync::capsync ALIAS capsync)
-target_link_libraries(capsync PRIVATE capsync_core ${hdf5_shared})
+target_link_libraries(capsync PRIVATE capsync_core ${shared_libraries})
 target_include_directories(capsync PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(capsync PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
@@ -61,7 +60,7 @@ add_executable(capsync_cli ${cli_sources})
 set_target_properties(capsync_cli PROPERTIES OUTPUT_NAME capsync)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/capsync)
 target_compile_definitions(capsync_cli PRIVATE CAPSYNC_DATA_FROM_BIN="${data_from_bin}")
-target_link_libraries(capsync_cli PRIVATE capsync_core ${hdf5_for_programs})
+target_link_libraries(capsync_cli PRIVATE capsync_core ${program_libraries})
 
 # `capsync plot` looks for its package beside the program.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/capsync)

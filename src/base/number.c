@@ -26,16 +26,21 @@ static const char *scan_sign(const char *text, bool *negative)
     return text;
 }
 
-static const char *scan_digits(const char *text, Decimal *decimal)
+static const char *scan_digits(const char *text, uint64_t *digits)
 {
-    uint64_t digits = decimal->digits;
-    for (; is_digit(*text); text++) {
-        if (digits > (UINT64_MAX - 9) / 10)
-            decimal->fits = false;
-        digits = 10 * digits + (uint64_t)(*text - '0');
-    }
-    decimal->digits = digits;
+    uint64_t value = *digits;
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*text - '0') <= 9; text++)
+        value = 10 * value + digit;
+    *digits = value;
     return text;
+}
+
+/* Any 19 digits fit in 64 bits. */
+static bool digits_fit(const char *begin, const char *end)
+{
+    while (end - begin > 19 && (*begin == '0' || !is_digit(*begin)))
+        begin++;
+    return end - begin <= 19;
 }
 
 static const char *scan_exponent(const char *text, Decimal *decimal)
@@ -56,38 +61,52 @@ static const char *scan_exponent(const char *text, Decimal *decimal)
 
 const char *decimal_scan(const char *text, char decimal_mark, Decimal *decimal)
 {
-    *decimal = (Decimal){.fits = true};
+    *decimal = (Decimal){.digits = 0};
     decimal->begin = scan_sign(text, &decimal->negative);
-    const char *at = scan_digits(decimal->begin, decimal);
+    const char *at = scan_digits(decimal->begin, &decimal->digits);
     const bool has_whole_part = at > decimal->begin;
     if (*at == decimal_mark) {
         const char *fraction = at + 1;
-        at = scan_digits(fraction, decimal);
+        at = scan_digits(fraction, &decimal->digits);
         decimal->exponent = fraction - at;
     }
     if (!has_whole_part && decimal->exponent == 0)
         return NULL;
     decimal->end = at;
+    decimal->fits = digits_fit(decimal->begin, at);
     return scan_exponent(at, decimal);
 }
 
-/* With a 64-bit significand the digits and the power of ten are both exact, so one operation
-   rounds correctly, unless its result lands exactly between two doubles. */
+/* Digits and a power of ten that are both exact need one operation. A double holds few of either,
+   so the rest go through 128-bit integers: divide to 64 bits, and let a remainder break a tie. */
 static bool convert_quickly(const Decimal *decimal, long exponent, double *value)
 {
-    static const long double ten_to[] = {1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
-                                         1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
-                                         1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
-                                         1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
-    if (LDBL_MANT_DIG < 64 || !decimal->fits || labs(exponent) >= (long)COUNT_OF(ten_to))
+    enum { MAX_POWER = 22 };
+    static const double ten_to[MAX_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                 1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    const uint64_t digits = decimal->digits;
+    if (!decimal->fits || labs(exponent) > MAX_POWER)
         return false;
-    const long double digits = (long double)decimal->digits;
-    const long double wide = exponent < 0 ? digits / ten_to[-exponent] : digits * ten_to[exponent];
-    *value = (double)wide;
-    const long double mirrored = wide + (wide - *value);
-    return mirrored == wide || (double)mirrored != mirrored;
+    if (digits <= UINT64_C(1) << DBL_MANT_DIG) {
+        *value = exponent < 0 ? (double)digits / ten_to[-exponent] : (double)digits * ten_to[exponent];
+        return true;
+    }
+    if (exponent > 0)
+        return false;
+    const double two_to = (double)(1 << -exponent);
+    const uint64_t five_to = (uint64_t)(ten_to[-exponent] / two_to);
+    const int shift = __builtin_clzll(digits) + 62 - __builtin_clzll(five_to); /* quotient < 2^63 */
+    if (shift < 0)
+        return false;
+    __extension__ const unsigned __int128 scaled = (unsigned __int128)digits << shift;
+    const uint64_t quotient = (uint64_t)(scaled / five_to);
+    const int64_t sticky = (int64_t)(quotient | (quotient * five_to != (uint64_t)scaled));
+    *value = (double)sticky / (two_to * (double)(UINT64_C(1) << shift));
+    return true;
 }
 
+/* strtod sees digits and an exponent but no decimal mark, so the locale has no say. */
 static double convert_slowly(const Decimal *decimal, long exponent)
 {
     char text[MAX_DIGITS + 32] = "0";

@@ -44,9 +44,9 @@ static bool print_outcome(const Study *study, const char *path, const Outcome *o
         printf("Solved %zu point%s in %s%s%s\n", solved, solved == 1 ? "" : "s",
                label_duration(seconds).text, path ? ", into " : "", path ? path : "");
     Result *result =
-        path ? result_open(path, error) : result_of_record(&study->layout, outcome->solved->records);
+        outcome->solved ? result_of_record(&study->layout, outcome->solved->records) : result_open(path, error);
     const bool ok = result ? print_summary(result, &(Selection){0}, &study->layout, error)
-                           : !path && OUT_OF_MEMORY(error);
+                           : outcome->solved && OUT_OF_MEMORY(error);
     result_close(result);
     return ok;
 }

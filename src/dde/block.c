@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#define WAITING ((Ticks)1 << 63)
+
 static Ticks to_ticks(double ticks)
 {
     return (Ticks)(int64_t)(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS) + 0.5);
@@ -14,6 +16,8 @@ static void time_iteration(Block *block, size_t slot, uint64_t iteration)
     const double duty = of_job(block->fleet->duty, job);
     block->compute[slot] = to_ticks(duty * length);
     block->comm[slot] = to_ticks((1 - duty) * length);
+    if (block->compute[slot] < block->shortest_compute)
+        block->shortest_compute = block->compute[slot];
 }
 
 static void file_job(Block *block, Slot slot)
@@ -24,6 +28,8 @@ static void file_job(Block *block, Slot slot)
 
 void block_start(Block *block, const double *phases, Weights *weights)
 {
+    block->shortest_compute = UINT64_MAX;
+    block->is_plain = !block->uses_calendar && !block->fleet->weight.values;
     if (block->uses_calendar) {
         calendar_clear(&block->calendars[0]);
         calendar_clear(&block->calendars[1]);
@@ -32,7 +38,7 @@ void block_start(Block *block, const double *phases, Weights *weights)
         const size_t job = block->first + slot;
         time_iteration(block, slot, 0);
         block->iterations[slot] = 0;
-        block->weight[slot] = (uint64_t)llrint(of_job(block->fleet->weight, job) * FULL_WEIGHT);
+        block->weight[slot] = (uint64_t)(int64_t)(of_job(block->fleet->weight, job) * FULL_WEIGHT + 0.5);
 
         const double x = phases[job] - floor(phases[job]), duty = of_job(block->fleet->duty, job);
         const Ticks part = x < duty ? block->compute[slot] : block->comm[slot];
@@ -45,78 +51,126 @@ void block_start(Block *block, const double *phases, Weights *weights)
     }
 }
 
-/* Each job finishes computing, and joins `starting` if its next start is due too. */
-__attribute__((noinline)) static void finish_compute(Block *restrict block, const Clock *restrict clock,
-                           Moment until, Agenda *restrict agenda, Edges *restrict edges)
+/* A plain block sums each step's edges in one word: their number above bit 50, their times below. */
+#define ONE_EDGE ((Ticks)1 << 50)
+
+typedef struct {
+    Block *block;
+    const Clock *clock;
+    Edges *edges;
+    Ticks tallies[MAX_WINDOW];
+} Pass;
+
+/* `sign` is 1 for a start and -1 for a finish. */
+ALWAYS_INLINE void add_edge(Pass *pass, bool plain, size_t slot, size_t step, Ticks time, int sign)
 {
-    const Moment origin = clock->origin;
-    size_t starts = agenda->starts;
-#pragma GCC unroll 2
-    for (const Slot *next = agenda->finishing, *end = next + agenda->finishes; next < end; next++) {
-        const size_t slot = *next;
-        const Ticks work = block->due[slot] - origin.work;
-        const size_t step = clock_step_reaching(clock, work);
-        const Ticks time = along(&clock->time_by_work, step, work);
-        edges->change[step] -= block->weight[slot];
-        edges->moment[step] -= block->weight[slot] * time;
-        const Ticks due = block->due[slot] = WAITING + origin.time + time + block->comm[slot];
-        agenda->starting[starts] = (Slot)slot;
-        starts += due < WAITING + until.time;
+    if (plain) {
+        pass->tallies[step] += (Ticks)sign * (ONE_EDGE + time);
+        return;
     }
-    agenda->starts = starts;
-    agenda->finishes = 0;
+    const uint64_t change = (uint64_t)sign * pass->block->weight[slot];
+    pass->edges->change[step] += change;
+    pass->edges->moment[step] += change * time;
 }
 
-/* Each job starts computing, and joins `finishing` if its end is due too. */
-__attribute__((noinline)) static void start_compute(Block *restrict block, const Clock *restrict clock,
-                          Moment until, Agenda *restrict agenda, Edges *restrict edges)
+static void empty_tallies(Pass *pass)
 {
+    const uint64_t weight = pass->block->weight[0];
+    for (size_t step = 0, steps = pass->clock->steps; step < steps; step++) {
+        const uint64_t count = (uint64_t)((int64_t)(pass->tallies[step] + ONE_EDGE / 2) >> 50);
+        pass->edges->change[step] += weight * count;
+        pass->edges->moment[step] += weight * (pass->tallies[step] - count * ONE_EDGE);
+    }
+}
+
+ALWAYS_INLINE void finish_compute(Pass *restrict pass, const Agenda *agenda, bool plain, bool crawls)
+{
+    Block *restrict block = pass->block;
+    const Clock *clock = pass->clock;
     const Moment origin = clock->origin;
-    size_t finishes = 0;
-#pragma GCC unroll 2
-    for (const Slot *next = agenda->starting, *end = next + agenda->starts; next < end; next++) {
-        const size_t slot = *next;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = agenda->count; i < count; i++) {
+        const size_t slot = agenda->slots[i];
+        const Ticks work = block->due[slot] - origin.work;
+        const size_t step = clock_step_reaching(clock, work, crawls);
+        const Ticks time = along(&clock->time_by_work, step, work);
+        add_edge(pass, plain, slot, step, time, -1);
+        block->due[slot] = WAITING + origin.time + time + block->comm[slot];
+    }
+}
+
+ALWAYS_INLINE void start_compute(Pass *restrict pass, const Agenda *agenda, bool plain)
+{
+    Block *restrict block = pass->block;
+    const Clock *clock = pass->clock;
+    const Moment origin = clock->origin;
+#pragma GCC unroll 4
+    for (size_t i = 0, count = agenda->count; i < count; i++) {
+        const size_t slot = agenda->slots[i];
         const Ticks time = block->due[slot] - (WAITING + origin.time);
         const size_t step = time >> STEP_BITS;
-        const Ticks work = along(&clock->work_by_time, step, time);
-        edges->change[step] += block->weight[slot];
-        edges->moment[step] += block->weight[slot] * time;
-        const Ticks due = block->due[slot] = origin.work + work + block->compute[slot];
+        add_edge(pass, plain, slot, step, time, 1);
+        block->due[slot] = origin.work + along(&clock->work_by_time, step, time) + block->compute[slot];
         block->iterations[slot]++;
-        agenda->finishing[finishes] = (Slot)slot;
-        finishes += due < until.work;
     }
-    agenda->finishes = finishes;
-    agenda->starts = 0;
 }
 
-static void draw_jitter(Block *block, const Agenda *agenda)
+/* These two give each combination of constants its own loop, with every register to itself. */
+__attribute__((noinline)) static void finish_all(Pass *pass, const Agenda *agenda)
 {
-    for (const Slot *slot = agenda->starting; slot < agenda->starting + agenda->starts; slot++)
-        time_iteration(block, *slot, block->iterations[*slot] + 1);
+    const bool plain = pass->block->is_plain, crawls = pass->clock->crawls;
+    if (plain && !crawls)
+        finish_compute(pass, agenda, true, false);
+    else
+        finish_compute(pass, agenda, false, true);
+}
+
+__attribute__((noinline)) static void start_all(Pass *pass, const Agenda *agenda)
+{
+    Block *block = pass->block;
+    for (size_t i = 0; fleet_jitters(block->fleet) && i < agenda->count; i++)
+        time_iteration(block, agenda->slots[i], block->iterations[agenda->slots[i]] + 1);
+    if (block->is_plain)
+        start_compute(pass, agenda, true);
+    else
+        start_compute(pass, agenda, false);
+}
+
+static void sift(const Block *block, const Agenda *candidates, Ticks base, Ticks limit, Agenda *agenda)
+{
+    if (block->uses_calendar)
+        sift_some(block->due, candidates, base, limit, agenda);
+    else
+        sift_all(block->due, block->count, base, limit, agenda);
 }
 
 void block_advance(Block *block, const Clock *clock, Moment from, Moment until, Edges *edges)
 {
-    Agenda agenda;
-    Slot candidates[BLOCK_JOBS], *end = candidates;
+    Pass pass;
+    pass.block = block, pass.clock = clock, pass.edges = edges;
+    Agenda candidates, agenda;
+    candidates.count = 0;
     if (block->uses_calendar) {
-        end = calendar_take(&block->calendars[0], block->next, from.work, until.work, end);
-        end = calendar_take(&block->calendars[1], block->next, from.time, until.time, end);
-        sift_some(block->due, candidates, (size_t)(end - candidates), until, &agenda);
-    } else {
-        sift_all(block->due, block->count, until, &agenda);
+        calendar_take(&block->calendars[0], block->next, from.work, until.work, &candidates);
+        calendar_take(&block->calendars[1], block->next, from.time, until.time, &candidates);
+    }
+    if (block->is_plain)
+        memset(pass.tallies, 0, clock->steps * sizeof *pass.tallies);
+
+    /* One round is enough unless a job can start and finish between `from` and `until`. */
+    for (int round = 0; round == 0 || block->shortest_compute <= until.work - from.work; round++) {
+        sift(block, &candidates, 0, until.work, &agenda);
+        if (round > 0 && agenda.count == 0)
+            break;
+        finish_all(&pass, &agenda);
+        sift(block, &candidates, WAITING, until.time, &agenda);
+        start_all(&pass, &agenda);
     }
 
-    do {
-        finish_compute(block, clock, until, &agenda, edges);
-        if (fleet_jitters(block->fleet))
-            draw_jitter(block, &agenda);
-        start_compute(block, clock, until, &agenda, edges);
-    } while (agenda.finishes > 0);
-
-    for (const Slot *slot = candidates; slot < end; slot++)
-        file_job(block, *slot);
+    if (block->is_plain)
+        empty_tallies(&pass);
+    for (size_t i = 0; i < candidates.count; i++)
+        file_job(block, candidates.slots[i]);
 }
 
 /* AVX2 cannot convert a 64-bit integer, but it can plant 52 bits in a double's significand. */

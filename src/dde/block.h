@@ -21,7 +21,11 @@ typedef struct {
     size_t first, count; /* of the fleet's jobs */
     double ticks_a_second;
 
-    Ticks due[BLOCK_JOBS]; /* see sift.h */
+    Ticks shortest_compute;
+    bool is_plain; /* its jobs weigh the same, and it has no calendar */
+
+    /* The work at which a computing job finishes, or WAITING plus the time of its next start. */
+    Ticks due[BLOCK_JOBS];
     Ticks compute[BLOCK_JOBS], comm[BLOCK_JOBS]; /* C and M of the present iteration */
     uint64_t weight[BLOCK_JOBS];
     uint32_t iterations[BLOCK_JOBS];

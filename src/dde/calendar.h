@@ -25,15 +25,16 @@ static inline void calendar_file(Calendar *calendar, Slot *next, Slot slot, Tick
     *first = slot;
 }
 
-/* Empties the buckets that overlap [from, until) onto the end of `slots`; returns its new end. */
-static inline Slot *calendar_take(Calendar *calendar, const Slot *next, Ticks from, Ticks until,
-                                  Slot *slots)
+/* Empties the buckets that overlap [from, until) onto the end of the agenda. */
+static inline void calendar_take(Calendar *calendar, const Slot *next, Ticks from, Ticks until,
+                                 Agenda *agenda)
 {
+    size_t count = agenda->count;
     for (Ticks bucket = from >> STEP_BITS; bucket << STEP_BITS < until; bucket++) {
         Slot *first = &calendar->first[bucket % BUCKETS];
         for (Slot slot = *first; slot != NO_SLOT; slot = next[slot])
-            *slots++ = slot;
+            agenda->slots[count++] = slot;
         *first = NO_SLOT;
     }
-    return slots;
+    agenda->count = count;
 }

@@ -16,6 +16,7 @@ enum {
 };
 
 #define STEP_TICKS ((Ticks)1 << STEP_BITS)
+#define CELL_TICKS ((Ticks)1 << CELL_BITS)
 
 /* The limits on a run, and on one iteration, that keep every product below within 64 bits. */
 #define MAX_RUN_STEPS 0x1p35
@@ -37,7 +38,10 @@ typedef struct {
     size_t steps;
     Ticks work_after[MAX_WINDOW]; /* each step */
     Lines work_by_time, time_by_work;
-    uint16_t step_of_cell[MAX_CELLS_A_STEP * (MAX_WINDOW + 1)];
+    /* Added to work that lies in a cell, this carries into the number of the step that reaches it,
+       provided that no two steps end in one cell, which takes a speed below a half. */
+    Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1)];
+    bool crawls;
 } Clock;
 
 static inline Ticks along(const Lines *lines, size_t step, Ticks x)
@@ -61,6 +65,7 @@ static inline void clock_turn(Clock *clock)
 {
     clock->origin = clock_end(clock);
     clock->steps = 0;
+    clock->crawls = false;
 }
 
 /* Adds a step, with a speed above 0 and at most 2. */
@@ -77,17 +82,20 @@ static inline void clock_extend(Clock *clock, double speed)
     clock->time_by_work.intercept[step] = time * STEP_TICKS - pace * work;
 
     /* Claim every cell that could begin in this step; later steps take back those that do not. */
-    const size_t cell = (work + (1U << CELL_BITS) - 1) >> CELL_BITS;
-    for (size_t i = 0; i < MAX_CELLS_A_STEP; i++)
-        clock->step_of_cell[cell + i] = (uint16_t)step;
+    const size_t first = (work + CELL_TICKS - 1) >> CELL_BITS;
+    for (size_t cell = first; cell < first + MAX_CELLS_A_STEP; cell++) {
+        const Ticks cell_end = (cell + 1) * CELL_TICKS, step_end = work + (Ticks)gained;
+        clock->cell_bias[cell] = (step + 1) * CELL_TICKS - (step_end < cell_end ? step_end : cell_end);
+    }
+    clock->crawls |= (Ticks)gained < CELL_TICKS;
 }
 
-/* The step in which that much work is reached, which must happen within the window. */
-static inline size_t clock_step_reaching(const Clock *clock, Ticks work)
+/* The step in which that much work is reached, which must happen within the window. Passing
+   `clock->crawls` as a constant lets the usual case drop the loop. */
+ALWAYS_INLINE size_t clock_step_reaching(const Clock *clock, Ticks work, bool crawls)
 {
-    size_t step = clock->step_of_cell[work >> CELL_BITS];
-    step += work >= clock->work_after[step];
-    while (__builtin_expect(work >= clock->work_after[step], 0)) /* only below half speed */
+    size_t step = (work + clock->cell_bias[work >> CELL_BITS]) >> CELL_BITS;
+    while (crawls && work >= clock->work_after[step])
         step++;
     return step;
 }

@@ -7,9 +7,10 @@ static double whole_lag(double delay, double step)
     return delay < step ? 0 : round(delay / step);
 }
 
-size_t pacer_window(double delay, double step)
+size_t pacer_window(double delay, double step, double period)
 {
-    return (size_t)clamp(whole_lag(delay, step), 1, MAX_WINDOW);
+    /* Past half a period jobs have three events a window, and a second round costs what it saves. */
+    return (size_t)clamp(lesser(whole_lag(delay, step), round(period / 2 / step)), 1, MAX_WINDOW);
 }
 
 bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights)
@@ -19,7 +20,7 @@ bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights)
     pacer->problem = problem;
     pacer->steps = (uint64_t)steps;
     pacer->lag = (size_t)lesser(whole_lag(problem->delay, problem->step), steps);
-    pacer->window = pacer_window(problem->delay, problem->step);
+    pacer->window = pacer_window(problem->delay, problem->step, problem->fleet->mean_period);
     pacer->oldest = 0;
     pacer->level = weights.computing;
     pacer->per_weight = 1 / (double)weights.all;

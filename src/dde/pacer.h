@@ -23,7 +23,7 @@ typedef struct {
 } Pacer;
 
 /* Steps in a full window. */
-size_t pacer_window(double delay, double step);
+size_t pacer_window(double delay, double step, double period);
 
 bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights);
 void pacer_free(Pacer *pacer);

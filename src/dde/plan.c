@@ -50,7 +50,7 @@ static Plan plan_grid(const Point *point, double bound)
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs, duration = settings->run.duration;
     const double delay = settings->throttle.delay, step = step_within(&settings->throttle, bound);
-    const double window = (double)pacer_window(delay, step) * step;
+    const double window = (double)pacer_window(delay, step, settings->fleet.period) * step;
     const double iterations = total_rate(point) * duration;
     const double looking = grid_uses_calendar(settings->fleet.period / window)
                                ? 9e-9 * iterations + 40e-9 * ceil(jobs / BLOCK_JOBS) * duration / window

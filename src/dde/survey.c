@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_SHARES = 64, LEAST_SHARE = 128 * ORDER_BATCH };
+enum { MAX_SHARES = 64, LEAST_SHARE = 64 * ORDER_BATCH };
 
 typedef struct {
     double complex harmonics[MAX_HARMONICS], twisted;

@@ -137,7 +137,8 @@ static bool read_rows(Parser *parser, const char *name, Warnings *warnings, Erro
         parser->keys[field] = field_key(field);
     parser->decimal_mark = find_decimal_mark(parser);
     for (RowState state; (state = rows_next(&parser->rows, error)) != ROW_END;) {
-        if (state == ROW_READ && is_heading(cell_of(parser, COLUMN_PERIOD), COLUMN_PERIOD))
+        const char *period = state == ROW_READ ? cell_of(parser, COLUMN_PERIOD) : "";
+        if (period[0] > '9' && is_heading(period, COLUMN_PERIOD))
             continue; /* files joined end to end repeat their header */
         if (state == ROW_READ && is_total_row(parser))
             warnings_add(warnings, "%s:%zu: the row of totals is ignored", name, parser->rows.line);

@@ -21,14 +21,31 @@ ALWAYS_INLINE Phasors phasors_at(Floats t)
     return (Phasors){1 - twice_sine * sine, twice_sine * cosine};
 }
 
-ALWAYS_INLINE double complex total(Phasors sum)
+ALWAYS_INLINE Phasors times(Phasors a, Phasors b)
 {
-    double re = 0, im = 0;
-    for (int lane = 0; lane < ORDER_LANES; lane++) {
-        re += sum.re[lane];
-        im += sum.im[lane];
-    }
-    return CMPLX(re, im);
+    return (Phasors){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+ALWAYS_INLINE Phasors plus(Phasors a, Phasors b)
+{
+    return (Phasors){a.re + b.re, a.im + b.im};
+}
+
+ALWAYS_INLINE Floats load(const float *values)
+{
+    Floats lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+ALWAYS_INLINE float total(Floats v)
+{
+    return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]));
+}
+
+ALWAYS_INLINE void add_total(double complex *sum, Phasors lanes)
+{
+    *sum += CMPLX(total(lanes.re), total(lanes.im));
 }
 
 VECTORISED void order_add(const float *theta, const float *weight, size_t count, size_t harmonics,
@@ -38,23 +55,26 @@ VECTORISED void order_add(const float *theta, const float *weight, size_t count,
     Phasors first[ORDER_BATCH / ORDER_LANES], term[ORDER_BATCH / ORDER_LANES];
     Phasors sum = {{0}, {0}};
     for (size_t i = 0; i < groups; i++) {
-        Floats t, w;
-        memcpy(&t, theta + ORDER_LANES * i, sizeof t);
-        memcpy(&w, weight + ORDER_LANES * i, sizeof w);
-        const Phasors z = first[i] = phasors_at(t);
+        const Floats w = load(weight + ORDER_LANES * i);
+        const Phasors z = first[i] = phasors_at(load(theta + ORDER_LANES * i));
         term[i] = (Phasors){w * z.re, w * z.im};
-        sum = (Phasors){sum.re + term[i].re, sum.im + term[i].im};
+        sum = plus(sum, term[i]);
     }
-    sums[0] += total(sum);
-    for (size_t m = 1; m < harmonics; m++) {
-        sum = (Phasors){{0}, {0}};
-#pragma GCC unroll 4
+    add_total(&sums[0], sum);
+
+    /* Three more harmonics a pass is what the registers hold. */
+    for (size_t m = 1; m < harmonics; m += 3) {
+        Phasors more[3] = {{{0}, {0}}};
         for (size_t i = 0; i < groups; i++) {
-            const Phasors a = term[i], z = first[i];
-            term[i] = (Phasors){a.re * z.re - a.im * z.im, a.re * z.im + a.im * z.re};
-            sum = (Phasors){sum.re + term[i].re, sum.im + term[i].im};
+            Phasors power = term[i];
+            for (size_t k = 0; k < 3; k++) {
+                power = times(power, first[i]);
+                more[k] = plus(more[k], power);
+            }
+            term[i] = power;
         }
-        sums[m] += total(sum);
+        for (size_t k = 0; k < 3 && m + k < harmonics; k++)
+            add_total(&sums[m + k], more[k]);
     }
 }
 

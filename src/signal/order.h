@@ -6,7 +6,7 @@
 #include <complex.h>
 
 /* order_add takes at most a batch, which stays in the first cache, and reads whole lanes. */
-enum { ORDER_BATCH = 256, ORDER_LANES = 8 };
+enum { ORDER_BATCH = 512, ORDER_LANES = 8 };
 
 /* A phase less the nearest whole cycle, which is all that an order parameter depends on. */
 static inline float within_cycle(double cycles)

@@ -27,28 +27,30 @@ static hid_t create_dataset(hid_t file, const Caption *caption, hid_t type, size
     return H5I_INVALID_HID;
 }
 
-static bool write_coordinates(hid_t dataset, const Dim *dim, hid_t text_type)
+/* The cells are made in the dataset's own type: converting costs HDF5 a megabyte of buffer. */
+static bool write_coordinates(hid_t dataset, const Dim *dim, hid_t type)
 {
     enum { CHUNK = 4096 };
-    const bool is_text = dim->caption.type == CELL_TEXT;
     const hid_t space = H5Dget_space(dataset);
     bool ok = true;
     for (hsize_t first = 0; ok && first < dim->length; first += CHUNK) {
         const hsize_t count = min_size(CHUNK, dim->length - first);
         union {
-            double numbers[CHUNK];
+            double reals[CHUNK];
+            int64_t integers[CHUNK];
             const char *labels[CHUNK];
         } cells;
         for (size_t i = 0; i < count; i++) {
-            if (is_text)
+            if (dim->caption.type == CELL_TEXT)
                 cells.labels[i] = dim_label(dim, first + i);
+            else if (dim->caption.type == CELL_INTEGER)
+                cells.integers[i] = (int64_t)dim->value(dim, first + i);
             else
-                cells.numbers[i] = dim->value(dim, first + i);
+                cells.reals[i] = dim->value(dim, first + i);
         }
         const hid_t memory = H5Screate_simple(1, &count, NULL);
         ok = H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, NULL, &count, NULL) >= 0 &&
-             H5Dwrite(dataset, is_text ? text_type : H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT,
-                      &cells) >= 0;
+             H5Dwrite(dataset, type, memory, space, H5P_DEFAULT, &cells) >= 0;
         h5_close(memory);
     }
     h5_close(space);
@@ -63,7 +65,7 @@ static bool create_scale(hid_t file, const Dim *dim, hid_t *scale)
                            [CELL_TEXT] = text_type};
     const hsize_t length = dim->length;
     *scale = create_dataset(file, &dim->caption, types[dim->caption.type], 1, &length);
-    const bool ok = *scale >= 0 && write_coordinates(*scale, dim, text_type) &&
+    const bool ok = *scale >= 0 && write_coordinates(*scale, dim, types[dim->caption.type]) &&
                     H5DSset_scale(*scale, dim->caption.name) >= 0;
     h5_close(text_type);
     return ok;
@@ -97,7 +99,7 @@ static bool describe_status(hid_t dataset)
            h5_put_text(dataset, "flag_meanings", "pending done failed");
 }
 
-static bool create_field(hid_t file, const Layout *layout, const Field *field, const hid_t *scales)
+static bool create_field(hid_t file, const Layout *layout, const Field *field, const hid_t *scales, int64_t *offset)
 {
     size_t dims[MAX_RANK];
     hsize_t shape[MAX_RANK];
@@ -110,6 +112,7 @@ static bool create_field(hid_t file, const Layout *layout, const Field *field, c
               (!field->cautions || describe_cautions(dataset, field->cautions));
     for (size_t i = 0; ok && i < rank; i++)
         ok = H5DSattach_scale(dataset, scales[dims[i]], (unsigned)i) >= 0;
+    *offset = (int64_t)H5Dget_offset(dataset);
     return h5_close(dataset) && ok;
 }
 
@@ -150,6 +153,7 @@ static hid_t create_file(const char *path)
     const hid_t access = h5_file_access(), creation = H5Pcreate(H5P_FILE_CREATE);
     /* The 1.8 format is compact and every reader knows it; later ones flag a file as open. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18);
+    H5Pset_sieve_buf_size(access, 0);
     H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
     H5Pset_obj_track_times(creation, false);
     const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
@@ -158,7 +162,7 @@ static hid_t create_file(const char *path)
     return file;
 }
 
-bool create_skeleton(const char *path, const Layout *layout, const Provenance *provenance)
+bool create_skeleton(const char *path, const Layout *layout, const Provenance *provenance, int64_t *offsets)
 {
     const hid_t file = create_file(path);
     if (file < 0)
@@ -170,7 +174,7 @@ bool create_skeleton(const char *path, const Layout *layout, const Provenance *p
     for (; ok && made < layout->dim_count; made++)
         ok = create_scale(file, &layout->dims[made], &scales[made]);
     for (size_t i = 0; ok && i < layout->field_count; i++)
-        ok = create_field(file, layout, &layout->fields[i], scales);
+        ok = create_field(file, layout, &layout->fields[i], scales, &offsets[i]);
     ok = ok && write_provenance(file, provenance);
     for (size_t i = 0; i < made; i++)
         ok &= h5_close(scales[i]);

@@ -80,8 +80,9 @@ static bool write_failed(const Writer *writer, Fault fault, Error *error)
     return false;
 }
 
-static bool locate_fields(Writer *writer, const char *path, Error *error)
+bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
 {
+    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1, .published = true};
     Result *result = result_open(path, error);
     if (!result)
         return false;
@@ -102,12 +103,6 @@ static bool locate_fields(Writer *writer, const char *path, Error *error)
                       path);
     writer->descriptor = open(path, O_WRONLY | O_CLOEXEC);
     return writer->descriptor >= 0 || write_failed(writer, FAULT_INPUT, error);
-}
-
-bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
-{
-    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1, .published = true};
-    return locate_fields(writer, path, error);
 }
 
 /* Writing every byte now also claims the disk space, so a run cannot find the disk full later. */
@@ -143,10 +138,9 @@ bool writer_create(Writer *writer, const char *path, const Layout *layout,
     unlink(draft.text); /* left by a kill, and taking up room */
     if (!writer_check_room(path, layout_bytes(layout), error))
         return false;
-    if (!create_skeleton(draft.text, layout, provenance))
+    if (!create_skeleton(draft.text, layout, provenance, writer->offsets) ||
+        (writer->descriptor = open(draft.text, O_WRONLY | O_CLOEXEC)) < 0)
         return write_failed(writer, FAULT_INPUT, error);
-    if (!locate_fields(writer, draft.text, error))
-        return false;
     for (size_t i = 0; i < layout->field_count; i++)
         if (!blank_field(writer, i, patience, error))
             return false;

@@ -142,6 +142,7 @@ bool ledger_open(Ledger *ledger, const Study *study, Destination destination, Pa
 void ledger_close(Ledger *ledger)
 {
     solved_free_list(ledger->unwritten);
+    solved_free_list(ledger->only);
     writer_close(&ledger->writer);
     lock_release(&ledger->lock);
     free(ledger->done);
@@ -171,10 +172,8 @@ bool ledger_enter(Ledger *ledger, Solved *list, Error *error)
     return !due || ledger_commit(ledger, error);
 }
 
-bool ledger_commit(Ledger *ledger, Error *error)
+static bool write_unwritten(Ledger *ledger, Error *error)
 {
-    if (!ledger->path || (!ledger->unwritten && ledger->writer.published))
-        return true;
     const size_t task_points = ledger->share.task_points;
     Row *rows = malloc((ledger->unwritten_count * task_points + 1) * sizeof *rows);
     if (!rows)
@@ -190,7 +189,17 @@ bool ledger_commit(Ledger *ledger, Error *error)
     /* Lose little to a kill, but leave a slow, shared file system mostly in peace. */
     ledger->commit_at = machine_time() + clamp(20 * (machine_time() - began), 0.1, 10);
     free(rows);
-    solved_free_list(ledger->unwritten);
+    return ok;
+}
+
+bool ledger_commit(Ledger *ledger, Error *error)
+{
+    if (ledger->unwritten && ledger->study->scenario->axis_count == 0)
+        ledger->only = ledger->unwritten;
+    const bool ok = !ledger->path || (!ledger->unwritten && ledger->writer.published) ||
+                    write_unwritten(ledger, error);
+    if (ledger->unwritten != ledger->only)
+        solved_free_list(ledger->unwritten);
     ledger->unwritten = NULL;
     ledger->unwritten_count = 0;
     return ok;

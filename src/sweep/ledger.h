@@ -25,6 +25,7 @@ typedef struct {
 
     Solved *unwritten;
     size_t unwritten_count;
+    Solved *only; /* the task of a study with no sweep, kept after its commit */
     double commit_at;
 } Ledger;
 

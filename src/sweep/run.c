@@ -111,8 +111,8 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
     if (ok) {
         run.progress->fraction = 1;
         report(&run);
-        outcome->solved = run.ledger.unwritten;
-        run.ledger.unwritten = NULL;
+        outcome->solved = run.ledger.only;
+        run.ledger.only = NULL;
     }
     ledger_close(&run.ledger);
     return ok;

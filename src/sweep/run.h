@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Progress progress;
-    Solved *solved; /* the point of a run with no file, for the caller to free */
+    Solved *solved; /* of a study with no sweep, if it was solved now; for the caller to free */
 } Outcome;
 
 /* Checks the destination's room and then every point, so that the quick refusals come first. */
