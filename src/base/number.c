@@ -29,6 +29,7 @@ static const char *scan_sign(const char *text, bool *negative)
 static const char *scan_digits(const char *text, uint64_t *digits)
 {
     uint64_t value = *digits;
+    #pragma GCC unroll 4
     for (uint64_t digit; (digit = (uint64_t)(unsigned char)*text - '0') <= 9; text++)
         value = 10 * value + digit;
     *digits = value;

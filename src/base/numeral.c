@@ -1,5 +1,6 @@
 #include "base/numeral.h"
 
+#include <math.h>
 #include <string.h>
 
 static size_t count_digits(const char *text)
@@ -68,8 +69,14 @@ bool numeral_parse(char *cell, char decimal_mark, Unit unit, Measure measure, Qu
                           cell, *strpbrk(cell, ".,"));
         decimal_mark = '.';
     }
-    if (quantity_parse_in(cell, decimal_mark, unit, measure, quantity, error))
-        return true;
+    /* Nearly every cell is a plain number. */
+    Decimal decimal;
+    const char *rest = decimal_scan(cell, decimal_mark, &decimal);
+    if (rest && *rest == '\0') {
+        *quantity = (Quantity){decimal_value(&decimal, unit.exponent) * unit.factor, unit.scale};
+        if (isfinite(quantity->number))
+            return true;
+    }
     remove_groups(cell, decimal_mark);
     return quantity_parse_in(cell, decimal_mark, unit, measure, quantity, error);
 }

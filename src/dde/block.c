@@ -173,17 +173,6 @@ void block_advance(Block *block, const Clock *clock, Moment from, Moment until, 
         file_job(block, candidates.slots[i]);
 }
 
-/* AVX2 cannot convert a 64-bit integer, but it can plant 52 bits in a double's significand. */
-ALWAYS_INLINE double to_double(Ticks ticks)
-{
-    union {
-        double value;
-        uint64_t bits;
-    } planted = {0x1p52};
-    planted.bits |= ticks;
-    return planted.value - 0x1p52;
-}
-
 VECTORISED void block_read(const Block *block, Moment now, size_t first, size_t count, double *x)
 {
     const Ticks *due = block->due + first, *compute = block->compute + first;
@@ -192,6 +181,6 @@ VECTORISED void block_read(const Block *block, Moment now, size_t first, size_t 
     for (size_t i = 0; i < count; i++) {
         const Ticks length = compute[i] + comm[i];
         const Ticks reached = (int64_t)due[i] < 0 ? length + (WAITING + now.time) : compute[i] + now.work;
-        x[i] = to_double(reached - due[i]) / to_double(length);
+        x[i] = ticks_to_double(reached - due[i]) / ticks_to_double(length);
     }
 }

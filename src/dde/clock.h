@@ -39,56 +39,38 @@ typedef struct {
     Ticks work_after[MAX_WINDOW]; /* each step */
     Lines work_by_time, time_by_work;
     /* Added to work that lies in a cell, this carries into the number of the step that reaches it,
-       provided that no two steps end in one cell, which takes a speed below a half. */
-    Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1)];
+       provided that no two steps end in one cell, which takes a speed below a half.
+       If any do, the clock crawls, and the sum may fall short. */
+    Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1) + 1];
     bool crawls;
 } Clock;
+
+/* AVX2 cannot convert a 64-bit integer, but it can plant 52 bits in a double's significand. */
+ALWAYS_INLINE double ticks_to_double(Ticks ticks)
+{
+    union {
+        double value;
+        uint64_t bits;
+    } planted = {0x1p52};
+    planted.bits |= ticks;
+    return planted.value - 0x1p52;
+}
 
 static inline Ticks along(const Lines *lines, size_t step, Ticks x)
 {
     return (lines->intercept[step] + lines->slope[step] * x) >> STEP_BITS;
 }
 
-static inline Ticks clock_work_done(const Clock *clock)
-{
-    return clock->steps ? clock->work_after[clock->steps - 1] : 0;
-}
+
 
 static inline Moment clock_end(const Clock *clock)
 {
     return (Moment){clock->origin.time + clock->steps * STEP_TICKS,
-                    clock->origin.work + clock_work_done(clock)};
+                    clock->origin.work + (clock->steps ? clock->work_after[clock->steps - 1] : 0)};
 }
 
-/* Opens an empty window where the present one ends. */
-static inline void clock_turn(Clock *clock)
-{
-    clock->origin = clock_end(clock);
-    clock->steps = 0;
-    clock->crawls = false;
-}
-
-/* Adds a step, with a speed above 0 and at most 2. */
-static inline void clock_extend(Clock *clock, double speed)
-{
-    const Ticks time = clock->steps * STEP_TICKS, work = clock_work_done(clock);
-    const size_t step = clock->steps++;
-    const int64_t gained = (int64_t)(speed * STEP_TICKS + 0.5);
-    const Ticks pace = (Ticks)(int64_t)((double)(STEP_TICKS * STEP_TICKS) / (double)gained);
-    clock->work_after[step] = work + (Ticks)gained;
-    clock->work_by_time.slope[step] = (Ticks)gained;
-    clock->work_by_time.intercept[step] = work * STEP_TICKS - (Ticks)gained * time;
-    clock->time_by_work.slope[step] = pace;
-    clock->time_by_work.intercept[step] = time * STEP_TICKS - pace * work;
-
-    /* Claim every cell that could begin in this step; later steps take back those that do not. */
-    const size_t first = (work + CELL_TICKS - 1) >> CELL_BITS;
-    for (size_t cell = first; cell < first + MAX_CELLS_A_STEP; cell++) {
-        const Ticks cell_end = (cell + 1) * CELL_TICKS, step_end = work + (Ticks)gained;
-        clock->cell_bias[cell] = (step + 1) * CELL_TICKS - (step_end < cell_end ? step_end : cell_end);
-    }
-    clock->crawls |= (Ticks)gained < CELL_TICKS;
-}
+/* Opens a window where the present one ends, with each step's slowdown from -1 to below 1. */
+void clock_open(Clock *clock, const double *slowdown, size_t steps);
 
 /* The step in which that much work is reached, which must happen within the window. Passing
    `clock->crawls` as a constant lets the usual case drop the loop. */

@@ -9,7 +9,7 @@
 /* Weights are summed as integers, so that the load does not drift with the number of events. */
 #define WEIGHT_UNIT 0x1p-61
 
-enum { PIECES = 128, EVENTS_BETWEEN_POLLS = 1 << 14 };
+enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 
 typedef struct {
     double due;    /* on the work clock while computing, and in time while communicating */
@@ -42,8 +42,7 @@ typedef struct {
     double paused_at;
     uint64_t events;
 
-    Piece pieces[PIECES];
-    size_t piece_count;
+    Pieces pieces;
 } Exact;
 
 static double work_at(const Exact *exact, double time)
@@ -126,14 +125,17 @@ static void finish_compute(Exact *exact)
 
 static void flush_pieces(Exact *exact)
 {
-    meter_add(exact->problem.meter, exact->pieces, exact->piece_count);
-    exact->piece_count = 0;
+    meter_add(exact->problem.meter, &exact->pieces);
+    exact->pieces.count = 0;
 }
 
 static void move_clock(Exact *exact, double time)
 {
-    exact->pieces[exact->piece_count++] = (Piece){time, load_now(exact), exact->slowdown};
-    if (exact->piece_count == PIECES)
+    Pieces *pieces = &exact->pieces;
+    pieces->until[pieces->count] = time;
+    pieces->load[pieces->count] = load_now(exact);
+    pieces->slowdown[pieces->count] = exact->slowdown;
+    if (++pieces->count == MAX_PIECES)
         flush_pieces(exact);
     exact->work = work_at(exact, time);
     exact->time = time;

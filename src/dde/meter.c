@@ -2,20 +2,20 @@
 
 #include <math.h>
 
-static void add_to_totals(Meter *meter, const Piece *pieces, size_t count)
+static void add_to_totals(Meter *meter, const Pieces *pieces)
 {
     Totals totals = meter->totals;
     double from = clamp(meter->now, meter->transient, meter->duration);
-    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
-        const double until = clamp(piece->until, meter->transient, meter->duration);
-        const double span = until - from, load = piece->load - meter->reference;
+    for (size_t i = 0; i < pieces->count; i++) {
+        const double until = clamp(pieces->until[i], meter->transient, meter->duration);
+        const double span = until - from, load = pieces->load[i] - meter->reference;
         totals.time += span;
         totals.load += span * load;
         totals.load_squared += span * square(load);
-        totals.slowdown += span * piece->slowdown;
-        totals.over_cap += span * (piece->load > meter->cap);
+        totals.slowdown += span * pieces->slowdown[i];
+        totals.over_cap += span * (pieces->load[i] > meter->cap);
         if (span > meter->sliver)
-            totals.peak = greater(totals.peak, piece->load);
+            totals.peak = greater(totals.peak, pieces->load[i]);
         from = until;
     }
     meter->totals = totals;
@@ -39,32 +39,32 @@ static void close_bin(Meter *meter, double load, double slowdown)
     meter->bin++;
 }
 
-static void add_to_bins(Meter *meter, const Piece *pieces, size_t count)
+static void add_to_bins(Meter *meter, const Pieces *pieces)
 {
     double from = meter->now, end = bin_end(meter);
     double load = meter->bin_load, slowdown = meter->bin_slowdown;
-    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
-        while (piece->until >= end) {
-            close_bin(meter, (load + (end - from) * piece->load) / meter->interval,
-                      (slowdown + (end - from) * piece->slowdown) / meter->interval);
+    for (size_t i = 0; i < pieces->count; i++) {
+        while (pieces->until[i] >= end) {
+            close_bin(meter, (load + (end - from) * pieces->load[i]) / meter->interval,
+                      (slowdown + (end - from) * pieces->slowdown[i]) / meter->interval);
             load = slowdown = 0;
             from = end;
             end = bin_end(meter);
         }
-        load += (piece->until - from) * piece->load;
-        slowdown += (piece->until - from) * piece->slowdown;
-        from = piece->until;
+        load += (pieces->until[i] - from) * pieces->load[i];
+        slowdown += (pieces->until[i] - from) * pieces->slowdown[i];
+        from = pieces->until[i];
     }
     meter->bin_load = load;
     meter->bin_slowdown = slowdown;
 }
 
-void meter_add(Meter *meter, const Piece *pieces, size_t count)
+void meter_add(Meter *meter, const Pieces *pieces)
 {
-    if (count == 0)
+    if (pieces->count == 0)
         return;
-    if (pieces[count - 1].until > meter->transient)
-        add_to_totals(meter, pieces, count);
-    add_to_bins(meter, pieces, count);
-    meter->now = pieces[count - 1].until;
+    if (pieces->until[pieces->count - 1] > meter->transient)
+        add_to_totals(meter, pieces);
+    add_to_bins(meter, pieces);
+    meter->now = pieces->until[pieces->count - 1];
 }

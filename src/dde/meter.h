@@ -4,11 +4,13 @@
 
 #include "signal/welch.h"
 
-/* A stretch of time over which both are constant. It begins where the one before it ends. */
+enum { MAX_PIECES = 512 };
+
+/* Stretches of time over which both are constant. Each begins where the one before it ends. */
 typedef struct {
-    double until;
-    double load, slowdown;
-} Piece;
+    size_t count;
+    double until[MAX_PIECES], load[MAX_PIECES], slowdown[MAX_PIECES];
+} Pieces;
 
 /* Integrals over the measured time. Loads are taken less `reference`, so that little cancels. */
 typedef struct {
@@ -32,4 +34,4 @@ typedef struct {
     double bin_load, bin_slowdown;
 } Meter;
 
-void meter_add(Meter *meter, const Piece *pieces, size_t count);
+void meter_add(Meter *meter, const Pieces *pieces);

@@ -48,70 +48,88 @@ static double slowdown_within(const Pacer *pacer, double gate)
 /* With a delay shorter than the step, the load that sets the speed is not known yet. Predict it
    from the level at the step's start, and repay the error in the next step. The work clock is then
    never off by more than one step's error, which keeps the method second order. */
-static void plan_predicted(Pacer *pacer, Clock *clock)
+static double predict_slowdown(Pacer *pacer)
 {
-    const Throttle *throttle = &pacer->problem->throttle;
     const double level = (double)(int64_t)pacer->level * pacer->per_weight;
-    const double slowdown =
-        clamp(slowdown_within(pacer, level) + pacer->owed, -1, (1 + throttle->most) / 2);
+    const double slowdown = clamp(slowdown_within(pacer, level) + pacer->owed, -1,
+                                  (1 + pacer->problem->throttle.most) / 2);
     pacer->owed -= slowdown;
-    clock_extend(clock, 1 - slowdown);
+    return slowdown;
+}
+
+VECTORISED static void apply_law(Throttle throttle, const double *restrict load, size_t count,
+                                 double *restrict slowdown)
+{
+    for (size_t i = 0; i < count; i++)
+        slowdown[i] = throttle_slowdown(&throttle, load[i]);
+}
+
+/* How many of the next `steps` places in the ring come before it wraps round. */
+static size_t before_wrap(const Pacer *pacer, size_t steps)
+{
+    return min_size(steps, pacer->lag - pacer->oldest);
 }
 
 void pacer_plan(Pacer *pacer, Clock *clock)
 {
-    clock_turn(clock);
+    const size_t steps = min_size(pacer->window, pacer->steps - (clock_end(clock).time >> STEP_BITS));
+    double *slowdown = pacer->pieces.slowdown;
     if (pacer->lag == 0) {
-        plan_predicted(pacer, clock);
-        return;
+        slowdown[0] = predict_slowdown(pacer);
+    } else {
+        const size_t part = before_wrap(pacer, steps);
+        apply_law(pacer->problem->throttle, pacer->history + pacer->oldest, part, slowdown);
+        if (part < steps)
+            apply_law(pacer->problem->throttle, pacer->history, steps - part, slowdown + part);
     }
-    const Throttle throttle = pacer->problem->throttle;
-    const size_t steps = min_size(pacer->window, pacer->steps - (clock->origin.time >> STEP_BITS));
-    for (size_t step = 0, sensed = pacer->oldest; step < steps; step++) {
-        const double slowdown = throttle_slowdown(&throttle, pacer->history[sensed]);
-        pacer->pieces[step].slowdown = slowdown;
-        clock_extend(clock, 1 - slowdown);
-        sensed = sensed + 1 == pacer->lag ? 0 : sensed + 1;
-    }
+    clock_open(clock, slowdown, steps);
 }
 
-/* Leaves each step's end and exact mean gate in its piece. */
-static void integrate_edges(Pacer *pacer, const Clock *clock, Edges *edges)
+/* Makes each step a piece, whose load is for now the exact mean of the gate. */
+static void integrate_edges(Pacer *restrict pacer, const Clock *clock, Edges *restrict edges)
 {
     const double step_length = pacer->problem->step, scale = pacer->per_weight / STEP_TICKS;
     const int64_t first_step = (int64_t)(clock->origin.time >> STEP_BITS);
+    const size_t steps = pacer->pieces.count = clock->steps;
     uint64_t level = pacer->level;
-    for (size_t step = 0; step < clock->steps; step++) {
+    for (size_t step = 0; step < steps; step++) {
         /* Each change counts from its own time to the step's end. */
         const Ticks end = (step + 1) * STEP_TICKS;
-        const int64_t area = (int64_t)(level * STEP_TICKS + edges->change[step] * end - edges->moment[step]);
+        const uint64_t area = level * STEP_TICKS + edges->change[step] * end - edges->moment[step];
         level += edges->change[step];
-        pacer->pieces[step].load = (double)area * scale;
-        pacer->pieces[step].until = (double)(first_step + (int64_t)step + 1) * step_length;
+        pacer->pieces.load[step] = (double)(int64_t)area * scale;
+        pacer->pieces.until[step] = (double)(first_step + (int64_t)step + 1) * step_length;
         edges->change[step] = edges->moment[step] = 0;
     }
     pacer->level = level;
 }
 
+static void remember(Pacer *pacer, const double *load, size_t steps)
+{
+    const size_t part = before_wrap(pacer, steps);
+    memcpy(pacer->history + pacer->oldest, load, part * sizeof *load);
+    pacer->oldest += part;
+    if (pacer->oldest < pacer->lag)
+        return;
+    pacer->oldest = steps - part;
+    memcpy(pacer->history, load + part, pacer->oldest * sizeof *load);
+}
+
 void pacer_settle(Pacer *pacer, const Clock *clock, Edges *edges)
 {
     const Throttle *throttle = &pacer->problem->throttle;
-    Piece *pieces = pacer->pieces;
+    Pieces *pieces = &pacer->pieces;
     integrate_edges(pacer, clock, edges);
     if (pacer->lag == 0) {
-        pieces[0].slowdown = slowdown_within(pacer, pieces[0].load);
-        pacer->owed += pieces[0].slowdown;
+        pieces->slowdown[0] = slowdown_within(pacer, pieces->load[0]);
+        pacer->owed += pieces->slowdown[0];
     }
-    if (throttle->power_exponent != 0)
-        for (size_t step = 0; step < clock->steps; step++)
-            pieces[step].load *= throttle_draw(throttle, 1 - pieces[step].slowdown);
+    for (size_t step = 0; throttle->power_exponent != 0 && step < pieces->count; step++)
+        pieces->load[step] *= throttle_draw(throttle, 1 - pieces->slowdown[step]);
 
-    size_t oldest = pacer->oldest;
-    for (size_t step = 0; step < clock->steps; step++) {
-        pacer->history[oldest] = pieces[step].load;
-        oldest = oldest + 1 >= pacer->lag ? 0 : oldest + 1;
-    }
-    pacer->oldest = oldest;
-    pacer->last_load = pieces[clock->steps - 1].load;
-    meter_add(pacer->problem->meter, pieces, clock->steps);
+    if (pacer->lag == 0)
+        pacer->last_load = pieces->load[0];
+    else
+        remember(pacer, pieces->load, pieces->count);
+    meter_add(pacer->problem->meter, pieces);
 }

@@ -5,6 +5,8 @@
 #include "dde/block.h"
 #include "dde/stepper.h"
 
+_Static_assert((int)MAX_WINDOW <= (int)MAX_PIECES, "the meter takes a window at once");
+
 typedef struct {
     const Problem *problem;
     uint64_t steps;    /* in the whole run */
@@ -14,7 +16,7 @@ typedef struct {
     size_t oldest;     /* its next to be sensed, and then replaced */
     uint64_t level;    /* the weight that is computing when the window opens */
     double per_weight; /* 1 over the weight of all jobs */
-    Piece pieces[MAX_WINDOW];
+    Pieces pieces; /* the window's steps */
 
     /* For a delay shorter than the step. */
     double undelayed; /* the share of the present step that the sensor sees */

@@ -20,7 +20,7 @@ VECTORISED static void remap(double *phases, size_t count, PerJob duty, double s
 VECTORISED static void wrap(float *wrapped, const double *theta, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        wrapped[i] = within_cycle(theta[i]);
+        wrapped[i] = (float)theta[i] - 0.5F; /* turning every job alike changes no r */
 }
 
 VECTORISED static void twist(float *twisted, const double *theta, size_t count,

@@ -16,7 +16,7 @@ static inline float within_cycle(double cycles)
 }
 
 /* Adds w e^(2 pi i m theta) over the batch to sums[m - 1], for m from 1 to `harmonics`, to 1e-6 m
-   of the weight. Phases come from within_cycle. Pad both arrays with zeros to whole lanes. */
+   of the weight. Phases lie within half a cycle of 0. Pad both arrays with zeros to whole lanes. */
 void order_add(const float *theta, const float *weight, size_t count, size_t harmonics,
                double complex *sums);
 
