@@ -13,7 +13,8 @@
 enum { STEPS_A_PERIOD = 200, TILE = 1024 };
 
 /* One step of a tile of jobs. Returns how many were computing when it began. */
-static long step_tile(long jobs, double *restrict phase, const double *restrict stride, double speed)
+static long step_tile(long jobs, double *restrict phase, const double *restrict stride,
+                      double speed)
 {
     long computing = 0;
     for (long i = 0; i < jobs; i++) {

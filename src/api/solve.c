@@ -61,8 +61,8 @@ static bool tell(const Progress *progress, void *owner)
     Listener *listener = owner;
     if (progress->failure && !listener->first_failure[0])
         snprintf(listener->first_failure, sizeof listener->first_failure, "%s", progress->failure);
-    return !listener->progress ||
-           listener->progress(progress->done + progress->failed, progress->total, listener->user) == 0;
+    return !listener->progress || listener->progress(progress->done + progress->failed,
+                                                     progress->total, listener->user) == 0;
 }
 
 capsync_status capsync_run(const capsync_scenario *scenario, const char *path, int threads,

@@ -29,7 +29,7 @@ static const char *scan_sign(const char *text, bool *negative)
 static const char *scan_digits(const char *text, uint64_t *digits)
 {
     uint64_t value = *digits;
-    #pragma GCC unroll 4
+#pragma GCC unroll 4
     for (uint64_t digit; (digit = (uint64_t)(unsigned char)*text - '0') <= 9; text++)
         value = 10 * value + digit;
     *digits = value;
@@ -90,7 +90,8 @@ static bool convert_quickly(const Decimal *decimal, long exponent, double *value
     if (!decimal->fits || labs(exponent) > MAX_POWER)
         return false;
     if (digits <= UINT64_C(1) << DBL_MANT_DIG) {
-        *value = exponent < 0 ? (double)digits / ten_to[-exponent] : (double)digits * ten_to[exponent];
+        *value =
+            exponent < 0 ? (double)digits / ten_to[-exponent] : (double)digits * ten_to[exponent];
         return true;
     }
     if (exponent > 0)

@@ -148,8 +148,8 @@ bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure m
     if (*rest && !parse_suffix(rest, measure, &bare, &divisor, error))
         return WITHIN(error, "'%.40s'", text);
 
-    *quantity = (Quantity){decimal_value(&decimal, bare.exponent) * bare.factor / divisor,
-                           bare.scale};
+    *quantity =
+        (Quantity){decimal_value(&decimal, bare.exponent) * bare.factor / divisor, bare.scale};
     return isfinite(quantity->number) || REFUSE(error, "'%.40s' is not a finite number", text);
 }
 

@@ -12,10 +12,10 @@
 enum { SET = 256, SWEEP, DRY_RUN, FORCE, QUIET };
 
 static const struct option options[] = {
-    {"output", required_argument, NULL, 'o'}, {"set", required_argument, NULL, SET},
+    {"output", required_argument, NULL, 'o'},  {"set", required_argument, NULL, SET},
     {"sweep", required_argument, NULL, SWEEP}, {"threads", required_argument, NULL, 'j'},
-    {"dry-run", no_argument, NULL, DRY_RUN},  {"force", no_argument, NULL, FORCE},
-    {"quiet", no_argument, NULL, QUIET},      {0},
+    {"dry-run", no_argument, NULL, DRY_RUN},   {"force", no_argument, NULL, FORCE},
+    {"quiet", no_argument, NULL, QUIET},       {0},
 };
 
 static bool read_threads(const char *text, int *threads, Error *error)
@@ -90,8 +90,8 @@ static bool name_output(Request *request, const char *source, const char *output
     bool is_input = !from_result && same_file(request->output, source);
     for (size_t i = 0; i < key_count; i++)
         is_input |= same_file(request->output, request->scenario->entries[i].path);
-    return !is_input || REFUSE(error, "'%s' is an input of this run; write elsewhere with -o",
-                               request->output);
+    return !is_input ||
+           REFUSE(error, "'%s' is an input of this run; write elsewhere with -o", request->output);
 }
 
 bool request_read(Request *request, int argc, char **argv, Error *error)
@@ -102,8 +102,9 @@ bool request_read(Request *request, int argc, char **argv, Error *error)
         if (!read_option(request, option, &output, error))
             return false;
     if (argc - optind > 1)
-        return REFUSE(error, "unexpected argument '%.80s'; run takes one scenario, and a value "
-                             "with a space needs quotes",
+        return REFUSE(error,
+                      "unexpected argument '%.80s'; run takes one scenario, and a value "
+                      "with a space needs quotes",
                       argv[optind + 1]);
     if (request->options.threads == 0)
         request->options.threads = machine_cpus();

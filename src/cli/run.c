@@ -28,7 +28,8 @@ static bool print_estimate(const Study *study, const RunOptions *options, Error 
         printf("\nfile    none; it would be %s", label_bytes(layout_bytes(&layout)).text);
     printf("\nmemory  %s\n", label_bytes(at_once * study->peak_bytes + 10e6).text);
     printf("time    about %s on %d thread%s\n",
-           label_duration(study->seconds * (double)(tasks - done) / (double)share.tasks / at_once).text,
+           label_duration(study->seconds * (double)(tasks - done) / (double)share.tasks / at_once)
+               .text,
            at_once, at_once == 1 ? "" : "s");
     return true;
 }
@@ -43,8 +44,8 @@ static bool print_outcome(const Study *study, const char *path, const Outcome *o
     else
         printf("Solved %zu point%s in %s%s%s\n", solved, solved == 1 ? "" : "s",
                label_duration(seconds).text, path ? ", into " : "", path ? path : "");
-    Result *result =
-        outcome->solved ? result_of_record(&study->layout, outcome->solved->records) : result_open(path, error);
+    Result *result = outcome->solved ? result_of_record(&study->layout, outcome->solved->records)
+                                     : result_open(path, error);
     const bool ok = result ? print_summary(result, &(Selection){0}, &study->layout, error)
                            : outcome->solved && OUT_OF_MEMORY(error);
     result_close(result);

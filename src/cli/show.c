@@ -64,9 +64,12 @@ static bool print_view(View *view, int format, Error *error)
 static bool show_main(int argc, char **argv, Error *error)
 {
     static const struct option options[] = {
-        {"at", required_argument, NULL, OPTION_AT}, {"mean", required_argument, NULL, OPTION_MEAN},
-        {"csv", no_argument, NULL, AS_CSV},         {"json", no_argument, NULL, AS_JSON},
-        {"scenario", no_argument, NULL, AS_SCENARIO}, {0},
+        {"at", required_argument, NULL, OPTION_AT},
+        {"mean", required_argument, NULL, OPTION_MEAN},
+        {"csv", no_argument, NULL, AS_CSV},
+        {"json", no_argument, NULL, AS_JSON},
+        {"scenario", no_argument, NULL, AS_SCENARIO},
+        {0},
     };
     View view = {.request_count = 0};
     int format = AS_TEXT;

@@ -75,7 +75,8 @@ static void print_field(const Field *field, const Extremes *extremes, size_t fir
         if (i == 0)
             snprintf(remark, sizeof remark, "%s%s", field->caption.long_name,
                      field->own_rank ? ", by harmonic" : "");
-        const Phrase range = describe_range(extremes->least[i], extremes->most[i], field->caption.unit);
+        const Phrase range =
+            describe_range(extremes->least[i], extremes->most[i], field->caption.unit);
         if (i == 0)
             print_line(name, range.text, remark);
         else
@@ -127,7 +128,8 @@ bool print_summary(const Result *result, const Selection *selection, const Layou
         }
         if (!scan(result, field, selection, &extremes, error))
             return false;
-        print_field(field, &extremes, field->own_rank ? selection->index[field->own_dims[0]] + 1 : 0);
+        print_field(field, &extremes,
+                    field->own_rank ? selection->index[field->own_dims[0]] + 1 : 0);
     }
     for (const Field *field = layout->fields; field < end; field++) {
         if (!field->cautions || field->own_rank > 0)

@@ -76,9 +76,9 @@ OperatingPoint operating_point(const Throttle *throttle, const Fleet *fleet)
     int tried = 0;
     while (tried < TRIES && steady_excess(throttle->most * tried / TRIES, &loop) > 0)
         tried++;
-    const double slowdown = tried == 0 ? 0
-                                       : solve_root(steady_excess, &loop,
-                                                    throttle->most * (tried - 1) / TRIES,
-                                                    throttle->most * tried / TRIES);
+    const double slowdown =
+        tried == 0 ? 0
+                   : solve_root(steady_excess, &loop, throttle->most * (tried - 1) / TRIES,
+                                throttle->most * tried / TRIES);
     return steady_state(throttle, fleet, slowdown);
 }

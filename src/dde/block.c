@@ -38,7 +38,8 @@ void block_start(Block *block, const double *phases, Weights *weights)
         const size_t job = block->first + slot;
         time_iteration(block, slot, 0);
         block->iterations[slot] = 0;
-        block->weight[slot] = (uint64_t)(int64_t)(of_job(block->fleet->weight, job) * FULL_WEIGHT + 0.5);
+        block->weight[slot] =
+            (uint64_t)(int64_t)(of_job(block->fleet->weight, job) * FULL_WEIGHT + 0.5);
 
         const double x = phases[job] - floor(phases[job]), duty = of_job(block->fleet->duty, job);
         const Ticks part = x < duty ? block->compute[slot] : block->comm[slot];
@@ -51,7 +52,8 @@ void block_start(Block *block, const double *phases, Weights *weights)
     }
 }
 
-/* A plain block sums each step's edges in one word: their number above bit 50, their times below. */
+/* A plain block sums each step's edges in one word: their number above bit 50, their times below.
+ */
 #define ONE_EDGE ((Ticks)1 << 50)
 
 typedef struct {
@@ -83,7 +85,8 @@ static void empty_tallies(Pass *pass)
     }
 }
 
-ALWAYS_INLINE void finish_compute(Pass *restrict pass, const Agenda *agenda, bool plain, bool crawls)
+ALWAYS_INLINE void finish_compute(Pass *restrict pass, const Agenda *agenda, bool plain,
+                                  bool crawls)
 {
     Block *restrict block = pass->block;
     const Clock *clock = pass->clock;
@@ -110,7 +113,8 @@ ALWAYS_INLINE void start_compute(Pass *restrict pass, const Agenda *agenda, bool
         const Ticks time = block->due[slot] - (WAITING + origin.time);
         const size_t step = time >> STEP_BITS;
         add_edge(pass, plain, slot, step, time, 1);
-        block->due[slot] = origin.work + along(&clock->work_by_time, step, time) + block->compute[slot];
+        block->due[slot] =
+            origin.work + along(&clock->work_by_time, step, time) + block->compute[slot];
         block->iterations[slot]++;
     }
 }
@@ -136,7 +140,8 @@ __attribute__((noinline)) static void start_all(Pass *pass, const Agenda *agenda
         start_compute(pass, agenda, false);
 }
 
-static void sift(const Block *block, const Agenda *candidates, Ticks base, Ticks limit, Agenda *agenda)
+static void sift(const Block *block, const Agenda *candidates, Ticks base, Ticks limit,
+                 Agenda *agenda)
 {
     if (block->uses_calendar)
         sift_some(block->due, candidates, base, limit, agenda);
@@ -180,7 +185,8 @@ VECTORISED void block_read(const Block *block, Moment now, size_t first, size_t 
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         const Ticks length = compute[i] + comm[i];
-        const Ticks reached = (int64_t)due[i] < 0 ? length + (WAITING + now.time) : compute[i] + now.work;
+        const Ticks reached =
+            (int64_t)due[i] < 0 ? length + (WAITING + now.time) : compute[i] + now.work;
         x[i] = ticks_to_double(reached - due[i]) / ticks_to_double(length);
     }
 }

@@ -18,7 +18,8 @@ VECTORISED void clock_open(Clock *restrict clock, const double *restrict slowdow
     for (size_t step = 0; step < steps; step++) {
         forth->slope[step] = nearest_ticks((1 - slowdown[step]) * STEP_TICKS);
         /* Rounded down, so that no work within a step maps to a time beyond it. */
-        back->slope[step] = nearest_ticks(STEP_TICKS * STEP_TICKS / ticks_to_double(forth->slope[step])) - 1;
+        back->slope[step] =
+            nearest_ticks(STEP_TICKS * STEP_TICKS / ticks_to_double(forth->slope[step])) - 1;
     }
 
     Ticks work = 0;

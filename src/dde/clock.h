@@ -61,8 +61,6 @@ static inline Ticks along(const Lines *lines, size_t step, Ticks x)
     return (lines->intercept[step] + lines->slope[step] * x) >> STEP_BITS;
 }
 
-
-
 static inline Moment clock_end(const Clock *clock)
 {
     return (Moment){clock->origin.time + clock->steps * STEP_TICKS,

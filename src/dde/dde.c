@@ -41,12 +41,12 @@ static Cost dde_cost(const Point *point)
 {
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs;
-    const double samples =
-        time_axis.length(settings) - (settings->record.series ? 0 : first_measured_sample(settings));
-    const double a_sample = 100e-9 + jobs * (3e-9 + 0.25e-9 * (double)settings->record.harmonics);
+    const double samples = time_axis.length(settings) -
+                           (settings->record.series ? 0 : first_measured_sample(settings));
+    const double a_sample = 100e-9 + jobs * (2e-9 + 0.15e-9 * (double)settings->record.harmonics);
     const Cost stepping = plan_for(point).cost;
     return (Cost){
-        stepping.seconds + samples * a_sample + 60e-9 * jobs + 15e-9 * power_bins(settings) + 30e-6,
+        stepping.seconds + samples * a_sample + 40e-9 * jobs + 15e-9 * power_bins(settings) + 30e-6,
         stepping.bytes + 24 * jobs + 64 * segment_size(settings),
     };
 }

@@ -26,7 +26,7 @@ typedef struct {
 
 bool grid_uses_calendar(double windows_a_period)
 {
-    return windows_a_period > 12;
+    return windows_a_period > 40;
 }
 
 double grid_bytes(double jobs, double lag)
@@ -115,7 +115,9 @@ static void grid_destroy(Stepper *stepper)
 static Weights start_blocks(Grid *grid, const double *phases)
 {
     const Problem *problem = &grid->problem;
-    const double window = (double)pacer_window(problem->delay, problem->step, problem->fleet->mean_period) * problem->step;
+    const double window =
+        (double)pacer_window(problem->delay, problem->step, problem->fleet->mean_period) *
+        problem->step;
     Weights weights = {0, 0};
     for (size_t i = 0; i < grid->block_count; i++) {
         Block *block = &grid->blocks[i];

@@ -9,7 +9,8 @@ static double whole_lag(double delay, double step)
 
 size_t pacer_window(double delay, double step, double period)
 {
-    /* Past half a period jobs have three events a window, and a second round costs what it saves. */
+    /* Past half a period jobs have three events a window, and a second round costs what it saves.
+     */
     return (size_t)clamp(lesser(whole_lag(delay, step), round(period / 2 / step)), 1, MAX_WINDOW);
 }
 
@@ -72,7 +73,8 @@ static size_t before_wrap(const Pacer *pacer, size_t steps)
 
 void pacer_plan(Pacer *pacer, Clock *clock)
 {
-    const size_t steps = min_size(pacer->window, pacer->steps - (clock_end(clock).time >> STEP_BITS));
+    const size_t steps =
+        min_size(pacer->window, pacer->steps - (clock_end(clock).time >> STEP_BITS));
     double *slowdown = pacer->pieces.slowdown;
     if (pacer->lag == 0) {
         slowdown[0] = predict_slowdown(pacer);

@@ -52,11 +52,12 @@ static Plan plan_grid(const Point *point, double bound)
     const double delay = settings->throttle.delay, step = step_within(&settings->throttle, bound);
     const double window = (double)pacer_window(delay, step, settings->fleet.period) * step;
     const double iterations = total_rate(point) * duration;
+    const double windows = duration / window, blocks = ceil(jobs / BLOCK_JOBS);
     const double looking = grid_uses_calendar(settings->fleet.period / window)
-                               ? 9e-9 * iterations + 40e-9 * ceil(jobs / BLOCK_JOBS) * duration / window
-                               : 0.7e-9 * jobs * duration / window;
-    const double seconds = (5e-9 + jitter_seconds(settings)) * iterations + looking +
-                           10e-9 * duration / step + 50e-9 * duration / window;
+                               ? 25e-9 * iterations + 40e-9 * blocks * windows
+                               : 0.6e-9 * jobs * windows;
+    const double seconds = (6e-9 + jitter_seconds(settings)) * iterations + looking +
+                           11e-9 * duration / step + 50e-9 * windows;
     return (Plan){&grid_method, step, {seconds, grid_bytes(jobs, lesser(delay, duration) / step)}};
 }
 
@@ -65,7 +66,7 @@ static Plan plan_exact(const Point *point)
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs, duration = settings->run.duration;
     const double delay = settings->throttle.delay;
-    const double iteration = 70e-9 + 12e-9 * log2(jobs) * (jobs > 1e5 ? 2 : 1);
+    const double iteration = 65e-9 + 12e-9 * log2(jobs) + 2e-6 * jobs / (jobs + 1e6);
     const double edges_in_flight = 2 * total_rate(point) * clamp(duration - delay, 0, delay);
     return (Plan){&exact_method,
                   NAN,
@@ -73,9 +74,32 @@ static Plan plan_exact(const Point *point)
                    56 * jobs + 32 * edges_in_flight}};
 }
 
+/* How many equal jobs the fleet is like: with few, one edge is a large part of the load. */
+static double effective_jobs(const Point *point)
+{
+    const Roster *roster = point->roster;
+    if (!roster || !roster->columns[COLUMN_COMPUTE_POWER])
+        return (double)point->settings.fleet.jobs;
+    return roster->summary[COLUMN_COMPUTE_POWER].sum / roster->summary[COLUMN_COMPUTE_POWER].most;
+}
+
+/* The step at which the grid stays within 1e-4 cycles RMS of the exact method for 20 periods, from
+   a fit to the worst errors seen at T/256 over delays and seeds. Above a gain of 1/2 the fleet
+   amplifies errors, ever more steeply; above about 1 no step bounds them everywhere, so refining
+   stops. */
 static double accurate_step(const Point *point)
 {
-    return point->settings.run.step;
+    const Settings *settings = &point->settings;
+    const ThrottleSettings *throttle = &settings->throttle;
+    const double peak = fleet_peak_power(point->roster, &settings->fleet);
+    const bool banded = throttle->law == LAW_CAP && isfinite(throttle->band);
+    const double gain = banded ? throttle->max_slowdown * peak / throttle->band : throttle->gain;
+    const double jobs = effective_jobs(point), strength = lesser(gain / 0.5, 2.5);
+    const double error = 4e-5 * strength * greater(strength * square(strength), 1) *
+                         (1 + 20 / sqrt(jobs) + 300 / jobs) *
+                         (settings->start.phases == START_ALIGNED ? 8 : 1);
+    const double period = point->roster ? shortest_period(point) : settings->fleet.period;
+    return period / 256 * sqrt(1e-4 / error);
 }
 
 Plan plan_for(const Point *point)
@@ -102,14 +126,17 @@ bool plan_check(const Point *point, Error *error)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",
                       duration / shortest_period(point), MAX_ITERATIONS);
     const Plan plan = plan_for(point);
-    const char *remedy = plan.step == settings->throttle.delay ? "raise throttle.delay, or make it 0"
-                                                               : "raise run.step";
+    const char *remedy = plan.step == settings->throttle.delay
+                             ? "raise throttle.delay, or make it 0"
+                             : "raise run.step";
     if (plan.method == &grid_method && duration / plan.step > MAX_RUN_STEPS)
-        return REFUSE(error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",
-                      duration / plan.step, label_value(plan.step, "s").text, MAX_RUN_STEPS, remedy);
+        return REFUSE(
+            error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",
+            duration / plan.step, label_value(plan.step, "s").text, MAX_RUN_STEPS, remedy);
     /* A quarter of the limit leaves room for jitter. */
     if (plan.method == &grid_method && longest_period(point) / plan.step > MAX_ITERATION_STEPS / 4)
-        return REFUSE(error, "the slowest job's period is %.3g steps of %s, and the limit is %.3g; %s",
+        return REFUSE(error,
+                      "the slowest job's period is %.3g steps of %s, and the limit is %.3g; %s",
                       longest_period(point) / plan.step, label_value(plan.step, "s").text,
                       MAX_ITERATION_STEPS / 4, remedy);
     if (plan.method == &grid_method && plan.step > 1000 * shortest_period(point))

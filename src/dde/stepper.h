@@ -32,7 +32,8 @@ typedef struct {
     void (*finish)(Stepper *);
 
     /* For a batch of jobs, x within the present iteration and, unless `iterations` is NULL, the
-       iterations begun since time 0. `first` is a multiple of ORDER_BATCH, and `count` at most it. */
+       iterations begun since time 0. `first` is a multiple of ORDER_BATCH, and `count` at most it.
+     */
     void (*read)(const Stepper *, size_t first, size_t count, double *x, double *iterations);
 } Method;
 

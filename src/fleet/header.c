@@ -136,8 +136,8 @@ static bool read_heading(Header *header, const char *cell, size_t place, size_t 
            WITHIN(error, "column '%.40s'", cell);
 }
 
-bool header_find(Header *header, Rows *rows, const char *text, const char *name,
-                 Warnings *warnings, Error *error)
+bool header_find(Header *header, Rows *rows, const char *text, const char *name, Warnings *warnings,
+                 Error *error)
 {
     if (!seek_header(rows, text, error))
         return WITHIN(error, "%s", name);

@@ -23,5 +23,5 @@ const Key *field_key(size_t field);
 bool is_heading(const char *cell, size_t field);
 
 /* Leaves `rows` at the header. */
-bool header_find(Header *header, Rows *rows, const char *text, const char *name,
-                 Warnings *warnings, Error *error);
+bool header_find(Header *header, Rows *rows, const char *text, const char *name, Warnings *warnings,
+                 Error *error);

@@ -145,7 +145,8 @@ static bool read_rows(Parser *parser, const char *name, Warnings *warnings, Erro
         else if (state == ROW_BROKEN || !read_row(parser, error))
             return WITHIN(error, "%s:%zu", name, parser->rows.line);
     }
-    return parser->roster->jobs > 0 || REFUSE(error, "%s: there are no jobs below the header", name);
+    return parser->roster->jobs > 0 ||
+           REFUSE(error, "%s: there are no jobs below the header", name);
 }
 
 bool roster_parse(Roster *roster, const char *text, const char *name, Warnings *warnings,

@@ -99,8 +99,9 @@ static bool read_range(Reader *reader, const yaml_node_t *node, RangeText *range
         const char *name = text_of(visit(reader, pair->key));
         const int part = name ? word_index(name, names) : -1;
         if (part < 0)
-            return REFUSE(reader->error, "unknown key '%.40s'; a range has from, to, count, "
-                                         "step and scale",
+            return REFUSE(reader->error,
+                          "unknown key '%.40s'; a range has from, to, count, "
+                          "step and scale",
                           name ? name : "");
         if (*parts[part] || !value)
             return REFUSE(reader->error, "'%s' takes one value, once", name);

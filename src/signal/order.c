@@ -15,8 +15,11 @@ typedef struct {
 ALWAYS_INLINE Phasors phasors_at(Floats t)
 {
     const Floats u = t * t;
-    const Floats sine = t * (3.14159258F + u * (-5.16770688F + u * (2.55003138F + u * (-0.59804517F + u * 0.0772201216F))));
-    const Floats cosine = 1 + u * (-4.93479552F + u * (4.05845134F + u * (-1.33209385F + u * 0.220080628F)));
+    const Floats sine =
+        t * (3.14159258F +
+             u * (-5.16770688F + u * (2.55003138F + u * (-0.59804517F + u * 0.0772201216F))));
+    const Floats cosine =
+        1 + u * (-4.93479552F + u * (4.05845134F + u * (-1.33209385F + u * 0.220080628F)));
     const Floats twice_sine = sine + sine;
     return (Phasors){1 - twice_sine * sine, twice_sine * cosine};
 }

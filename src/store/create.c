@@ -99,7 +99,8 @@ static bool describe_status(hid_t dataset)
            h5_put_text(dataset, "flag_meanings", "pending done failed");
 }
 
-static bool create_field(hid_t file, const Layout *layout, const Field *field, const hid_t *scales, int64_t *offset)
+static bool create_field(hid_t file, const Layout *layout, const Field *field, const hid_t *scales,
+                         int64_t *offset)
 {
     size_t dims[MAX_RANK];
     hsize_t shape[MAX_RANK];
@@ -162,7 +163,8 @@ static hid_t create_file(const char *path)
     return file;
 }
 
-bool create_skeleton(const char *path, const Layout *layout, const Provenance *provenance, int64_t *offsets)
+bool create_skeleton(const char *path, const Layout *layout, const Provenance *provenance,
+                     int64_t *offsets)
 {
     const hid_t file = create_file(path);
     if (file < 0)

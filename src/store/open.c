@@ -24,7 +24,8 @@ bool result_has_signature(const char *path)
 static void *own(Result *result, void *block)
 {
     Backing *backing = result->backing;
-    void **owned = block ? realloc(backing->owned, (backing->owned_count + 1) * sizeof *owned) : NULL;
+    void **owned =
+        block ? realloc(backing->owned, (backing->owned_count + 1) * sizeof *owned) : NULL;
     if (!owned) {
         free(block);
         return NULL;
@@ -38,9 +39,10 @@ static Caption read_caption(hid_t dataset, const char *name)
     char *unit = h5_get_text(dataset, "units"), *long_name = h5_get_text(dataset, "long_name");
     const hid_t type = H5Dget_type(dataset);
     const H5T_class_t class = H5Tget_class(type);
-    const Caption caption =
-        caption_of(name, unit ? unit : "1", long_name ? long_name : name,
-                   class == H5T_FLOAT ? CELL_REAL : class == H5T_INTEGER ? CELL_INTEGER : CELL_TEXT);
+    const Caption caption = caption_of(name, unit ? unit : "1", long_name ? long_name : name,
+                                       class == H5T_FLOAT     ? CELL_REAL
+                                       : class == H5T_INTEGER ? CELL_INTEGER
+                                                              : CELL_TEXT);
     h5_close(type);
     free(unit);
     free(long_name);
@@ -75,8 +77,8 @@ static double stored_value(const Dim *dim, size_t index)
     Coordinates *coordinates = (Coordinates *)dim->source;
     if (!coordinates->values) {
         double *values = own(coordinates->result, calloc(dim->length, sizeof *values));
-        if (!values ||
-            H5LTread_dataset_double(coordinates->result->backing->file, dim->caption.name, values) < 0)
+        if (!values || H5LTread_dataset_double(coordinates->result->backing->file,
+                                               dim->caption.name, values) < 0)
             return NAN;
         coordinates->values = values;
     }
@@ -153,8 +155,8 @@ static bool add_field(Result *result, hid_t dataset, const char *name)
         layout->row_rank = (size_t)rank;
     Field field = {.caption = read_caption(dataset, name),
                    .own_rank = (size_t)rank - layout->row_rank};
-    if (rank < 0 || field.own_rank > COUNT_OF(field.own_dims) ||
-        field.caption.type == CELL_TEXT || layout->field_count == MAX_FIELDS)
+    if (rank < 0 || field.own_rank > COUNT_OF(field.own_dims) || field.caption.type == CELL_TEXT ||
+        layout->field_count == MAX_FIELDS)
         return false;
 
     for (unsigned i = 0; i < (unsigned)rank; i++) {

@@ -104,7 +104,8 @@ bool result_locate(const Result *result, const Field *field, int64_t *offset)
 {
     const hid_t dataset = dataset_of(result, field), type = H5Dget_type(dataset);
     const bool is_native =
-        H5Tequal(type, field->caption.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE) > 0;
+        H5Tequal(type, field->caption.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE) >
+        0;
     h5_close(type);
     const haddr_t address = H5Dget_offset(dataset);
     *offset = (int64_t)address;

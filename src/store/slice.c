@@ -46,18 +46,20 @@ static bool find_number(const Dim *dim, const char *value, size_t *index, Error 
     *index = 0;
     for (size_t i = 1; i < dim->length; i++)
         if (dim->value(dim, i) == wanted.number ||
-            fabs(dim->value(dim, i) - wanted.number) < fabs(dim->value(dim, *index) - wanted.number))
+            fabs(dim->value(dim, i) - wanted.number) <
+                fabs(dim->value(dim, *index) - wanted.number))
             *index = i;
     /* Loose enough for the six digits that `show` prints. */
     const double nearest = dim->value(dim, *index);
-    const double tolerance = dim->caption.type == CELL_REAL && isfinite(nearest) ? 1e-5 * fabs(nearest) : 0;
+    const double tolerance =
+        dim->caption.type == CELL_REAL && isfinite(nearest) ? 1e-5 * fabs(nearest) : 0;
     return nearest == wanted.number || fabs(nearest - wanted.number) <= tolerance ||
            REFUSE(error, "there is no point at %.40s; the nearest is %s", value,
                   number_rounded(nearest, 10).text);
 }
 
-bool selection_pick(Selection *selection, const Layout *layout, const char *axis,
-                    const char *value, Error *error)
+bool selection_pick(Selection *selection, const Layout *layout, const char *axis, const char *value,
+                    Error *error)
 {
     size_t place;
     if (!find_free_dim(selection, layout, axis, &place, error))

@@ -9,8 +9,8 @@ typedef struct {
 } Selection;
 
 /* Each takes an axis by its own name or its key's. `value` may have a unit. */
-bool selection_pick(Selection *selection, const Layout *layout, const char *axis,
-                    const char *value, Error *error);
+bool selection_pick(Selection *selection, const Layout *layout, const char *axis, const char *value,
+                    Error *error);
 bool selection_average(Selection *selection, const Layout *layout, const char *axis, Error *error);
 
 /* The part of a field that the picks leave. */

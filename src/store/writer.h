@@ -32,7 +32,6 @@ typedef struct {
 bool writer_create(Writer *writer, const char *path, const Layout *layout,
                    const Provenance *provenance, Patience patience, Error *error);
 
-
 /* Opens a file that has this layout, to go on with it. */
 bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error);
 

@@ -117,8 +117,8 @@ bool arrange_layout(Study *study, Error *error)
     for (size_t i = 0; i < study->scenario->axis_count; i++)
         layout->dims[i] = swept_dim(&study->scenario->axes[i]);
     layout->dim_count = layout->row_rank = study->scenario->axis_count;
-    layout_add_field(layout, (Field){.caption = caption_of("status", "1", "state of the point",
-                                                           CELL_INTEGER)});
+    layout_add_field(
+        layout, (Field){.caption = caption_of("status", "1", "state of the point", CELL_INTEGER)});
     Point last;
     if (!check_point(study, study->points - 1, &last, error))
         return false;

@@ -116,8 +116,8 @@ static bool create(Ledger *ledger, Patience patience, Error *error)
         return false;
     provenance.shard_index = ledger->share.shard.index;
     provenance.shard_count = ledger->share.shard.count;
-    const bool ok = writer_create(&ledger->writer, ledger->path, &ledger->layout, &provenance,
-                                  patience, error);
+    const bool ok =
+        writer_create(&ledger->writer, ledger->path, &ledger->layout, &provenance, patience, error);
     free((char *)provenance.scenario);
     ledger->commit_at = machine_time() + 0.05;
     return ok;

@@ -97,7 +97,8 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
     Run run = {.study = study, .options = options, .progress = &outcome->progress};
     const Share share = share_of(study, options->destination.shard);
     *outcome = (Outcome){.progress.total = share_slots(&share) * share.task_points};
-    bool ok = ledger_open(&run.ledger, study, options->destination, (Patience){report, &run}, error);
+    bool ok =
+        ledger_open(&run.ledger, study, options->destination, (Patience){report, &run}, error);
     study_drop_inputs(study);
     run.progress->done = run.progress->earlier = run.ledger.slots_done * share.task_points;
     run.unsolved = run.ledger.slots - run.ledger.slots_done;

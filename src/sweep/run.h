@@ -6,12 +6,12 @@
 enum { MAX_THREADS = 4096 };
 
 typedef struct {
-    size_t total;        /* points in this file */
-    size_t done, failed; /* `done` includes `earlier` */
-    size_t earlier;      /* done before this run began */
-    double fraction;     /* of this run's estimated work */
+    size_t total;         /* points in this file */
+    size_t done, failed;  /* `done` includes `earlier` */
+    size_t earlier;       /* done before this run began */
+    double fraction;      /* of this run's estimated work */
     double model_seconds; /* spent in the models, over all threads */
-    const char *failure; /* of a point, in the one report that tells of it */
+    const char *failure;  /* of a point, in the one report that tells of it */
 } Progress;
 
 typedef struct {

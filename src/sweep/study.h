@@ -12,8 +12,8 @@ typedef struct {
     Warnings warnings;
     size_t points;
 
-    Settings fixed;     /* what is the same at every point */
-    double base_period; /* the T of the run and record keys */
+    Settings fixed;                /* what is the same at every point */
+    double base_period;            /* the T of the run and record keys */
     const Key *relative[MAX_KEYS]; /* the keys given in T or %, which each point resolves */
     size_t relative_count;
     Point first;

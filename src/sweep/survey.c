@@ -70,10 +70,10 @@ static void warn_of_ignored_keys(Study *study)
                          reason);
     }
     if (study->fixed.throttle.law == LAW_LINEAR && ENTRY(study->scenario, throttle.cap)->given &&
-        !scenario_axis(study->scenario, KEY(throttle.law)) &&
-        study->fixed.throttle.cap < INFINITY)
-        warnings_add(&study->warnings,
-                     "throttle.law is linear, so throttle.cap is measured against but not enforced");
+        !scenario_axis(study->scenario, KEY(throttle.law)) && study->fixed.throttle.cap < INFINITY)
+        warnings_add(
+            &study->warnings,
+            "throttle.law is linear, so throttle.cap is measured against but not enforced");
 }
 
 bool study_survey(Study *study, Error *error)

@@ -1,0 +1,141 @@
+"""Times capsync beside the Euler baseline, and checks how its cost scales. Start it with `run`."""
+from __future__ import annotations
+
+import argparse
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Sequence
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = Path(__file__).resolve().parents[2]
+CAPSYNC, EULER = str(ROOT / "build" / "capsync"), str(ROOT / "build" / "euler")
+Command = Sequence[str]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def peak_megabytes(command: Command) -> float:
+    # A child of Python would inherit Python's own peak, so GNU time starts the command.
+    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *command], check=True)
+    return int(Path("peak").read_text()) * 1024 / 1e6
+
+
+def measure(commands: Sequence[Command], cores: int = 1, budget: float = 8) -> list[Cost]:
+    """Median wall times of whole commands. They take turns, so a slow spell hits all alike."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    megabytes = [peak_megabytes(command) for command in commands]
+    times: list[list[float]] = [[] for _ in commands]
+    while len(times[0]) < 3 or sum(map(sum, times)) < budget:
+        for command, record in zip(commands, times):
+            Path("out.h5").unlink(missing_ok=True)
+            began = time.perf_counter()
+            subprocess.run(command, check=True)
+            record.append(time.perf_counter() - began)
+    os.sched_setaffinity(0, allowed)
+    return [Cost(statistics.median(record), peak) for record, peak in zip(times, megabytes)]
+
+
+def capsync(*settings: str, options: Command = ()) -> Command:
+    return [CAPSYNC, "run", "--quiet", "--force", *options,
+            *(word for setting in settings for word in ("--set", setting))]
+
+
+def reference(jobs: int, periods: int = 200) -> list[str]:
+    """The settings of the reference workload, whose fleet file this writes."""
+    path = Path(f"fleet-{jobs}.csv")
+    if not path.exists():
+        quantile = statistics.NormalDist().inv_cdf
+        path.write_text("period,phase\n" + "".join(
+            f"{1 / (1 + 0.01 * quantile((i + 0.5) / jobs))!r},"
+            f"{0.9 * (0.6180339887498949 * i % 1)!r}\n" for i in range(jobs)))
+    return [f"fleet.file={path}", "throttle.delay=0.75 s", f"run.duration={periods} s"]
+
+
+def euler(jobs: int, periods: int = 200) -> Command:
+    return [EULER, str(jobs), str(periods), "0.75", "phases.bin"]
+
+
+def final_phases(*settings: str) -> NDArray[np.float64]:
+    subprocess.run(capsync(*settings, "record.phases=true", options=["-o", "out.h5"]), check=True)
+    with h5py.File("out.h5") as file:
+        return np.asarray(file["dde_phase"])
+
+
+def phase_errors(jobs: int, periods: int) -> list[float]:
+    """Of the baseline and of capsync: cycles RMS from the exact method."""
+    exact = final_phases(*reference(jobs, periods), "run.method=exact")
+    subprocess.run(euler(jobs, periods), check=True)
+    return [float(np.sqrt(np.mean((phases - exact) ** 2)))
+            for phases in (np.fromfile("phases.bin"), final_phases(*reference(jobs, periods)))]
+
+
+def against_euler() -> None:
+    print("| Jobs | Program | Time | Speed-up | Memory | Phase error at 20 T | at 200 T |")
+    print("|---|---|---|---|---|---|---|")
+    for jobs in (100, 10_000, 1_000_000):
+        costs = measure([euler(jobs), capsync(*reference(jobs)),
+                         capsync(*reference(jobs), "record.phases=true", options=["-o", "out.h5"])])
+        early = [f"{error:.1e}" for error in phase_errors(jobs, 20)]
+        # The exact method would take minutes on the largest fleet.
+        late = [f"{e:.1e}" for e in phase_errors(jobs, 200)] if jobs < 1e6 else ["not run"] * 2
+        for row, name in enumerate(["Euler, T/200", "`capsync run`", "`capsync run -o`"]):
+            print(f"| {jobs:,} | {name} | {1000 * costs[row].seconds:,.1f} ms "
+                  f"| {costs[0].seconds / costs[row].seconds:.1f} | {costs[row].megabytes:.0f} MB "
+                  f"| {early[row > 0]} | {late[row > 0]} |")
+
+
+def scaling() -> None:
+    def grid(jobs: int, periods: int) -> Command:
+        return capsync(f"fleet.jobs={jobs}", f"run.duration={periods}T", "run.method=grid",
+                       "record.series=false")
+
+    sizes = [10 ** power for power in range(3, 8)]
+    costs = measure([grid(jobs, 50) for jobs in sizes])
+    for jobs, small, large in zip(sizes, costs, costs[1:]):
+        print(f"- {jobs:,} to {10 * jobs:,} jobs: {large.seconds / small.seconds:.1f} times the "
+              f"time, {1e6 * (large.megabytes - small.megabytes) / (9 * jobs):.0f} bytes a job")
+    short, long = measure([grid(10_000, 2_000), grid(10_000, 20_000)])
+    print(f"- 2,000 to 20,000 periods: {long.seconds / short.seconds:.1f} times the time, "
+          f"{long.megabytes / short.megabytes:.2f} times the memory")
+
+
+def threads() -> None:
+    sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:12:12", "-o", "out.h5"]
+    for name, settings, options in [("A sweep of 372 default points", [], sweep),
+                                    ("One run of 1,000,000 jobs", ["fleet.jobs=1e6"], [])]:
+        one, two = measure([capsync(*settings, options=[*options, "-j", count]) for count in "12"],
+                           cores=2, budget=20)
+        print(f"- {name}: {one.seconds / two.seconds:.2f} times as fast on two threads")
+
+
+PARTS: dict[str, Callable[[], None]] = {
+    "euler": against_euler, "scaling": scaling, "threads": threads,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="run", description=__doc__)
+    parser.add_argument("part", nargs="?", choices=list(PARTS), help="only this part")
+    part = parser.parse_args().part
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for name in [part] if part else PARTS:
+            print(f"\n## {name}\n", flush=True)
+            PARTS[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Figures from capsync's result files. This package reads results and simulates nothing."""

@@ -1,0 +1,66 @@
+"""One point of the dde model: its power, its order parameters and its spectrum."""
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from . import style
+from .result import Result, Variable
+
+CLOSE_UP_SAMPLES = 200
+MAX_CURVES = 6
+
+
+def draw_power(axes: Axes, power: Variable, first: int = 0) -> None:
+    time = power.axes[0].values
+    axes.plot(time[first:], power.values[first:] / style.scale_of(power)[0],
+              linewidth=1.2 if len(time) - first <= CLOSE_UP_SAMPLES else 0.4)
+    axes.set(xlabel="time (s)", ylabel=style.label(power))
+    axes.margins(x=0)
+
+
+def draw_order_series(axes: Axes, order: Variable, floor: float | None = None) -> None:
+    time, harmonics = order.axes
+    for i, harmonic in enumerate(harmonics.values[:MAX_CURVES]):
+        axes.plot(time.values, order.values[:, i], label=f"$r_{{{harmonic}}}$", linewidth=1,
+                  zorder=MAX_CURVES + 2 - i)
+    if floor is not None:
+        axes.axhline(floor, color=style.GREY, linestyle=":", linewidth=1, label="chance")
+    axes.set(xlabel="time (s)", ylabel="order parameter", ylim=(0, 1.02))
+    axes.margins(x=0)
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncol=MAX_CURVES + 1, borderaxespad=0,
+                columnspacing=1, handlelength=1.2, handletextpad=0.4)
+
+
+def draw_order_means(axes: Axes, order: Variable) -> None:
+    axes.bar(order.axes[0].values, order.values)
+    style.dress(axes, "x", order.axes[0])
+    axes.set(ylabel="mean order parameter", ylim=(0, 1.02))
+
+
+def draw_spectrum(axes: Axes, density: Variable, **look: object) -> None:
+    axes.plot(density.axes[0].values[1:], density.values[1:], **{"linewidth": 1, **look})
+    if np.any(density.values[1:] > 0):
+        axes.set_yscale("log")
+    axes.set(xlabel="frequency (Hz)", ylabel=style.label(density))
+    axes.margins(x=0)
+
+
+def overview(result: Result) -> Figure:
+    """As much of the picture as the file has recorded."""
+    has_series, has_spectrum = "dde_power_series" in result, "dde_psd" in result
+    figure = style.new_figure(8, 5 if has_series else 3)
+    grid = figure.add_gridspec(1 + has_series, 2, width_ratios=[3, 2])
+    order = figure.add_subplot(grid[-1, 0] if has_spectrum else grid[-1, :])
+    if has_series:
+        power = result["dde_power_series"]
+        draw_power(figure.add_subplot(grid[0, 0], title="The whole run"), power)
+        draw_power(figure.add_subplot(grid[0, 1], title="Its end"), power,
+                   max(len(power.values) - CLOSE_UP_SAMPLES, 0))
+        draw_order_series(order, result["dde_r_series"], result.number("dde_r_floor"))
+    else:
+        draw_order_means(order, result["dde_r"])
+    if has_spectrum:
+        draw_spectrum(figure.add_subplot(grid[-1, 1]), result["dde_psd"])
+    return figure

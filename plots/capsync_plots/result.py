@@ -1,0 +1,133 @@
+"""Result files as labelled arrays."""
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Iterable, Mapping
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    unit: str
+    long_name: str
+    values: NDArray[Any]
+
+    @property
+    def is_text(self) -> bool:
+        return self.values.dtype.kind == "O"
+
+    def nearest(self, value: float | str) -> int:
+        if isinstance(value, str):
+            return list(self.values).index(value)
+        return int(np.argmin(np.abs(self.values - value)))
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    unit: str
+    long_name: str
+    axes: tuple[Axis, ...]
+    values: Floats
+    error: Floats | None = None  # the standard error, once averaged
+
+    @property
+    def axis_names(self) -> list[str]:
+        return [axis.name for axis in self.axes]
+
+    def axis(self, name: str) -> Axis:
+        return self.axes[self.axis_names.index(name)]
+
+    def pick(self, name: str, index: int) -> Variable:
+        """The part at one index of an axis; the whole, if it has no such axis."""
+        if name not in self.axis_names:
+            return self
+        place = self.axis_names.index(name)
+        return replace(
+            self,
+            axes=self.axes[:place] + self.axes[place + 1:],
+            values=np.asarray(np.take(self.values, index, place)),
+            error=None if self.error is None else np.asarray(np.take(self.error, index, place)),
+        )
+
+    def at(self, **coordinates: float | str) -> Variable:
+        """The part nearest to some coordinates."""
+        variable = self
+        for name, value in coordinates.items():
+            variable = variable.pick(name, self.axis(name).nearest(value))
+        return variable
+
+    def with_last(self, name: str) -> Variable:
+        """The same values, with that axis moved to the end."""
+        place = self.axis_names.index(name)
+        return replace(self, axes=self.axes[:place] + self.axes[place + 1:] + (self.axes[place],),
+                       values=np.moveaxis(self.values, place, -1), error=None)
+
+    def mean(self, *names: str) -> Variable:
+        """The mean over some axes, leaving out NaN."""
+        places = tuple(i for i, name in enumerate(self.axis_names) if name in names)
+        if not places:
+            return self
+        counts = np.sum(~np.isnan(self.values), axis=places)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)  # a mean of nothing is NaN, rightly
+            values = np.nanmean(self.values, axis=places)
+            error = np.nanstd(self.values, axis=places, ddof=1) / np.sqrt(counts)
+        axes = tuple(axis for axis in self.axes if axis.name not in names)
+        return replace(self, axes=axes, values=np.asarray(values), error=np.asarray(error))
+
+
+def _text(dataset: h5py.Dataset, attribute: str) -> str:
+    return str(dataset.attrs.get(attribute, ""))
+
+
+def _axis(scale: h5py.Dataset) -> Axis:
+    values = scale.asstr()[()] if h5py.check_string_dtype(scale.dtype) else scale[()]
+    return Axis(scale.name.lstrip("/"), _text(scale, "units"), _text(scale, "long_name"), values)
+
+
+@dataclass
+class Result:
+    """A result file, seen through a selection: indices picked on some axes, others averaged."""
+
+    path: Path
+    picks: Mapping[str, int] = field(default_factory=dict)
+    averaged: Iterable[str] = ()
+
+    def __post_init__(self) -> None:
+        self._file = h5py.File(self.path, "r")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._file
+
+    def __getitem__(self, name: str) -> Variable:
+        dataset = self._file[name]
+        axes = [_axis(dimension[0]) for dimension in dataset.dims]
+        where = tuple(self.picks.get(axis.name, slice(None)) for axis in axes)
+        whole = Variable(
+            name, _text(dataset, "units"), _text(dataset, "long_name"),
+            tuple(axis for axis in axes if axis.name not in self.picks),
+            np.asarray(dataset[where], dtype=np.float64),
+        )
+        return whole.mean(*self.averaged)
+
+    def axis(self, name: str) -> Axis:
+        return _axis(self._file[name])
+
+    def number(self, name: str) -> float:
+        return float(self[name].values)
+
+    @property
+    def sweep_axes(self) -> list[str]:
+        return [dimension[0].name.lstrip("/") for dimension in self._file["status"].dims]
+
+    def narrowed(self, name: str, index: int) -> Result:
+        return Result(self.path, {**self.picks, name: index}, self.averaged)

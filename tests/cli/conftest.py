@@ -1,0 +1,50 @@
+import os
+import subprocess
+from pathlib import Path
+
+import h5py
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CAPSYNC_BUILD", ROOT / "build")).resolve()
+PROGRAM = str(BUILD / "capsync")
+SANITIZED = b"__asan_init" in Path(PROGRAM).read_bytes()
+TINY = ["--set", "fleet.jobs=20", "--set", "run.duration=20T"]
+
+
+def capsync(*arguments, status=0, **options):
+    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True,
+                          timeout=300, **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def refusal(*arguments, **options):
+    """The message of a command that must exit 2 and leave the folder as it was."""
+    def contents():
+        return {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    before = contents()
+    done = capsync(*arguments, status=2, **options)
+    assert contents() == before and not done.stdout
+    return done.stderr
+
+
+def load(path):
+    with h5py.File(path, "r") as file:
+        return {name: dataset[()] for name, dataset in file.items()}
+
+
+def same_data(a, b):
+    return subprocess.run(["h5diff", str(a), str(b)]).returncode == 0 and all(
+        x.tobytes() == y.tobytes() for x, y in zip(load(a).values(), load(b).values())
+        if x.dtype.kind != "O")
+
+
+def write(name, text):
+    Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return name
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)

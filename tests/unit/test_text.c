@@ -1,0 +1,120 @@
+/* Numbers, units and delimited text. */
+#include "base/delimited.h"
+#include "base/numeral.h"
+#include "base/random.h"
+#include "support.h"
+
+#include <Random123/philox.h>
+#include <stdio.h>
+#include <string.h>
+
+static double parse_number(const char *text)
+{
+    Decimal decimal;
+    cr_assert(decimal_scan(text, '.', &decimal), "%s", text);
+    return decimal_value(&decimal, 0);
+}
+
+Test(numbers, round_as_strtod_does)
+{
+    static const char *const hard[] = {"9007199254740993",
+                                       "9007199254740993.000001",
+                                       "18446744073709551616",
+                                       "0.000000000000000000000001",
+                                       "4.9e-324",
+                                       "1.7976931348623157e308",
+                                       "1e999",
+                                       "4503599627370497.5"};
+    for (size_t i = 0; i < COUNT_OF(hard); i++)
+        cr_expect(parse_number(hard[i]) == strtod(hard[i], NULL), "%s", hard[i]);
+    int wrong = 0;
+    for (int i = 0; i < 200000; i++) {
+        char text[80];
+        snprintf(text, sizeof text, "%.*g", (int)draw(1, 23), pow(10, draw(-25, 25)));
+        wrong += parse_number(text) != strtod(text, NULL);
+    }
+    cr_expect_eq(wrong, 0);
+}
+
+Test(numbers, print_shortly_and_read_back)
+{
+    cr_expect_str_eq(number_exact(0.3).text, "0.3");
+    for (int i = 0; i < 1000; i++) {
+        const double x = pow(10, draw(-300, 300));
+        cr_assert(parse_number(number_exact(x).text) == x);
+    }
+}
+
+Test(units, convert_exactly)
+{
+    static const struct {
+        const char *text;
+        Dimension dimension;
+        Quantity expected;
+    } cases[] = {
+        {"0.1 ms", SECONDS, {0.0001, SCALE_SI}},    {"250ms", SECONDS, {0.25, SCALE_SI}},
+        {"3 \xc2\xb5s", SECONDS, {3e-6, SCALE_SI}}, {"2 min", SECONDS, {120, SCALE_SI}},
+        {"1d", SECONDS, {86400, SCALE_SI}},         {"T/256", SECONDS, {1.0 / 256, SCALE_PERIOD}},
+        {"3T/4", SECONDS, {0.75, SCALE_PERIOD}},    {"3/4 T", SECONDS, {0.75, SCALE_PERIOD}},
+        {"T", SECONDS, {1, SCALE_PERIOD}},          {"48 MW", WATTS, {48e6, SCALE_SI}},
+        {"48 mW", WATTS, {0.048, SCALE_SI}},        {"1.5 KW", WATTS, {1500, SCALE_SI}},
+        {"82.5 %", WATTS, {82.5, SCALE_PERCENT}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Quantity quantity;
+        Error error;
+        const Measure measure = {cases[i].dimension, IN_PERIODS | IN_PERCENT};
+        cr_assert(quantity_parse(cases[i].text, measure, &quantity, &error), "%s", error.message);
+        cr_expect(quantity.number == cases[i].expected.number &&
+                      quantity.scale == cases[i].expected.scale,
+                  "%s", cases[i].text);
+    }
+}
+
+Test(units, refuse_what_is_wrong_or_ambiguous)
+{
+    static const char *const texts[] = {"5 mw", "5 s", "nan", "inf", "1e999",
+                                        "1,5",  "",    "1/0", "5 T"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Quantity quantity;
+        Error error;
+        cr_expect_not(quantity_parse(texts[i], (Measure){WATTS, 0}, &quantity, &error), "%s",
+                      texts[i]);
+    }
+}
+
+Test(numerals, prove_their_decimal_mark_only_when_they_can)
+{
+    cr_expect_eq(numeral_decimal_mark("1,5"), ',');
+    cr_expect_eq(numeral_decimal_mark("0,125"), ',');
+    cr_expect_eq(numeral_decimal_mark("1.234,5"), ',');
+    cr_expect_eq(numeral_decimal_mark("1,234,567"), '.');
+    cr_expect_eq(numeral_decimal_mark("1,234"), 0);
+    cr_expect_eq(numeral_decimal_mark("12"), 0);
+}
+
+Test(rows, split_quoted_cells_and_count_lines)
+{
+    Rows rows = {0};
+    Error error;
+    rows_begin(&rows, "# note\n\n a ;\"b;\"\"c\"\"\nd\" ;;\n;;\n1;\"open", ';');
+    cr_assert_eq(rows_next(&rows, &error), ROW_READ);
+    cr_expect(rows.line == 3 && rows.count == 2);
+    cr_expect_str_eq(rows.cells[0], "a");
+    cr_expect_str_eq(rows.cells[1], "b;\"c\"\nd");
+    cr_expect_eq(rows_next(&rows, &error), ROW_BROKEN);
+    cr_expect_eq(rows.line, 6);
+    rows_free(&rows);
+}
+
+Test(random, is_the_philox_of_random123)
+{
+    for (uint32_t i = 0; i < 100; i++) {
+        const philox4x32_key_t key = {{i * 0x9E3779B9, ~i}};
+        const philox4x32_ctr_t counter = {{i, 7 * i, i << 20, 3}};
+        const philox4x32_ctr_t expected = philox4x32(counter, key);
+        uint32_t words[4] = {i, 7 * i, i << 20, 3};
+        philox((uint64_t)key.v[1] << 32 | key.v[0], words);
+        cr_assert_arr_eq(words, expected.v, sizeof words);
+    }
+}
