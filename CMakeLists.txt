@@ -23,7 +23,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The other two flags change no result; they let loops with a square root or a choice vectorise.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-trapping-math)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla -Wno-psabi)
+                    -Wmissing-prototypes -Wvla -Wno-psabi -Wno-missing-field-initializers)
 if(CAPSYNC_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -36,7 +36,7 @@ endif()
 include(cmake/Dependencies.cmake)
 
 # A folder includes only from those before it.
-set(layers base scenario fleet control model signal dde store sweep api)
+set(layers base scenario fleet control model signal dde theory store sweep api)
 list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
 add_library(capsync_core OBJECT ${core_sources})

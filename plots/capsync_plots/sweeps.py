@@ -95,7 +95,7 @@ def draw_map(axes: Axes, variable: Variable, norm: Normalize, factor: float = 1)
         rasterized=True)
     style.dress(axes, "x", across)
     style.dress(axes, "y", up)
-    axes.autoscale(False)
+    axes.set(xlim=cell_edges(across)[[0, -1]], ylim=cell_edges(up)[[0, -1]])
     return mesh
 
 

@@ -87,7 +87,7 @@ static bool store_cell(Rows *rows, size_t *used, const char *begin, const char *
 
 static bool split_row(Rows *rows, Error *error)
 {
-    size_t offsets[MAX_CELLS], used = 0, cells = 0;
+    size_t offsets[MAX_CELLS], used = 0, cells = 0, filled = 0;
     const char *at = rows->next;
     rows->count = 0;
     for (;; at++) {
@@ -102,7 +102,7 @@ static bool split_row(Rows *rows, Error *error)
         if (!store_cell(rows, &used, skip_blanks(at + quoted, rows->delimiter), end, quoted))
             return OUT_OF_MEMORY(error);
         if (rows->storage[offsets[cells - 1]] != '\0')
-            rows->count = cells;
+            filled = cells;
         at = quoted ? cell_end(end + 1, rows->delimiter) : end;
         if (quoted && skip_blanks(end + 1, rows->delimiter) < at)
             return REFUSE(error, "there is text after a closing quote");
@@ -110,7 +110,8 @@ static bool split_row(Rows *rows, Error *error)
             break;
     }
     rows->next = at + (*at == '\n');
-    for (size_t i = 0; i < rows->count; i++)
+    rows->count = filled;
+    for (size_t i = 0; i < filled; i++)
         rows->cells[i] = rows->storage + offsets[i];
     return true;
 }

@@ -100,8 +100,9 @@ Measure unit_measure(const char *symbol, Scale *scale)
 
 static const char *skip_spaces(const char *text)
 {
-    while (*text == ' ' || *text == '\t')
-        text++;
+    static const char no_break_space[] = "\xc2\xa0";
+    while (*text == ' ' || *text == '\t' || strncmp(text, no_break_space, 2) == 0)
+        text += *text == no_break_space[0] ? 2 : 1;
     return text;
 }
 

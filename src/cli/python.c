@@ -77,10 +77,9 @@ bool exec_plots(char *const *arguments, Error *error)
     if (!find_package(folder, error) || !find_python(python, error))
         return false;
     /* The package's folder takes the place of the current one on the module path. */
-    char *command[MAX_ARGUMENTS + 6] = {python, "-B", "-c",
-                                        "import sys; sys.path[0] = sys.argv.pop(1); "
-                                        "from capsync_plots.cli import main; sys.exit(main())",
-                                        folder};
+    char launcher[] = "import sys; sys.path[0] = sys.argv.pop(1); "
+                      "from capsync_plots.cli import main; sys.exit(main())";
+    char *command[MAX_ARGUMENTS + 6] = {python, "-B", "-c", launcher, folder};
     for (size_t i = 0; i < MAX_ARGUMENTS && arguments[i]; i++)
         command[5 + i] = arguments[i];
     execvp(python, command);

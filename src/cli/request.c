@@ -113,6 +113,8 @@ bool request_read(Request *request, int argc, char **argv, Error *error)
     request->scenario = source ? scenario_load(source, error) : scenario_new();
     if (!request->scenario)
         return !source && OUT_OF_MEMORY(error);
+    if (source && scenario_is_blank(request->scenario))
+        say("warning: %s sets no keys, so the defaults apply", source);
     return change_scenario(request->scenario, argc, argv, error) &&
            name_output(request, source, output, error);
 }

@@ -24,7 +24,7 @@ static bool draw_periods(Fleet *fleet, const FleetSettings *settings, Error *err
 
 static bool weigh_jobs(Fleet *fleet, PerJob high, PerJob low, Error *error)
 {
-    double *weights = fleet->owned[1] = malloc(fleet->count * sizeof *weights);
+    double *weights = fleet->owned[1] = calloc(fleet->count, sizeof *weights);
     if (!weights)
         return OUT_OF_MEMORY(error);
     fleet->base_power = fleet->swing = 0;

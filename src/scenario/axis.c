@@ -91,7 +91,7 @@ bool axis_from_list(SweepAxis *axis, const Key *key, const char *const *items, s
     if (count == 0)
         return REFUSE(error, "the list of values is empty");
     *axis = (SweepAxis){.key = key, .count = count, .list = malloc(count * sizeof(double))};
-    Quantity *values = malloc(count * sizeof *values);
+    Quantity *values = calloc(count, sizeof *values);
     const bool ok =
         axis->list && values ? fill_list(axis, items, values, error) : OUT_OF_MEMORY(error);
     free(values);
@@ -203,7 +203,7 @@ static bool parse_parts(SweepAxis *axis, const Key *key, char *text, const char 
 bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *error)
 {
     char *copy = strdup(text);
-    const char **parts = malloc((strlen(text) + 1) * sizeof *parts);
+    const char **parts = calloc(strlen(text) + 1, sizeof *parts);
     const bool ok =
         copy && parts ? parse_parts(axis, key, copy, parts, error) : OUT_OF_MEMORY(error);
     free(copy);

@@ -151,6 +151,14 @@ bool scenario_states(const Scenario *scenario, const Key *key)
     return scenario->entries[key_index(key)].given || scenario_axis(scenario, key);
 }
 
+bool scenario_is_blank(const Scenario *scenario)
+{
+    for (const Key *key = keys; key < keys + key_count; key++)
+        if (scenario_states(scenario, key))
+            return false;
+    return true;
+}
+
 bool scenario_uses_entry(const Scenario *scenario, const Key *key)
 {
     return scenario->entries[key_index(key)].in_use &&

@@ -47,6 +47,8 @@ const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key);
 /* Whether the user set or swept the key. */
 bool scenario_states(const Scenario *scenario, const Key *key);
 
+bool scenario_is_blank(const Scenario *scenario);
+
 /* Whether the key's own value counts. A swept key's does not, but for fleet.period, which stays
    the T of the run and record keys. */
 bool scenario_uses_entry(const Scenario *scenario, const Key *key);

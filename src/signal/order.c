@@ -48,7 +48,7 @@ ALWAYS_INLINE float total(Floats v)
 
 ALWAYS_INLINE void add_total(double complex *sum, Phasors lanes)
 {
-    *sum += CMPLX(total(lanes.re), total(lanes.im));
+    *sum += total(lanes.re) + total(lanes.im) * I;
 }
 
 VECTORISED void order_add(const float *theta, const float *weight, size_t count, size_t harmonics,
