@@ -1,6 +1,7 @@
 #include "base/solve.h"
 
 #include <gsl/gsl_errno.h>
+#include <gsl/gsl_min.h>
 #include <gsl/gsl_roots.h>
 #include <math.h>
 #include <pthread.h>
@@ -20,13 +21,18 @@ void gsl_use_status_codes(void)
 
 double solve_root(Function *f, void *context, double low, double high)
 {
+    return solve_root_roughly(f, context, low, high, 1e-16);
+}
+
+double solve_root_roughly(Function *f, void *context, double low, double high, double share)
+{
     gsl_use_status_codes();
     gsl_function function = {f, context};
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     if (!solver)
         return NAN;
     int status = gsl_root_fsolver_set(solver, &function, fmin(low, high), fmax(low, high));
-    const double tolerance = 1e-16 * fabs(high - low);
+    const double tolerance = share * fabs(high - low);
     for (int i = 0; status == GSL_SUCCESS && i < MAX_ITERATIONS; i++) {
         status = gsl_root_fsolver_iterate(solver);
         if (gsl_root_test_interval(gsl_root_fsolver_x_lower(solver),
@@ -37,4 +43,21 @@ double solve_root(Function *f, void *context, double low, double high)
     const double root = status == GSL_SUCCESS ? gsl_root_fsolver_root(solver) : NAN;
     gsl_root_fsolver_free(solver);
     return root;
+}
+
+double solve_minimum(Function *f, void *context, double low, double inside, double high)
+{
+    gsl_use_status_codes();
+    gsl_function function = {f, context};
+    gsl_min_fminimizer *solver = gsl_min_fminimizer_alloc(gsl_min_fminimizer_brent);
+    double least = f(inside, context);
+    if (!solver)
+        return least;
+    int status = gsl_min_fminimizer_set(solver, &function, inside, low, high);
+    for (int i = 0; status == GSL_SUCCESS && i < MAX_ITERATIONS / 5; i++) {
+        least = gsl_min_fminimizer_f_minimum(solver);
+        status = gsl_min_fminimizer_iterate(solver);
+    }
+    gsl_min_fminimizer_free(solver);
+    return least;
 }

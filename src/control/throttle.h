@@ -40,5 +40,17 @@ typedef struct {
 /* The steady state at a given slowdown, whether or not the throttle would choose it. */
 OperatingPoint steady_state(const Throttle *throttle, const Fleet *fleet, double slowdown);
 
+/* The two states in which a small change of load leaves the slowdown alone: under the cap, and at
+   the limit of slowdown. */
+static inline bool throttle_is_idle(const Throttle *throttle, OperatingPoint steady)
+{
+    return throttle->least == 0 && steady.load <= throttle->setpoint && steady.slowdown == 0;
+}
+
+static inline bool throttle_is_saturated(const Throttle *throttle, OperatingPoint steady)
+{
+    return steady.slowdown >= throttle->most * (1 - 1e-12);
+}
+
 /* The one with the least slowdown that the throttle does choose. */
 OperatingPoint operating_point(const Throttle *throttle, const Fleet *fleet);

@@ -39,12 +39,13 @@ static bool weigh_jobs(Fleet *fleet, PerJob high, PerJob low, Error *error)
     return true;
 }
 
-bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
+bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
 {
     const FleetSettings *given = &settings->fleet;
     const double jobs = (double)given->jobs;
     *fleet = (Fleet){
         .count = (size_t)given->jobs,
+        .period.shared = given->period,
         .duty.shared = given->duty,
         .jitter.shared = given->jitter,
         .weight.shared = 1 / jobs,
@@ -54,7 +55,7 @@ bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, E
         .seed = (uint64_t)settings->run.seed,
     };
     if (!roster)
-        return draw_periods(fleet, given, error);
+        return true;
 
     fleet->period.values = roster->columns[COLUMN_PERIOD];
     fleet->duty.values = roster->columns[COLUMN_DUTY];
@@ -62,6 +63,12 @@ bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, E
     const PerJob high = {roster->columns[COLUMN_COMPUTE_POWER], given->compute_power};
     const PerJob low = {roster->columns[COLUMN_COMM_POWER], given->comm_power};
     return (!high.values && !low.values) || weigh_jobs(fleet, high, low, error);
+}
+
+bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
+{
+    return fleet_outline(fleet, settings, roster, error) &&
+           (roster || draw_periods(fleet, &settings->fleet, error));
 }
 
 void fleet_free(Fleet *fleet)
@@ -84,6 +91,8 @@ double iteration_length(const Fleet *fleet, size_t job, uint64_t iteration)
 
 double fleet_order_floor(const Fleet *fleet)
 {
+    if (!fleet->weight.values)
+        return sqrt(fleet->weight.shared);
     double sum = 0;
     for (size_t i = 0; i < fleet->count; i++)
         sum += square(of_job(fleet->weight, i));

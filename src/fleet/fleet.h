@@ -33,6 +33,10 @@ typedef struct {
 
 /* `roster` is NULL without a fleet file, and otherwise outlives the fleet. */
 bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error);
+/* For theories of many jobs: without a fleet file, it leaves the periods all at the mean, and takes
+   no time or memory for the jobs. */
+bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error);
+
 void fleet_free(Fleet *fleet);
 
 static inline bool fleet_jitters(const Fleet *fleet)

@@ -3,20 +3,24 @@
 #include "base/solve.h"
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
 #include <math.h>
 
 /* A symmetric distribution with a spread of 1. */
 typedef struct {
-    double (*density)(double z);
+    double complex (*density)(double complex z);
     double (*cumulative)(double z);
     double (*quantile)(double p);
     double reach;
 } Shape;
 
-static double lorentzian_density(double z)
+static double complex normal_density(double complex z)
 {
-    return gsl_ran_cauchy_pdf(z, 1);
+    return cexp(-z * z / 2) / sqrt(TWO_PI);
+}
+
+static double complex lorentzian_density(double complex z)
+{
+    return 1 / (PI * (1 + z * z));
 }
 
 static double lorentzian_cumulative(double z)
@@ -29,9 +33,10 @@ static double lorentzian_quantile(double p)
     return gsl_cdf_cauchy_Pinv(p, 1);
 }
 
-static double uniform_density(double z)
+static double complex uniform_density(double complex z)
 {
-    return fabs(z) <= 1 ? 0.5 : 0;
+    (void)z;
+    return 0.5;
 }
 
 static double uniform_cumulative(double z)
@@ -44,12 +49,12 @@ static double uniform_quantile(double p)
     return 2 * p - 1;
 }
 
-#define PEAK_WIDTH 0.4
 #define BIMODAL_REACH (1 + 9 * PEAK_WIDTH)
 
-static double bimodal_density(double z)
+static double complex bimodal_density(double complex z)
 {
-    return (gsl_ran_gaussian_pdf(z - 1, PEAK_WIDTH) + gsl_ran_gaussian_pdf(z + 1, PEAK_WIDTH)) / 2;
+    return (normal_density((z - 1) / PEAK_WIDTH) + normal_density((z + 1) / PEAK_WIDTH)) /
+           (2 * PEAK_WIDTH);
 }
 
 static double bimodal_cumulative(double z)
@@ -68,7 +73,7 @@ static double bimodal_quantile(double p)
 }
 
 static const Shape shapes[] = {
-    [RATES_NORMAL] = {gsl_ran_ugaussian_pdf, gsl_cdf_ugaussian_P, gsl_cdf_ugaussian_Pinv, 9},
+    [RATES_NORMAL] = {normal_density, gsl_cdf_ugaussian_P, gsl_cdf_ugaussian_Pinv, 9},
     [RATES_LORENTZIAN] = {lorentzian_density, lorentzian_cumulative, lorentzian_quantile, INFINITY},
     [RATES_UNIFORM] = {uniform_density, uniform_cumulative, uniform_quantile, 1},
     [RATES_BIMODAL] = {bimodal_density, bimodal_cumulative, bimodal_quantile, BIMODAL_REACH},
@@ -91,10 +96,8 @@ void rates_from_quantiles(const FleetSettings *fleet, double *values, size_t cou
     }
 }
 
-double rates_density(const FleetSettings *fleet, double e)
+double complex rates_density(const FleetSettings *fleet, double complex e)
 {
-    if (fabs(e) > fleet->cutoff)
-        return 0;
     return shapes[fleet->distribution].density(e / fleet->spread) /
            (fleet->spread * (1 - 2 * cut_tail(fleet)));
 }

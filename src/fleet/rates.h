@@ -4,11 +4,16 @@
 
 #include "scenario/settings.h"
 
+#include <complex.h>
+
+/* The standard deviation of each bimodal peak, over the spread. */
+#define PEAK_WIDTH 0.4
+
 /* Turns probabilities into offsets, in place. */
 void rates_from_quantiles(const FleetSettings *fleet, double *values, size_t count);
 
-/* The density at e. The spread must be positive. */
-double rates_density(const FleetSettings *fleet, double e);
+/* The density within its reach, continued to complex e. The spread must be positive. */
+double complex rates_density(const FleetSettings *fleet, double complex e);
 
 /* An offset beyond which there are no jobs, or too few to count. */
 double rates_reach(const FleetSettings *fleet);

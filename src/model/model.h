@@ -9,6 +9,8 @@
 typedef struct {
     Settings settings;
     const Roster *roster; /* NULL without a fleet file */
+    double
+        gain_in_critical; /* if the gain is in Kc, that multiple until it is resolved; else NaN */
 } Point;
 
 /* An axis that a variable has of its own, after those of the sweep. */
@@ -65,8 +67,11 @@ typedef struct {
     /* What each bit of <name>_status means, up to a NULL. Add to the end. */
     const char *const *cautions;
 
+    /* Says why the model has nothing to say at a point, or returns NULL. Such a point gets NaN and
+       the model's first caution. May be NULL. */
+    const char *(*objection)(const Point *);
     /* Refuses settings that the model cannot solve. It runs at every point before any is solved,
-       so like `cost` it must not take time that grows with the fleet. */
+       so like `cost` it must not take time that grows with the fleet. May be NULL. */
     bool (*check)(const Point *, Error *);
     Cost (*cost)(const Point *);
     bool (*solve)(const Point *, const Context *, Output *, Error *);

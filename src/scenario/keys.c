@@ -4,9 +4,17 @@
 #include <string.h>
 #include <strings.h>
 
-const char *const model_names[] = {[MODEL_DDE] = "dde", NULL};
+const char *const model_names[] = {"dde", "averaged", "oa", "onset", NULL};
 
-enum { DDE = 1 << MODEL_DDE, EVERY_MODEL = (1 << MODEL_COUNT) - 1, FLEET_MODELS = DDE };
+enum {
+    DDE = 1 << MODEL_DDE,
+    AVERAGED = 1 << MODEL_AVERAGED,
+    OA = 1 << MODEL_OA,
+    ONSET = 1 << MODEL_ONSET,
+    SIMULATIONS = DDE | AVERAGED,
+    FLEET_MODELS = SIMULATIONS | OA | ONSET,
+    EVERY_MODEL = (1 << MODEL_COUNT) - 1,
+};
 
 static const char *file_lists_jobs(const Settings *s)
 {
@@ -102,7 +110,7 @@ const Key keys[] = {
      .models = FLEET_MODELS, .idle = file_lists_jobs,
      .help = "No rate is further than this share from the mean. The dde model needs one."},
     {ROW(fleet.sampling, KEY_CHOICE, "quantile"), CHOICES("quantile", "random"),
-     .models = DDE, .idle = file_lists_jobs,
+     .models = SIMULATIONS, .idle = file_lists_jobs,
      .help = "Whether job i takes the rate at quantile (i + 1/2)/N, or one drawn by the seed."},
     {ROW(fleet.jitter, KEY_NUMBER, "0"), RATIO, FROM_TO(0, 1),
      .models = FLEET_MODELS, .idle = file_has_jitter,
@@ -114,9 +122,10 @@ const Key keys[] = {
     {ROW(throttle.law, KEY_CHOICE, "linear"), CHOICES("linear", "cap"),
      .fallback_rule = "cap if throttle.cap is set", .models = FLEET_MODELS,
      .help = "Whether slowdown follows power about its mean, both ways, or only above a cap."},
-    {ROW(throttle.gain, KEY_NUMBER, "0.5"), FROM_TO(0, 1e6),
+    {ROW(throttle.gain, KEY_NUMBER, "0.5"), .measure = {UNITLESS, IN_CRITICAL_GAINS}, FROM_TO(0, 1e6),
      .models = FLEET_MODELS, .idle = band_sets_gain,
-     .help = "The gain K: slowdown for each unit of excess power over the fleet's swing."},
+     .help = "The gain K: slowdown for each unit of excess power over the fleet's swing. "
+             "Kc is the critical gain of the point, as the onset model finds it."},
     {ROW(throttle.delay, KEY_NUMBER, "0.75 T"), TIME, FROM_TO(0, INFINITY), .models = FLEET_MODELS,
      .help = "The dead time from drawing power to throttling it."},
     {ROW(throttle.cap, KEY_NUMBER, "none"), .measure = {WATTS, IN_PERCENT}, ABOVE_TO(0, INFINITY),
@@ -134,21 +143,28 @@ const Key keys[] = {
              "slows jobs but does not lower their power."},
 
     {ROW(start.phases, KEY_CHOICE, "random"), CHOICES("random", "even", "aligned", "file"),
-     .fallback_rule = "file if fleet.file has a phase column", .models = DDE,
+     .fallback_rule = "file if fleet.file has a phase column", .models = SIMULATIONS,
      .help = "Where in their iterations the jobs start."},
     {ROW(start.clusters, KEY_INTEGER, "1"), FROM_TO(1, 1000),
-     .models = DDE, .idle = start_is_not_aligned,
+     .models = SIMULATIONS, .idle = start_is_not_aligned,
      .help = "The number of evenly spaced clusters in an aligned start."},
     {ROW(start.fraction, KEY_NUMBER, "1"), RATIO, FROM_TO(0, 1),
-     .models = DDE, .idle = start_is_not_aligned,
+     .models = SIMULATIONS, .idle = start_is_not_aligned,
      .help = "The share of jobs in those clusters; the rest start at random."},
 
-    {ROW(run.duration, KEY_NUMBER, "400 T"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
+    {ROW(averaged.closure, KEY_CHOICE, "delayed"), CHOICES("delayed", "mean", "twisted"),
+     .models = AVERAGED | OA,
+     .help = "What stands for a job's delayed phase: that phase itself, its present phase less the "
+             "mean rate times the delay, or less its own rate times the delay."},
+    {ROW(averaged.harmonics, KEY_INTEGER, "8"), FROM_TO(1, MAX_HARMONICS), .models = AVERAGED,
+     .help = "The harmonics of the gate that couple the jobs."},
+
+    {ROW(run.duration, KEY_NUMBER, "400 T"), TIME, ABOVE_TO(0, INFINITY), .models = SIMULATIONS,
      .help = "The simulated time."},
     {ROW(run.transient, KEY_NUMBER, "50%"), .measure = {SECONDS, IN_PERIODS | IN_PERCENT},
-     FROM_TO(0, INFINITY), .models = DDE,
+     FROM_TO(0, INFINITY), .models = SIMULATIONS,
      .help = "The time that statistics leave out; a percentage is of the duration."},
-    {ROW(run.seed, KEY_INTEGER, "1"), FROM_TO(0, 0x1p53 - 1), .models = DDE,
+    {ROW(run.seed, KEY_INTEGER, "1"), FROM_TO(0, 0x1p53 - 1), .models = SIMULATIONS,
      .help = "Fixes every random draw. It is the same at every point; sweep it for replicas."},
     {ROW(run.method, KEY_CHOICE, "auto"), CHOICES("auto", "grid", "exact"), .models = DDE,
      .help = "How to integrate: in steps, event by event, or by the cheaper of the two at an "
@@ -159,7 +175,7 @@ const Key keys[] = {
 
     {ROW(record.harmonics, KEY_INTEGER, "4"), FROM_TO(1, MAX_HARMONICS), .models = FLEET_MODELS,
      .help = "The length of the harmonic axis."},
-    {ROW(record.interval, KEY_NUMBER, "1 T"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
+    {ROW(record.interval, KEY_NUMBER, "1 T"), TIME, ABOVE_TO(0, INFINITY), .models = SIMULATIONS,
      .help = "How often the order parameters are taken."},
     {ROW(record.power_interval, KEY_NUMBER, "T/32"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
      .help = "Power is averaged over this time for its series and its spectrum."},
@@ -167,7 +183,7 @@ const Key keys[] = {
      .help = "Whether to store the spectrum, which is most of a sweep's file."},
     {ROW(record.segment, KEY_NUMBER, "16 T"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
      .help = "The length of the spectrum's segments, which sets its resolution."},
-    {ROW(record.series, KEY_FLAG, "true"), .fallback_rule = "false in a sweep", .models = DDE,
+    {ROW(record.series, KEY_FLAG, "true"), .fallback_rule = "false in a sweep", .models = SIMULATIONS,
      .help = "Whether to store power, slowdown and order parameters over time."},
     {ROW(record.phases, KEY_FLAG, "false"), .models = DDE,
      .help = "Whether to store each job's final phase and achieved rate."},

@@ -5,11 +5,12 @@
 #include "base/common.h"
 
 /* The choices of a key are stored as int, in the order of its list of names. */
-enum { MODEL_DDE, MODEL_COUNT };
+enum { MODEL_DDE, MODEL_AVERAGED, MODEL_OA, MODEL_ONSET, MODEL_COUNT };
 enum { RATES_NORMAL, RATES_LORENTZIAN, RATES_UNIFORM, RATES_BIMODAL };
 enum { SAMPLING_QUANTILE, SAMPLING_RANDOM };
 enum { LAW_LINEAR, LAW_CAP };
 enum { START_RANDOM, START_EVEN, START_ALIGNED, START_FILE };
+enum { CLOSURE_DELAYED, CLOSURE_MEAN, CLOSURE_TWISTED };
 enum { METHOD_AUTO, METHOD_GRID, METHOD_EXACT };
 
 enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64 };
@@ -38,6 +39,11 @@ typedef struct {
 } StartSettings;
 
 typedef struct {
+    int closure;
+    int64_t harmonics;
+} AveragedSettings;
+
+typedef struct {
     double duration, transient;
     int64_t seed;
     int method;
@@ -57,6 +63,7 @@ typedef struct {
     FleetSettings fleet;
     ThrottleSettings throttle;
     StartSettings start;
+    AveragedSettings averaged;
     RunSettings run;
     RecordSettings record;
 

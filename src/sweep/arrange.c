@@ -3,6 +3,7 @@
 #include "sweep/models.h"
 #include "sweep/point.h"
 
+#include <math.h>
 #include <string.h>
 
 static double swept_value(const Dim *dim, size_t index)
@@ -122,6 +123,12 @@ bool arrange_layout(Study *study, Error *error)
     Point last;
     if (!check_point(study, study->points - 1, &last, error))
         return false;
+    if (!isnan(study->first.gain_in_critical)) {
+        study->gain_field = layout->field_count;
+        layout_add_field(layout, (Field){caption_of("throttle_gain_resolved", "1",
+                                                    "gain, resolved from Kc", CELL_REAL),
+                                         .headline = true});
+    }
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (solves(&study->fixed, model) && !add_model(study, model, &last, error))
             return false;

@@ -1,7 +1,13 @@
 #include "sweep/models.h"
 
 #include "dde/dde.h"
+#include "theory/averaged.h"
+#include "theory/oa.h"
+#include "theory/onset.h"
 
 const Model *const models[MODEL_COUNT] = {
     [MODEL_DDE] = &dde_model,
+    [MODEL_AVERAGED] = &averaged_model,
+    [MODEL_OA] = &oa_model,
+    [MODEL_ONSET] = &onset_model,
 };

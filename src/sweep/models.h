@@ -10,3 +10,14 @@ static inline bool solves(const Settings *settings, size_t model)
 {
     return settings->models & 1U << model;
 }
+
+static inline const char *objection_of(size_t model, const Point *point)
+{
+    return models[model]->objection ? models[model]->objection(point) : NULL;
+}
+
+/* Whether the model is asked for, and has something to say at this point. */
+static inline bool applies(const Point *point, size_t model)
+{
+    return solves(&point->settings, model) && !objection_of(model, point);
+}

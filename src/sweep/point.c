@@ -2,6 +2,7 @@
 
 #include "scenario/value.h"
 #include "sweep/models.h"
+#include "theory/onset.h"
 
 #include <math.h>
 #include <string.h>
@@ -61,7 +62,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
     const Scenario *scenario = study->scenario;
     size_t indices[MAX_SWEEP_AXES];
     study_indices(study, index, indices);
-    *point = (Point){study->fixed, study->roster.jobs ? &study->roster : NULL};
+    *point = (Point){study->fixed, study->roster.jobs ? &study->roster : NULL, NAN};
     for (size_t i = 0; i < study->relative_count; i++)
         values[key_index(study->relative[i])] =
             scenario->entries[key_index(study->relative[i])].value;
@@ -81,6 +82,12 @@ bool study_point(const Study *study, size_t index, Point *point, Error *error)
     for (size_t i = 0; i < study->relative_count; i++) {
         const Key *key = study->relative[i];
         const Quantity value = values[key_index(key)];
+        if (value.scale == SCALE_CRITICAL) {
+            /* Finding Kc is too slow for the survey of every point, which makes do with a guess. */
+            point->gain_in_critical = value.number;
+            point->settings.throttle.gain = 0.3 * value.number;
+            continue;
+        }
         const double si = value.number * scale_of(study, point, key, value.scale) /
                           (value.scale == SCALE_PERCENT ? 100 : 1);
         if (isinf(si) && isfinite(value.number))
@@ -90,11 +97,31 @@ bool study_point(const Study *study, size_t index, Point *point, Error *error)
     return check_keys_agree(point, error);
 }
 
+static bool models_accept(const Point *point, Error *error)
+{
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (applies(point, model) && models[model]->check && !models[model]->check(point, error))
+            return false;
+    return true;
+}
+
+bool resolve_gain(Point *point, const Context *context, Error *error)
+{
+    if (isnan(point->gain_in_critical))
+        return true;
+    double critical;
+    if (!onset_critical_gain(point, context, &critical, error))
+        return false;
+    if (isinf(critical))
+        return REFUSE(error, "throttle.gain is in Kc, but no gain makes this fleet unstable; "
+                             "the onset model says why");
+    point->settings.throttle.gain = point->gain_in_critical * critical;
+    return models_accept(point, error);
+}
+
 bool check_point(const Study *study, size_t index, Point *point, Error *error)
 {
-    bool ok = study_point(study, index, point, error);
-    for (size_t model = 0; ok && model < MODEL_COUNT; model++)
-        ok = !solves(&point->settings, model) || models[model]->check(point, error);
+    const bool ok = study_point(study, index, point, error) && models_accept(point, error);
     if (!ok && study->scenario->axis_count > 0)
         error_prefix(error, "at %s", study_describe(study, index).text);
     return ok;

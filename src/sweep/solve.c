@@ -1,6 +1,6 @@
 /* Solves one point with each of its models. */
 #include "sweep/models.h"
-#include "sweep/study.h"
+#include "sweep/point.h"
 
 #include <math.h>
 
@@ -22,7 +22,9 @@ static bool solve_model(const Study *study, size_t model, const Point *point,
     for (size_t i = 0; i < models[model]->variable_count; i++)
         if (study->field_of[model][i])
             output.values[i] = record + fields[study->field_of[model][i]].offset;
-    if (!models[model]->solve(point, context, &output, error))
+    if (objection_of(model, point))
+        output.cautions = 1;
+    else if (!models[model]->solve(point, context, &output, error))
         return WITHIN(error, "%s", models[model]->name);
     record[fields[study->status_field[model]].offset] = output.cautions;
     return true;
@@ -33,7 +35,9 @@ bool study_solve(const Study *study, size_t index, const Context *context, doubl
 {
     blank_record(&study->layout, record, STATUS_DONE);
     Point point;
-    bool ok = study_point(study, index, &point, error);
+    bool ok = study_point(study, index, &point, error) && resolve_gain(&point, context, error);
+    if (ok && study->gain_field)
+        record[study->layout.fields[study->gain_field].offset] = point.settings.throttle.gain;
     for (size_t model = 0; ok && model < MODEL_COUNT; model++)
         ok = !solves(&point.settings, model) ||
              solve_model(study, model, &point, context, record, error);

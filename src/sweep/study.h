@@ -19,6 +19,7 @@ typedef struct {
     Point first;
 
     Layout layout;
+    size_t gain_field; /* 0 unless the gain is in Kc */
     size_t status_field[MODEL_COUNT];
     size_t field_of[MODEL_COUNT][MAX_MODEL_VARIABLES]; /* 0 if not recorded */
 

@@ -9,22 +9,28 @@ Cost study_cost(const Study *study, const Point *point)
 {
     Cost total = {0, 0};
     for (size_t model = 0; model < MODEL_COUNT; model++)
-        if (solves(&point->settings, model)) {
+        if (applies(point, model)) {
             const Cost cost = models[model]->cost(point);
             total = (Cost){total.seconds + cost.seconds, greater(total.bytes, cost.bytes)};
         }
+    if (!isnan(point->gain_in_critical))
+        total.seconds += models[MODEL_ONSET]->cost(point).seconds / 2;
     total.bytes += (double)study->layout.record_length * sizeof(double);
     return total;
 }
 
-/* The keys that no point has used so far. */
+/* The keys that no point has used so far, and the models that have applied to none. */
 typedef struct {
     const Key *keys[MAX_KEYS];
     size_t count;
+    unsigned models;
 } Unused;
 
 static void note_use(Study *study, const Point *point, Unused *unused)
 {
+    for (size_t model = 0; unused->models && model < MODEL_COUNT; model++)
+        if (applies(point, model))
+            unused->models &= ~(1U << model);
     for (size_t i = unused->count; i-- > 0;) {
         const Key *key = unused->keys[i];
         if (key->idle && key->idle(&point->settings))
@@ -79,7 +85,7 @@ static void warn_of_ignored_keys(Study *study)
 bool study_survey(Study *study, Error *error)
 {
     const double memory = machine_memory();
-    Unused unused = {.count = 0};
+    Unused unused = {.models = study->fixed.models};
     for (const Key *key = keys; key < keys + key_count; key++)
         if (key->models & study->fixed.models)
             unused.keys[unused.count++] = key;
@@ -94,6 +100,12 @@ bool study_survey(Study *study, Error *error)
             return false;
         study->seconds += cost.seconds;
     }
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (unused.models & 1U << model)
+            return REFUSE(error, "the %s model does not apply: %s", models[model]->name,
+                          objection_of(model, &study->first));
     warn_of_ignored_keys(study);
-    return true;
+    /* In a sweep, a point with no critical gain fails alone. */
+    Point only = study->first;
+    return study->points > 1 || resolve_gain(&only, &(Context){.threads = 1}, error);
 }

@@ -35,7 +35,8 @@ Test(rates, follow_their_density_when_cut)
         const double *e = offsets(shape, fleet.spread, fleet.cutoff);
         EXPECT_NEAR(e[MANY - 1], 0.08, 1e-4);
         for (size_t i = 1; i < MANY; i += 997)
-            EXPECT_RELATIVE(1 / (MANY * (e[i] - e[i - 1])), rates_density(&fleet, e[i]), 1e-3);
+            EXPECT_RELATIVE(1 / (MANY * (e[i] - e[i - 1])), creal(rates_density(&fleet, e[i])),
+                            1e-3);
     }
 }
 

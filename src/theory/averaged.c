@@ -1,0 +1,210 @@
+#include "theory/averaged.h"
+
+#include "fleet/phase.h"
+#include "model/axes.h"
+#include "signal/order.h"
+#include "theory/flow.h"
+
+#define MAX_STEPS 1e10
+
+/* Past this gain the growth rate of the fundamental is off by over a tenth. */
+#define WEAK_GAIN 0.5
+
+enum { R, R_TWISTED, COUPLING, R_SERIES, VARIABLES };
+
+static const Variable variables[VARIABLES] = {
+    [R] = {"averaged_r", "1", "order parameter", {&harmonic_axis}, .headline = true},
+    [R_TWISTED] = {"averaged_r_twisted", "1", "twisted order parameter"},
+    [COUPLING] = {"averaged_coupling",
+                  "1/s",
+                  "coupling coefficient (positive attracts)",
+                  {&harmonic_axis}},
+    [R_SERIES] =
+        {"averaged_r_series", "1", "order parameter", {&time_axis, &harmonic_axis}, series_wanted},
+};
+
+enum {
+    UNSTABLE_LOOP = 1 << 0,
+    UNSETTLED = 1 << 1,
+    STRONG = 1 << 2,
+    UNCOUPLED = 1 << 3,
+    CLIPPED = 1 << 4
+};
+
+static const char *const cautions[] = {
+    "does not apply: the throttle rings with its own cut in power, so there is nothing to average",
+    "did not settle: an order parameter still drifts; raise run.duration",
+    "strong gain: above 0.5, averaging is only a guide; the dde and onset models hold",
+    "uncoupled: at the operating point the cap is not reached, or the throttle is at its limit",
+    "clipped: the swing would take the slowdown past its limits, which averaging leaves out",
+    NULL,
+};
+
+typedef struct {
+    const Settings *settings;
+    Output *output;
+    Fleet fleet;
+    Throttle throttle;
+    OperatingPoint steady;
+    Daido model;
+    Flow flow;
+    Trail orders; /* each r_m, then the twisted one */
+    Track tracks[MAX_HARMONICS + 1];
+} Averaged;
+
+static double *starting_thetas(const Averaged *run, const Roster *roster)
+{
+    const double speed = 1 - run->steady.slowdown;
+    double *phases = starting_phases(&run->fleet, &run->settings->start, roster, speed);
+    for (size_t i = 0; phases && i < run->fleet.count; i++)
+        phases[i] = theta_from_x(phases[i] - floor(phases[i]), of_job(run->fleet.duty, i), speed);
+    return phases;
+}
+
+static bool start(Averaged *run, const Point *point, Error *error)
+{
+    const Settings *settings = run->settings;
+    if (!fleet_build(&run->fleet, settings, point->roster, error))
+        return false;
+    run->throttle = throttle_for(&settings->throttle, &run->fleet);
+    run->steady = operating_point(&run->throttle, &run->fleet);
+    const bool coupled = !throttle_is_idle(&run->throttle, run->steady) &&
+                         !throttle_is_saturated(&run->throttle, run->steady);
+    const double gain = coupled ? run->throttle.gain : 0;
+    const double direct_gain =
+        gain * run->steady.load * run->throttle.power_exponent / (1 - run->steady.slowdown);
+    if (direct_gain >= 1 && settings->throttle.delay > 0) {
+        run->output->cautions = UNSTABLE_LOOP;
+        return true;
+    }
+    run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0);
+    return (daido_init(&run->model, &run->fleet, settings, &run->throttle, run->steady, gain) &&
+            trail_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
+            flow_start(&run->flow, &run->model, &run->fleet, starting_thetas(run, point->roster),
+                       settings->throttle.delay, settings->run.duration)) ||
+           OUT_OF_MEMORY(error);
+}
+
+/* Samples are read off the trail of steps, so their spacing cannot change the solution. */
+static bool take_sample(Averaged *run, double time, const Context *context, double *r, Error *error)
+{
+    const size_t harmonics = (size_t)run->settings->record.harmonics;
+    const double step = time / run->flow.step;
+    while ((double)run->orders.count < greater(floor(step) + 3, 4)) {
+        const double done =
+            (double)run->orders.count * run->flow.step / run->settings->run.duration;
+        if (!context_proceed(context, lesser(done, 1), error))
+            return false;
+        if (run->orders.count > 0 && !flow_advance(&run->flow))
+            return FAIL(error, "the stepper failed");
+        daido_order(&run->model, run->flow.theta, harmonics, trail_extend(&run->orders));
+    }
+    trail_read(&run->orders, step, NULL, 0, r);
+    for (size_t m = 0; m <= harmonics; m++)
+        r[m] = clamp(r[m], 0, 1);
+    return true;
+}
+
+static bool integrate(Averaged *run, const Context *context, Error *error)
+{
+    const Settings *settings = run->settings;
+    const size_t harmonics = (size_t)settings->record.harmonics;
+    const size_t samples = (size_t)time_axis.length(settings);
+    const size_t first = min_size((size_t)first_measured_sample(settings), samples);
+    double *series = run->output->values[R_SERIES];
+    /* If the interval is longer than the measured time, one more sample is taken at the end. */
+    for (size_t i = 0; i < max_size(samples, first + 1); i++) {
+        double r[MAX_HARMONICS + 1];
+        if (!take_sample(run, time_axis.value(settings, i), context, r, error))
+            return false;
+        if (series && i < samples)
+            memcpy(series + i * harmonics, r, harmonics * sizeof *r);
+        for (size_t m = 0; i >= first && m <= harmonics; m++) {
+            run->tracks[m].expected = samples - first;
+            track_add(&run->tracks[m], r[m]);
+        }
+    }
+    return true;
+}
+
+static bool is_clipped(const Averaged *run)
+{
+    double variance = 0;
+    for (size_t m = 0; m < run->model.harmonics; m++)
+        variance += 2 * square(cabs(run->model.response[m] * run->flow.field[m]));
+    const double slowdown = run->steady.slowdown, amplitude = (1 - slowdown) * sqrt(2 * variance);
+    return slowdown + amplitude > run->throttle.most || slowdown - amplitude < run->throttle.least;
+}
+
+static void report(const Averaged *run)
+{
+    const Daido *model = &run->model;
+    const size_t harmonics = (size_t)run->settings->record.harmonics;
+    double **values = run->output->values;
+    for (size_t m = 0; m < harmonics; m++) {
+        values[R][m] = run->tracks[m].mean;
+        values[COUPLING][m] =
+            2 * TWO_PI * model->mean_rate * model->strength[m] * cimag(model->response[m]) + 0;
+        if (track_unsettled(&run->tracks[m], fleet_order_floor(&run->fleet)))
+            run->output->cautions |= UNSETTLED;
+    }
+    *values[R_TWISTED] = run->tracks[harmonics].mean;
+    run->output->cautions |= is_clipped(run) ? CLIPPED : 0;
+}
+
+static bool averaged_solve(const Point *point, const Context *context, Output *output, Error *error)
+{
+    Averaged run = {.settings = &point->settings, .output = output};
+    bool ok = start(&run, point, error);
+    if (ok && output->cautions != UNSTABLE_LOOP && (ok = integrate(&run, context, error)))
+        report(&run);
+    flow_free(&run.flow);
+    trail_free(&run.orders);
+    daido_free(&run.model);
+    fleet_free(&run.fleet);
+    return ok;
+}
+
+static double estimated_steps(const Settings *settings, double span)
+{
+    const double rate = 1 / settings->fleet.period,
+                 harmonics = (double)settings->averaged.harmonics;
+    const double coupling = 0.64 * rate * settings->throttle.gain * (1 + log(harmonics));
+    const double beat = 10 * rate * settings->fleet.spread * sqrt(harmonics);
+    return span / flow_step_for(coupling, beat, settings->fleet.period, 0);
+}
+
+static bool averaged_check(const Point *point, Error *error)
+{
+    const Settings *settings = &point->settings;
+    if (estimated_steps(settings, settings->run.duration) > MAX_STEPS)
+        return REFUSE(error,
+                      "the averaged model would take over %g steps; lower run.duration or "
+                      "throttle.gain",
+                      MAX_STEPS);
+    return check_sampling(settings, error);
+}
+
+static Cost averaged_cost(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    const double jobs = (double)settings->fleet.jobs,
+                 harmonics = (double)settings->averaged.harmonics;
+    const double a_job = 50e-9 + 4e-9 * harmonics + (settings->fleet.jitter > 0 ? 90e-9 : 0);
+    const double history =
+        estimated_steps(settings, lesser(settings->throttle.delay, settings->run.duration));
+    return (Cost){estimated_steps(settings, settings->run.duration) *
+                      (jobs * a_job + 0.5e-6 * harmonics),
+                  210 * jobs + 16 * harmonics * history};
+}
+
+const Model averaged_model = {
+    .name = "averaged",
+    .revision = 1,
+    .variables = variables,
+    .variable_count = VARIABLES,
+    .cautions = cautions,
+    .check = averaged_check,
+    .cost = averaged_cost,
+    .solve = averaged_solve,
+};

@@ -1,0 +1,37 @@
+/* A fleet as a weighted sum of kinds of job, for the onset model.
+
+   A fleet file gives one cohort for each distinct job. A distribution of rates gives a quadrature
+   rule along an arc through the complex plane. The arc keeps clear of the poles that resonance puts
+   on the real rates, so the same plain sum holds on the imaginary axis of growth rates, and some
+   way to the left of it (Landau's prescription). */
+#pragma once
+
+#include "fleet/fleet.h"
+
+#include <complex.h>
+
+typedef struct {
+    double complex weight, period;
+    double duty, jitter;
+} Cohort;
+
+typedef struct {
+    Cohort *items;
+    size_t count;
+    size_t real_kinds; /* the first this many stand for poles of the fleet, the rest for an arc */
+    double arc_radius, arc_angle; /* e = radius tanh(t + i angle), for real t */
+    double smoothness;   /* the share of the way to the arc over which the density changes little */
+    double growth_floor; /* the least growth that counts as instability, in 1/s */
+} Cohorts;
+
+/* Where poles lie on the axis, the floor is this many e-foldings a period. */
+#define GROWTH_FLOOR 1e-3
+
+/* `fleet` is an outline. NULL items if memory is short. */
+Cohorts cohorts_of(const Fleet *fleet, const FleetSettings *settings);
+
+/* Whether the sum still stands for the distribution where this complex offset resonates. */
+bool cohorts_hold_at(const Cohorts *cohorts, double complex offset);
+
+/* How far above the real rates the middle of that region reaches; 0 without an arc. */
+double cohorts_depth(const Cohorts *cohorts);

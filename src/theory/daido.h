@@ -1,0 +1,45 @@
+/* The right-hand side of the averaged (Sakaguchi-Daido) model, in cycles and in the frame that
+   turns at the mean rate f:
+
+       d theta_i / dt = f_i - f - 2 K f  Re sum over m of conj(c_m,i z_i^m) H_m Z_m
+       Z_m = sum over j of w_j c_m,j z_j^m,    z = e^(2 pi i theta)
+
+   H_m holds the delay's phase at m f, and the closure says when and how Z_m is taken. */
+#pragma once
+
+#include "control/throttle.h"
+#include "theory/fourier.h"
+
+typedef struct {
+    size_t count, harmonics;
+    int closure;
+    double mean_rate;                       /* at the operating point, in Hz */
+    double complex response[MAX_HARMONICS]; /* K H_m: the slowdown for a unit Z_m, over the speed */
+    double strength[MAX_HARMONICS];         /* the weighted mean of |c_m|^2 */
+    double typical_detuning;
+
+    double *detuning, *weight;
+    double *twist;      /* each job's detuning times the delay */
+    double *duty;       /* NULL if all jobs share one */
+    double *twist_duty; /* their sum */
+    double shared_duty;
+    Phasors *rising, *falling; /* z at the two edges of each gate */
+    Phasors *scratch;
+    double *velocity;
+} Daido;
+
+/* `gain` is the slope of the law at the operating point. */
+bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings,
+                const Throttle *throttle, OperatingPoint steady, double gain);
+void daido_free(Daido *model);
+
+/* Sets the phasors that the next three use. */
+void daido_place(Daido *model, const double *theta);
+
+/* Z_m now, or under the twisted closure its stand-in for the delayed one. */
+void daido_field(Daido *model, const double *theta, double complex *field);
+
+/* r_m for each harmonic, then the twisted order parameter. */
+void daido_order(Daido *model, const double *theta, size_t harmonics, double *r);
+
+void daido_velocity(Daido *model, const double complex *field, double *velocity);

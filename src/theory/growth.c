@@ -1,0 +1,135 @@
+#include "theory/growth.h"
+
+enum { SEEDS_A_HARMONIC = 4, FEW_KINDS = 32, MAX_ITERATIONS = 60 };
+
+typedef struct {
+    const Loop *loop;
+    double gain;
+    size_t harmonics;
+    double *rates;
+    /* Between the harmonics on either side: the strongest crossings, and the peak of |L|. */
+    Place crossings[MAX_HARMONICS + 2][SEEDS_A_HARMONIC], peak[MAX_HARMONICS + 2];
+} Search;
+
+static size_t harmonic_at(const Search *search, double frequency)
+{
+    return (size_t)clamp(round(frequency / search->loop->mean_rate), 0,
+                         (double)search->harmonics + 1);
+}
+
+static void record_root(Search *search, double complex root)
+{
+    const size_t m = harmonic_at(search, cimag(root));
+    if (m < 1 || m > search->harmonics)
+        return;
+    const double complex offset = root / (I * (double)m * search->loop->mean_rate) - 1;
+    if (cohorts_hold_at(search->loop->cohorts, offset))
+        search->rates[m - 1] = greater(search->rates[m - 1], creal(root));
+}
+
+/* Newton's method on log(K L), in which the delay is linear, kept from leaping over a pole. */
+static void chase_root(Search *search, double complex lambda)
+{
+    const Loop *loop = search->loop;
+    for (int i = 0; i < MAX_ITERATIONS; i++) {
+        const Response here = loop_response(loop, lambda);
+        const double reach = lesser(here.clearance, loop->mean_rate / 4), nudge = 1e-5 * reach;
+        const double complex slope =
+            (loop_response(loop, lambda + nudge).undelayed / here.undelayed - 1) / nudge -
+            loop->delay;
+        const double complex excess = clog(search->gain * here.undelayed) - lambda * loop->delay;
+        const double complex step = -(creal(excess) + I * remainder(cimag(excess), TWO_PI)) / slope;
+        if (!isfinite(cabs(step)))
+            return;
+        lambda += step * lesser(0.7 * reach / cabs(step), 1);
+        if (cabs(step) < 1e-7 * reach) {
+            record_root(search, lambda);
+            return;
+        }
+    }
+}
+
+/* At weak gain each root sits beside a pole, away from it by K times the residue. */
+static void chase_from_pole(Search *search, size_t cohort, size_t harmonic)
+{
+    const double complex pole = loop_pole(search->loop, cohort, harmonic);
+    const double nudge = 1e-6 * search->loop->mean_rate;
+    const double complex shift =
+        search->gain * nudge / 2 *
+        (loop_gain(search->loop, pole + nudge) - loop_gain(search->loop, pole - nudge));
+    if (cabs(shift) < nudge)
+        record_root(search, pole + shift);
+    else if (isfinite(cabs(shift)))
+        chase_root(search, pole + shift / (1 + cabs(shift) * (search->loop->delay +
+                                                              4 / search->loop->mean_rate)));
+}
+
+static void keep_if_strong(Place *places, size_t count, Place place)
+{
+    Place *weakest = places;
+    for (Place *other = places; other < places + count; other++)
+        if (cabs(other->gain) < cabs(weakest->gain))
+            weakest = other;
+    if (cabs(place.gain) > cabs(weakest->gain))
+        *weakest = place;
+}
+
+/* Every root to the right of the line shows as a crossing on it. */
+static bool chase_from_line(Search *search, double growth, const Context *context, Error *error)
+{
+    Walk walk;
+    walk_begin(&walk, search->loop, growth);
+    while (walk.to.frequency < ((double)search->harmonics + 0.75) * search->loop->mean_rate) {
+        if (!walk_on(&walk, 0, context, error))
+            return false;
+        const size_t m = harmonic_at(search, walk.to.frequency);
+        Place crossing;
+        if (walk_crosses(&walk, &crossing))
+            keep_if_strong(search->crossings[m], SEEDS_A_HARMONIC, crossing);
+        keep_if_strong(&search->peak[m], 1, walk.to);
+    }
+    for (size_t m = 0; m <= search->harmonics + 1; m++) {
+        for (size_t i = 0; i < SEEDS_A_HARMONIC && search->crossings[m][i].frequency > 0; i++)
+            chase_root(search, growth + I * search->crossings[m][i].frequency);
+        if (m >= 1 && m <= search->harmonics)
+            chase_root(search, growth + I * search->peak[m].frequency);
+    }
+    return true;
+}
+
+/* How a harmonic decays with no feedback, or a bound on that for a distribution. */
+static double free_rate(const Loop *loop, size_t harmonic)
+{
+    const Cohorts *cohorts = loop->cohorts;
+    double rate = cohorts->real_kinds
+                      ? -INFINITY
+                      : -cohorts_depth(cohorts) * (double)harmonic * loop->mean_rate;
+    for (size_t i = 0; i < cohorts->real_kinds; i++)
+        rate = greater(rate, creal(loop_pole(loop, i, harmonic)));
+    return rate;
+}
+
+bool find_growth_rates(const Loop *loop, double gain, size_t harmonics, const Context *context,
+                       double *rates, bool *bounded, Error *error)
+{
+    const Cohorts *cohorts = loop->cohorts;
+    const bool has_many_kinds = cohorts->real_kinds > FEW_KINDS;
+    Search search = {loop, gain, harmonics, rates};
+    for (size_t m = 1; m <= harmonics; m++)
+        rates[m - 1] = has_many_kinds ? free_rate(loop, m) : -INFINITY;
+    /* Among many kinds, a line further right smooths single jobs away and takes fewer steps. */
+    const double line =
+        has_many_kinds ? 8 * GROWTH_FLOOR * loop->mean_rate / TWO_PI : cohorts->growth_floor;
+    if (gain > 0 && !chase_from_line(&search, line, context, error))
+        return false;
+    for (size_t m = 1; m <= harmonics && gain > 0 && !has_many_kinds; m++)
+        for (size_t i = 0; i < cohorts->real_kinds; i++)
+            chase_from_pole(&search, i, m);
+
+    for (size_t m = 1; m <= harmonics; m++)
+        if (isinf(rates[m - 1])) {
+            rates[m - 1] = free_rate(loop, m);
+            *bounded |= cohorts->real_kinds == 0;
+        }
+    return true;
+}

@@ -1,0 +1,154 @@
+#include "theory/loop.h"
+
+#include "fleet/phase.h"
+#include "theory/lanes.h"
+
+typedef struct Group {
+    Phasors period;
+    Phasors weight_over_period;
+    Lanes duty;
+    Lanes log_variance; /* of the jitter factor */
+    Lanes rate_squared;
+} Group;
+
+bool loop_init(Loop *loop, const Cohorts *cohorts, double delay)
+{
+    *loop = (Loop){
+        .cohorts = cohorts, .group_count = whole_lanes(cohorts->count) / LANES, .delay = delay};
+    loop->groups = lanes_allocate(loop->group_count, sizeof(Group));
+    return loop->groups != NULL;
+}
+
+void loop_free(Loop *loop)
+{
+    free(loop->groups);
+}
+
+void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady)
+{
+    const double speed = loop->speed = 1 - steady.slowdown;
+    loop->through_phases = throttle_draw(throttle, speed) / speed;
+    loop->through_power = steady.gate * throttle->power_exponent * loop->through_phases;
+    loop->static_response = loop->mean_rate = loop->fastest_rate = 0;
+    for (size_t i = 0; i < loop->group_count * LANES; i++) {
+        /* Spare lanes repeat the first cohort, with no weight. */
+        const Cohort *cohort = &loop->cohorts->items[i < loop->cohorts->count ? i : 0];
+        const double complex weight = i < loop->cohorts->count ? cohort->weight : 0;
+        const double complex period = cohort->period * stretch_at(cohort->duty, speed);
+        const double duty = duty_at(cohort->duty, speed);
+        Group *group = &loop->groups[i / LANES];
+        const size_t lane = i % LANES;
+        group->period.re[lane] = creal(period);
+        group->period.im[lane] = cimag(period);
+        group->weight_over_period.re[lane] = creal(weight / period);
+        group->weight_over_period.im[lane] = cimag(weight / period);
+        group->duty[lane] = duty;
+        group->log_variance[lane] = log1p(square(cohort->jitter));
+        group->rate_squared[lane] = 1 / square(cabs(period));
+
+        loop->jitters |= cohort->jitter > 0;
+        loop->static_response += creal(weight) * duty * (1 - duty);
+        loop->mean_rate += TWO_PI * creal(weight / period);
+        loop->fastest_rate = greater(loop->fastest_rate, TWO_PI * creal(1 / period));
+    }
+}
+
+/* The principal branch of Lambert's W: its series, then Newton's method where that falls short. */
+static double complex lambert_w(double complex x)
+{
+    const double size = fabs(creal(x)) + fabs(cimag(x));
+    double complex w = x * (1 - x * (1 - x * (1.5 - x * (8.0 / 3 - x * (125.0 / 24 - x * 10.8)))));
+    if (size < 0.02)
+        return w;
+    if (size > 0.2)
+        w = clog(1 + x) * (1 - clog(1 + clog(1 + x)) / (2 + clog(1 + x)));
+    for (int i = 0; i < (size > 0.2 ? 5 : 2); i++)
+        w -= (w - x * cexp(-w)) / (1 + w);
+    return w;
+}
+
+/* The log of the mean of e^(-s f) over a log-normal f of mean 1 and log-variance v. This is the
+   saddle point of Asmussen, Jensen and Rojas-Nandayapa (2016) with its first correction. */
+static double complex jittered_exponent(double complex s, double v)
+{
+    if (v == 0)
+        return -s;
+    const double complex w = lambert_w(s * (v * exp(-v / 2)));
+    const double norm = square(1 + creal(w)) + square(cimag(w));
+    const double complex inverse = conj(1 + w) / norm;
+    const double complex logarithm = log(norm) / 2 + I * atan2(cimag(w), 1 + creal(w));
+    return -w * (w + 2) / (2 * v) - logarithm / 2 +
+           v * w * inverse * inverse * (5.0 / 24 * w * inverse - 1.0 / 8);
+}
+
+static void jitter_exponents(Phasors *s, const Lanes *log_variance)
+{
+    for (int lane = 0; lane < LANES; lane++) {
+        const double complex exponent =
+            jittered_exponent(s->re[lane] + I * s->im[lane], (*log_variance)[lane]);
+        s->re[lane] = -creal(exponent);
+        s->im[lane] = -cimag(exponent);
+    }
+}
+
+/* e^(-s) */
+ALWAYS_INLINE Phasors decay(Phasors s)
+{
+    return phasors_scaled(phasors_at(s.im * (-1 / TWO_PI)), lanes_exp(-s.re));
+}
+
+ALWAYS_INLINE Phasors one_less(Phasors a)
+{
+    return (Phasors){1 - a.re, -a.im};
+}
+
+VECTORISED Response loop_response(const Loop *loop, double complex lambda)
+{
+    Phasors sum = {{0}, {0}}, ceiling = {{0}, {0}};
+    Lanes nearest = (Lanes){0} + INFINITY;
+    for (const Group *group = loop->groups; group < loop->groups + loop->group_count; group++) {
+        Phasors whole = phasors_times(phasors_of(lambda), group->period);
+        Phasors compute = phasors_scaled(whole, group->duty);
+        Phasors comm = phasors_scaled(whole, 1 - group->duty);
+        if (loop->jitters) {
+            jitter_exponents(&whole, &group->log_variance);
+            jitter_exponents(&compute, &group->log_variance);
+            jitter_exponents(&comm, &group->log_variance);
+        }
+        const Phasors after_compute = decay(compute), after_comm = decay(comm);
+        const Phasors below =
+            one_less(loop->jitters ? decay(whole) : phasors_times(after_compute, after_comm));
+        const Phasors resonance =
+            phasors_scaled(phasors_times(group->weight_over_period, (Phasors){below.re, -below.im}),
+                           1 / phasors_norm(below));
+        ceiling = phasors_plus(ceiling, resonance);
+        sum = phasors_plus(sum, phasors_times(resonance, phasors_times(one_less(after_compute),
+                                                                       one_less(after_comm))));
+
+        const Lanes harmonic = lanes_greater(lanes_round(whole.im * (1 / TWO_PI)), (Lanes){0} + 1);
+        whole.im -= TWO_PI * harmonic;
+        nearest = lanes_lesser(nearest, phasors_norm(whole) * group->rate_squared);
+    }
+    return (Response){
+        loop->through_phases * phasors_sum(sum) / lambda - loop->through_power,
+        loop->through_phases * 4 * cabs(phasors_sum(ceiling) / lambda),
+        sqrt(lesser(lesser(nearest[0], nearest[1]), lesser(nearest[2], nearest[3]))),
+    };
+}
+
+double complex loop_gain(const Loop *loop, double complex lambda)
+{
+    return cexp(-lambda * loop->delay) * loop_response(loop, lambda).undelayed;
+}
+
+double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic)
+{
+    const Cohort *kind = &loop->cohorts->items[cohort];
+    const double complex resonant = TWO_PI * I * (double)harmonic;
+    const double v = log1p(square(kind->jitter));
+    /* Newton's method on the exponent, whose slope is about s v - 1. */
+    double complex s = resonant;
+    for (int i = 0; v > 0 && i < 12; i++)
+        s += (jittered_exponent(s, v) + resonant) / (1 - s * v / (1 + s * v));
+    return s / (kind->period * stretch_at(kind->duty, loop->speed));
+}

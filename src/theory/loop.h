@@ -1,0 +1,45 @@
+/* The feedback loop, linearised about a steady state. A disturbance e^(lambda t) sustains itself
+   where K L(lambda) = 1, with
+
+       L = e^(-lambda tau) (q(s) G(lambda) / s - u q'(s))
+       G = sum of w (1 - e^(-lambda C)) (1 - e^(-lambda M)) / (lambda T (1 - e^(-lambda T)))
+
+   and each exponential averaged over the jitter. C, M and T = C + M are at the steady speed s. */
+#pragma once
+
+#include "control/throttle.h"
+#include "theory/cohorts.h"
+
+typedef struct {
+    const Cohorts *cohorts;
+    struct Group *groups; /* the cohorts at the steady speed, a vector at a time */
+    size_t group_count;
+    bool jitters;
+    double delay;
+    double speed;
+    double through_phases;          /* q / s */
+    double through_power;           /* u q' */
+    double static_response;         /* G(0) */
+    double mean_rate, fastest_rate; /* angular */
+} Loop;
+
+bool loop_init(Loop *loop, const Cohorts *cohorts, double delay);
+void loop_free(Loop *loop);
+
+/* Linearises about that state. */
+void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady);
+
+typedef struct {
+    double complex undelayed; /* L without its delay */
+    double ceiling;           /* on |q G / s| nearby, whatever the duty */
+    double clearance;         /* from lambda to the nearest pole */
+} Response;
+
+/* lambda must not be 0. */
+Response loop_response(const Loop *loop, double complex lambda);
+
+/* L(lambda) */
+double complex loop_gain(const Loop *loop, double complex lambda);
+
+/* About where harmonic m of a cohort has its pole. */
+double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic);

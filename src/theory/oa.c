@@ -1,0 +1,154 @@
+#include "theory/oa.h"
+
+#include "model/axes.h"
+#include "theory/gate.h"
+#include "theory/locked.h"
+
+/* Identical jobs are the limit of a narrow Lorentzian. */
+#define LEAST_SPREAD 1e-13
+
+enum { GAIN_CRITICAL, GAIN_FOLD, R, FREQUENCY, VARIABLES };
+
+static const Variable variables[VARIABLES] = {
+    [GAIN_CRITICAL] =
+        {"oa_gain_critical", "1", "critical gain", {&harmonic_axis}, .headline = true},
+    [GAIN_FOLD] = {"oa_gain_fold", "1", "least gain with a locked state", .headline = true},
+    [R] = {"oa_r", "1", "order parameter", .headline = true},
+    [FREQUENCY] = {"oa_frequency", "Hz", "frequency of the locked state"},
+};
+
+enum {
+    UNLOCKED = 1 << 1,
+    UNSTEADY = 1 << 2,
+    UNCUT = 1 << 3,
+    NEVER_CRITICAL = 1 << 4,
+    IDENTICAL = 1 << 5
+};
+
+static const char *const cautions[] = {
+    "does not apply: it needs Lorentzian rates, no jitter, the linear law and no twist; see onset",
+    "not locked: there is no stable locked state at this gain, so there is no frequency",
+    "unsteady: the gain is above onset, yet no steady locked state is stable",
+    "cutoff ignored: the theory is for uncut rates; a cutoff raises a simulated r a little",
+    "never critical: some harmonic is absent from the gate, or does not attract at this delay",
+    "identical jobs: with no spread, any gain locks a harmonic that attracts",
+    NULL,
+};
+
+static const char *oa_objection(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    if (point->roster ||
+        (settings->fleet.distribution != RATES_LORENTZIAN && settings->fleet.spread > 0))
+        return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";
+    if (settings->fleet.jitter > 0)
+        return "the reduction does not hold with jitter; use the onset model";
+    if (settings->throttle.law != LAW_LINEAR || settings->throttle.power_exponent != 0)
+        return "it needs the linear law and a throttle.power_exponent of 0; use the onset model";
+    if (settings->averaged.closure == CLOSURE_TWISTED)
+        return "the twisted closure has no such reduction; use the averaged or the onset model";
+    return NULL;
+}
+
+/* Harmonic m sets in as the fundamental of a fleet m times as fast would. */
+static Lorentzian fleet_of(const Settings *settings, size_t harmonic)
+{
+    const double rate = TWO_PI * (double)harmonic / settings->fleet.period;
+    return (Lorentzian){rate, greater(settings->fleet.spread, LEAST_SPREAD) * rate,
+                        settings->throttle.delay};
+}
+
+/* kappa for a gain of 1 */
+static double unit_coupling(const Settings *settings, size_t harmonic)
+{
+    return 2 * gate_strength(settings->fleet.duty, harmonic) * fleet_of(settings, harmonic).rate;
+}
+
+static double complex frustration(const Settings *settings, size_t harmonic)
+{
+    return turn((double)harmonic * settings->throttle.delay / settings->fleet.period);
+}
+
+static bool keeps_delay(const Settings *settings)
+{
+    return settings->averaged.closure == CLOSURE_DELAYED && settings->throttle.delay > 0;
+}
+
+static double gain_for(const Settings *settings, size_t harmonic, double coupling)
+{
+    const double gain = coupling / unit_coupling(settings, harmonic);
+    return settings->fleet.spread == 0 && gain < 1e-5 ? 0 : gain;
+}
+
+static double critical_gain(const Settings *settings, size_t harmonic)
+{
+    const Lorentzian fleet = fleet_of(settings, harmonic);
+    if (keeps_delay(settings))
+        return gain_for(settings, harmonic, coupling_at_onset(fleet));
+    const double attraction = -cimag(frustration(settings, harmonic));
+    return attraction > 0 ? gain_for(settings, harmonic, 2 * fleet.width / attraction) : INFINITY;
+}
+
+static Locked locked_state(const Settings *settings, double critical)
+{
+    const Lorentzian fleet = fleet_of(settings, 1);
+    const double gain = settings->throttle.gain, coupling = gain * unit_coupling(settings, 1);
+    if (keeps_delay(settings))
+        return strongest_stable_state(fleet, coupling);
+    if (gain <= critical)
+        return (Locked){0, NAN};
+    const double r = sqrt(1 - critical / gain);
+    return (Locked){r,
+                    fleet.rate - coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
+}
+
+static bool oa_solve(const Point *point, const Context *context, Output *output, Error *error)
+{
+    const Settings *settings = &point->settings;
+    double *critical = output->values[GAIN_CRITICAL];
+    for (size_t m = 1; m <= (size_t)settings->record.harmonics; m++) {
+        critical[m - 1] = critical_gain(settings, m);
+        output->cautions |= isinf(critical[m - 1]) ? NEVER_CRITICAL : 0;
+    }
+    *output->values[GAIN_FOLD] =
+        keeps_delay(settings) ? gain_for(settings, 1, coupling_at_fold(fleet_of(settings, 1)))
+                              : critical[0];
+    const Locked state = locked_state(settings, critical[0]);
+    *output->values[R] = state.r;
+    *output->values[FREQUENCY] = state.frequency / TWO_PI;
+
+    if (state.r == 0)
+        output->cautions |= UNLOCKED | (settings->throttle.gain > critical[0] ? UNSTEADY : 0);
+    if (settings->fleet.spread == 0)
+        output->cautions |= IDENTICAL;
+    else if (isfinite(settings->fleet.cutoff))
+        output->cautions |= UNCUT;
+    return context_proceed(context, 1, error);
+}
+
+static bool oa_check(const Point *point, Error *error)
+{
+    const Settings *settings = &point->settings;
+    const double turns =
+        settings->throttle.gain * unit_coupling(settings, 1) * settings->throttle.delay;
+    return !keeps_delay(settings) || turns < 1000 ||
+           REFUSE(error, "throttle.gain times throttle.delay is too large for the oa model: there "
+                         "would be over 300 locked states to test");
+}
+
+static Cost oa_cost(const Point *point)
+{
+    return (Cost){keeps_delay(&point->settings) ? 3e-4 : 2e-6, 0};
+}
+
+const Model oa_model = {
+    .name = "oa",
+    .revision = 1,
+    .variables = variables,
+    .variable_count = VARIABLES,
+    .cautions = cautions,
+    .objection = oa_objection,
+    .check = oa_check,
+    .cost = oa_cost,
+    .solve = oa_solve,
+};

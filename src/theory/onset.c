@@ -1,0 +1,215 @@
+#include "theory/onset.h"
+
+#include "base/solve.h"
+#include "model/axes.h"
+#include "theory/growth.h"
+#include "theory/margins.h"
+
+#include <stdlib.h>
+
+enum { GAIN_CRITICAL, FREQUENCY, GAIN_MARGIN, DELAY_MARGIN, GROWTH_RATE, VARIABLES };
+
+static const Variable variables[VARIABLES] = {
+    [GAIN_CRITICAL] = {"onset_gain_critical", "1", "critical gain", .headline = true},
+    [FREQUENCY] = {"onset_frequency", "Hz", "frequency that grows first", .headline = true},
+    [GAIN_MARGIN] = {"onset_gain_margin", "1", "critical over present gain", .headline = true},
+    [DELAY_MARGIN] = {"onset_delay_margin", "s", "added delay that makes it unstable",
+                      .headline = true},
+    [GROWTH_RATE] = {"onset_growth_rate", "1/s", "growth rate", {&harmonic_axis}},
+};
+
+enum {
+    FLOORED = 1 << 0,
+    IDLE = 1 << 1,
+    SATURATED = 1 << 2,
+    NEVER_CRITICAL = 1 << 3,
+    RUNAWAY = 1 << 4,
+    DIRECT = 1 << 5,
+    FEW_JOBS = 1 << 6,
+    BOUNDED = 1 << 7,
+};
+
+static const char *const cautions[] = {
+    "growth floor: jobs are identical or listed, so only growth above 0.001 a period counts",
+    "cap not reached: the mean power is under the cap; only peaks or a locked fleet are throttled",
+    "saturated: the throttle sits at throttle.max_slowdown, where it no longer couples the jobs",
+    "no critical gain: the scattered state is stable at every gain, so there is no frequency",
+    "static runaway: the first instability is a drift of the slowdown, not an oscillation",
+    "direct loop: the first instability is the throttle ringing with its own cut in power",
+    "few jobs: the theory is for many; with under 100 it is a guide, and the dde model decides",
+    "decay bounded: some harmonic decays too fast to resolve; its growth rate is an upper bound",
+    NULL,
+};
+
+typedef struct {
+    const Context *context;
+    Fleet fleet;
+    Throttle throttle;
+    Cohorts cohorts;
+    Loop loop;
+    Error *error;
+    bool failed;
+    Margins latest; /* of the last state tried */
+} Analysis;
+
+static bool analysis_start(Analysis *analysis, const Point *point, const Context *context,
+                           Error *error)
+{
+    *analysis = (Analysis){.context = context, .error = error};
+    if (!fleet_outline(&analysis->fleet, &point->settings, point->roster, error))
+        return false;
+    analysis->throttle = throttle_for(&point->settings.throttle, &analysis->fleet);
+    analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
+    return (analysis->cohorts.items &&
+            loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay)) ||
+           OUT_OF_MEMORY(error);
+}
+
+static void analysis_free(Analysis *analysis)
+{
+    loop_free(&analysis->loop);
+    free(analysis->cohorts.items);
+    fleet_free(&analysis->fleet);
+}
+
+static bool margins_at(Analysis *analysis, OperatingPoint steady, double ceiling, double gain)
+{
+    loop_settle(&analysis->loop, &analysis->throttle, steady);
+    analysis->failed =
+        analysis->failed || !find_margins(&analysis->loop, ceiling, gain, analysis->context,
+                                          &analysis->latest, analysis->error);
+    return !analysis->failed;
+}
+
+static OperatingPoint state_at(const Analysis *analysis, double slowdown)
+{
+    return steady_state(&analysis->throttle, &analysis->fleet, slowdown);
+}
+
+/* A cap holds the slowdown h with the gain h / (load - cap). This is positive where that is more
+   than the critical gain of the state. */
+static double instability(double slowdown, void *context)
+{
+    Analysis *analysis = context;
+    const OperatingPoint steady = state_at(analysis, slowdown);
+    const double over_cap = steady.load - analysis->throttle.setpoint;
+    if (slowdown == 0)
+        return -over_cap;
+    if (!margins_at(analysis, steady, over_cap > 0 ? 2 * slowdown / over_cap : INFINITY, 0))
+        return NAN;
+    return slowdown / analysis->latest.gain - over_cap;
+}
+
+/* Under a cap the operating point moves with the gain, so follow it to the first unstable state. */
+static bool critical_under_cap(Analysis *analysis, Margins *critical)
+{
+    /* Slowing stretches the period, which turns the delay's phase. */
+    const double stride = lesser(0.04, 0.05 * analysis->fleet.mean_period / analysis->loop.delay);
+    double stable = 0, tried = 0, excess = -1;
+    while (excess < 0 && tried < analysis->throttle.most) {
+        stable = tried;
+        tried = lesser(tried + greater(stride * (1 - tried), 1e-3), analysis->throttle.most);
+        excess = instability(tried, analysis);
+    }
+    if (excess >= 0) {
+        const double slowdown = solve_root_roughly(instability, analysis, stable, tried, 1e-5);
+        const double over_cap = state_at(analysis, slowdown).load - analysis->throttle.setpoint;
+        /* Just past the root, in case the critical gain jumps there. */
+        if (!analysis->failed && instability(slowdown + 2e-5 * (tried - stable), analysis) >= 0 &&
+            !isnan(analysis->latest.frequency) && over_cap > 0)
+            *critical = (Margins){slowdown / over_cap, analysis->latest.frequency, 0};
+    }
+    return !analysis->failed;
+}
+
+/* Under the linear law this also gives the delay margin at `gain`. */
+static bool find_critical(Analysis *analysis, double gain, Margins *critical)
+{
+    const Throttle *throttle = &analysis->throttle;
+    const OperatingPoint unthrottled = state_at(analysis, 0);
+    *critical = (Margins){INFINITY, NAN, INFINITY};
+    if (throttle_is_idle(throttle, unthrottled) || throttle->most == 0)
+        return true;
+    if (throttle->least == 0)
+        return critical_under_cap(analysis, critical);
+    const bool ok = margins_at(analysis, unthrottled, INFINITY, gain);
+    *critical = analysis->latest;
+    return ok;
+}
+
+bool onset_critical_gain(const Point *point, const Context *context, double *gain, Error *error)
+{
+    Analysis analysis;
+    Margins critical = {.gain = NAN};
+    const bool ok =
+        analysis_start(&analysis, point, context, error) && find_critical(&analysis, 0, &critical);
+    *gain = critical.gain;
+    analysis_free(&analysis);
+    return ok;
+}
+
+static unsigned cautions_for(const Analysis *analysis, OperatingPoint steady, Margins critical)
+{
+    return (analysis->cohorts.growth_floor > 0 ? FLOORED : 0) |
+           (throttle_is_idle(&analysis->throttle, steady) ? IDLE : 0) |
+           (throttle_is_saturated(&analysis->throttle, steady) ? SATURATED : 0) |
+           (isinf(critical.gain) ? NEVER_CRITICAL : 0) | (critical.frequency == 0 ? RUNAWAY : 0) |
+           (isinf(critical.frequency) ? DIRECT : 0) |
+           (fleet_order_floor(&analysis->fleet) > 0.1001 ? FEW_JOBS : 0);
+}
+
+static bool report(Analysis *analysis, size_t harmonics, Output *output)
+{
+    const Throttle *throttle = &analysis->throttle;
+    Margins critical;
+    if (!find_critical(analysis, throttle->gain, &critical))
+        return false;
+    const OperatingPoint steady = operating_point(throttle, &analysis->fleet);
+    output->cautions = cautions_for(analysis, steady, critical);
+    const double gain = output->cautions & (IDLE | SATURATED) ? 0 : throttle->gain;
+    if (throttle->least == 0) {
+        if (gain > 0 && !margins_at(analysis, steady, 1.001 * gain, gain))
+            return false;
+        critical.extra_delay = gain > 0 ? analysis->latest.extra_delay : INFINITY;
+    }
+    *output->values[GAIN_CRITICAL] = critical.gain;
+    *output->values[FREQUENCY] = critical.frequency / TWO_PI;
+    *output->values[GAIN_MARGIN] = critical.gain / throttle->gain;
+    *output->values[DELAY_MARGIN] = critical.extra_delay;
+
+    bool bounded = false;
+    loop_settle(&analysis->loop, throttle, steady);
+    const bool ok = find_growth_rates(&analysis->loop, gain, harmonics, analysis->context,
+                                      output->values[GROWTH_RATE], &bounded, analysis->error);
+    output->cautions |= bounded ? BOUNDED : 0;
+    return ok;
+}
+
+static bool onset_solve(const Point *point, const Context *context, Output *output, Error *error)
+{
+    Analysis analysis;
+    const bool ok = analysis_start(&analysis, point, context, error) &&
+                    report(&analysis, (size_t)point->settings.record.harmonics, output);
+    analysis_free(&analysis);
+    return ok;
+}
+
+static Cost onset_cost(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    const double jobs = point->roster ? (double)settings->fleet.jobs : 0;
+    const double periods = settings->throttle.delay / settings->fleet.period;
+    const double states = settings->throttle.law == LAW_CAP ? 6 + periods : 1;
+    const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
+    return (Cost){states * ((7e-4 + 1.5e-4 * jobs) * jitter + 2e-5 * periods), 130 * jobs + 1e5};
+}
+
+const Model onset_model = {
+    .name = "onset",
+    .revision = 1,
+    .variables = variables,
+    .variable_count = VARIABLES,
+    .cautions = cautions,
+    .cost = onset_cost,
+    .solve = onset_solve,
+};

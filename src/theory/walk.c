@@ -1,0 +1,120 @@
+#include "theory/walk.h"
+
+#include "base/solve.h"
+
+#define KNOT_SPACING 0.4 /* of the clearance */
+#define TURN_A_STEP 0.25 /* radians */
+#define MAX_KNOTS 5e7
+
+enum { LEAST_PARTS = 3 };
+
+static void add_knot(Walk *walk)
+{
+    Place *knots = walk->knots;
+    const double stride =
+        KNOT_SPACING * lesser(walk->clearance * walk->loop->cohorts->smoothness,
+                              walk->loop->fastest_rate / 4 + knots[3].frequency / 8);
+    const double frequency = knots[3].frequency + greater(stride, 1e-13 * knots[3].frequency);
+    const Response response = loop_response(walk->loop, walk->growth + I * frequency);
+    for (int i = 0; i < 3; i++)
+        knots[i] = knots[i + 1];
+    knots[3] = (Place){frequency, response.undelayed};
+    walk->clearance = response.clearance;
+    walk->knot_count++;
+
+    /* The ceiling diverges at 0, where there is no resonance. */
+    if (frequency > walk->loop->fastest_rate / 4)
+        walk->rising_ceiling = greater(walk->rising_ceiling, response.ceiling);
+    if (frequency > walk->stretch_end) {
+        walk->ceiling = walk->rising_ceiling;
+        walk->rising_ceiling = 0;
+        walk->stretch_end = frequency + walk->loop->fastest_rate;
+    }
+}
+
+void walk_begin(Walk *walk, const Loop *loop, double growth)
+{
+    *walk = (Walk){loop, growth, .clearance = 1e-4 * loop->mean_rate, .ceiling = INFINITY,
+                   .stretch_end = 1.3 * loop->fastest_rate};
+    /* Start just above the real axis, and mirror the first knot below it. */
+    add_knot(walk);
+    walk->knots[2] = (Place){-walk->knots[3].frequency, conj(walk->knots[3].gain)};
+    add_knot(walk);
+    const Place first = walk->knots[2];
+    walk->to =
+        (Place){first.frequency, first.gain * cexp(-(growth + I * first.frequency) * loop->delay)};
+}
+
+static double complex interpolate(const Place *knots, double frequency)
+{
+    double complex sum = 0;
+    for (int i = 0; i < 4; i++) {
+        double above = 1, below = 1;
+        for (int k = 1; k < 4; k++) {
+            above *= frequency - knots[(i + k) % 4].frequency;
+            below *= knots[i].frequency - knots[(i + k) % 4].frequency;
+        }
+        sum += knots[i].gain * (above / below);
+    }
+    return sum;
+}
+
+bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
+{
+    const Place *knots = walk->knots;
+    if (walk->part == walk->parts) {
+        add_knot(walk);
+        const double turns = (knots[2].frequency - knots[1].frequency) * walk->loop->delay;
+        const bool is_faint = greater(cabs(knots[1].gain), cabs(knots[2].gain)) < 0.6 * faint;
+        walk->part = 0;
+        walk->parts = is_faint ? 1 : (size_t)clamp(turns / TURN_A_STEP, LEAST_PARTS, MAX_KNOTS);
+        if ((double)walk->knot_count > MAX_KNOTS || turns / TURN_A_STEP > MAX_KNOTS)
+            return FAIL(error, "the periods and the delay span too many scales to search");
+        if (!context_proceed(context, 0, error))
+            return false;
+    }
+    const double share = (double)++walk->part / (double)walk->parts;
+    const double frequency = knots[1].frequency + share * (knots[2].frequency - knots[1].frequency);
+    const double complex undelayed = share == 1 ? knots[2].gain : interpolate(knots, frequency);
+    walk->from = walk->to;
+    walk->to =
+        (Place){frequency, undelayed * cexp(-(walk->growth + I * frequency) * walk->loop->delay)};
+    return true;
+}
+
+bool walk_crosses(const Walk *walk, Place *crossing)
+{
+    const Place a = walk->from, b = walk->to;
+    if ((cimag(a.gain) < 0) == (cimag(b.gain) < 0))
+        return false;
+    const double share = cimag(a.gain) / cimag(a.gain - b.gain);
+    *crossing = (Place){a.frequency + share * (b.frequency - a.frequency),
+                        creal(a.gain + share * (b.gain - a.gain))};
+    return creal(crossing->gain) > 0;
+}
+
+typedef struct {
+    const Walk *walk;
+    double (*f)(double complex, double);
+    double level;
+} Equation;
+
+static double residual(double frequency, void *context)
+{
+    const Equation *equation = context;
+    const Walk *walk = equation->walk;
+    return equation->f(loop_gain(walk->loop, walk->growth + I * frequency), equation->level);
+}
+
+Place walk_polish(const Walk *walk, double (*f)(double complex gain, double level), double level)
+{
+    Equation equation = {walk, f, level};
+    const double low = walk->from.frequency, high = walk->to.frequency, step = high - low;
+    /* The interpolant may have put the root just within this step when it is just outside. */
+    double root = solve_root_roughly(residual, &equation, low, high, 1e-9);
+    if (isnan(root))
+        root = solve_root_roughly(residual, &equation, high, high + step, 1e-9);
+    if (isnan(root))
+        root = solve_root_roughly(residual, &equation, greater(low - step, low / 2), low, 1e-9);
+    return (Place){root, isnan(root) ? 0 : loop_gain(walk->loop, walk->growth + I * root)};
+}

@@ -1,0 +1,39 @@
+/* Walks L(lambda) up a vertical line, in steps fine enough that it is nearly straight between them.
+
+   The fleet's response is costly, and is computed at knots that lie a fraction of the way to the
+   nearest pole apart, so no resonance can hide between two. The delay is cheap but may turn L
+   quickly, so it is applied to an interpolant at as many points as it needs. */
+#pragma once
+
+#include "model/model.h"
+#include "theory/loop.h"
+
+typedef struct {
+    double frequency; /* angular */
+    double complex gain;
+} Place;
+
+typedef struct {
+    const Loop *loop;
+    double growth;  /* the line's real part */
+    Place from, to; /* the present step */
+
+    Place knots[4]; /* undelayed; the step lies between the middle two */
+    double clearance;
+    size_t knot_count, part, parts;
+
+    /* The greatest ceiling over the last whole stretch that holds a harmonic of every job. */
+    double ceiling;
+    double rising_ceiling, stretch_end;
+} Walk;
+
+void walk_begin(Walk *walk, const Loop *loop, double growth);
+
+/* Takes a step. Where |L| is below `faint` the delay's turns are not followed. */
+bool walk_on(Walk *walk, double faint, const Context *context, Error *error);
+
+/* Whether the step crosses the positive real axis, and roughly where. */
+bool walk_crosses(const Walk *walk, Place *crossing);
+
+/* Solves f(L) = 0 near the present step with the true L; NaN frequency if it finds no root. */
+Place walk_polish(const Walk *walk, double (*f)(double complex gain, double level), double level);
