@@ -8,6 +8,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(BUILD_TESTING "Build the unit tests, if Criterion is found" ON)
+set(CAPSYNC_MPI AUTO CACHE STRING "Build capsync-mpi: ON, OFF, or AUTO if MPI is found")
 option(CAPSYNC_WERROR "Treat warnings as errors" OFF)
 option(CAPSYNC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(CAPSYNC_STATIC_LIBRARIES "Link libraries into the program if possible, for a quicker start" ON)
@@ -18,6 +19,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Libraries from a module or a conda environment are then found without it being loaded.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Fusing a multiply with an add would change the last bits from one instruction set to the next.
 # The other two flags change no result; they let loops with a square root or a choice vectorise.
@@ -55,18 +58,43 @@ set_target_properties(capsync PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 # GCC leaves the dispatchers of multi-versioned functions visible; the script hides them too.
 target_link_options(capsync PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(capsync_cli ${cli_sources})
-set_target_properties(capsync_cli PROPERTIES OUTPUT_NAME capsync)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(capsync_commands OBJECT ${command_sources})
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/capsync)
-target_compile_definitions(capsync_cli PRIVATE CAPSYNC_DATA_FROM_BIN="${data_from_bin}")
-target_link_libraries(capsync_cli PRIVATE capsync_core ${program_libraries})
+target_compile_definitions(capsync_commands PRIVATE CAPSYNC_DATA_FROM_BIN="${data_from_bin}")
+target_link_libraries(capsync_commands PRIVATE capsync_core)
+
+add_executable(capsync_cli src/cli/main.c)
+set_target_properties(capsync_cli PROPERTIES OUTPUT_NAME capsync)
+target_link_libraries(capsync_cli PRIVATE capsync_commands capsync_core ${program_libraries})
+set(programs capsync_cli)
+
+if(NOT CAPSYNC_MPI STREQUAL "OFF")
+  if(CAPSYNC_MPI STREQUAL "AUTO")
+    find_package(MPI QUIET COMPONENTS C)
+  else()
+    find_package(MPI REQUIRED COMPONENTS C)
+  endif()
+endif()
+if(MPI_C_FOUND)
+  file(GLOB mpi_sources CONFIGURE_DEPENDS src/mpi/*.c)
+  add_executable(capsync-mpi ${mpi_sources})
+  target_link_libraries(capsync-mpi PRIVATE capsync_commands capsync_core ${program_libraries} MPI::MPI_C)
+  list(APPEND programs capsync-mpi)
+else()
+  message(STATUS "Without MPI: capsync-mpi is not built")
+endif()
+
+add_executable(lock_or_not examples/lock_or_not.c)
+target_link_libraries(lock_or_not PRIVATE capsync::capsync)
 
 # `capsync plot` looks for its package beside the program.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/capsync)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plots/capsync_plots
      ${PROJECT_BINARY_DIR}/share/capsync/capsync_plots SYMBOLIC)
 
+include(cmake/Install.cmake)
 add_subdirectory(experiments/benchmark)
 if(BUILD_TESTING)
   enable_testing()

@@ -1,5 +1,7 @@
 # Where does a fleet lock? A map over delay and gain, for three spreads of the jobs' rates.
 #   capsync run configs/demo.yaml && capsync plot demo.h5
+models: [dde, onset]       # the simulation, and the theory of where it turns unstable
+
 fleet:
   jobs: 1000
   period: 2 s              # one iteration; "T" below

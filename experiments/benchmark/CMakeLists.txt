@@ -3,3 +3,7 @@ add_executable(euler EXCLUDE_FROM_ALL euler.c)
 target_compile_options(euler PRIVATE -O3 -march=native -funroll-loops -ffp-contract=fast)
 target_link_libraries(euler PRIVATE GSL::gsl m)
 set_target_properties(euler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(overhead EXCLUDE_FROM_ALL overhead.c)
+target_link_libraries(overhead PRIVATE capsync_core ${program_libraries})
+set_target_properties(overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

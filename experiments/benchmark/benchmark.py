@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
-CAPSYNC, EULER = str(ROOT / "build" / "capsync"), str(ROOT / "build" / "euler")
+CAPSYNC, EULER, OVERHEAD = (str(ROOT / "build" / name) for name in ("capsync", "euler", "overhead"))
 Command = Sequence[str]
 
 
@@ -121,8 +121,39 @@ def threads() -> None:
         print(f"- {name}: {one.seconds / two.seconds:.2f} times as fast on two threads")
 
 
+def onset() -> None:
+    def points(*settings: str) -> Command:
+        return capsync(*settings, options=["--sweep", "run.seed=1:8:8", "-o", "out.h5"])
+
+    cases = {f"{shape} rates, delay {delay} T": [f"fleet.distribution={shape}",
+                                                 f"throttle.delay={delay}T"]
+             for shape, delays in [("normal", (0, 0.75, 2, 40)), ("lorentzian", (2,)),
+                                   ("uniform", (2,)), ("bimodal", (2,))] for delay in delays}
+    cases["normal rates, under a cap"] = ["throttle.cap=70%", "throttle.delay=0.25T",
+                                          "throttle.power_exponent=0"]
+    for delay in (0.05, 0.75):
+        cases[f"a file of 1,000 jobs, delay {delay} T"] = [reference(1000)[0],
+                                                           f"throttle.delay={delay}T"]
+    dde, *costs = measure([points(), *(points("models=onset", *case) for case in cases.values())])
+    for name, cost in zip(cases, costs):
+        print(f"- {name}: {cost.seconds / dde.seconds:.2f} default dde points")
+
+
+def overhead() -> None:
+    for spectrum in ("false", "true"):
+        def sweep(points: int) -> Command:
+            return [OVERHEAD, str(points), spectrum, "out.h5", "share"]
+        small, large = measure([sweep(10_000), sweep(100_000)])
+        share = statistics.median(map(float, Path("share").read_text().split()[1::2]))
+        Path("share").unlink()
+        print(f"- 100,000 points of {1e6 * large.seconds / 100_000:.0f} µs, record.spectrum "
+              f"{spectrum}: {share:.1%} outside the models, "
+              f"{1e6 * (large.megabytes - small.megabytes) / 90_000:.1f} bytes of memory a point")
+
+
 PARTS: dict[str, Callable[[], None]] = {
-    "euler": against_euler, "scaling": scaling, "threads": threads,
+    "euler": against_euler, "scaling": scaling, "threads": threads, "onset": onset,
+    "overhead": overhead,
 }
 
 

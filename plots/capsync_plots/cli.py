@@ -11,32 +11,34 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from . import point, style, sweeps
+from . import point, style, sweeps, theory
 from .result import Result, Variable
 
 FORMATS = (".png", ".pdf", ".svg")
-DEFAULTS = ("dde_r",)
+DEFAULTS = ("dde_r", "averaged_r", "oa_r", "onset_gain_critical")
 
 
 class Refusal(Exception):
     """The request cannot be drawn; the message says what to ask for."""
 
 
-def draw_curves(variable: Variable) -> Figure:
+def is_simulated(variable: Variable) -> bool:
+    return variable.name.startswith(("dde_", "averaged_"))
+
+
+def draw_curves(result: Result, variable: Variable) -> Figure:
     families = [axis for axis in variable.axes if axis.name == "harmonic"]
     figure = sweeps.curves(variable, families if len(variable.axes) > 1 else [])
     axes = figure.axes[0]
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1),
-                    ncol=1 + len(axes.get_legend_handles_labels()[0]) // 17)
+    if is_simulated(variable) and variable.axis_names[0] in result.sweep_axes:
+        theory.over_curves(axes, result, variable)
+    labels = axes.get_legend_handles_labels()[1]
+    if labels:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), ncol=1 + len(labels) // 17)
     return figure
 
 
-def draw_maps(variable: Variable) -> Figure:
-    name = ""
-    if "harmonic" in variable.axis_names:
-        variable = variable.pick("harmonic", 0)
-        name = f"{style.name_of(variable)}, harmonic 1"
+def fit_for_maps(variable: Variable) -> Variable:
     if len(variable.axes) > 3:
         raise Refusal(f"{variable.name} has {len(variable.axes)} axes "
                       f"({', '.join(variable.axis_names)}); leave three with --at or --mean")
@@ -45,7 +47,19 @@ def draw_maps(variable: Variable) -> Figure:
         if len(variable.axes[2].values) > sweeps.MAX_PANELS:
             raise Refusal(f"that would be {len(variable.axes[2].values)} maps; choose a value of "
                           f"{variable.axes[2].name} with --at, or average it with --mean")
-    return sweeps.maps(variable, name)[0]
+    return variable
+
+
+def draw_maps(result: Result, variable: Variable) -> Figure:
+    name = f"{style.name_of(variable)}, harmonic 1" if "harmonic" in variable.axis_names else ""
+    variable = fit_for_maps(variable.pick("harmonic", 0))
+    figure, panels = sweeps.maps(variable, name)
+    for index, axes in enumerate(panels if is_simulated(variable) else []):
+        third = variable.axis_names[2] if len(panels) > 1 else ""
+        theory.over_map(axes, result.narrowed(third, index), variable.pick(third, index))
+    if panels[0].get_legend_handles_labels()[1]:
+        panels[0].legend(loc="lower left", frameon=True, framealpha=0.9, edgecolor="none")
+    return figure
 
 
 def draw(result: Result, name: str) -> Figure:
@@ -61,12 +75,14 @@ def draw(result: Result, name: str) -> Figure:
     others = [axis for axis in variable.axes if axis.name != "harmonic"]
     if not name and not others and variable.name == "dde_r" and variable.axes:
         figure = point.overview(result)
+    elif not name and not others and "averaged_r_series" in result:
+        figure = draw_curves(result, result["averaged_r_series"])
     elif not variable.axes:
         raise Refusal(f"{variable.name} is one number there, {float(variable.values):.6g}")
     elif len(others) <= 1:
-        figure = draw_curves(variable)
+        figure = draw_curves(result, variable)
     else:
-        figure = draw_maps(variable)
+        figure = draw_maps(result, variable)
     if captions:
         figure.suptitle(", ".join(captions), fontsize="medium")
     return figure

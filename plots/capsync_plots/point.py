@@ -29,8 +29,6 @@ def draw_order_series(axes: Axes, order: Variable, floor: float | None = None) -
         axes.axhline(floor, color=style.GREY, linestyle=":", linewidth=1, label="chance")
     axes.set(xlabel="time (s)", ylabel="order parameter", ylim=(0, 1.02))
     axes.margins(x=0)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncol=MAX_CURVES + 1, borderaxespad=0,
-                columnspacing=1, handlelength=1.2, handletextpad=0.4)
 
 
 def draw_order_means(axes: Axes, order: Variable) -> None:
@@ -59,6 +57,12 @@ def overview(result: Result) -> Figure:
         draw_power(figure.add_subplot(grid[0, 1], title="Its end"), power,
                    max(len(power.values) - CLOSE_UP_SAMPLES, 0))
         draw_order_series(order, result["dde_r_series"], result.number("dde_r_floor"))
+        if "averaged_r_series" in result:
+            averaged = result["averaged_r_series"].pick("harmonic", 0)
+            order.plot(averaged.axes[0].values, averaged.values, "k--", linewidth=1, zorder=10,
+                       label="averaged $r_1$")
+        order.legend(loc="lower left", bbox_to_anchor=(0, 1), ncol=MAX_CURVES + 2, borderaxespad=0,
+                     columnspacing=1, handlelength=1.2, handletextpad=0.4)
     else:
         draw_order_means(order, result["dde_r"])
     if has_spectrum:

@@ -4,7 +4,7 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Iterable, Mapping
+from typing import Any, Callable, Iterable, Mapping
 
 import h5py
 import numpy as np
@@ -64,6 +64,18 @@ class Variable:
         for name, value in coordinates.items():
             variable = variable.pick(name, self.axis(name).nearest(value))
         return variable
+
+    def greatest(self, name: str) -> Variable:
+        return self._reduced(name, np.max)
+
+    def least(self, name: str) -> Variable:
+        return self._reduced(name, np.min)
+
+    def _reduced(self, name: str, reduce: Callable[..., Any]) -> Variable:
+        if name not in self.axis_names:
+            return self
+        values = np.asarray(reduce(self.values, axis=self.axis_names.index(name)))
+        return replace(self.pick(name, 0), values=values, error=None)
 
     def with_last(self, name: str) -> Variable:
         """The same values, with that axis moved to the end."""

@@ -30,7 +30,7 @@ static bool solve_into(capsync_result *handle, const capsync_scenario *scenario,
     if (study->scenario->axis_count > 0)
         return REFUSE(error, "the scenario sweeps %s; set that key, or use capsync_run",
                       study->scenario->axes[0].key->name);
-    if (!study_survey(study, error))
+    if (!study_survey(study, true, error))
         return false;
     handle->solved = task_solve(study, 0, &(Context){.threads = 1}, error);
     if (!handle->solved || handle->solved->failure[0])
@@ -73,13 +73,13 @@ capsync_status capsync_run(const capsync_scenario *scenario, const char *path, i
         return status_of(REFUSE(error, "threads must be from 0 to %d", MAX_THREADS), error);
     Listener listener = {.progress = progress, .user = user};
     const RunOptions options = {.destination.path = path,
-                                .threads = threads ? threads : machine_cpus(),
+                                .threads = threads ? threads : machine_cpus(1),
                                 .report = tell,
                                 .owner = &listener};
     Outcome outcome;
     Study *study = require(path, "path", error) ? open_study(scenario, error) : NULL;
-    bool ok = study && run_prepare(study, options.destination, error) &&
-              run_study(study, &options, &outcome, error);
+    bool ok =
+        study && run_prepare(study, &options, error) && run_study(study, &options, &outcome, error);
     if (ok && outcome.progress.failed > 0)
         ok = FAIL(error, "%zu points failed; the first: %s", outcome.progress.failed,
                   listener.first_failure);

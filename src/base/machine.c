@@ -17,6 +17,12 @@ double machine_time(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+void machine_sleep(double seconds)
+{
+    const struct timespec span = {(time_t)seconds, (long)(1e9 * (seconds - floor(seconds)))};
+    nanosleep(&span, NULL);
+}
+
 /* A control group's limit reads "max", "amount" or "amount period". */
 static double read_limit(const char *path)
 {
@@ -59,10 +65,10 @@ static double group_limit(const char *hierarchy, const char *name)
     return limit;
 }
 
-int machine_cpus(void)
+int machine_cpus(int sharers)
 {
-    double cpus = lesser(omp_get_num_procs(), omp_get_max_threads());
-    cpus = lesser(cpus, ceil(group_limit("", "cpu.max")));
+    double cpus = lesser(omp_get_num_procs(), ceil(group_limit("", "cpu.max")));
+    cpus = clamp(floor(cpus / sharers), 1, omp_get_max_threads());
     const char *slurm = getenv("SLURM_CPUS_PER_TASK");
     const long granted = slurm ? strtol(slurm, NULL, 10) : 0;
     return (int)(granted > 0 ? lesser(cpus, (double)granted) : cpus);

@@ -6,9 +6,11 @@
 /* Seconds on a clock that never jumps. */
 double machine_time(void);
 
+void machine_sleep(double seconds);
+
 /* The CPUs that the process was given: the least of its affinity mask, its container's quota,
-   SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. */
-int machine_cpus(void);
+   SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. The first two are divided among `sharers` processes. */
+int machine_cpus(int sharers);
 
 /* Bytes: the least of physical memory, the control group's limit and `ulimit -v`. */
 double machine_memory(void);

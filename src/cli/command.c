@@ -6,9 +6,10 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const Command *const commands[] = {&run_command, &show_command, &plot_command,
-                                          &keys_command};
+                                          &merge_command, &keys_command};
 
 void say(const char *format, ...)
 {
@@ -56,6 +57,13 @@ char *split_assignment(char *text, const char *option, const char *form, Error *
     for (char *end = equals; end >= text && (*end == '=' || *end == ' '); end--)
         *end = '\0';
     return equals + 1;
+}
+
+bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static void print_usage(FILE *stream)

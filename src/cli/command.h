@@ -14,7 +14,11 @@ typedef struct {
     bool (*main)(int argc, char **argv, Error *error);
 } Command;
 
-extern const Command run_command, show_command, plot_command, keys_command;
+extern const Command run_command, show_command, plot_command, merge_command, keys_command;
+
+/* The MPI program calls this first: `run` then has partners, and shares its CPUs with others. */
+struct Partners;
+void run_with_partners(struct Partners *partners, int cpu_sharers);
 
 /* Runs the command that the arguments name, and returns the exit status. */
 int dispatch(int argc, char **argv);
@@ -27,6 +31,9 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
 
 /* Cuts "NAME=VALUE" in two, in place, and returns the value; NULL if there is no "=". */
 char *split_assignment(char *text, const char *option, const char *form, Error *error);
+
+/* Whether both paths name one file; false if either is NULL. */
+bool same_file(const char *a, const char *b);
 
 /* Prints a line on standard error, after "capsync: ". */
 void say(const char *format, ...) PRINTF_LIKE(1, 2);

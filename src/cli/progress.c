@@ -53,7 +53,7 @@ bool display_report(const Progress *progress, void *owner)
         say("%s", progress->failure);
     }
     if (!display->quiet && progress->fraction < 1) {
-        if (progress->earlier > 0 && !display->told_of_resume)
+        if (progress->earlier > progress->reused && !display->told_of_resume)
             say("resuming with %zu of %zu points done", progress->earlier, progress->total);
         display->told_of_resume |= progress->earlier > 0;
         if (elapsed >= display->next_line)

@@ -1,22 +1,34 @@
 #include "cli/request.h"
 
-#include "base/machine.h"
 #include "cli/command.h"
 #include "scenario/read.h"
 #include "sweep/stored.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-enum { SET = 256, SWEEP, DRY_RUN, FORCE, QUIET };
+enum { SET = 256, SWEEP, SHARD, REUSE, DRY_RUN, FORCE, QUIET };
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},  {"set", required_argument, NULL, SET},
     {"sweep", required_argument, NULL, SWEEP}, {"threads", required_argument, NULL, 'j'},
+    {"shard", required_argument, NULL, SHARD}, {"reuse", required_argument, NULL, REUSE},
     {"dry-run", no_argument, NULL, DRY_RUN},   {"force", no_argument, NULL, FORCE},
     {"quiet", no_argument, NULL, QUIET},       {0},
 };
+
+static bool read_shard(const char *text, Shard *shard, Error *error)
+{
+    char *slash, *end = NULL;
+    const long index = strtol(text, &slash, 10);
+    const long count = slash > text && *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    if (!end || *end || index < 0 || index >= count || count > MAX_SHARDS)
+        return REFUSE(error,
+                      "--shard takes I/N, with I from 0 to N - 1 and N at most %d, not '%.40s'",
+                      MAX_SHARDS, text);
+    *shard = (Shard){(size_t)index, (size_t)count};
+    return true;
+}
 
 static bool read_threads(const char *text, int *threads, Error *error)
 {
@@ -36,6 +48,10 @@ static bool read_option(Request *request, int option, const char **output, Error
     request->options.destination.force |= option == FORCE;
     if (option == 'o')
         *output = optarg;
+    if (option == REUSE)
+        request->options.reuse = optarg;
+    if (option == SHARD)
+        return read_shard(optarg, &request->options.destination.shard, error);
     if (option == 'j')
         return read_threads(optarg, &request->options.threads, error);
     return option != OPTION_BAD;
@@ -60,32 +76,58 @@ static bool change_scenario(Scenario *scenario, int argc, char **argv, Error *er
     return true;
 }
 
-static bool same_file(const char *a, const char *b)
+/* Copies the pattern, with the shard's index for each "%s". */
+static bool expand_output(Request *request, const char *pattern, Error *error)
 {
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    const Shard shard = request->options.destination.shard;
+    if (!shard.count && strstr(pattern, "%s"))
+        return REFUSE(error, "the output has %%s in its name, which needs a --shard");
+    size_t length = 0;
+    for (const char *at = pattern; *at; at++) {
+        if (length >= PATH_MAX - 32)
+            return REFUSE(error, "the output's path is too long");
+        if (strncmp(at, "%s", 2) != 0) {
+            request->output[length++] = *at;
+            continue;
+        }
+        length += (size_t)sprintf(request->output + length, "%zu", shard.index);
+        at++;
+    }
+    request->options.destination.path = request->output;
+    return length > 0 || REFUSE(error, "-o needs the name of a file");
 }
 
-/* A sweep with no -o takes the scenario's name, and a result file goes on in place. */
+/* A result file goes on in place, as the shard that it is. */
+static bool continue_in_place(Request *request, const char *source, Error *error)
+{
+    Result *result = result_open(source, error);
+    if (!result)
+        return false;
+    request->options.destination.shard =
+        (Shard){result->provenance.shard_index, result->provenance.shard_count};
+    request->options.destination.path = source;
+    result_close(result);
+    return true;
+}
+
+/* With no -o, a sweep takes the scenario's name, and one point writes no file. */
 static bool name_output(Request *request, const char *source, const char *output, Error *error)
 {
     const bool from_result = source && result_has_signature(source);
-    if (!output && request->scenario->axis_count == 0)
+    const bool sharded = request->options.destination.shard.count > 0;
+    if (!output && !sharded && request->scenario->axis_count == 0)
         return true;
-    if (output && !*output)
-        return REFUSE(error, "-o needs the name of a file");
-    if (!output && from_result)
-        output = source;
+    if (!output && !sharded && from_result)
+        return continue_in_place(request, source, error);
     const char *slash = source ? strrchr(source, '/') : NULL;
     const char *name = !source ? "sweep" : slash ? slash + 1 : source;
     const char *dot = strrchr(name, '.');
-    const int length = output ? snprintf(request->output, PATH_MAX, "%s", output)
-                              : snprintf(request->output, PATH_MAX, "%.*s.h5",
-                                         (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-    if (length >= PATH_MAX - 32)
-        return REFUSE(error, "the output's path is too long");
-    request->options.destination.path = request->output;
+    char derived[NAME_MAX + 16];
+    snprintf(derived, sizeof derived, "%.*s%s.h5",
+             (int)min_size(dot ? (size_t)(dot - name) : strlen(name), NAME_MAX), name,
+             sharded ? "-%s" : "");
+    if (!expand_output(request, output ? output : derived, error))
+        return false;
 
     bool is_input = !from_result && same_file(request->output, source);
     for (size_t i = 0; i < key_count; i++)
@@ -106,9 +148,6 @@ bool request_read(Request *request, int argc, char **argv, Error *error)
                       "unexpected argument '%.80s'; run takes one scenario, and a value "
                       "with a space needs quotes",
                       argv[optind + 1]);
-    if (request->options.threads == 0)
-        request->options.threads = machine_cpus();
-
     const char *source = optind < argc ? argv[optind] : NULL;
     request->scenario = source ? scenario_load(source, error) : scenario_new();
     if (!request->scenario)

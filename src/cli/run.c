@@ -7,6 +7,15 @@
 #include "cli/summary.h"
 #include "sweep/crew.h"
 
+static Partners *partners;
+static int cpu_sharers = 1;
+
+void run_with_partners(Partners *others, int sharers)
+{
+    partners = others;
+    cpu_sharers = sharers;
+}
+
 static bool print_estimate(const Study *study, const RunOptions *options, Error *error)
 {
     const Destination destination = options->destination;
@@ -39,8 +48,11 @@ static bool print_outcome(const Study *study, const char *path, const Outcome *o
 {
     const Progress *progress = &outcome->progress;
     const size_t solved = progress->done - progress->earlier;
+    if (progress->reused > 0)
+        printf("Reused %zu point%s\n", progress->reused, progress->reused == 1 ? "" : "s");
     if (solved + progress->failed == 0)
-        printf("%s is already complete\n", path);
+        printf("%s is %scomplete\n", path ? path : "The result",
+               progress->reused ? "" : "already ");
     else
         printf("Solved %zu point%s in %s%s%s\n", solved, solved == 1 ? "" : "s",
                label_duration(seconds).text, path ? ", into " : "", path ? path : "");
@@ -69,6 +81,8 @@ static bool execute(Study *study, Request *request, Error *error)
     }
     if (ok && !request->quiet && outcome.progress.done > 0)
         ok = print_outcome(study, path, &outcome, machine_time() - display.began, error);
+    if (ok && request->options.reuse && outcome.progress.earlier == 0)
+        say("warning: no finished point of %s is part of this run", request->options.reuse);
     if (ok && outcome.progress.failed > 0)
         ok = FAIL(error, "%zu of %zu points failed; the same command tries them again",
                   outcome.progress.failed, outcome.progress.total);
@@ -79,12 +93,18 @@ static bool execute(Study *study, Request *request, Error *error)
 static bool run_main(int argc, char **argv, Error *error)
 {
     Request request;
+    exit_on_stop_signals();
     if (!request_read(&request, argc, argv, error)) {
         scenario_free(request.scenario);
         return false;
     }
+    request.options.partners = partners;
+    if (request.options.threads == 0)
+        request.options.threads = machine_cpus(cpu_sharers);
+    else if (partners)
+        partners->threads = request.options.threads;
     Study *study = study_open(request.scenario, error);
-    bool ok = study && run_prepare(study, request.options.destination, error);
+    bool ok = study && run_prepare(study, &request.options, error);
     for (size_t i = 0; ok && i < study->warnings.count; i++)
         say("warning: %s", study->warnings.lines[i]);
     if (ok && request.dry_run) {
@@ -108,6 +128,8 @@ const Command run_command = {
     "  --set KEY=VALUE      set a key; 'capsync keys' lists them\n"
     "  --sweep KEY=VALUES   sweep a key over A,B,C or FROM:TO:COUNT[:log]\n"
     "  -j, --threads N      (default: the CPUs that this process was given)\n"
+    "  --shard I/N          solve share I of N, counted from 0; %s in -o becomes I\n"
+    "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
     "  --dry-run            check every point, and estimate size, memory and time\n"
     "  --force              start afresh, replacing the output\n"
     "  --quiet              print only warnings and errors\n"

@@ -37,6 +37,8 @@ bool view_open(View *view, int count, char **arguments, Error *error)
     view->result = result_open(view->path, error);
     if (!view->result)
         return false;
+    if (layout_rows(&view->result->layout) == 0)
+        return REFUSE(error, "'%s' has no points: there were more shards than tasks", view->path);
     bool ok = true;
     for (int i = 1; ok && i < count; i++)
         ok = add_field(view, arguments[i], error);

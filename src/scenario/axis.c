@@ -6,26 +6,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Drops what lies below the 15th digit of `size`, so that a step of 0.1 passes through 0.3. */
-static double tidy(double value, double size)
+/* Rounds to 13 digits, so that a step of 0.1 passes through 0.3, and two ranges that share a value
+   agree on its bits. Steps too small to survive that are left alone. */
+static double tidy(double value, double step)
 {
-    const double decimals = 14 - floor(log10(size));
-    if (decimals < 0 || decimals > 22) /* beyond the powers of ten that a double holds exactly */
+    const double decimals = 12 - floor(log10(value));
+    /* A double holds powers of ten exactly up to the 22nd. */
+    if (!(fabs(decimals) <= 22) || fabs(step) < 1e-9 * value)
         return value;
-    const double shift = pow(10, decimals);
-    return nearbyint(value * shift) / shift;
+    const double shift = pow(10, fabs(decimals));
+    return decimals < 0 ? nearbyint(value / shift) * shift : nearbyint(value * shift) / shift;
 }
 
 static double range_value(const SweepAxis *axis, size_t index)
 {
     if (index == 0 || index + 1 == axis->count)
         return index == 0 ? axis->from : axis->to;
-    const double share = (double)index / (double)(axis->count - 1);
-    if (axis->logarithmic) {
-        const double value = axis->from * pow(axis->to / axis->from, share);
-        return axis->key->type == KEY_INTEGER ? nearbyint(value) : tidy(value, 10 * value);
-    }
-    return tidy(axis->from + (axis->to - axis->from) * share, greater(axis->from, axis->to));
+    const double steps = (double)(axis->count - 1), share = (double)index / steps;
+    const double value =
+        axis->logarithmic
+            ? axis->from * pow(axis->to / axis->from, share)
+            : (axis->from * (steps - (double)index) + axis->to * (double)index) / steps;
+    if (axis->key->type == KEY_INTEGER)
+        return axis->logarithmic ? nearbyint(value)
+                                 : axis->from + (axis->to - axis->from) / steps * (double)index;
+    return tidy(value, (axis->to - axis->from) / steps);
 }
 
 Quantity axis_value(const SweepAxis *axis, size_t index)
@@ -119,8 +124,9 @@ static bool count_steps(SweepAxis *axis, double step, Error *error)
     if (step == 0 || (step < 0 && axis->to > axis->from))
         return REFUSE(error, "that step never gets from 'from' to 'to'");
     const double steps = floor(fabs((axis->to - axis->from) / step) * (1 + 1e-12));
-    axis->to = tidy(axis->from + copysign(steps * step, axis->to - axis->from),
-                    greater(axis->from, axis->to));
+    const double last = axis->from + copysign(steps * step, axis->to - axis->from);
+    if (fabs(last - axis->to) > 1e-9 * fabs(step))
+        axis->to = axis->key->type == KEY_INTEGER ? last : tidy(last, step);
     return set_count(axis, steps + 1, error);
 }
 

@@ -79,7 +79,8 @@ static const char *method_has_no_step(const Settings *s)
 #define TIME .measure = {SECONDS, IN_PERIODS}
 
 const Key keys[] = {
-    {ROW(models, KEY_CHOICE_SET, "dde"), .choices = model_names, .models = EVERY_MODEL,
+    {ROW(models, KEY_CHOICE_SET, "dde"), .choices = model_names, .chooses_variables = true,
+ .models = EVERY_MODEL,
      .help = "The models to solve at every point."},
 
     {ROW(fleet.jobs, KEY_INTEGER, "1000"), FROM_TO(1, MAX_JOBS),
@@ -179,13 +180,14 @@ const Key keys[] = {
      .help = "How often the order parameters are taken."},
     {ROW(record.power_interval, KEY_NUMBER, "T/32"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
      .help = "Power is averaged over this time for its series and its spectrum."},
-    {ROW(record.spectrum, KEY_FLAG, "true"), .models = DDE,
+    {ROW(record.spectrum, KEY_FLAG, "true"), .chooses_variables = true, .models = DDE,
      .help = "Whether to store the spectrum, which is most of a sweep's file."},
     {ROW(record.segment, KEY_NUMBER, "16 T"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
      .help = "The length of the spectrum's segments, which sets its resolution."},
-    {ROW(record.series, KEY_FLAG, "true"), .fallback_rule = "false in a sweep", .models = SIMULATIONS,
+    {ROW(record.series, KEY_FLAG, "true"), .fallback_rule = "false in a sweep",
+     .chooses_variables = true, .models = SIMULATIONS,
      .help = "Whether to store power, slowdown and order parameters over time."},
-    {ROW(record.phases, KEY_FLAG, "false"), .models = DDE,
+    {ROW(record.phases, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
      .help = "Whether to store each job's final phase and achieved rate."},
 };
 // clang-format on

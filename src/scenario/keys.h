@@ -31,6 +31,7 @@ typedef struct {
     const char *fallback;      /* the default */
     const char *fallback_rule; /* when the default depends on other keys, how */
     unsigned models;           /* those that read it */
+    bool chooses_variables;    /* and changes no number */
     /* Says why the key has no effect at a point, or returns NULL if it has one. */
     const char *(*idle)(const Settings *);
     const char *help;

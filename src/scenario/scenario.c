@@ -186,12 +186,12 @@ static bool same_entry(const Entry *a, const Entry *b)
            (a->value.scale == b->value.scale || a->value.number == 0);
 }
 
-const char *scenario_differing_key(const Scenario *a, const Scenario *b)
+const char *scenario_differing_key(const Scenario *a, const Scenario *b, bool numbers_only)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
         const Entry *ours = &a->entries[key_index(key)], *theirs = &b->entries[key_index(key)];
         const bool swept = scenario_axis(a, key) || scenario_axis(b, key);
-        if (swept && key != KEY(fleet.period))
+        if ((swept && key != KEY(fleet.period)) || (numbers_only && key->chooses_variables))
             continue;
         if ((ours->in_use || theirs->in_use) && !same_entry(ours, theirs))
             return key->name;

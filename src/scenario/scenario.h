@@ -57,6 +57,7 @@ bool scenario_uses_entry(const Scenario *scenario, const Key *key);
 bool scenario_read_inputs(Scenario *scenario, Error *error);
 
 /* Names the first key that is in use and differs, or returns NULL. A key that either scenario
-   sweeps is not compared, and input files are compared by their contents. */
-const char *scenario_differing_key(const Scenario *a, const Scenario *b);
+   sweeps is not compared, and input files are compared by their contents. With `numbers_only`, nor
+   is a key that only chooses which variables are stored. */
+const char *scenario_differing_key(const Scenario *a, const Scenario *b, bool numbers_only);
 bool scenario_same_axes(const Scenario *a, const Scenario *b);

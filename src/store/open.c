@@ -54,8 +54,8 @@ static int read_shape(hid_t dataset, hsize_t *shape)
 {
     const hid_t space = H5Dget_space(dataset);
     const int rank = H5Sget_simple_extent_ndims(space);
-    const bool ok = rank >= 0 && rank <= MAX_RANK && H5Sget_simple_extent_npoints(space) > 0 &&
-                    H5Sget_simple_extent_dims(space, shape, NULL) == rank;
+    const bool ok =
+        rank >= 0 && rank <= MAX_RANK && H5Sget_simple_extent_dims(space, shape, NULL) == rank;
     h5_close(space);
     return ok ? rank : -1;
 }
@@ -163,7 +163,7 @@ static bool add_field(Result *result, hid_t dataset, const char *name)
         ScaleSearch search = {result, 0};
         if (H5DSiterate_scales(dataset, i, NULL, note_scale, &search) != 1 ||
             layout->dims[search.dim].length != shape[i] ||
-            (i < layout->row_rank && search.dim != i))
+            (i < layout->row_rank ? search.dim != i : shape[i] == 0))
             return false;
         if (i >= layout->row_rank)
             field.own_dims[i - layout->row_rank] = search.dim;

@@ -187,6 +187,9 @@ bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error)
     bool ok = true;
     for (size_t i = 1; ok && i < writer->layout->field_count; i++)
         ok = write_field(writer, i, rows, count);
+    if (writer->held && !writer->published)
+        return (ok && write_field(writer, 0, rows, count)) ||
+               write_failed(writer, FAULT_RUNTIME, error);
     if (writer->published)
         ok = ok && fdatasync(writer->descriptor) == 0 && write_field(writer, 0, rows, count);
     else

@@ -10,6 +10,7 @@ typedef struct {
     const char *path;
     int descriptor; /* -1 when closed */
     bool published;
+    bool held; /* commits do not publish it */
     int64_t offsets[MAX_FIELDS];
 } Writer;
 

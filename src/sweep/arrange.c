@@ -36,10 +36,7 @@ static double own_value(const Dim *dim, size_t index)
 static bool longest_along(const Study *study, const SweepAxis *swept, const Axis *axis,
                           double *length, Error *error)
 {
-    size_t stride = 1;
-    for (const SweepAxis *later = swept + 1;
-         later < study->scenario->axes + study->scenario->axis_count; later++)
-        stride *= later->count;
+    const size_t stride = study_stride(study, swept);
     for (size_t i = 0; i < swept->count; i += swept->list ? 1 : max_size(swept->count - 1, 1)) {
         Point point;
         if (!study_point(study, i * stride, &point, error))

@@ -30,7 +30,8 @@ struct Crew {
     pthread_cond_t work_ready, results_ready;
     size_t queue[CREW_QUEUE];
     size_t assigned, taken, solved; /* running counts */
-    size_t wake_at;                 /* the collector waits for this few unsolved */
+    double seconds_spent;
+    size_t wake_at; /* the collector waits for this few unsolved */
     Solved *outbox;
     size_t outbox_bytes;
     Error error;
@@ -56,6 +57,7 @@ static void hand_in(Crew *crew, Solved *solved, const Error *error)
         crew->outbox = solved;
         crew->outbox_bytes += solved_bytes(crew->study);
         crew->solved++;
+        crew->seconds_spent += solved->seconds;
     } else if (error->fault != FAULT_STOPPED) {
         crew->error = *error;
     }
@@ -139,6 +141,11 @@ Crew *crew_start(const Study *study, int threads, size_t tasks, Error *error)
     return NULL;
 }
 
+int crew_solvers(const Crew *crew)
+{
+    return crew->size;
+}
+
 void crew_assign(Crew *crew, const size_t *tasks, size_t count)
 {
     pthread_mutex_lock(&crew->mutex);
@@ -174,6 +181,16 @@ double crew_headway(Crew *crew)
     for (int i = 0; i < crew->size; i++)
         seconds += crew->workers[i].done * task_seconds(crew->study, crew->workers[i].task);
     return seconds;
+}
+
+size_t crew_appetite(Crew *crew)
+{
+    const double fetch_seconds = 0.03;
+    pthread_mutex_lock(&crew->mutex);
+    const double spare =
+        crew->solved ? fetch_seconds * (double)crew->solved / crew->seconds_spent : 0;
+    pthread_mutex_unlock(&crew->mutex);
+    return (size_t)lesser(crew->size * (1 + spare), CREW_QUEUE);
 }
 
 Solved *crew_dismiss(Crew *crew)

@@ -15,6 +15,8 @@ Crew *crew_start(const Study *study, int threads, size_t tasks, Error *error);
 /* How many tasks are solved at once. */
 int crew_size(const Study *study, int threads, size_t tasks);
 
+int crew_solvers(const Crew *crew);
+
 /* Queues tasks. No more than CREW_QUEUE may be uncollected. */
 void crew_assign(Crew *crew, const size_t *tasks, size_t count);
 
@@ -24,6 +26,10 @@ bool crew_collect(Crew *crew, size_t unsolved, double seconds, Solved **solved, 
 
 /* The estimated seconds of work done so far on the tasks in hand. */
 double crew_headway(Crew *crew);
+
+/* How many tasks to keep with a crew when others could take them: one for each solver, and enough
+   more to last until the next can be fetched. */
+size_t crew_appetite(Crew *crew);
 
 /* Abandons what is unsolved, ends the threads, and returns the last solved tasks. */
 Solved *crew_dismiss(Crew *crew);

@@ -196,7 +196,8 @@ bool ledger_commit(Ledger *ledger, Error *error)
 {
     if (ledger->unwritten && ledger->study->scenario->axis_count == 0)
         ledger->only = ledger->unwritten;
-    const bool ok = !ledger->path || (!ledger->unwritten && ledger->writer.published) ||
+    const bool ok = !ledger->path ||
+                    (!ledger->unwritten && (ledger->writer.published || !ledger->writer.path)) ||
                     write_unwritten(ledger, error);
     if (ledger->unwritten != ledger->only)
         solved_free_list(ledger->unwritten);

@@ -13,6 +13,14 @@ void study_indices(const Study *study, size_t index, size_t *indices)
         indices[i] = index % study->scenario->axes[i].count;
 }
 
+size_t study_stride(const Study *study, const SweepAxis *axis)
+{
+    size_t stride = 1;
+    while (++axis < study->scenario->axes + study->scenario->axis_count)
+        stride *= axis->count;
+    return stride;
+}
+
 Phrase study_describe(const Study *study, size_t index)
 {
     size_t indices[MAX_SWEEP_AXES];

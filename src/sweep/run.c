@@ -2,8 +2,10 @@
 
 #include "base/machine.h"
 #include "sweep/crew.h"
+#include "sweep/reuse.h"
 
 #define REPORT_SECONDS 0.1
+#define SERVE_SECONDS 0.002
 
 typedef struct {
     const Study *study;
@@ -16,9 +18,11 @@ typedef struct {
     bool stopped;
 } Run;
 
-bool run_prepare(Study *study, Destination destination, Error *error)
+bool run_prepare(Study *study, const RunOptions *options, Error *error)
 {
-    return ledger_preview(study, destination, NULL, error) && study_survey(study, error);
+    return ledger_preview(study, options->destination, NULL, error) &&
+           study_survey(study, true, error) &&
+           (!options->reuse || reuse_check(study, options->reuse, error));
 }
 
 static bool report(void *owner)
@@ -58,18 +62,55 @@ static size_t count_solved(Run *run, const Solved *list)
     return count;
 }
 
+static bool enter(Run *run, Solved *list, Error *error)
+{
+    count_solved(run, list);
+    return ledger_enter(&run->ledger, list, error);
+}
+
+static bool has_partners(const Run *run)
+{
+    return run->options->partners && run->options->partners->present > 0;
+}
+
 static bool keep_crew_busy(Run *run, Crew *crew, Error *error)
 {
+    const size_t appetite = has_partners(run) ? crew_appetite(crew) : CREW_QUEUE;
     size_t tasks[CREW_QUEUE];
-    const size_t dealt = ledger_deal(&run->ledger, tasks, CREW_QUEUE - run->with_crew);
+    const size_t dealt =
+        ledger_deal(&run->ledger, tasks, appetite - min_size(run->with_crew, appetite));
     crew_assign(crew, tasks, dealt);
     run->with_crew += dealt;
+    if (run->with_crew == 0) {
+        machine_sleep(SERVE_SECONDS); /* the partners have all that is left */
+        return true;
+    }
 
     Solved *solved;
-    const size_t low_water = run->with_crew < run->unsolved ? CREW_QUEUE / 2 : 0;
-    const bool ok = crew_collect(crew, low_water, REPORT_SECONDS, &solved, error);
+    const size_t low_water = run->ledger.next_slot < run->ledger.slots ? appetite / 2 : 0;
+    const bool ok = crew_collect(
+        crew, low_water, has_partners(run) ? SERVE_SECONDS : REPORT_SECONDS, &solved, error);
     run->with_crew -= count_solved(run, solved);
     return ledger_enter(&run->ledger, solved, error) && ok;
+}
+
+static bool work_until_done(Run *run, Crew *crew, Error *error)
+{
+    Partners *partners = run->options->partners;
+    double report_at = 0;
+    while (run->unsolved > 0 && !run->stopped) {
+        if (machine_time() >= report_at) {
+            report_at = machine_time() + REPORT_SECONDS / 2;
+            run->progress->fraction =
+                lesser((run->seconds_solved + crew_headway(crew)) / run->seconds_expected, 1);
+            report(run);
+        } else if (!keep_crew_busy(run, crew, error) ||
+                   (partners &&
+                    !enter(run, partners->serve(partners, &run->ledger, &run->stopped), error))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool solve_pending(Run *run, Error *error)
@@ -78,18 +119,37 @@ static bool solve_pending(Run *run, Error *error)
     Crew *crew = crew_start(run->study, run->options->threads, run->unsolved, error);
     if (!crew)
         return false;
-    bool ok = true;
-    while (ok && run->unsolved > 0 && report(run)) {
-        ok = keep_crew_busy(run, crew, error);
-        run->progress->fraction =
-            lesser((run->seconds_solved + crew_headway(crew)) / run->seconds_expected, 1);
-    }
-    /* Save what is finished even after a failure, whose message then stands. */
+    bool ok = work_until_done(run, crew, error);
+
+    /* Save what is finished before waiting for anyone, and even after a failure, whose message then
+       stands. */
     Error later;
-    Solved *last = crew_dismiss(crew);
-    count_solved(run, last);
-    return ledger_enter(&run->ledger, last, ok ? error : &later) &&
-           ledger_commit(&run->ledger, ok ? error : &later) && ok;
+    if (run->unsolved > 0)
+        ok = ledger_commit(&run->ledger, ok ? error : &later) && ok;
+    ok = enter(run, crew_dismiss(crew), ok ? error : &later) && ok;
+    for (bool left_early; has_partners(run); machine_sleep(SERVE_SECONDS))
+        ok = enter(run, run->options->partners->serve(run->options->partners, NULL, &left_early),
+                   ok ? error : &later) &&
+             ok;
+    return ledger_commit(&run->ledger, ok ? error : &later) && ok;
+}
+
+static bool open_ledger(Run *run, Error *error)
+{
+    const RunOptions *options = run->options;
+    const Patience patience = {report, run};
+    Ledger *ledger = &run->ledger;
+    if (!ledger_open(ledger, run->study, options->destination, patience, error))
+        return false;
+    const size_t resumed = ledger->slots_done, task_points = ledger->share.task_points;
+    if (options->reuse && resumed < ledger->slots &&
+        !reuse_points(ledger, options->reuse, patience, error))
+        return false;
+    run->progress->done = run->progress->earlier = ledger->slots_done * task_points;
+    run->progress->reused = (ledger->slots_done - resumed) * task_points;
+    run->unsolved = ledger->slots - ledger->slots_done;
+    return run->unsolved == 0 || !options->partners ||
+           options->partners->start(options->partners, run->study, error);
 }
 
 bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error *error)
@@ -97,13 +157,9 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
     Run run = {.study = study, .options = options, .progress = &outcome->progress};
     const Share share = share_of(study, options->destination.shard);
     *outcome = (Outcome){.progress.total = share_slots(&share) * share.task_points};
-    bool ok =
-        ledger_open(&run.ledger, study, options->destination, (Patience){report, &run}, error);
+    bool ok = open_ledger(&run, error);
     study_drop_inputs(study);
-    run.progress->done = run.progress->earlier = run.ledger.slots_done * share.task_points;
-    run.unsolved = run.ledger.slots - run.ledger.slots_done;
-
-    ok = ok && (run.unsolved == 0 || solve_pending(&run, error));
+    ok = ok && (run.unsolved > 0 ? solve_pending(&run, error) : ledger_commit(&run.ledger, error));
     if (ok && run.unsolved > 0) {
         error_set(error, FAULT_STOPPED, "stopped with %zu of %zu points done", run.progress->done,
                   run.progress->total);

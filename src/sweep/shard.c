@@ -1,16 +1,42 @@
 #include "sweep/shard.h"
 
-Share share_of(const Study *study, Shard shard)
+static size_t common_divisor(size_t a, size_t b)
 {
-    return (Share){shard, study_tasks(study), study_task_points(study)};
+    while (b > 0) {
+        const size_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
 }
 
+Share share_of(const Study *study, Shard shard)
+{
+    Share share = {shard, study_tasks(study), study_task_points(study)};
+    size_t block = 1, last = 0;
+    for (size_t i = study->scenario->axis_count; shard.count > 0 && i-- > 1;) {
+        block *= study->scenario->axes[i].count;
+        const size_t common = common_divisor(block, shard.count), cycle = block / common;
+        if (common > 1 && cycle != last)
+            share.cycles[share.cycle_count++] = cycle;
+        last = cycle;
+    }
+    return share;
+}
+
+/* Tasks are dealt in rounds of one to each shard. Dealing always from the same shard would give it
+   the same places on an axis again and again, whenever the axis and the shards share a factor, and
+   cost varies along axes. So each time the deal would repeat on the trailing axes, it shifts by
+   one. */
 size_t share_task(const Share *share, size_t slot)
 {
     const size_t shards = share->shard.count;
     if (shards == 0)
         return slot;
-    return slot * shards + (share->shard.index + slot) % shards;
+    size_t shift = 0;
+    for (size_t i = 0; i < share->cycle_count; i++)
+        shift += slot / share->cycles[i];
+    return slot * shards + (share->shard.index + shift) % shards;
 }
 
 size_t share_slot(const Share *share, size_t task)

@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     Shard shard;
     size_t tasks, task_points;
+    size_t cycles[MAX_SWEEP_AXES], cycle_count; /* see share_task */
 } Share;
 
 Share share_of(const Study *study, Shard shard);
@@ -20,6 +21,11 @@ Share share_of(const Study *study, Shard shard);
 size_t share_slots(const Share *share);
 size_t share_task(const Share *share, size_t slot);
 size_t share_slot(const Share *share, size_t task);
+
+static inline bool share_holds(const Share *share, size_t task)
+{
+    return share_task(share, share_slot(share, task)) == task;
+}
 
 /* The study's layout, with one `point` axis in place of the sweep's if this is a shard. It refers
    to the share. */

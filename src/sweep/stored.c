@@ -64,6 +64,8 @@ bool check_same_revisions(const Study *study, const Result *result, Error *error
 {
     for (size_t model = 0; model < MODEL_COUNT; model++) {
         const int theirs = result_revision(result, models[model]->name);
+        if (solves(&study->fixed, model) && theirs == 0)
+            return REFUSE(error, "it has no results of the %s model", models[model]->name);
         if (solves(&study->fixed, model) && theirs != models[model]->revision)
             return REFUSE(error, "it is from revision %d of the %s model, and this is revision %d",
                           theirs, models[model]->name, models[model]->revision);
@@ -76,7 +78,7 @@ bool check_same_study(const Study *study, const Result *result, const char *path
     Scenario *theirs = scenario_of_result(result, path, error);
     if (!theirs)
         return false;
-    const char *key = scenario_differing_key(study->scenario, theirs);
+    const char *key = scenario_differing_key(study->scenario, theirs, false);
     const bool same_axes = scenario_same_axes(study->scenario, theirs);
     scenario_free(theirs);
     if (!same_axes)

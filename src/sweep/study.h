@@ -32,14 +32,18 @@ typedef struct {
 Study *study_open(Scenario *scenario, Error *error);
 void study_free(Study *study);
 
-/* Checks every point, adds up their cost, and finds which keys are in use. */
-bool study_survey(Study *study, Error *error);
+/* Checks every point, adds up their cost, and finds which keys are in use. Memory is
+   checked only if the points are `to_be_solved` here. */
+bool study_survey(Study *study, bool to_be_solved, Error *error);
 
 /* The settings of a point. Points are numbered with the last axis fastest. */
 bool study_point(const Study *study, size_t index, Point *point, Error *error);
 
 /* Where a point lies on each axis. */
 void study_indices(const Study *study, size_t index, size_t *indices);
+
+/* How far the number of a point moves with one step along an axis. */
+size_t study_stride(const Study *study, const SweepAxis *axis);
 
 /* "throttle.delay=0.5 T, throttle.gain=2" */
 Phrase study_describe(const Study *study, size_t index);

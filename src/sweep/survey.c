@@ -82,9 +82,9 @@ static void warn_of_ignored_keys(Study *study)
             "throttle.law is linear, so throttle.cap is measured against but not enforced");
 }
 
-bool study_survey(Study *study, Error *error)
+bool study_survey(Study *study, bool to_be_solved, Error *error)
 {
-    const double memory = machine_memory();
+    const double memory = to_be_solved ? machine_memory() : INFINITY;
     Unused unused = {.models = study->fixed.models};
     for (const Key *key = keys; key < keys + key_count; key++)
         if (key->models & study->fixed.models)

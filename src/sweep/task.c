@@ -21,14 +21,22 @@ size_t solved_bytes(const Study *study)
     return sizeof(Solved) + study_task_points(study) * study->layout.record_length * sizeof(double);
 }
 
-Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error)
+Solved *solved_new(const Study *study, size_t task)
 {
     Solved *solved = malloc(solved_bytes(study));
+    if (solved)
+        *solved = (Solved){.task = task};
+    return solved;
+}
+
+Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error)
+{
+    Solved *solved = solved_new(study, task);
     if (!solved) {
         (void)OUT_OF_MEMORY(error);
         return NULL;
     }
-    *solved = (Solved){.task = task, .seconds = -machine_time()};
+    solved->seconds = -machine_time();
     if (!study_solve(study, task, context, solved->records, error)) {
         if (error->fault == FAULT_STOPPED) {
             free(solved);

@@ -28,6 +28,9 @@ typedef struct Solved {
 
 size_t solved_bytes(const Study *study);
 
+/* With its records unset; NULL if memory is short. */
+Solved *solved_new(const Study *study, size_t task);
+
 /* NULL if the context stopped it, or if there is no memory even for its records. */
 Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error);
 

@@ -71,8 +71,8 @@ def test_another_scenario_is_replaced_only_by_force():
     capsync("run", *fleet, "-o", "out.h5", "--force")
     with h5py.File("out.h5", "r+") as file:
         assert file["time"][1] == 2
-        file.attrs["dde_revision"] = 0
-    assert "revision 0" in refusal("run", *fleet, "-o", "out.h5")
+        file.attrs["dde_revision"] = 99
+    assert "revision 99" in refusal("run", *fleet, "-o", "out.h5")
 
 
 def test_the_job_axis_is_padded():

@@ -113,7 +113,9 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
             free(cohorts.items);
             fleet_free(&fleet);
         }
-        cr_expect(cabs(response[0] / response[1] - 1) < 1e-5, "shape %d, spread %g, cutoff %g: off by %g", trial % 4, settings.fleet.spread, settings.fleet.cutoff, cabs(response[0] / response[1] - 1));
+        cr_expect(cabs(response[0] / response[1] - 1) < 1e-5,
+                  "shape %d, spread %g, cutoff %g: off by %g", trial % 4, settings.fleet.spread,
+                  settings.fleet.cutoff, cabs(response[0] / response[1] - 1));
     }
 }
 

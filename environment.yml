@@ -1,0 +1,19 @@
+# Everything that capsync needs to build, run and plot, for users who are not root:
+#   micromamba create -y -f environment.yml && micromamba run -n capsync scripts/demo
+# For capsync-mpi, load the cluster's own MPI module, or add openmpi here.
+name: capsync
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cmake
+  - make
+  - pkg-config
+  - gsl
+  - hdf5
+  - fftw
+  - yaml
+  - python
+  - h5py
+  - matplotlib-base

@@ -1,0 +1,100 @@
+"""Draws the theory that a file holds over its simulated curves and maps."""
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib import patheffects
+from matplotlib.axes import Axes
+
+from . import style, sweeps
+from .result import Result, Variable
+
+GAIN = "throttle_gain"
+ON_MAP = {"color": "white", "linewidth": 1.3,
+          "path_effects": [patheffects.withStroke(linewidth=2.6, foreground="black")]}
+
+
+def matching(theory: Variable, shown: Variable) -> Variable | None:
+    """The theory on just the axes shown, in their order, or None if it lies on others."""
+    if set(theory.axis_names) != set(shown.axis_names):
+        return None
+    for name in shown.axis_names:
+        theory = theory.with_last(name)
+    return theory
+
+
+def critical_gains(result: Result) -> list[tuple[Variable, str, str]]:
+    """Each theory's critical gain, with its label and line style."""
+    found = []
+    if "onset_gain_critical" in result:
+        found.append((result["onset_gain_critical"], "onset theory", "-"))
+    if "oa_gain_critical" in result:
+        found.append((result["oa_gain_critical"].least("harmonic"), "Ott–Antonsen onset", "--"))
+    return found
+
+
+def draw_boundary(axes: Axes, critical: Variable, **look: Any) -> None:
+    """Over a map of gain and one other axis, the critical gain as a curve."""
+    curve = critical.pick(GAIN, 0)
+    places = style.positions(curve.axes[0])
+    order = np.argsort(places)
+    gains = np.where(np.isfinite(curve.values), curve.values, np.nan)[order]
+    if critical.axis_names[0] == GAIN:
+        axes.plot(gains, places[order], **look)
+    else:
+        axes.plot(places[order], gains, **look)
+
+
+def draw_unit_margin(axes: Axes, margin: Variable) -> None:
+    """Over a map of any two axes, the line along which the gain is critical."""
+    logarithm = np.log(np.clip(margin.values, 1e-2, 1e2))
+    if not np.any(logarithm < 0) or not np.any(logarithm > 0):
+        return
+    across, up = (style.positions(axis) for axis in margin.axes)
+    rows, columns = np.argsort(across), np.argsort(up)
+    for colour, width in (("black", 2.6), ("white", 1.3)):
+        axes.contour(across[rows], up[columns], logarithm[np.ix_(rows, columns)].T, levels=[0],
+                     colors=colour, linewidths=width)
+    axes.plot([], [], label="onset theory", **ON_MAP)
+
+
+def over_map(axes: Axes, result: Result, shown: Variable) -> None:
+    if GAIN in shown.axis_names and shown.axis(GAIN).unit == "1":
+        for critical, label, dashes in critical_gains(result):
+            boundary = matching(critical, shown)
+            if boundary:
+                draw_boundary(axes, boundary, label=label, linestyle=dashes, **ON_MAP)
+    elif "onset_gain_margin" in result:
+        margin = matching(result["onset_gain_margin"], shown)
+        if margin:
+            draw_unit_margin(axes, margin)
+
+
+def shade_unstable(axes: Axes, margin: Variable) -> None:
+    places = style.positions(margin.axes[0])
+    order = np.argsort(places)
+    logarithm = np.log(np.clip(margin.values, 1e-2, 1e2))[order]
+    fine = np.interp(np.arange(0, len(places) - 0.99, 0.02), np.arange(len(places)), places[order])
+    unstable = np.interp(fine, places[order], logarithm) < 0
+    if np.any(unstable):
+        axes.fill_between(fine, 0, 1, where=unstable, color="#E8E8E8", linewidth=0, zorder=0,
+                          transform=axes.get_xaxis_transform(), label="unstable (onset theory)")
+
+
+def over_curves(axes: Axes, result: Result, shown: Variable) -> None:
+    """`shown` has one axis of the sweep, and perhaps the harmonic."""
+    fundamental = shown.pick("harmonic", 0)
+    if shown.name == "dde_r" and "averaged_r" in result:
+        averaged = replace(result["averaged_r"], error=None)
+        for i in range(len(shown.axes[1].values) if len(shown.axes) > 1 else 1):
+            sweeps.draw_curve(axes, averaged.pick("harmonic", i), linestyle="--", linewidth=1,
+                              color=style.COLOURS[i % len(style.COLOURS)])
+        axes.plot([], [], "--", color=style.GREY, linewidth=1, label="averaged model")
+    shows_r1 = shown.name in ("dde_r", "averaged_r") and not result.picks.get("harmonic")
+    if shows_r1 and "oa_r" in result:
+        sweeps.draw_curve(axes, replace(result["oa_r"], error=None), color="black", linestyle=":",
+                          label="Ott–Antonsen $r_1$")
+    if "onset_gain_margin" in result and len(fundamental.axes) == 1:
+        shade_unstable(axes, result["onset_gain_margin"])

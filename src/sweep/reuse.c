@@ -1,0 +1,132 @@
+#include "sweep/reuse.h"
+
+#include "scenario/value.h"
+#include "sweep/stored.h"
+#include "sweep/transfer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Study *study;
+    Result *result;
+    Study *old;
+    /* For each place on each old axis, how far it moves the new point's number; or NO_POINT. */
+    size_t *moves[MAX_SWEEP_AXES];
+    size_t origin; /* the move along the axes that only the new study has */
+} Match;
+
+static bool same_value(const Key *key, Quantity a, Quantity b)
+{
+    a = value_plain(key, a);
+    b = value_plain(key, b);
+    return a.number == b.number && (a.scale == b.scale || a.number == 0 || isinf(a.number));
+}
+
+/* `hint` is where the last value was found: the next is nearly always beside it. */
+static size_t move_for(const Study *study, const Key *key, Quantity value, size_t *hint)
+{
+    const SweepAxis *axis = scenario_axis(study->scenario, key);
+    if (!axis)
+        return same_value(key, value, study->scenario->entries[key_index(key)].value) ? 0
+                                                                                      : NO_POINT;
+    const double first = value_plain(key, axis_value(axis, 0)).number;
+    const double last = value_plain(key, axis_value(axis, axis->count - 1)).number;
+    const double plain = value_plain(key, value).number;
+    /* On an even range, go straight to the one place that could match. */
+    const bool is_even = !axis->list && !axis->logarithmic && axis->count > 1;
+    if (is_even)
+        *hint = (size_t)clamp(round((plain - first) / (last - first) * (double)(axis->count - 1)),
+                              0, (double)(axis->count - 1));
+    for (size_t tried = 0; tried < (is_even ? 1 : axis->count); tried++) {
+        const size_t index = (*hint + tried) % axis->count;
+        if (same_value(key, value, axis_value(axis, index))) {
+            *hint = index;
+            return index * study_stride(study, axis);
+        }
+    }
+    return NO_POINT;
+}
+
+static size_t add_moves(size_t a, size_t b)
+{
+    return a == NO_POINT || b == NO_POINT ? NO_POINT : a + b;
+}
+
+static bool find_moves(Match *match, Error *error)
+{
+    const Scenario *old = match->old->scenario, *new = match->study->scenario;
+    for (size_t i = 0; i < old->axis_count; i++) {
+        const SweepAxis *axis = &old->axes[i];
+        if (!(match->moves[i] = malloc(axis->count * sizeof(size_t))))
+            return OUT_OF_MEMORY(error);
+        for (size_t index = 0, hint = 0; index < axis->count; index++)
+            match->moves[i][index] =
+                move_for(match->study, axis->key, axis_value(axis, index), &hint);
+    }
+    for (size_t i = 0; i < new->axis_count; i++) {
+        const Key *key = new->axes[i].key;
+        size_t hint = 0;
+        if (!scenario_axis(old, key))
+            match->origin =
+                add_moves(match->origin,
+                          move_for(match->study, key, old->entries[key_index(key)].value, &hint));
+    }
+    return true;
+}
+
+static size_t new_point(size_t old_point, const void *context)
+{
+    const Match *match = context;
+    size_t indices[MAX_SWEEP_AXES], point = match->origin;
+    study_indices(match->old, old_point, indices);
+    for (size_t i = 0; i < match->old->scenario->axis_count; i++)
+        point = add_moves(point, match->moves[i][indices[i]]);
+    return point;
+}
+
+static bool check_comparable(const Match *match, Error *error)
+{
+    const char *key = scenario_differing_key(match->study->scenario, match->old->scenario, true);
+    if (key)
+        return REFUSE(error, "its %s differs", key);
+    if (match->study->base_period != match->old->base_period)
+        return REFUSE(error, "its mean period differs");
+    return check_same_revisions(match->study, match->result, error) &&
+           transfer_check(match->study, match->result, error);
+}
+
+static bool match_open(Match *match, const Study *study, const char *path, Error *error)
+{
+    *match = (Match){study, result_open(path, error)};
+    Scenario *scenario = match->result ? scenario_of_result(match->result, path, error) : NULL;
+    match->old = scenario ? study_open(scenario, error) : NULL;
+    return match->old &&
+           (check_comparable(match, error) || WITHIN(error, "cannot reuse '%s'", path));
+}
+
+static void match_close(Match *match)
+{
+    for (size_t i = 0; i < MAX_SWEEP_AXES; i++)
+        free(match->moves[i]);
+    study_free(match->old);
+    result_close(match->result);
+}
+
+bool reuse_check(const Study *study, const char *path, Error *error)
+{
+    Match match;
+    const bool ok = match_open(&match, study, path, error);
+    match_close(&match);
+    return ok;
+}
+
+bool reuse_points(Ledger *ledger, const char *path, Patience patience, Error *error)
+{
+    Match match;
+    const bool ok =
+        match_open(&match, ledger->study, path, error) && find_moves(&match, error) &&
+        transfer(ledger, match.result, (Mapping){new_point, &match, false}, patience, error);
+    match_close(&match);
+    return ok;
+}

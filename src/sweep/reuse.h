@@ -1,0 +1,9 @@
+/* Finds the points of an earlier result that a study would only solve again. */
+#pragma once
+
+#include "sweep/ledger.h"
+
+/* Refuses a file that differs from the study in more than its sweep. */
+bool reuse_check(const Study *study, const char *path, Error *error);
+
+bool reuse_points(Ledger *ledger, const char *path, Patience patience, Error *error);

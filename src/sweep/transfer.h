@@ -1,0 +1,22 @@
+/* Copies solved points from a result file into a ledger. Merging and reuse both come to this. */
+#pragma once
+
+#include "store/result.h"
+#include "sweep/ledger.h"
+
+#define NO_POINT SIZE_MAX
+
+/* Which point of the ledger's study a point of the source is, or NO_POINT. */
+typedef struct {
+    size_t (*point_of)(size_t source_point, const void *context); /* NULL if they are the same */
+    const void *context;
+    bool with_failures; /* also copy the marks of points that failed */
+} Mapping;
+
+/* Refuses a source that lacks one of the study's variables. */
+bool transfer_check(const Study *study, const Result *source, Error *error);
+
+/* Tasks that are done already, or belong to another shard, are passed over. A new file stays under
+   its temporary name meanwhile, so it may replace the very file that it is copied from. */
+bool transfer(Ledger *ledger, const Result *source, Mapping mapping, Patience patience,
+              Error *error);
