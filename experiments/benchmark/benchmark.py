@@ -113,8 +113,8 @@ def scaling() -> None:
 
 
 def threads() -> None:
-    sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:12:12", "-o", "out.h5"]
-    for name, settings, options in [("A sweep of 372 default points", [], sweep),
+    sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:24:24", "-o", "out.h5"]
+    for name, settings, options in [("A sweep of 744 default points", [], sweep),
                                     ("One run of 1,000,000 jobs", ["fleet.jobs=1e6"], [])]:
         one, two = measure([capsync(*settings, options=[*options, "-j", count]) for count in "12"],
                            cores=2, budget=20)
@@ -123,7 +123,7 @@ def threads() -> None:
 
 def onset() -> None:
     def points(*settings: str) -> Command:
-        return capsync(*settings, options=["--sweep", "run.seed=1:8:8", "-o", "out.h5"])
+        return capsync(*settings, options=["--sweep", "fleet.duty=0.69:0.71:8", "-o", "out.h5"])
 
     cases = {f"{shape} rates, delay {delay} T": [f"fleet.distribution={shape}",
                                                  f"throttle.delay={delay}T"]
@@ -143,12 +143,12 @@ def overhead() -> None:
     for spectrum in ("false", "true"):
         def sweep(points: int) -> Command:
             return [OVERHEAD, str(points), spectrum, "out.h5", "share"]
-        small, large = measure([sweep(10_000), sweep(100_000)])
-        share = statistics.median(map(float, Path("share").read_text().split()[1::2]))
+        small, large = measure([sweep(100_000), sweep(300_000)])
+        share = statistics.median(map(float, Path("share").read_text().split()[::2]))
         Path("share").unlink()
-        print(f"- 100,000 points of {1e6 * large.seconds / 100_000:.0f} µs, record.spectrum "
+        print(f"- 100,000 points of {1e6 * small.seconds / 100_000:.0f} µs, record.spectrum "
               f"{spectrum}: {share:.1%} outside the models, "
-              f"{1e6 * (large.megabytes - small.megabytes) / 90_000:.1f} bytes of memory a point")
+              f"{1e6 * (large.megabytes - small.megabytes) / 200_000:.1f} bytes of memory a point")
 
 
 PARTS: dict[str, Callable[[], None]] = {

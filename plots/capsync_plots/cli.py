@@ -15,6 +15,7 @@ from . import point, style, sweeps, theory
 from .result import Result, Variable
 
 FORMATS = (".png", ".pdf", ".svg")
+FAMILIES = ("direction", "harmonic")  # axes that make several curves, not a map
 DEFAULTS = ("dde_r", "averaged_r", "oa_r", "onset_gain_critical")
 
 
@@ -27,18 +28,23 @@ def is_simulated(variable: Variable) -> bool:
 
 
 def draw_curves(result: Result, variable: Variable) -> Figure:
-    families = [axis for axis in variable.axes if axis.name == "harmonic"]
-    figure = sweeps.curves(variable, families if len(variable.axes) > 1 else [])
+    families = [axis for axis in variable.axes if axis.name in FAMILIES]
+    figure = sweeps.curves(variable, families[:len(variable.axes) - 1])
     axes = figure.axes[0]
     if is_simulated(variable) and variable.axis_names[0] in result.sweep_axes:
-        theory.over_curves(axes, result, variable)
+        # The theories do not depend on the direction, and the averaged model is shown going up.
+        theory.over_curves(axes, result.narrowed("direction", 0), variable.pick("direction", 0))
     labels = axes.get_legend_handles_labels()[1]
+    if labels and not families:
+        axes.lines[0].set_label(variable.name.split("_")[0] + " model")
     if labels:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), ncol=1 + len(labels) // 17)
     return figure
 
 
 def fit_for_maps(variable: Variable) -> Variable:
+    if "direction" in variable.axis_names:
+        variable = variable.with_last("direction")
     if len(variable.axes) > 3:
         raise Refusal(f"{variable.name} has {len(variable.axes)} axes "
                       f"({', '.join(variable.axis_names)}); leave three with --at or --mean")
@@ -51,14 +57,18 @@ def fit_for_maps(variable: Variable) -> Variable:
 
 
 def draw_maps(result: Result, variable: Variable) -> Figure:
-    name = f"{style.name_of(variable)}, harmonic 1" if "harmonic" in variable.axis_names else ""
-    variable = fit_for_maps(variable.pick("harmonic", 0))
+    name = ""
+    if "harmonic" in variable.axis_names and sweeps.is_order(variable):
+        variable, name = variable.greatest("harmonic"), "order parameter, strongest harmonic"
+    elif "harmonic" in variable.axis_names:
+        variable, name = variable.pick("harmonic", 0), f"{style.name_of(variable)}, harmonic 1"
+    variable = fit_for_maps(variable)
     figure, panels = sweeps.maps(variable, name)
     for index, axes in enumerate(panels if is_simulated(variable) else []):
         third = variable.axis_names[2] if len(panels) > 1 else ""
         theory.over_map(axes, result.narrowed(third, index), variable.pick(third, index))
-    if panels[0].get_legend_handles_labels()[1]:
-        panels[0].legend(loc="lower left", frameon=True, framealpha=0.9, edgecolor="none")
+    if panels[-1].get_legend_handles_labels()[1]:
+        panels[-1].legend(loc="lower left", frameon=True, framealpha=0.9, edgecolor="none")
     return figure
 
 
@@ -72,8 +82,8 @@ def draw(result: Result, name: str) -> Figure:
     variable = result[name or next(default for default in DEFAULTS if default in result)]
     if np.all(np.isnan(variable.values)):
         raise Refusal(f"{variable.name} has no values there yet; 'capsync show' says why")
-    others = [axis for axis in variable.axes if axis.name != "harmonic"]
-    if not name and not others and variable.name == "dde_r" and variable.axes:
+    others = [axis for axis in variable.axes if axis.name not in FAMILIES]
+    if not name and variable.name == "dde_r" and variable.axis_names == ["harmonic"]:
         figure = point.overview(result)
     elif not name and not others and "averaged_r_series" in result:
         figure = draw_curves(result, result["averaged_r_series"])

@@ -14,8 +14,13 @@ MAX_CURVES = 6
 
 def draw_power(axes: Axes, power: Variable, first: int = 0) -> None:
     time = power.axes[0].values
-    axes.plot(time[first:], power.values[first:] / style.scale_of(power)[0],
-              linewidth=1.2 if len(time) - first <= CLOSE_UP_SAMPLES else 0.4)
+    watts = power.values[first:] / style.scale_of(power)[0]
+    if len(watts) <= 10 * CLOSE_UP_SAMPLES:
+        axes.plot(time[first:], watts, linewidth=1.2 if len(watts) <= CLOSE_UP_SAMPLES else 0.5)
+    else:  # too dense for a line, so draw the band that it would fill
+        starts = np.arange(0, len(watts), max(len(watts) // 600, CLOSE_UP_SAMPLES // 4))
+        axes.fill_between(time[first:][starts], np.minimum.reduceat(watts, starts),
+                          np.maximum.reduceat(watts, starts), color=style.COLOURS[0], linewidth=0.6)
     axes.set(xlabel="time (s)", ylabel=style.label(power))
     axes.margins(x=0)
 

@@ -42,7 +42,6 @@ def new_figure(width: float, height: float) -> Figure:
         "axes.spines.top": False, "axes.spines.right": False, "axes.formatter.useoffset": False,
         "axes.prop_cycle": cycler(color=COLOURS), "lines.linewidth": 1.4, "lines.markersize": 3.5,
         "savefig.dpi": 200, "pdf.fonttype": 42, "svg.hashsalt": "capsync",
-        "agg.path.chunksize": 10000,
     })
     return Figure(figsize=(width, height), constrained_layout=True)
 

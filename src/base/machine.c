@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <math.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,6 +73,19 @@ int machine_cpus(int sharers)
     const char *slurm = getenv("SLURM_CPUS_PER_TASK");
     const long granted = slurm ? strtol(slurm, NULL, 10) : 0;
     return (int)(granted > 0 ? lesser(cpus, (double)granted) : cpus);
+}
+
+void machine_spread(int cpu, int steps)
+{
+    cpu_set_t allowed, one;
+    if (cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    for (steps %= CPU_COUNT(&allowed); steps > 0; steps -= CPU_ISSET((size_t)cpu, &allowed) != 0)
+        cpu = (cpu + 1) % CPU_SETSIZE;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)cpu, &one);
+    if (CPU_ISSET((size_t)cpu, &allowed) && sched_setaffinity(0, sizeof one, &one) == 0)
+        sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 double machine_memory(void)

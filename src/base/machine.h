@@ -12,5 +12,10 @@ void machine_sleep(double seconds);
    SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. The first two are divided among `sharers` processes. */
 int machine_cpus(int sharers);
 
+/* Moves the calling thread to the CPU that is `steps` after `cpu` among those that it may use, and
+   leaves it free to move on. New threads can otherwise share one CPU for a good part of a second.
+ */
+void machine_spread(int cpu, int steps);
+
 /* Bytes: the least of physical memory, the control group's limit and `ulimit -v`. */
 double machine_memory(void);

@@ -5,7 +5,17 @@
 #include "base/common.h"
 
 /* Stored results depend on these numbers: add to the end. */
-typedef enum { STREAM_RATE, STREAM_PHASE, STREAM_SHUFFLE, STREAM_JITTER, STREAM_DIFFUSION } Stream;
+typedef enum {
+    STREAM_RATE,
+    STREAM_PHASE,
+    STREAM_SHUFFLE,
+    STREAM_JITTER,
+    STREAM_DIFFUSION,
+    STREAM_KICKED,
+    STREAM_KICK_PHASE,
+    STREAM_SLOT,
+    STREAM_CLOCK
+} Stream;
 
 /* Philox4x32-10 (Salmon, Moraes, Dror and Shaw 2011), applied to `counter` in place. */
 void philox(uint64_t key, uint32_t counter[4]);

@@ -63,9 +63,7 @@ static void print_key(const Key *key, bool as_markdown)
 
 static bool is_within(const Key *key, const char *section)
 {
-    const size_t length = strlen(section);
-    return length == 0 ||
-           (strncasecmp(key->name, section, length) == 0 && strchr(".", key->name[length]));
+    return !*section || key_is_in(key, section) || strcasecmp(key->name, section) == 0;
 }
 
 static bool check_section(const char *section, Error *error)
@@ -77,7 +75,7 @@ static bool check_section(const char *section, Error *error)
     Phrase sections = {""};
     char last[32] = "?";
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (!is_within(key, last)) {
+        if (!key->hidden && !is_within(key, last)) {
             snprintf(last, sizeof last, "%.*s", (int)strcspn(key->name, "."), key->name);
             phrase_append(&sections, last);
         }
@@ -101,7 +99,7 @@ static bool keys_main(int argc, char **argv, Error *error)
     if (as_markdown)
         puts("| Key | Default | Meaning | Values | Read by |\n|---|---|---|---|---|");
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (is_within(key, section))
+        if (!key->hidden && is_within(key, section))
             print_key(key, as_markdown);
     return true;
 }

@@ -54,7 +54,7 @@ const Command plot_command = {
     "Draw a variable, by default the order parameter: curves over one axis, a map over\n"
     "two, a row of maps over three. One point gives its power, order and spectrum.\n"
     "\n"
-    "  --at AXIS=VALUE    keep one coordinate; a map shows harmonic=1 unless told\n"
+    "  --at AXIS=VALUE    keep one coordinate; a map shows the strongest harmonic unless told\n"
     "  --mean AXIS        average over an axis; curves get its standard error\n"
     "  -o, --output FILE  a .png, .pdf or .svg (default: the file's name with .png)\n"
     "\n"

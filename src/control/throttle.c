@@ -9,7 +9,7 @@ static double mean_gate(const Fleet *fleet, double speed)
         return duty_at(fleet->duty.shared, speed);
     double gate = 0;
     for (size_t i = 0; i < fleet->count; i++)
-        gate += of_job(fleet->weight, i) * duty_at(fleet->duty.values[i], speed);
+        gate += of_job(fleet->weight, i) * steady_duty(fleet, i, speed);
     return gate;
 }
 

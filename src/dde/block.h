@@ -26,7 +26,7 @@ typedef struct {
 
     /* The work at which a computing job finishes, or WAITING plus the time of its next start. */
     Ticks due[BLOCK_JOBS];
-    Ticks compute[BLOCK_JOBS], comm[BLOCK_JOBS]; /* C and M of the present iteration */
+    Ticks compute[BLOCK_JOBS], comm[BLOCK_JOBS]; /* C, and M with any wait for a slot */
     uint64_t weight[BLOCK_JOBS];
     uint32_t iterations[BLOCK_JOBS];
 
@@ -41,10 +41,13 @@ typedef struct {
 } Weights;
 
 /* Fills in the jobs, at time 0, once the first four members and `uses_calendar` are set. */
-void block_start(Block *block, const double *phases, Weights *weights);
+void block_start(Block *block, Weights *weights);
 
 /* Handles the events in [from, until), a part of the clock's window, and adds to `edges`. */
 void block_advance(Block *block, const Clock *clock, Moment from, Moment until, Edges *edges);
+
+/* Puts jobs back to the phases, indexed by the fleet's jobs, that are not NaN. */
+void block_kick(Block *block, const Clock *clock, Moment now, const double *phases, Edges *edges);
 
 /* Each job's x within its present iteration. */
 void block_read(const Block *block, Moment now, size_t first, size_t count, double *x);

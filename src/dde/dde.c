@@ -1,33 +1,25 @@
 #include "dde/dde.h"
 
+#include "base/units.h"
+#include "dde/carry.h"
 #include "dde/plan.h"
-#include "dde/survey.h"
 #include "dde/variables.h"
 #include "fleet/phase.h"
-#include "signal/order.h"
 
 #include <stdlib.h>
 
 #define MAX_BINS 1e11
 #define MAX_SEGMENT 1e8
 
-typedef struct {
-    const Settings *settings;
-    Output *output;
-    Fleet fleet;
-    Meter meter;
-    Problem problem;
-    Stepper *stepper;
-    Survey survey;
-    Track tracks[MAX_HARMONICS], twisted;
-    Headway headway; /* over the measured time */
-} Simulation;
-
 static bool dde_check(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
     if (!point->roster && isinf(settings->fleet.cutoff))
         return REFUSE(error, "the dde model needs a fleet.cutoff, or some rates could be negative");
+    if (isfinite(settings->kick.at) && settings->kick.at > settings->run.duration)
+        return REFUSE(error, "kick.at (%s) is after the end of the run (%s)",
+                      label_value(settings->kick.at, "s").text,
+                      label_value(settings->run.duration, "s").text);
     if (power_bins(settings) < 1 || power_bins(settings) > MAX_BINS)
         return REFUSE(error, "run.duration must be from 1 to %g times record.power_interval",
                       MAX_BINS);
@@ -47,7 +39,10 @@ static Cost dde_cost(const Point *point)
     const Cost stepping = plan_for(point).cost;
     return (Cost){
         stepping.seconds + samples * a_sample + 40e-9 * jobs + 15e-9 * power_bins(settings) + 30e-6,
-        stepping.bytes + 24 * jobs + 64 * segment_size(settings),
+        stepping.bytes +
+            (settings->scatter.detune > 0 || isfinite(settings->scatter.timetable) ? 56 : 24) *
+                jobs +
+            64 * segment_size(settings),
     };
 }
 
@@ -77,7 +72,8 @@ static bool start_meter(Simulation *sim, double steady_load)
     return sim->meter.welch != NULL;
 }
 
-static bool start(Simulation *sim, const Point *point, const Context *context, Error *error)
+static bool start(Simulation *sim, const Point *point, Carry *carry, const Context *context,
+                  Error *error)
 {
     const Settings *settings = sim->settings;
     if (!fleet_build(&sim->fleet, settings, point->roster, error))
@@ -91,21 +87,33 @@ static bool start(Simulation *sim, const Point *point, const Context *context, E
         .delay = settings->throttle.delay,
         .duration = settings->run.duration,
         .step = plan.step,
-        .past_load = steady.load,
+        .past = &sim->state.past,
         .meter = &sim->meter,
         .context = context,
     };
-    double *phases =
-        starting_phases(&sim->fleet, &settings->start, point->roster, 1 - steady.slowdown);
-    if (phases && start_meter(sim, steady.load))
-        sim->stepper = plan.method->create(&sim->problem, phases);
-    free(phases);
+    if (start_meter(sim, steady.load) && inherit_state(sim, point->roster, steady, carry) &&
+        (!carry || (sim->legacy.phases = malloc(sim->fleet.count * sizeof(double)))))
+        sim->stepper = plan.method->create(&sim->problem);
+    sim->kick_pending = isfinite(settings->kick.at);
     sim->survey = (Survey){sim->stepper, &sim->problem, 1 - steady.slowdown};
     return sim->stepper || OUT_OF_MEMORY(error);
 }
 
+static bool kick(Simulation *sim, Error *error)
+{
+    sim->kick_pending = false;
+    if (!sim->stepper->method->advance(sim->stepper, sim->settings->kick.at, error))
+        return false;
+    double *phases = kicked_phases(&sim->fleet, sim->settings->kick.fraction);
+    const bool ok = phases && sim->stepper->method->kick(sim->stepper, phases);
+    free(phases);
+    return ok || OUT_OF_MEMORY(error);
+}
+
 static bool advance(Simulation *sim, double until, Error *error)
 {
+    if (sim->kick_pending && sim->settings->kick.at <= until && !kick(sim, error))
+        return false;
     return context_proceed(sim->problem.context, until / sim->problem.duration, error) &&
            sim->stepper->method->advance(sim->stepper, until, error);
 }
@@ -153,96 +161,25 @@ static bool integrate(Simulation *sim, Error *error)
         take_sample(sim, true, NULL);
     const Headway after = survey_headway(&sim->survey, sim->output->values[DDE_PHASE]);
     sim->headway = (Headway){after.cycles - before.cycles, after.seconds - before.seconds};
+    if (sim->legacy.phases)
+        survey_headway(&sim->survey, sim->legacy.phases);
     sim->stepper->method->finish(sim->stepper);
     return true;
 }
 
-static void report_order(const Simulation *sim)
-{
-    double **values = sim->output->values;
-    const double order_floor = *values[DDE_R_FLOOR] = fleet_order_floor(&sim->fleet);
-    *values[DDE_R_TWISTED] = sim->twisted.mean;
-    for (int64_t m = 0; m < sim->settings->record.harmonics; m++) {
-        values[DDE_R][m] = sim->tracks[m].mean;
-        values[DDE_R_STD][m] = track_std(&sim->tracks[m]);
-        values[DDE_R_DRIFT][m] = track_drift(&sim->tracks[m]);
-        if (track_unsettled(&sim->tracks[m], order_floor))
-            sim->output->cautions |= DDE_UNSETTLED;
-    }
-}
-
-static void report_power(const Simulation *sim)
-{
-    double **values = sim->output->values;
-    const Totals *totals = &sim->meter.totals;
-    const double base = sim->fleet.base_power, swing = sim->fleet.swing;
-    const double mean = totals->load / totals->time;
-    const double std = sqrt(greater(totals->load_squared / totals->time - square(mean), 0));
-    const double slowdown = totals->slowdown / totals->time;
-    *values[DDE_POWER_MEAN] = base + swing * (sim->meter.reference + mean);
-    *values[DDE_POWER_STD] = swing * std;
-    *values[DDE_POWER_PEAK] = base + swing * totals->peak;
-    *values[DDE_AMPLIFICATION] = std / fleet_independent_std(&sim->fleet);
-    *values[DDE_THROUGHPUT] = sim->headway.seconds / totals->time;
-    *values[DDE_THROTTLE_MEAN] = slowdown;
-    if (values[DDE_TIME_OVER_CAP])
-        *values[DDE_TIME_OVER_CAP] = totals->over_cap / totals->time;
-    for (size_t i = 0; values[DDE_POWER_SERIES] && i < sim->meter.bins; i++)
-        values[DDE_POWER_SERIES][i] = base + swing * values[DDE_POWER_SERIES][i];
-
-    if (slowdown != 0 && fabs(slowdown) > 0.99 * sim->problem.throttle.most)
-        sim->output->cautions |= DDE_SATURATED;
-    if (sim->settings->throttle.law == LAW_CAP && slowdown == 0 && totals->over_cap == 0)
-        sim->output->cautions |= DDE_NEVER_THROTTLED;
-}
-
-static void report_spectrum(const Simulation *sim)
-{
-    double **values = sim->output->values;
-    Welch *welch = sim->meter.welch;
-    if (!welch) {
-        sim->output->cautions |= DDE_TOO_SHORT;
-        return;
-    }
-    const double *density = welch_finish(welch);
-    for (size_t k = 0; values[DDE_PSD] && k < welch_bins((size_t)segment_size(sim->settings)); k++)
-        values[DDE_PSD][k] = square(sim->fleet.swing) * density[k];
-
-    const double rate = sim->headway.cycles / sim->meter.totals.time;
-    for (int64_t m = 1; m <= sim->settings->record.harmonics; m++) {
-        const double line = (double)m * rate;
-        if (line >= 0.5 / sim->meter.interval)
-            sim->output->cautions |= DDE_LINES_UNRESOLVED;
-        else
-            values[DDE_LINE_AMPLITUDE][m - 1] =
-                sim->fleet.swing *
-                sqrt(2 * welch_band_variance(welch, line - rate / 2, line + rate / 2));
-    }
-}
-
-static void report_jobs(const Simulation *sim, const Roster *roster)
-{
-    double *phase = sim->output->values[DDE_PHASE], *rate = sim->output->values[DDE_JOB_RATE];
-    for (size_t i = 0; phase && i < sim->fleet.count; i++) {
-        rate[i] = (phase[i] - rate[i]) / sim->meter.totals.time;
-        if (sim->settings->start.phases == START_FILE)
-            phase[i] += floor(roster->columns[COLUMN_PHASE][i]);
-    }
-}
-
-static bool dde_solve(const Point *point, const Context *context, Output *output, Error *error)
+static bool dde_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+                      Error *error)
 {
     Simulation sim = {.settings = &point->settings, .output = output};
-    const bool ok = start(&sim, point, context, error) && integrate(&sim, error);
-    if (ok) {
-        report_order(&sim);
-        report_power(&sim);
-        report_spectrum(&sim);
-        report_jobs(&sim, point->roster);
-    }
+    bool ok = start(&sim, point, carry, context, error) && integrate(&sim, error);
+    if (ok)
+        report_simulation(&sim);
+    ok = ok && (!carry || bequeath_state(&sim, carry) || OUT_OF_MEMORY(error));
     if (sim.stepper)
         sim.stepper->method->destroy(sim.stepper);
     welch_free(sim.meter.welch);
+    state_free(&sim.state);
+    state_free(&sim.legacy);
     fleet_free(&sim.fleet);
     return ok;
 }

@@ -2,6 +2,7 @@
    the speed, so nothing is approximated. */
 #include "dde/heap.h"
 #include "dde/stepper.h"
+#include "fleet/scatter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,8 +13,8 @@
 enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
 
 typedef struct {
-    double due;    /* on the work clock while computing, and in time while communicating */
-    double length; /* of this iteration, unthrottled */
+    double due;          /* on the work clock while computing, and in time while communicating */
+    Iteration iteration; /* whose `comm`, once it begins, includes any wait for a slot */
     uint32_t iterations;
     bool computing;
 } Job;
@@ -72,16 +73,21 @@ static bool ring_grow(Ring *ring)
     return true;
 }
 
-static bool send_edge(Exact *exact)
+static bool send(Exact *exact, double time, double load)
 {
     Ring *ring = &exact->in_flight;
-    const double arrival = exact->time + exact->problem.delay;
+    const double arrival = greater(time + exact->problem.delay, 0);
     if (arrival > exact->problem.duration)
         return true;
     if (ring->tail - ring->head == ring->room && !ring_grow(ring))
         return false;
-    ring->edges[ring->tail++ & (ring->room - 1)] = (Edge){arrival, load_now(exact)};
+    ring->edges[ring->tail++ & (ring->room - 1)] = (Edge){arrival, load};
     return true;
+}
+
+static bool send_edge(Exact *exact)
+{
+    return send(exact, exact->time, load_now(exact));
 }
 
 static double next_arrival(const Ring *ring)
@@ -96,31 +102,46 @@ static void receive_edge(Exact *exact)
     exact->slowdown = throttle_slowdown(&exact->problem.throttle, load);
 }
 
-/* Puts a job at phase x of its present iteration, and queues its next event. */
+static void queue_job(Exact *exact, size_t index)
+{
+    const Job *job = &exact->jobs[index];
+    heap_push(job->computing ? &exact->computing : &exact->communicating, (Event){job->due, index});
+}
+
+/* Puts a job, which is not counted as computing, at phase x of its present iteration. */
 static void place_job(Exact *exact, size_t index, double x)
 {
+    const Fleet *fleet = exact->problem.fleet;
     Job *job = &exact->jobs[index];
-    const double duty = of_job(exact->problem.fleet->duty, index);
+    const double duty = of_job(fleet->duty, index);
     job->computing = x < duty;
-    job->due = job->computing ? exact->work + (duty - x) * job->length
-                              : exact->time + (1 - x) * job->length;
-    heap_push(job->computing ? &exact->computing : &exact->communicating, (Event){job->due, index});
+    if (job->computing) {
+        job->due = exact->work + (1 - x / duty) * job->iteration.compute;
+        exact->level += whole_weight(exact, index);
+        return;
+    }
+    const double share_left = (1 - x) / (1 - duty);
+    job->due = greater(next_start(fleet, index, exact->time + share_left * job->iteration.comm),
+                       exact->time);
+    if (fleet->cycle > 0 && job->due > exact->time)
+        job->iteration.comm = (job->due - exact->time) / share_left;
 }
 
 static void start_compute(Exact *exact)
 {
     const size_t index = heap_pop(&exact->communicating);
     Job *job = &exact->jobs[index];
-    job->length = iteration_length(exact->problem.fleet, index, ++job->iterations);
+    job->iteration = job_iteration(exact->problem.fleet, index, ++job->iterations);
     place_job(exact, index, 0);
-    exact->level += whole_weight(exact, index);
+    queue_job(exact, index);
 }
 
 static void finish_compute(Exact *exact)
 {
     const size_t index = heap_pop(&exact->computing);
-    place_job(exact, index, of_job(exact->problem.fleet->duty, index));
     exact->level -= whole_weight(exact, index);
+    place_job(exact, index, of_job(exact->problem.fleet->duty, index));
+    queue_job(exact, index);
 }
 
 static void flush_pieces(Exact *exact)
@@ -171,6 +192,23 @@ static bool exact_advance(Stepper *stepper, double until, Error *error)
     }
 }
 
+static bool exact_kick(Stepper *stepper, const double *phases)
+{
+    Exact *exact = (Exact *)stepper;
+    move_clock(exact, exact->paused_at);
+    exact->computing.count = exact->communicating.count = 0;
+    for (size_t i = 0; i < exact->problem.fleet->count; i++) {
+        Job *job = &exact->jobs[i];
+        if (!isnan(phases[i])) {
+            exact->level -= job->computing ? whole_weight(exact, i) : 0;
+            job->iteration = job_iteration(exact->problem.fleet, i, job->iterations);
+            place_job(exact, i, phases[i]);
+        }
+        queue_job(exact, i);
+    }
+    return send_edge(exact);
+}
+
 static void exact_finish(Stepper *stepper)
 {
     Exact *exact = (Exact *)stepper;
@@ -186,8 +224,9 @@ static void exact_read(const Stepper *stepper, size_t first, size_t count, doubl
     for (size_t i = 0; i < count; i++) {
         const Job *job = &exact->jobs[first + i];
         const double duty = of_job(exact->problem.fleet->duty, first + i);
-        x[i] = job->computing ? duty - (job->due - work) / job->length
-                              : 1 - (job->due - exact->paused_at) / job->length;
+        x[i] = job->computing
+                   ? duty * (1 - (job->due - work) / job->iteration.compute)
+                   : 1 - (1 - duty) * (job->due - exact->paused_at) / job->iteration.comm;
         if (iterations)
             iterations[i] = job->iterations;
     }
@@ -203,7 +242,23 @@ static void exact_destroy(Stepper *stepper)
     free(exact);
 }
 
-static Stepper *exact_create(const Problem *problem, const double *phases)
+/* The past is sent as edges too, and then the step from it to the real load at time 0. */
+static bool start_jobs(Exact *exact)
+{
+    const Fleet *fleet = exact->problem.fleet;
+    const Past *past = exact->problem.past;
+    for (size_t i = 0; i < fleet->count; i++) {
+        exact->jobs[i] = (Job){.iteration = job_iteration(fleet, i, 0)};
+        place_job(exact, i, fleet->phases[i] - floor(fleet->phases[i]));
+        queue_job(exact, i);
+    }
+    for (size_t i = 0; i < past->count; i++)
+        if (!send(exact, i ? past->stretches[i - 1].until : -INFINITY, past->stretches[i].load))
+            return false;
+    return send_edge(exact);
+}
+
+static Stepper *exact_create(const Problem *problem)
 {
     const size_t count = problem->fleet->count;
     Exact *exact = malloc(sizeof *exact);
@@ -216,20 +271,14 @@ static Stepper *exact_create(const Problem *problem, const double *phases)
         .computing.events = malloc((count + 1) * sizeof(Event)),
         .communicating.events = malloc((count + 1) * sizeof(Event)),
         .in_flight = {.edges = malloc(64 * sizeof(Edge)), .room = 64},
-        .slowdown = throttle_slowdown(&problem->throttle, problem->past_load),
     };
     if (!exact->jobs || !exact->computing.events || !exact->communicating.events ||
-        !exact->in_flight.edges) {
+        !exact->in_flight.edges || !start_jobs(exact)) {
         exact_destroy(&exact->base);
         return NULL;
     }
-    for (size_t i = 0; i < count; i++) {
-        exact->jobs[i] = (Job){.length = iteration_length(problem->fleet, i, 0)};
-        place_job(exact, i, phases[i] - floor(phases[i]));
-        exact->level += exact->jobs[i].computing ? whole_weight(exact, i) : 0;
-    }
-    send_edge(exact); /* the step from the past load to the real one at time 0 */
     return &exact->base;
 }
 
-const Method exact_method = {exact_create, exact_destroy, exact_advance, exact_finish, exact_read};
+const Method exact_method = {exact_create, exact_destroy, exact_advance,
+                             exact_kick,   exact_finish,  exact_read};

@@ -87,6 +87,14 @@ static bool grid_advance(Stepper *stepper, double until, Error *error)
     return true;
 }
 
+static bool grid_kick(Stepper *stepper, const double *phases)
+{
+    Grid *grid = (Grid *)stepper;
+    for (size_t i = 0; i < grid->block_count; i++)
+        block_kick(&grid->blocks[i], &grid->clock, grid->now, phases, &grid->edges);
+    return true;
+}
+
 static void grid_finish(Stepper *stepper)
 {
     Grid *grid = (Grid *)stepper;
@@ -112,7 +120,7 @@ static void grid_destroy(Stepper *stepper)
     free(grid);
 }
 
-static Weights start_blocks(Grid *grid, const double *phases)
+static Weights start_blocks(Grid *grid)
 {
     const Problem *problem = &grid->problem;
     const double window =
@@ -126,12 +134,12 @@ static Weights start_blocks(Grid *grid, const double *phases)
         block->count = min_size(BLOCK_JOBS, problem->fleet->count - block->first);
         block->ticks_a_second = STEP_TICKS / problem->step;
         block->uses_calendar = grid_uses_calendar(problem->fleet->mean_period / window);
-        block_start(block, phases, &weights);
+        block_start(block, &weights);
     }
     return weights;
 }
 
-static Stepper *grid_create(const Problem *problem, const double *phases)
+static Stepper *grid_create(const Problem *problem)
 {
     Grid *grid = calloc(1, sizeof *grid);
     if (!grid)
@@ -142,7 +150,7 @@ static Stepper *grid_create(const Problem *problem, const double *phases)
     grid->threads =
         (int)min_size((size_t)problem->context->threads, grid->block_count / BLOCKS_A_THREAD);
     grid->blocks = malloc(grid->block_count * sizeof(Block));
-    if (!grid->blocks || !pacer_start(&grid->pacer, &grid->problem, start_blocks(grid, phases))) {
+    if (!grid->blocks || !pacer_start(&grid->pacer, &grid->problem, start_blocks(grid))) {
         grid_destroy(&grid->base);
         return NULL;
     }
@@ -150,4 +158,5 @@ static Stepper *grid_create(const Problem *problem, const double *phases)
     return &grid->base;
 }
 
-const Method grid_method = {grid_create, grid_destroy, grid_advance, grid_finish, grid_read};
+const Method grid_method = {grid_create, grid_destroy, grid_advance,
+                            grid_kick,   grid_finish,  grid_read};

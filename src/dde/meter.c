@@ -59,6 +59,16 @@ static void add_to_bins(Meter *meter, const Pieces *pieces)
     meter->bin_slowdown = slowdown;
 }
 
+static void add_to_legacy(Meter *meter, const Pieces *pieces)
+{
+    for (size_t i = 0;
+         i < pieces->count && (i ? pieces->until[i - 1] : meter->now) < meter->duration; i++) {
+        const Stretch stretch = {lesser(pieces->until[i] - meter->duration, 0), pieces->load[i]};
+        if (stretch.until >= -meter->legacy_span && !past_append(meter->legacy, stretch))
+            meter->out_of_memory = true;
+    }
+}
+
 void meter_add(Meter *meter, const Pieces *pieces)
 {
     if (pieces->count == 0)
@@ -66,5 +76,7 @@ void meter_add(Meter *meter, const Pieces *pieces)
     if (pieces->until[pieces->count - 1] > meter->transient)
         add_to_totals(meter, pieces);
     add_to_bins(meter, pieces);
+    if (meter->legacy && pieces->until[pieces->count - 1] >= meter->duration - meter->legacy_span)
+        add_to_legacy(meter, pieces);
     meter->now = pieces->until[pieces->count - 1];
 }

@@ -2,6 +2,7 @@
    and spectrum. It never acts back on the stepper. */
 #pragma once
 
+#include "dde/past.h"
 #include "signal/welch.h"
 
 enum { MAX_PIECES = 512 };
@@ -27,6 +28,10 @@ typedef struct {
     size_t bins, first_measured_bin;
     double *load_series, *slowdown_series; /* a value for each bin; may be NULL */
     Welch *welch;                          /* may be NULL */
+
+    Past *legacy; /* the end of the run, for the next of a continuation; may be NULL */
+    double legacy_span;
+    bool out_of_memory;
 
     double now;
     Totals totals;

@@ -26,11 +26,14 @@ bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights)
     pacer->level = weights.computing;
     pacer->per_weight = 1 / (double)weights.all;
     pacer->undelayed = 1 - problem->delay / problem->step;
-    pacer->last_load = problem->past_load;
+    pacer->last_load =
+        past_mean(problem->past, -lesser(problem->step, problem->delay), 0, &(size_t){0});
     pacer->owed = 0;
     pacer->history = malloc((pacer->lag + 1) * sizeof *pacer->history);
-    for (size_t i = 0; pacer->history && i < pacer->lag; i++)
-        pacer->history[i] = problem->past_load;
+    for (size_t i = 0, cursor = 0; pacer->history && i < pacer->lag; i++) {
+        const double from = (double)i * problem->step - problem->delay;
+        pacer->history[i] = past_mean(problem->past, from, from + problem->step, &cursor);
+    }
     return pacer->history != NULL;
 }
 

@@ -18,8 +18,11 @@ static double shortest_period(const Point *point)
 static double longest_period(const Point *point)
 {
     const FleetSettings *fleet = &point->settings.fleet;
-    return point->roster ? point->roster->summary[COLUMN_PERIOD].most
-                         : fleet->period / (1 - rates_reach(fleet));
+    const ScatterSettings *scatter = &point->settings.scatter;
+    const double alone = point->roster ? point->roster->summary[COLUMN_PERIOD].most
+                                       : fleet->period / (1 - rates_reach(fleet));
+    return isfinite(scatter->timetable) ? alone * (1 + scatter->timetable)
+                                        : alone / (1 - scatter->detune);
 }
 
 /* Iterations a second, over all jobs. */
@@ -71,7 +74,7 @@ static Plan plan_exact(const Point *point)
     return (Plan){&exact_method,
                   NAN,
                   {(iteration + jitter_seconds(settings)) * total_rate(point) * duration,
-                   56 * jobs + 32 * edges_in_flight}};
+                   64 * jobs + 32 * edges_in_flight}};
 }
 
 /* How many equal jobs the fleet is like: with few, one edge is a large part of the load. */
@@ -95,9 +98,10 @@ static double accurate_step(const Point *point)
     const bool banded = throttle->law == LAW_CAP && isfinite(throttle->band);
     const double gain = banded ? throttle->max_slowdown * peak / throttle->band : throttle->gain;
     const double jobs = effective_jobs(point), strength = lesser(gain / 0.5, 2.5);
-    const double error = 4e-5 * strength * greater(strength * square(strength), 1) *
-                         (1 + 20 / sqrt(jobs) + 300 / jobs) *
-                         (settings->start.phases == START_ALIGNED ? 8 : 1);
+    const double error =
+        4e-5 * strength * greater(strength * square(strength), 1) *
+        (1 + 20 / sqrt(jobs) + 300 / jobs) *
+        (settings->start.phases == START_ALIGNED || isfinite(settings->kick.at) ? 8 : 1);
     const double period = point->roster ? shortest_period(point) : settings->fleet.period;
     return period / 256 * sqrt(1e-4 / error);
 }

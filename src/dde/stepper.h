@@ -13,8 +13,8 @@ typedef struct {
     const Fleet *fleet;
     Throttle throttle;
     double delay, duration;
-    double step;      /* of the grid */
-    double past_load; /* what the sensor read before time 0 */
+    double step; /* of the grid */
+    const Past *past;
     Meter *meter;
     const Context *context;
 } Problem;
@@ -22,12 +22,15 @@ typedef struct {
 typedef struct Stepper Stepper;
 
 typedef struct {
-    /* Starts each job at the fractional part of its phase. NULL if memory is short. */
-    Stepper *(*create)(const Problem *, const double *phases);
+    /* Starts each job at the fractional part of its phase in the fleet. NULL if memory is short. */
+    Stepper *(*create)(const Problem *);
     void (*destroy)(Stepper *);
 
     /* Takes every job to time `until`. Where a run pauses changes no bit of it. */
     bool (*advance)(Stepper *, double until, Error *);
+    /* Puts jobs back to these phases of computing, now; NaN spares a job. False if memory is short.
+     */
+    bool (*kick)(Stepper *, const double *phases);
     /* Hands the meter what is left, once the jobs have reached the end. */
     void (*finish)(Stepper *);
 

@@ -11,10 +11,18 @@ typedef struct {
     double complex harmonics[MAX_HARMONICS], twisted;
 } Sums;
 
-VECTORISED static void remap(double *phases, size_t count, PerJob duty, double speed)
+VECTORISED static void remap(double *phases, size_t first, size_t count, const Fleet *fleet,
+                             double speed)
 {
+    if (fleet->duty.values) {
+        for (size_t i = 0; i < count; i++)
+            phases[i] = move_edge(phases[i], fleet->duty.values[first + i],
+                                  steady_duty(fleet, first + i, speed));
+        return;
+    }
+    const double duty = fleet->duty.shared, steady = steady_duty(fleet, 0, speed);
     for (size_t i = 0; i < count; i++)
-        phases[i] = theta_from_x(phases[i], of_job(duty, i), speed);
+        phases[i] = move_edge(phases[i], duty, steady);
 }
 
 VECTORISED static void wrap(float *wrapped, const double *theta, size_t count)
@@ -45,7 +53,7 @@ static void sum_share(const Survey *survey, size_t first, size_t end, size_t har
         const size_t count = min_size(ORDER_BATCH, end - first);
         survey->stepper->method->read(survey->stepper, first, count, theta, NULL);
         if (survey->steady_speed != 1)
-            remap(theta, count, from_job(fleet->duty, first), survey->steady_speed);
+            remap(theta, first, count, fleet, survey->steady_speed);
         for (size_t i = 0; fleet->weight.values && i < count; i++)
             weight[i] = (float)(fleet->weight.values[first + i] * (double)fleet->count);
         for (size_t i = count; i % ORDER_LANES != 0; i++)
@@ -97,7 +105,7 @@ Headway survey_headway(const Survey *survey, double *cycles)
         for (size_t i = 0; i < count; i++) {
             const double done = iterations[i] + x[i], weight = of_job(fleet->weight, first + i);
             headway.cycles += weight * done;
-            headway.seconds += weight * done * of_job(fleet->period, first + i);
+            headway.seconds += weight * done * of_job(fleet->alone, first + i);
             if (cycles)
                 cycles[first + i] = done;
         }

@@ -2,13 +2,22 @@
 
 #include "base/random.h"
 #include "fleet/rates.h"
+#include "fleet/scatter.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+double *fleet_new_column(Fleet *fleet)
+{
+    double **place = fleet->owned;
+    while (*place)
+        place++;
+    return *place = calloc(fleet->count, sizeof **place);
+}
+
 static bool draw_periods(Fleet *fleet, const FleetSettings *settings, Error *error)
 {
-    double *values = fleet->owned[0] = malloc(fleet->count * sizeof *values);
+    double *values = fleet_new_column(fleet);
     if (!values)
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < fleet->count; i++)
@@ -24,7 +33,7 @@ static bool draw_periods(Fleet *fleet, const FleetSettings *settings, Error *err
 
 static bool weigh_jobs(Fleet *fleet, PerJob high, PerJob low, Error *error)
 {
-    double *weights = fleet->owned[1] = calloc(fleet->count, sizeof *weights);
+    double *weights = fleet_new_column(fleet);
     if (!weights)
         return OUT_OF_MEMORY(error);
     fleet->base_power = fleet->swing = 0;
@@ -39,7 +48,8 @@ static bool weigh_jobs(Fleet *fleet, PerJob high, PerJob low, Error *error)
     return true;
 }
 
-bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
+static bool describe_jobs(Fleet *fleet, const Settings *settings, const Roster *roster,
+                          Error *error)
 {
     const FleetSettings *given = &settings->fleet;
     const double jobs = (double)given->jobs;
@@ -67,8 +77,18 @@ bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster,
 
 bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
 {
-    return fleet_outline(fleet, settings, roster, error) &&
-           (roster || draw_periods(fleet, &settings->fleet, error));
+    return describe_jobs(fleet, settings, roster, error) &&
+           (roster || draw_periods(fleet, &settings->fleet, error)) &&
+           (scatter_jobs(fleet, &settings->scatter) || OUT_OF_MEMORY(error));
+}
+
+bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
+{
+    if (roster)
+        return fleet_build(fleet, settings, roster, error);
+    return describe_jobs(fleet, settings, NULL, error) &&
+           (settings->scatter.detune == 0 || detune_distribution(fleet, settings) ||
+            OUT_OF_MEMORY(error));
 }
 
 void fleet_free(Fleet *fleet)
@@ -78,15 +98,24 @@ void fleet_free(Fleet *fleet)
     *fleet = (Fleet){0};
 }
 
-double iteration_length(const Fleet *fleet, size_t job, uint64_t iteration)
+/* Log-normal, with mean 1 and standard deviation `jitter`. */
+static double jitter_factor(const Fleet *fleet, size_t job, uint64_t number)
 {
     const double jitter = of_job(fleet->jitter, job);
     if (jitter == 0)
-        return of_job(fleet->period, job);
-    /* A log-normal factor with mean 1 and standard deviation `jitter`. */
+        return 1;
     const double variance = log1p(square(jitter));
-    const double z = random_normal(fleet->seed, STREAM_JITTER, job, iteration);
-    return of_job(fleet->period, job) * exp(sqrt(variance) * z - variance / 2);
+    const uint64_t first = fleet->phases ? (uint64_t)(int64_t)floor(fleet->phases[job]) : 0;
+    const double z = random_normal(fleet->seed, STREAM_JITTER, job, first + number);
+    return exp(sqrt(variance) * z - variance / 2);
+}
+
+Iteration job_iteration(const Fleet *fleet, size_t job, uint64_t number)
+{
+    const double factor = jitter_factor(fleet, job, number), period = of_job(fleet->period, job);
+    const double compute = of_job(fleet->duty, job) * period;
+    const double whole = fleet->cycle > 0 ? of_job(fleet->alone, job) : period;
+    return (Iteration){factor * compute, factor * (whole - compute)};
 }
 
 double fleet_order_floor(const Fleet *fleet)

@@ -33,7 +33,22 @@ double *starting_phases(const Fleet *fleet, const StartSettings *start, const Ro
     if (start->phases != START_RANDOM)
         random_ranks(fleet->seed, STREAM_SHUFFLE, phases, fleet->count);
     for (size_t i = 0; i < fleet->count; i++)
-        phases[i] =
-            x_from_theta(starting_theta(fleet, start, i, phases[i]), of_job(fleet->duty, i), speed);
+        phases[i] = move_edge(starting_theta(fleet, start, i, phases[i]),
+                              steady_duty(fleet, i, speed), of_job(fleet->duty, i));
+    return phases;
+}
+
+double *kicked_phases(const Fleet *fleet, double fraction)
+{
+    double *phases = calloc(fleet->count, sizeof *phases);
+    if (!phases)
+        return NULL;
+    random_ranks(fleet->seed, STREAM_KICKED, phases, fleet->count);
+    for (size_t i = 0; i < fleet->count; i++) {
+        const double width = lesser(CLUSTER_WIDTH, of_job(fleet->duty, i) / 2);
+        phases[i] = phases[i] < round(fraction * (double)fleet->count)
+                        ? width * random_uniform(fleet->seed, STREAM_KICK_PHASE, i, 0)
+                        : NAN;
+    }
     return phases;
 }

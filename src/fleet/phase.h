@@ -3,7 +3,7 @@
    steady throttling alone would crowd jobs into the compute phase and read as order. */
 #pragma once
 
-#include "fleet/fleet.h"
+#include "fleet/scatter.h"
 
 /* How much longer an iteration takes when the job computes at `speed`. */
 static inline double stretch_at(double duty, double speed)
@@ -17,19 +17,30 @@ static inline double duty_at(double duty, double speed)
     return duty / speed / stretch_at(duty, speed);
 }
 
-/* For phases within [0, 1]. */
-static inline double theta_from_x(double x, double duty, double speed)
+/* The share of its time that a job spends computing at a steady speed. On a timetable the period
+   does not stretch: it grows by whole cycles, when the job misses slots. */
+static inline double steady_duty(const Fleet *fleet, size_t job, double speed)
 {
-    return (x + lesser(x, duty) * (1 / speed - 1)) / stretch_at(duty, speed);
+    const double duty = of_job(fleet->duty, job);
+    if (fleet->cycle == 0)
+        return duty_at(duty, speed);
+    const double cycles_needed = of_job(fleet->alone, job) / fleet->cycle + duty * (1 / speed - 1);
+    return duty / speed / ceil(cycles_needed - SLOT_GRACE);
 }
 
-static inline double x_from_theta(double theta, double duty, double speed)
+/* Maps a phase within [0, 1] so that computing, which ended at `from`, ends at `to`. From the duty
+   to the steady duty turns x into theta. */
+static inline double move_edge(double phase, double from, double to)
 {
-    const double time = theta * stretch_at(duty, speed);
-    return time - lesser(time, duty / speed) * (1 - speed);
+    return phase < from ? phase * to / from : 1 - (1 - phase) * (1 - to) / (1 - from);
 }
 
-/* Each job's x at time 0, for the caller to free; NULL if memory is short. The generated starts
-   are laid out in theta, so that a random one is already steady at `speed`. */
+/* Each of these gives an x for every job, for the caller to free; NULL if memory is short. */
+
+/* At time 0. Generated starts are laid out in theta, so a random one is already steady at `speed`.
+ */
 double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster,
                         double speed);
+
+/* Just after a kick; NaN for the jobs that it spares. */
+double *kicked_phases(const Fleet *fleet, double fraction);

@@ -53,6 +53,13 @@ static inline bool context_proceed(const Context *context, double done, Error *e
     return false;
 }
 
+/* What a model hands from one point of a continuation to the next. */
+typedef struct {
+    double longest_delay; /* at any of its points: how much history to keep */
+    void *state;          /* the model's own; NULL at the first point */
+    void (*release)(void *state);
+} Carry;
+
 typedef struct {
     /* For each of the model's variables, an array full of NaN; NULL if it is not wanted. */
     double *values[MAX_MODEL_VARIABLES];
@@ -74,5 +81,6 @@ typedef struct {
        so like `cost` it must not take time that grows with the fleet. May be NULL. */
     bool (*check)(const Point *, Error *);
     Cost (*cost)(const Point *);
-    bool (*solve)(const Point *, const Context *, Output *, Error *);
+    /* The carry is NULL outside a continuation. */
+    bool (*solve)(const Point *, Carry *, const Context *, Output *, Error *);
 } Model;

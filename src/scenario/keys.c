@@ -62,6 +62,16 @@ static const char *start_is_not_aligned(const Settings *s)
     return s->start.phases != START_ALIGNED ? "start.phases is not aligned" : NULL;
 }
 
+static const char *no_kick(const Settings *s)
+{
+    return isinf(s->kick.at) ? "kick.at is none" : NULL;
+}
+
+static const char *no_timetable(const Settings *s)
+{
+    return isinf(s->scatter.timetable) ? "scatter.timetable is none" : NULL;
+}
+
 static const char *method_has_no_step(const Settings *s)
 {
     return s->run.method == METHOD_EXACT ? "run.method exact takes no steps" : NULL;
@@ -153,6 +163,23 @@ const Key keys[] = {
      .models = SIMULATIONS, .idle = start_is_not_aligned,
      .help = "The share of jobs in those clusters; the rest start at random."},
 
+    {ROW(kick.at, KEY_NUMBER, "none"), TIME, FROM_TO(0, INFINITY), .may_be_none = true,
+     .models = SIMULATIONS,
+     .help = "The time at which some jobs restart their iterations together, as after a fault."},
+    {ROW(kick.fraction, KEY_NUMBER, "1"), RATIO, FROM_TO(0, 1), .models = DDE, .idle = no_kick,
+     .help = "The share of jobs, drawn by the seed, that the kick restarts."},
+
+    {ROW(scatter.detune, KEY_NUMBER, "0"), RATIO, FROM_TO(0, 0.9), .models = FLEET_MODELS,
+     .help = "Pads communication to slow each job by a share that rises from 0 for the fastest to "
+             "this for the slowest. It costs half this share of the throughput."},
+    {ROW(scatter.timetable, KEY_NUMBER, "none"), RATIO, FROM_TO(0, 10), .may_be_none = true,
+     .models = FLEET_MODELS,
+     .help = "Gives every job its own slot in a common period, which is longer than the slowest "
+             "job's by this slack. A late job waits for its next slot."},
+    {ROW(scatter.clock_error, KEY_NUMBER, "0"), TIME, FROM_TO(0, INFINITY),
+     .models = DDE, .idle = no_timetable,
+     .help = "The standard deviation of the error with which a job knows its slot."},
+
     {ROW(averaged.closure, KEY_CHOICE, "delayed"), CHOICES("delayed", "mean", "twisted"),
      .models = AVERAGED | OA,
      .help = "What stands for a job's delayed phase: that phase itself, its present phase less the "
@@ -189,6 +216,8 @@ const Key keys[] = {
      .help = "Whether to store power, slowdown and order parameters over time."},
     {ROW(record.phases, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
      .help = "Whether to store each job's final phase and achieved rate."},
+
+    {ROW(direction, KEY_CHOICE, "up"), CHOICES("up", "down"), .hidden = true},
 };
 // clang-format on
 
@@ -213,24 +242,30 @@ const Key *key_find(const char *name, Error *error)
 {
     Suggestion suggestion = {.word = name};
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (strcasecmp(name, key->name) == 0)
+        if (!key->hidden && strcasecmp(name, key->name) == 0)
             return key;
     for (const Key *key = keys; key < keys + key_count; key++)
-        suggestion_offer(&suggestion, key->name);
+        if (!key->hidden)
+            suggestion_offer(&suggestion, key->name);
     /* The right word in the wrong section, or in none. */
     for (const Key *key = keys; !suggestion.best && key < keys + key_count; key++)
-        if (strcasecmp(last_part(name), last_part(key->name)) == 0)
+        if (!key->hidden && strcasecmp(last_part(name), last_part(key->name)) == 0)
             suggestion.best = key->name;
     error_set(error, FAULT_INPUT, "unknown key '%.80s'%s", name,
               suggestion_phrase(&suggestion, "'capsync keys' lists them").text);
     return NULL;
 }
 
+bool key_is_in(const Key *key, const char *section)
+{
+    const size_t length = strlen(section);
+    return strncasecmp(section, key->name, length) == 0 && key->name[length] == '.';
+}
+
 bool key_is_section(const char *name)
 {
-    const size_t length = strlen(name);
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (strncasecmp(name, key->name, length) == 0 && key->name[length] == '.')
+        if (key_is_in(key, name))
             return true;
     return false;
 }

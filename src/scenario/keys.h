@@ -31,6 +31,7 @@ typedef struct {
     const char *fallback;      /* the default */
     const char *fallback_rule; /* when the default depends on other keys, how */
     unsigned models;           /* those that read it */
+    bool hidden;               /* an axis that capsync adds itself, and not a key for users */
     bool chooses_variables;    /* and changes no number */
     /* Says why the key has no effect at a point, or returns NULL if it has one. */
     const char *(*idle)(const Settings *);
@@ -54,6 +55,8 @@ static inline size_t key_index(const Key *key)
 
 /* Finds a key in any letter case, or says what may have been meant. */
 const Key *key_find(const char *name, Error *error);
+
+bool key_is_in(const Key *key, const char *section);
 
 /* Whether `name` is the first part of some key's name. */
 bool key_is_section(const char *name);

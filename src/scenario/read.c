@@ -14,10 +14,11 @@ typedef struct {
     const char *folder;
     size_t line; /* of the node in hand */
     size_t set_on_line[MAX_KEYS], swept_on_line[MAX_KEYS];
+    bool has_continuation;
     Error *error;
 } Reader;
 
-/* What to do with a key's value: set the key, or sweep it. */
+/* What to do with a key's value: set the key, sweep it, or walk it up and down. */
 typedef bool Action(Reader *, const Key *, const yaml_node_t *);
 
 static const yaml_node_t *visit(Reader *reader, int id)
@@ -136,6 +137,21 @@ static bool sweep_key(Reader *reader, const Key *key, const yaml_node_t *node)
     return scenario_add_axis(reader->scenario, axis, reader->error);
 }
 
+static bool continue_key(Reader *reader, const Key *key, const yaml_node_t *node)
+{
+    SweepAxis axis;
+    if (reader->has_continuation)
+        return REFUSE(reader->error, "a continuation walks one key; put %s under 'sweep'",
+                      key->name);
+    reader->has_continuation = true;
+    if (!note_line(reader, key, reader->swept_on_line))
+        return false;
+    if (!read_axis(reader, key, node, &axis))
+        return WITHIN(reader->error, "continuation of %s", key->name);
+    axis.from_file = reader->name != NULL;
+    return scenario_continue(reader->scenario, axis, reader->error);
+}
+
 static bool read_section(Reader *reader, const char *section, const yaml_node_t *node,
                          Action *action);
 
@@ -144,6 +160,7 @@ static bool refuse_unknown(Reader *reader, const char *name, const yaml_node_t *
 {
     Suggestion block = {.word = name};
     suggestion_offer(&block, "sweep");
+    suggestion_offer(&block, "continuation");
     if (block.best)
         return REFUSE(reader->error, "unknown key '%s'%s", name,
                       suggestion_phrase(&block, "").text);
@@ -161,8 +178,16 @@ static bool refuse_unknown(Reader *reader, const char *name, const yaml_node_t *
 // NOLINTNEXTLINE(misc-no-recursion): sections nest only as deep as the keys' names
 static bool read_named(Reader *reader, const char *name, const yaml_node_t *node, Action *action)
 {
-    if (action == set_key && strcasecmp(name, "sweep") == 0)
-        return read_section(reader, "", node, sweep_key);
+    static const struct {
+        const char *name;
+        Action *action;
+    } blocks[] = {{"sweep", sweep_key}, {"continuation", continue_key}};
+    for (size_t i = 0; action == set_key && i < COUNT_OF(blocks); i++) {
+        const size_t length = strlen(blocks[i].name);
+        if (strncasecmp(name, blocks[i].name, length) == 0 && strchr(".", name[length]))
+            return name[length] ? read_named(reader, name + length + 1, node, blocks[i].action)
+                                : read_section(reader, "", node, blocks[i].action);
+    }
     if (key_is_section(name))
         return read_section(reader, name, node, action);
     const Key *key = key_find(name, reader->error);

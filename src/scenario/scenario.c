@@ -120,30 +120,79 @@ const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key)
     return place < scenario->axis_count ? &scenario->axes[place] : NULL;
 }
 
-bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error)
+size_t scenario_plain_axes(const Scenario *scenario)
 {
-    const size_t place = axis_place(scenario, axis.key);
-    if (place == MAX_SWEEP_AXES) {
-        axis_free(&axis);
-        return REFUSE(error, "a sweep has at most %d axes", MAX_SWEEP_AXES);
-    }
-    if (place == scenario->axis_count)
-        scenario->axis_count++;
-    else
-        axis_free(&scenario->axes[place]);
-    scenario->axes[place] = axis;
-    return true;
+    return axis_place(scenario, KEY(direction));
+}
+
+const SweepAxis *scenario_continuation(const Scenario *scenario)
+{
+    const size_t plain = scenario_plain_axes(scenario);
+    return plain < scenario->axis_count ? &scenario->axes[plain + 1] : NULL;
+}
+
+static void remove_axes(Scenario *scenario, size_t place, size_t count)
+{
+    for (size_t i = place; i < place + count; i++)
+        axis_free(&scenario->axes[i]);
+    scenario->axis_count -= count;
+    memmove(&scenario->axes[place], &scenario->axes[place + count],
+            (scenario->axis_count - place) * sizeof(SweepAxis));
 }
 
 void scenario_drop_axis(Scenario *scenario, const Key *key)
 {
-    const size_t place = axis_place(scenario, key);
-    if (place == scenario->axis_count)
-        return;
-    axis_free(&scenario->axes[place]);
-    scenario->axis_count--;
-    memmove(&scenario->axes[place], &scenario->axes[place + 1],
-            (scenario->axis_count - place) * sizeof(SweepAxis));
+    const size_t place = axis_place(scenario, key), plain = scenario_plain_axes(scenario);
+    if (place < plain)
+        remove_axes(scenario, place, 1);
+    else if (place < scenario->axis_count)
+        remove_axes(scenario, plain, 2);
+}
+
+static bool insert_axes(Scenario *scenario, size_t place, SweepAxis *axes, size_t count,
+                        Error *error)
+{
+    if (scenario->axis_count + count > MAX_SWEEP_AXES) {
+        axis_free(&axes[count - 1]);
+        return REFUSE(error, "a sweep has at most %d axes", MAX_SWEEP_AXES);
+    }
+    memmove(&scenario->axes[place + count], &scenario->axes[place],
+            (scenario->axis_count - place) * sizeof *axes);
+    memcpy(&scenario->axes[place], axes, count * sizeof *axes);
+    scenario->axis_count += count;
+    return true;
+}
+
+bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error)
+{
+    const size_t place = min_size(axis_place(scenario, axis.key), scenario_plain_axes(scenario));
+    scenario_drop_axis(scenario, axis.key);
+    return insert_axes(scenario, place, &axis, 1, error);
+}
+
+static bool check_continuable(const SweepAxis *axis, Error *error)
+{
+    const char *name = axis->key->name;
+    if (axis->key->type != KEY_NUMBER || key_is_in(axis->key, "start") ||
+        key_is_in(axis->key, "run") || key_is_in(axis->key, "record"))
+        return REFUSE(error, "a continuation carries the same jobs on, so it cannot walk %s", name);
+    for (size_t i = 1; i < (axis->list ? axis->count : min_size(axis->count, 2)); i++)
+        if (axis_value(axis, i).number < axis_value(axis, i - 1).number)
+            return REFUSE(error, "a continuation goes up and then down, so give %s rising values",
+                          name);
+    return true;
+}
+
+bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error)
+{
+    if (!check_continuable(&axis, error)) {
+        axis_free(&axis);
+        return false;
+    }
+    scenario_drop_axis(scenario, KEY(direction));
+    scenario_drop_axis(scenario, axis.key);
+    SweepAxis axes[] = {{KEY(direction), .count = 2, .to = DIRECTION_DOWN}, axis};
+    return insert_axes(scenario, scenario->axis_count, axes, 2, error);
 }
 
 bool scenario_states(const Scenario *scenario, const Key *key)

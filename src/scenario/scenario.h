@@ -15,8 +15,8 @@ typedef struct {
 } Entry;
 
 typedef struct {
-    Entry entries[MAX_KEYS]; /* in the order of `keys` */
-    SweepAxis axes[MAX_SWEEP_AXES];
+    Entry entries[MAX_KEYS];        /* in the order of `keys` */
+    SweepAxis axes[MAX_SWEEP_AXES]; /* a continuation is the last two: the direction, and its key */
     size_t axis_count;
 } Scenario;
 
@@ -40,6 +40,15 @@ bool scenario_assign(Scenario *scenario, const Key *key, const char *const *word
 /* Takes over `axis`, which replaces any axis of the same key. */
 bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error);
 void scenario_drop_axis(Scenario *scenario, const Key *key);
+
+/* Takes over `axis`, which replaces any continuation, and any sweep of its key. */
+bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error);
+
+/* The axis of the continuation's key, or NULL. */
+const SweepAxis *scenario_continuation(const Scenario *scenario);
+
+/* How many axes come before the continuation's. */
+size_t scenario_plain_axes(const Scenario *scenario);
 
 /* The axis that sweeps `key`, or NULL. */
 const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key);

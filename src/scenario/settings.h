@@ -11,6 +11,7 @@ enum { SAMPLING_QUANTILE, SAMPLING_RANDOM };
 enum { LAW_LINEAR, LAW_CAP };
 enum { START_RANDOM, START_EVEN, START_ALIGNED, START_FILE };
 enum { CLOSURE_DELAYED, CLOSURE_MEAN, CLOSURE_TWISTED };
+enum { DIRECTION_UP, DIRECTION_DOWN };
 enum { METHOD_AUTO, METHOD_GRID, METHOD_EXACT };
 
 enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64 };
@@ -39,6 +40,14 @@ typedef struct {
 } StartSettings;
 
 typedef struct {
+    double at, fraction;
+} KickSettings;
+
+typedef struct {
+    double detune, timetable, clock_error;
+} ScatterSettings;
+
+typedef struct {
     int closure;
     int64_t harmonics;
 } AveragedSettings;
@@ -63,10 +72,13 @@ typedef struct {
     FleetSettings fleet;
     ThrottleSettings throttle;
     StartSettings start;
+    KickSettings kick;
+    ScatterSettings scatter;
     AveragedSettings averaged;
     RunSettings run;
     RecordSettings record;
 
+    int direction;         /* of a continuation */
     unsigned file_columns; /* the fleet file's columns: HAS_DUTY and so on */
 } Settings;
 

@@ -30,6 +30,10 @@ static void write_keys(const Scenario *scenario, FILE *stream)
 static void write_axes(const Scenario *scenario, FILE *stream)
 {
     for (size_t i = 0; i < scenario->axis_count; i++) {
+        if (i == scenario_plain_axes(scenario)) {
+            fputs("continuation:\n", stream);
+            continue;
+        }
         fprintf(stream, "%s  %s: ", i == 0 ? "sweep:\n" : "", scenario->axes[i].key->name);
         axis_write_yaml(&scenario->axes[i], stream);
         fputc('\n', stream);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,9 @@
 
 /* Solvers pause when this much is waiting to be written. */
 enum { OUTBOX_BYTES = 1 << 21 };
+
+/* A smaller task is not worth starting threads for. */
+#define SHARED_TASK_BYTES 2e6
 
 typedef struct {
     _Alignas(64) Crew *crew; /* a cache line each */
@@ -89,12 +93,15 @@ static void work(Worker *worker)
 static void *lead(void *argument)
 {
     Crew *crew = argument;
-    if (crew->size == 1) {
-        work(crew->workers); /* outside any team, so that the task's own teams are reused */
-        return NULL;
+    const int cpu = sched_getcpu();
+#pragma omp parallel num_threads(crew->size * crew->threads_each)
+    {
+        machine_spread(cpu, omp_get_thread_num());
+        if (crew->size > 1)
+            work(&crew->workers[omp_get_thread_num()]);
     }
-#pragma omp parallel num_threads(crew->size)
-    work(&crew->workers[omp_get_thread_num()]);
+    if (crew->size == 1)
+        work(crew->workers); /* outside the team, whose threads the task can then use */
     return NULL;
 }
 
@@ -122,7 +129,7 @@ Crew *crew_start(const Study *study, int threads, size_t tasks, Error *error)
     }
     crew->study = study;
     crew->size = crew_size(study, threads, tasks);
-    crew->threads_each = crew->size == 1 ? threads : 1;
+    crew->threads_each = crew->size == 1 && study->peak_bytes > SHARED_TASK_BYTES ? threads : 1;
     crew->workers = aligned_alloc(_Alignof(Worker), (size_t)crew->size * sizeof(Worker));
     for (int i = 0; crew->workers && i < crew->size; i++)
         crew->workers[i] = (Worker){.crew = crew};

@@ -41,8 +41,7 @@ static double scale_of(const Study *study, const Point *point, const Key *key, S
 {
     const Settings *settings = &point->settings;
     if (scale == SCALE_PERIOD) {
-        const bool shapes_axes =
-            strncmp(key->name, "run.", 4) == 0 || strncmp(key->name, "record.", 7) == 0;
+        const bool shapes_axes = key_is_in(key, "run") || key_is_in(key, "record");
         return shapes_axes ? study->base_period : settings->fleet.period;
     }
     return key->measure.dimension == WATTS ? fleet_peak_power(point->roster, &settings->fleet)
@@ -58,6 +57,9 @@ static bool check_keys_agree(const Point *point, Error *error)
                       label_value(settings->fleet.comm_power, "W").text);
     if (settings->throttle.law == LAW_CAP && isinf(settings->throttle.cap))
         return REFUSE(error, "throttle.law is cap, so set a throttle.cap");
+    if (settings->scatter.detune > 0 && isfinite(settings->scatter.timetable))
+        return REFUSE(error,
+                      "scatter.timetable gives all jobs one period, so it excludes scatter.detune");
     if (settings->start.phases == START_FILE && !(settings->file_columns & HAS_PHASE))
         return REFUSE(error, "start.phases is file, so set a fleet.file with a phase column");
     return true;

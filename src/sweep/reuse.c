@@ -90,6 +90,11 @@ static bool check_comparable(const Match *match, Error *error)
     const char *key = scenario_differing_key(match->study->scenario, match->old->scenario, true);
     if (key)
         return REFUSE(error, "its %s differs", key);
+    const SweepAxis *ours = scenario_continuation(match->study->scenario);
+    const SweepAxis *theirs = scenario_continuation(match->old->scenario);
+    if (ours && theirs ? !axis_equal(ours, theirs) : ours != theirs)
+        return REFUSE(error,
+                      "its continuation differs, and each point of one depends on all before it");
     if (match->study->base_period != match->old->base_period)
         return REFUSE(error, "its mean period differs");
     return check_same_revisions(match->study, match->result, error) &&

@@ -14,7 +14,7 @@ Share share_of(const Study *study, Shard shard)
 {
     Share share = {shard, study_tasks(study), study_task_points(study)};
     size_t block = 1, last = 0;
-    for (size_t i = study->scenario->axis_count; shard.count > 0 && i-- > 1;) {
+    for (size_t i = scenario_plain_axes(study->scenario); shard.count > 0 && i-- > 1;) {
         block *= study->scenario->axes[i].count;
         const size_t common = common_divisor(block, shard.count), cycle = block / common;
         if (common > 1 && cycle != last)

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static void blank_record(const Layout *layout, double *record, int status)
+void blank_record(const Layout *layout, double *record, int status)
 {
     for (size_t i = 0; i < layout->record_length; i++)
         record[i] = NAN;
@@ -14,7 +14,7 @@ static void blank_record(const Layout *layout, double *record, int status)
     record[0] = status;
 }
 
-static bool solve_model(const Study *study, size_t model, const Point *point,
+static bool solve_model(const Study *study, size_t model, const Point *point, Carry *carry,
                         const Context *context, double *record, Error *error)
 {
     const Field *fields = study->layout.fields;
@@ -24,14 +24,14 @@ static bool solve_model(const Study *study, size_t model, const Point *point,
             output.values[i] = record + fields[study->field_of[model][i]].offset;
     if (objection_of(model, point))
         output.cautions = 1;
-    else if (!models[model]->solve(point, context, &output, error))
+    else if (!models[model]->solve(point, carry, context, &output, error))
         return WITHIN(error, "%s", models[model]->name);
     record[fields[study->status_field[model]].offset] = output.cautions;
     return true;
 }
 
-bool study_solve(const Study *study, size_t index, const Context *context, double *record,
-                 Error *error)
+bool study_solve(const Study *study, size_t index, Carry *carries, const Context *context,
+                 double *record, Error *error)
 {
     blank_record(&study->layout, record, STATUS_DONE);
     Point point;
@@ -40,7 +40,8 @@ bool study_solve(const Study *study, size_t index, const Context *context, doubl
         record[study->layout.fields[study->gain_field].offset] = point.settings.throttle.gain;
     for (size_t model = 0; ok && model < MODEL_COUNT; model++)
         ok = !solves(&point.settings, model) ||
-             solve_model(study, model, &point, context, record, error);
+             solve_model(study, model, &point, carries ? &carries[model] : NULL, context, record,
+                         error);
     if (ok)
         return true;
     blank_record(&study->layout, record, STATUS_FAILED);

@@ -50,9 +50,13 @@ Phrase study_describe(const Study *study, size_t index);
 
 Cost study_cost(const Study *study, const Point *point);
 
-/* Solves a point into a record of the layout, which is marked done or failed. */
-bool study_solve(const Study *study, size_t index, const Context *context, double *record,
-                 Error *error);
+/* Solves a point into a record of the layout, which is marked done or failed. `carries` has one for
+   each model, or is NULL outside a continuation. */
+bool study_solve(const Study *study, size_t index, Carry *carries, const Context *context,
+                 double *record, Error *error);
+
+/* Fills a record with NaN, and gives it that status. */
+void blank_record(const Layout *layout, double *record, int status);
 
 /* Frees the text of the input files, once they are stored; it can be most of a run's memory. */
 void study_drop_inputs(Study *study);

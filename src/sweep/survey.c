@@ -2,6 +2,7 @@
 #include "base/machine.h"
 #include "sweep/models.h"
 #include "sweep/point.h"
+#include "sweep/task.h"
 
 #include <math.h>
 
@@ -15,7 +16,8 @@ Cost study_cost(const Study *study, const Point *point)
         }
     if (!isnan(point->gain_in_critical))
         total.seconds += models[MODEL_ONSET]->cost(point).seconds / 2;
-    total.bytes += (double)study->layout.record_length * sizeof(double);
+    total.bytes +=
+        (double)study_task_points(study) * (double)study->layout.record_length * sizeof(double);
     return total;
 }
 
@@ -70,7 +72,7 @@ static void warn_of_ignored_keys(Study *study)
         else if (entry->origin && !scenario_uses_entry(study->scenario, key) &&
                  scenario_axis(study->scenario, key)->from_file)
             reason = "it is swept";
-        if (reason && (entry->given || swept))
+        if (reason && (entry->given || swept) && !key->hidden)
             warnings_add(&study->warnings, "%s%s%s is ignored: %s",
                          entry->origin ? entry->origin : "", entry->origin ? ": " : "", key->name,
                          reason);

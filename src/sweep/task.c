@@ -29,6 +29,59 @@ Solved *solved_new(const Study *study, size_t task)
     return solved;
 }
 
+/* Makes each point's progress a part of its continuation's. */
+typedef struct {
+    const Context *whole;
+    size_t solved, points;
+} Leg;
+
+static bool proceed_on_leg(const Context *context, double done)
+{
+    const Leg *leg = context->owner;
+    return !leg->whole->proceed ||
+           leg->whole->proceed(leg->whole, ((double)leg->solved + done) / (double)leg->points);
+}
+
+static double longest_delay(const Study *study, size_t first, size_t count)
+{
+    double longest = 0;
+    for (size_t index = first; index < first + count; index++) {
+        Point point;
+        Error ignored;
+        if (study_point(study, index, &point, &ignored))
+            longest = greater(longest, point.settings.throttle.delay);
+    }
+    return longest;
+}
+
+/* Up through the first half of the points, then down through the second half from its far end.
+   Once one fails there is no state to go on from, so the rest fail with it. */
+static bool walk_continuation(const Study *study, Solved *solved, const Context *context,
+                              Error *error)
+{
+    Leg leg = {context, 0, study_task_points(study)};
+    const Context leg_context = {context->threads, proceed_on_leg, &leg};
+    const size_t first = solved->task * leg.points, half = leg.points / 2;
+    const Carry empty = {.longest_delay = longest_delay(study, first, half)};
+    Carry carries[MODEL_COUNT];
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        carries[model] = empty;
+
+    bool ok = true;
+    for (; leg.solved < leg.points; leg.solved++) {
+        const size_t place = leg.solved < half ? leg.solved : leg.points + half - 1 - leg.solved;
+        double *record = solved->records + place * study->layout.record_length;
+        if (ok)
+            ok = study_solve(study, first + place, carries, &leg_context, record, error);
+        else
+            blank_record(&study->layout, record, STATUS_FAILED);
+    }
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (carries[model].state)
+            carries[model].release(carries[model].state);
+    return ok;
+}
+
 Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error)
 {
     Solved *solved = solved_new(study, task);
@@ -36,15 +89,17 @@ Solved *task_solve(const Study *study, size_t task, const Context *context, Erro
         (void)OUT_OF_MEMORY(error);
         return NULL;
     }
-    solved->seconds = -machine_time();
-    if (!study_solve(study, task, context, solved->records, error)) {
-        if (error->fault == FAULT_STOPPED) {
-            free(solved);
-            return NULL;
-        }
-        snprintf(solved->failure, sizeof solved->failure, "%.255s", error->message);
+    const double began = machine_time();
+    const bool ok = study_task_points(study) > 1
+                        ? walk_continuation(study, solved, context, error)
+                        : study_solve(study, task, NULL, context, solved->records, error);
+    solved->seconds = machine_time() - began;
+    if (!ok && error->fault == FAULT_STOPPED) {
+        free(solved);
+        return NULL;
     }
-    solved->seconds += machine_time();
+    if (!ok)
+        snprintf(solved->failure, sizeof solved->failure, "%.255s", error->message);
     return solved;
 }
 

@@ -1,12 +1,12 @@
-/* A task is the unit of scheduling, sharding and resume: points that must be solved together. */
+/* A task is the unit of scheduling, sharding and resume: one point, or one whole continuation. */
 #pragma once
 
 #include "sweep/study.h"
 
 static inline size_t study_task_points(const Study *study)
 {
-    (void)study;
-    return 1;
+    const SweepAxis *walked = scenario_continuation(study->scenario);
+    return walked ? 2 * walked->count : 1;
 }
 
 static inline size_t study_tasks(const Study *study)

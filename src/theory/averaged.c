@@ -32,7 +32,7 @@ enum {
 };
 
 static const char *const cautions[] = {
-    "does not apply: the throttle rings with its own cut in power, so there is nothing to average",
+    "does not apply: there is a kick or a timetable, or the throttle rings with its cut in power",
     "did not settle: an order parameter still drifts; raise run.duration",
     "strong gain: above 0.5, averaging is only a guide; the dde and onset models hold",
     "uncoupled: at the operating point the cap is not reached, or the throttle is at its limit",
@@ -57,11 +57,47 @@ static double *starting_thetas(const Averaged *run, const Roster *roster)
     const double speed = 1 - run->steady.slowdown;
     double *phases = starting_phases(&run->fleet, &run->settings->start, roster, speed);
     for (size_t i = 0; phases && i < run->fleet.count; i++)
-        phases[i] = theta_from_x(phases[i] - floor(phases[i]), of_job(run->fleet.duty, i), speed);
+        phases[i] = move_edge(phases[i] - floor(phases[i]), of_job(run->fleet.duty, i),
+                              steady_duty(&run->fleet, i, speed));
     return phases;
 }
 
-static bool start(Averaged *run, const Point *point, Error *error)
+static bool launch(Averaged *run, const Roster *roster, const Carry *carry)
+{
+    const Settings *settings = run->settings;
+    Flow *earlier = carry ? carry->state : NULL;
+    const double delay = settings->throttle.delay;
+    /* Without a run to hand on to, no more is sensed than this one lasts. */
+    const double memory = carry
+                              ? carry->longest_delay
+                              : lesser(delay, settings->run.duration + 4 * settings->fleet.period);
+    const Launch from = {earlier ? earlier->theta : starting_thetas(run, roster), earlier, delay,
+                         memory};
+    if (earlier)
+        earlier->theta = NULL;
+    return flow_start(&run->flow, &run->model, &run->fleet, from);
+}
+
+static void release_flow(void *flow)
+{
+    flow_free(flow);
+    free(flow);
+}
+
+static bool hand_on(Averaged *run, Carry *carry)
+{
+    if (carry->state)
+        release_flow(carry->state);
+    carry->release = release_flow;
+    Flow *kept = carry->state = malloc(sizeof *kept);
+    if (kept) {
+        *kept = run->flow;
+        run->flow = (Flow){0};
+    }
+    return kept != NULL;
+}
+
+static bool start(Averaged *run, const Point *point, const Carry *carry, Error *error)
 {
     const Settings *settings = run->settings;
     if (!fleet_build(&run->fleet, settings, point->roster, error))
@@ -80,8 +116,7 @@ static bool start(Averaged *run, const Point *point, Error *error)
     run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0);
     return (daido_init(&run->model, &run->fleet, settings, &run->throttle, run->steady, gain) &&
             trail_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
-            flow_start(&run->flow, &run->model, &run->fleet, starting_thetas(run, point->roster),
-                       settings->throttle.delay, settings->run.duration)) ||
+            launch(run, point->roster, carry)) ||
            OUT_OF_MEMORY(error);
 }
 
@@ -152,12 +187,15 @@ static void report(const Averaged *run)
     run->output->cautions |= is_clipped(run) ? CLIPPED : 0;
 }
 
-static bool averaged_solve(const Point *point, const Context *context, Output *output, Error *error)
+static bool averaged_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+                           Error *error)
 {
     Averaged run = {.settings = &point->settings, .output = output};
-    bool ok = start(&run, point, error);
-    if (ok && output->cautions != UNSTABLE_LOOP && (ok = integrate(&run, context, error)))
+    bool ok = start(&run, point, carry, error);
+    if (ok && output->cautions != UNSTABLE_LOOP && (ok = integrate(&run, context, error))) {
         report(&run);
+        ok = !carry || hand_on(&run, carry) || OUT_OF_MEMORY(error);
+    }
     flow_free(&run.flow);
     trail_free(&run.orders);
     daido_free(&run.model);
@@ -172,6 +210,15 @@ static double estimated_steps(const Settings *settings, double span)
     const double coupling = 0.64 * rate * settings->throttle.gain * (1 + log(harmonics));
     const double beat = 10 * rate * settings->fleet.spread * sqrt(harmonics);
     return span / flow_step_for(coupling, beat, settings->fleet.period, 0);
+}
+
+static const char *averaged_objection(const Point *point)
+{
+    if (isfinite(point->settings.scatter.timetable))
+        return "on a timetable the jobs have no free phases; use the dde model";
+    return isfinite(point->settings.kick.at)
+               ? "a kick cannot be averaged; use the dde model, or an aligned start"
+               : NULL;
 }
 
 static bool averaged_check(const Point *point, Error *error)
@@ -204,6 +251,7 @@ const Model averaged_model = {
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,
+    .objection = averaged_objection,
     .check = averaged_check,
     .cost = averaged_cost,
     .solve = averaged_solve,

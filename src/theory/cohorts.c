@@ -102,14 +102,35 @@ static void integrate_smooth(Cohorts *cohorts, const FleetSettings *fleet)
     add_arc(cohorts, fleet, lesser(cohorts->arc_angle / 3, 0.36 * widths));
 }
 
+/* Detuning leaves a density that has no continuation to follow. Lifting each job off the real rates
+   by its distance from the next makes the sum smooth, and three heights extrapolate back down. */
+static void integrate_detuned(Cohorts *cohorts, const Fleet *fleet)
+{
+    static const double extrapolation[] = {3, -3, 1};
+    for (size_t i = 1; i + 1 < fleet->count; i++) {
+        const double *period = fleet->period.values + i;
+        const double lift =
+            greater(1.3 * (1 / period[1] - 1 / period[-1]) / 2, LEAST_SPREAD / period[0]);
+        for (size_t k = 0; k < COUNT_OF(extrapolation); k++)
+            cohorts->items[cohorts->count++] =
+                (Cohort){extrapolation[k] * of_job(fleet->weight, i),
+                         1 / (1 / period[0] + I * lift * (double)(k + 1)), of_job(fleet->duty, i),
+                         of_job(fleet->jitter, i)};
+    }
+    cohorts->stops_at_axis = true;
+}
+
 Cohorts cohorts_of(const Fleet *fleet, const FleetSettings *settings)
 {
     const size_t jobs = fleet->period.values ? fleet->count : 1;
-    Cohorts cohorts = {.items = malloc(max_size(jobs, MAX_ARC_NODES) * sizeof(Cohort)),
-                       .smoothness = 1};
+    Cohorts cohorts = {
+        .items = malloc(max_size(settings->file ? jobs : 3 * jobs, MAX_ARC_NODES) * sizeof(Cohort)),
+        .smoothness = 1};
     if (!cohorts.items)
         return cohorts;
-    if (fleet->period.values || rates_reach(settings) < LEAST_SPREAD)
+    if (fleet->period.values && !settings->file)
+        integrate_detuned(&cohorts, fleet);
+    else if (fleet->period.values || rates_reach(settings) < LEAST_SPREAD)
         list_kinds(&cohorts, fleet, jobs);
     else if (settings->distribution == RATES_LORENTZIAN)
         integrate_lorentzian(&cohorts, settings);
@@ -126,6 +147,8 @@ Cohorts cohorts_of(const Fleet *fleet, const FleetSettings *settings)
 
 bool cohorts_hold_at(const Cohorts *cohorts, double complex offset)
 {
+    if (cohorts->stops_at_axis)
+        return cimag(offset) <= 0;
     return cohorts->arc_radius == 0 ||
            cimag(catanh(offset / cohorts->arc_radius)) < TRUSTED_SHARE_OF_ARC * cohorts->arc_angle;
 }

@@ -20,6 +20,7 @@ typedef struct {
     size_t count;
     size_t real_kinds; /* the first this many stand for poles of the fleet, the rest for an arc */
     double arc_radius, arc_angle; /* e = radius tanh(t + i angle), for real t */
+    bool stops_at_axis;           /* the sum holds only on the axis and to its right */
     double smoothness;   /* the share of the way to the arc over which the density changes little */
     double growth_floor; /* the least growth that counts as instability, in 1/s */
 } Cohorts;

@@ -26,6 +26,7 @@ static double choose_step(const Daido *model, double delay)
 static void acting_field(Flow *flow, double step, const double *theta, double complex *field)
 {
     const double now = (double)flow->steps_taken, sensed = step - flow->lag;
+    const double past = (double)flow->past_steps;
     const size_t size = flow->model->harmonics * sizeof *field;
     double complex lead[MAX_HARMONICS];
     const bool looks_ahead = sensed > now + 1e-9;
@@ -33,11 +34,11 @@ static void acting_field(Flow *flow, double step, const double *theta, double co
         daido_field(flow->model, theta, flow->lag == 0 ? field : lead);
     if (flow->lag == 0 && !looks_ahead)
         memcpy(field, flow->field, size);
-    else if (flow->lag >= 1 && now < flow->lag)
+    else if (flow->lag >= 1 && now < flow->lag && flow->past_steps == 0)
         memset(field, 0, size); /* before time 0 the sensor read a steady power */
     else if (flow->lag > 0)
-        trail_read(&flow->fields, greater(sensed, 0), looks_ahead ? (const double *)lead : NULL,
-                   step, (double *)field);
+        trail_read(&flow->fields, greater(sensed + past, 0),
+                   looks_ahead ? (const double *)lead : NULL, step + past, (double *)field);
 }
 
 static void slope_at(Flow *flow, double step, const double *theta, double *slope)
@@ -63,21 +64,40 @@ static void arrive(Flow *flow)
     memcpy(trail_extend(&flow->fields), flow->field, flow->model->harmonics * sizeof *flow->field);
 }
 
-bool flow_start(Flow *flow, Daido *model, const Fleet *fleet, double *theta, double delay,
-                double duration)
+/* Resamples the end of the earlier run's trail onto this run's steps, and into its frame. */
+static void inherit_trail(Flow *flow, const Flow *earlier)
+{
+    for (size_t k = flow->past_steps; k > 0; k--) {
+        const double before = (double)k * flow->step;
+        const double step = (double)(earlier->fields.count - 1) - before / earlier->step;
+        double complex *field = (double complex *)trail_extend(&flow->fields);
+        if (step < 0)
+            continue; /* before the first run, so still zero */
+        trail_read(&earlier->fields, step, NULL, 0, (double *)field);
+        for (size_t m = 1; m <= flow->model->harmonics; m++)
+            field[m - 1] *=
+                cexp(TWO_PI * I * (double)m * (flow->frame_rate - earlier->frame_rate) * before);
+    }
+    flow->noise_drawn = earlier->noise_drawn;
+}
+
+bool flow_start(Flow *flow, Daido *model, const Fleet *fleet, Launch launch)
 {
     gsl_use_status_codes();
-    if (model->closure != CLOSURE_DELAYED)
-        delay = 0;
-    *flow = (Flow){model, fleet, theta, choose_step(model, delay)};
+    const bool keeps_delay = model->closure == CLOSURE_DELAYED;
+    const double delay = keeps_delay ? launch.delay : 0;
+    *flow = (Flow){model, fleet, launch.theta, choose_step(model, delay), model->mean_rate};
     flow->lag = delay < flow->step ? delay / flow->step : round(delay / flow->step);
+    const double memory = keeps_delay ? ceil(launch.memory / flow->step) : 0;
+    flow->past_steps = launch.earlier ? (size_t)memory : 0;
     flow->stepper = gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkck, model->count);
     flow->slope = malloc(model->count * sizeof(double));
     flow->step_error = malloc(model->count * sizeof(double));
-    if (!theta || !flow->stepper || !flow->slope || !flow->step_error ||
-        !trail_init(&flow->fields, 2 * model->harmonics,
-                    lesser(flow->lag, duration / flow->step + 4)))
+    if (!flow->theta || !flow->stepper || !flow->slope || !flow->step_error ||
+        !trail_init(&flow->fields, 2 * model->harmonics, memory + 4))
         return false;
+    if (launch.earlier)
+        inherit_trail(flow, launch.earlier);
     arrive(flow);
     return true;
 }
@@ -94,8 +114,9 @@ void flow_free(Flow *flow)
 
 /* Jitter adds a variance of jitter^2 cycles^2 an iteration. Half a step's worth comes before the
    drift and half after (Strang's splitting), which keeps averages second order. */
-static void diffuse(Flow *flow, uint64_t half_step)
+static void diffuse(Flow *flow)
 {
+    const uint64_t half_step = flow->noise_drawn++;
     const Daido *model = flow->model;
     for (size_t i = 0; i < model->count; i++) {
         const double iterations = fabs(model->mean_rate + model->detuning[i]) * flow->step / 2;
@@ -108,7 +129,7 @@ bool flow_advance(Flow *flow)
 {
     const bool jitters = fleet_jitters(flow->fleet);
     if (jitters) {
-        diffuse(flow, 2 * flow->steps_taken);
+        diffuse(flow);
         daido_place(flow->model, flow->theta);
         daido_field(flow->model, flow->theta, flow->field);
     }
@@ -118,7 +139,7 @@ bool flow_advance(Flow *flow)
                               flow->slope, NULL, &system) != GSL_SUCCESS)
         return false;
     if (jitters)
-        diffuse(flow, 2 * flow->steps_taken + 1);
+        diffuse(flow);
     flow->steps_taken++;
     arrive(flow);
     return true;

@@ -12,10 +12,13 @@ typedef struct {
     const Fleet *fleet;
     double *theta;
     double step;
-    double lag; /* the delay in steps; 0 if the closure keeps none */
+    double frame_rate; /* kept, as a finished flow outlives its model */
+    double lag;        /* the delay in steps; 0 if the closure keeps none */
     size_t steps_taken;
     double complex field[MAX_HARMONICS]; /* at the present step */
     Trail fields;
+    size_t past_steps; /* rows of it that come before step 0; none unless there was a run before */
+    uint64_t noise_drawn; /* half steps, over all runs of a continuation */
 
     gsl_odeiv2_step *stepper;
     double *slope, *step_error;
@@ -24,8 +27,14 @@ typedef struct {
 /* A step that resolves the coupling and the beats between jobs. */
 double flow_step_for(double coupling, double beat, double period, double delay);
 
-/* Takes over `theta`, the starting phases. The model is left placed at the present step. */
-bool flow_start(Flow *flow, Daido *model, const Fleet *fleet, double *theta, double delay,
-                double duration);
+typedef struct {
+    double *theta;       /* the starting phases, which the flow takes over */
+    const Flow *earlier; /* the run before, in a continuation; else NULL */
+    double delay;
+    double memory; /* how far back the trail must reach */
+} Launch;
+
+/* The model is left placed at the present step. */
+bool flow_start(Flow *flow, Daido *model, const Fleet *fleet, Launch launch);
 bool flow_advance(Flow *flow);
 void flow_free(Flow *flow);

@@ -78,7 +78,7 @@ static void keep_if_strong(Place *places, size_t count, Place place)
 static bool chase_from_line(Search *search, double growth, const Context *context, Error *error)
 {
     Walk walk;
-    walk_begin(&walk, search->loop, growth);
+    walk_begin(&walk, search->loop, growth, 0);
     while (walk.to.frequency < ((double)search->harmonics + 0.75) * search->loop->mean_rate) {
         if (!walk_on(&walk, 0, context, error))
             return false;
@@ -103,7 +103,7 @@ static double free_rate(const Loop *loop, size_t harmonic)
     const Cohorts *cohorts = loop->cohorts;
     double rate = cohorts->real_kinds
                       ? -INFINITY
-                      : -cohorts_depth(cohorts) * (double)harmonic * loop->mean_rate;
+                      : 0 - cohorts_depth(cohorts) * (double)harmonic * loop->mean_rate;
     for (size_t i = 0; i < cohorts->real_kinds; i++)
         rate = greater(rate, creal(loop_pole(loop, i, harmonic)));
     return rate;

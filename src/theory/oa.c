@@ -26,7 +26,8 @@ enum {
 };
 
 static const char *const cautions[] = {
-    "does not apply: it needs Lorentzian rates, no jitter, the linear law and no twist; see onset",
+    "does not apply: it needs Lorentzian rates, the linear law, and no jitter, scattering or "
+    "twist; see onset",
     "not locked: there is no stable locked state at this gain, so there is no frequency",
     "unsteady: the gain is above onset, yet no steady locked state is stable",
     "cutoff ignored: the theory is for uncut rates; a cutoff raises a simulated r a little",
@@ -43,6 +44,8 @@ static const char *oa_objection(const Point *point)
         return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";
     if (settings->fleet.jitter > 0)
         return "the reduction does not hold with jitter; use the onset model";
+    if (settings->scatter.detune > 0 || isfinite(settings->scatter.timetable))
+        return "scattered jobs are no longer Lorentzian; for detuning, use the onset model";
     if (settings->throttle.law != LAW_LINEAR || settings->throttle.power_exponent != 0)
         return "it needs the linear law and a throttle.power_exponent of 0; use the onset model";
     if (settings->averaged.closure == CLOSURE_TWISTED)
@@ -102,8 +105,10 @@ static Locked locked_state(const Settings *settings, double critical)
                     fleet.rate - coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
 }
 
-static bool oa_solve(const Point *point, const Context *context, Output *output, Error *error)
+static bool oa_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+                     Error *error)
 {
+    (void)carry;
     const Settings *settings = &point->settings;
     double *critical = output->values[GAIN_CRITICAL];
     for (size_t m = 1; m <= (size_t)settings->record.harmonics; m++) {

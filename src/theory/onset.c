@@ -19,17 +19,18 @@ static const Variable variables[VARIABLES] = {
 };
 
 enum {
-    FLOORED = 1 << 0,
-    IDLE = 1 << 1,
-    SATURATED = 1 << 2,
-    NEVER_CRITICAL = 1 << 3,
-    RUNAWAY = 1 << 4,
-    DIRECT = 1 << 5,
-    FEW_JOBS = 1 << 6,
-    BOUNDED = 1 << 7,
+    FLOORED = 1 << 1,
+    IDLE = 1 << 2,
+    SATURATED = 1 << 3,
+    NEVER_CRITICAL = 1 << 4,
+    RUNAWAY = 1 << 5,
+    DIRECT = 1 << 6,
+    FEW_JOBS = 1 << 7,
+    BOUNDED = 1 << 8,
 };
 
 static const char *const cautions[] = {
+    "does not apply: on a timetable the jobs have no free phases to fall into step",
     "growth floor: jobs are identical or listed, so only growth above 0.001 a period counts",
     "cap not reached: the mean power is under the cap; only peaks or a locked fleet are throttled",
     "saturated: the throttle sits at throttle.max_slowdown, where it no longer couples the jobs",
@@ -47,10 +48,18 @@ typedef struct {
     Throttle throttle;
     Cohorts cohorts;
     Loop loop;
+    double order_floor;
     Error *error;
     bool failed;
     Margins latest; /* of the last state tried */
 } Analysis;
+
+static const char *onset_objection(const Point *point)
+{
+    return isfinite(point->settings.scatter.timetable)
+               ? "on a timetable the jobs have no free phases; use the dde model"
+               : NULL;
+}
 
 static bool analysis_start(Analysis *analysis, const Point *point, const Context *context,
                            Error *error)
@@ -58,6 +67,8 @@ static bool analysis_start(Analysis *analysis, const Point *point, const Context
     *analysis = (Analysis){.context = context, .error = error};
     if (!fleet_outline(&analysis->fleet, &point->settings, point->roster, error))
         return false;
+    analysis->order_floor = point->roster ? fleet_order_floor(&analysis->fleet)
+                                          : 1 / sqrt((double)point->settings.fleet.jobs);
     analysis->throttle = throttle_for(&point->settings.throttle, &analysis->fleet);
     analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
     return (analysis->cohorts.items &&
@@ -95,7 +106,7 @@ static double instability(double slowdown, void *context)
     const double over_cap = steady.load - analysis->throttle.setpoint;
     if (slowdown == 0)
         return -over_cap;
-    if (!margins_at(analysis, steady, over_cap > 0 ? 2 * slowdown / over_cap : INFINITY, 0))
+    if (!margins_at(analysis, steady, over_cap > 0 ? 1.5 * slowdown / over_cap : INFINITY, 0))
         return NAN;
     return slowdown / analysis->latest.gain - over_cap;
 }
@@ -104,11 +115,11 @@ static double instability(double slowdown, void *context)
 static bool critical_under_cap(Analysis *analysis, Margins *critical)
 {
     /* Slowing stretches the period, which turns the delay's phase. */
-    const double stride = lesser(0.04, 0.05 * analysis->fleet.mean_period / analysis->loop.delay);
+    const double stride = lesser(0.05, 0.04 * analysis->fleet.mean_period / analysis->loop.delay);
     double stable = 0, tried = 0, excess = -1;
     while (excess < 0 && tried < analysis->throttle.most) {
         stable = tried;
-        tried = lesser(tried + greater(stride * (1 - tried), 1e-3), analysis->throttle.most);
+        tried = lesser(tried + greater(stride, 1e-3), analysis->throttle.most);
         excess = instability(tried, analysis);
     }
     if (excess >= 0) {
@@ -122,8 +133,7 @@ static bool critical_under_cap(Analysis *analysis, Margins *critical)
     return !analysis->failed;
 }
 
-/* Under the linear law this also gives the delay margin at `gain`. */
-static bool find_critical(Analysis *analysis, double gain, Margins *critical)
+static bool find_critical(Analysis *analysis, Margins *critical)
 {
     const Throttle *throttle = &analysis->throttle;
     const OperatingPoint unthrottled = state_at(analysis, 0);
@@ -132,17 +142,19 @@ static bool find_critical(Analysis *analysis, double gain, Margins *critical)
         return true;
     if (throttle->least == 0)
         return critical_under_cap(analysis, critical);
-    const bool ok = margins_at(analysis, unthrottled, INFINITY, gain);
+    const bool ok = margins_at(analysis, unthrottled, INFINITY, 0);
     *critical = analysis->latest;
     return ok;
 }
 
 bool onset_critical_gain(const Point *point, const Context *context, double *gain, Error *error)
 {
+    if (onset_objection(point))
+        return REFUSE(error, "throttle.gain is in Kc, but %s", onset_objection(point));
     Analysis analysis;
     Margins critical = {.gain = NAN};
     const bool ok =
-        analysis_start(&analysis, point, context, error) && find_critical(&analysis, 0, &critical);
+        analysis_start(&analysis, point, context, error) && find_critical(&analysis, &critical);
     *gain = critical.gain;
     analysis_free(&analysis);
     return ok;
@@ -155,27 +167,27 @@ static unsigned cautions_for(const Analysis *analysis, OperatingPoint steady, Ma
            (throttle_is_saturated(&analysis->throttle, steady) ? SATURATED : 0) |
            (isinf(critical.gain) ? NEVER_CRITICAL : 0) | (critical.frequency == 0 ? RUNAWAY : 0) |
            (isinf(critical.frequency) ? DIRECT : 0) |
-           (fleet_order_floor(&analysis->fleet) > 0.1001 ? FEW_JOBS : 0);
+           (analysis->order_floor > 0.1001 ? FEW_JOBS : 0);
 }
 
 static bool report(Analysis *analysis, size_t harmonics, Output *output)
 {
     const Throttle *throttle = &analysis->throttle;
     Margins critical;
-    if (!find_critical(analysis, throttle->gain, &critical))
+    if (!find_critical(analysis, &critical))
         return false;
     const OperatingPoint steady = operating_point(throttle, &analysis->fleet);
     output->cautions = cautions_for(analysis, steady, critical);
     const double gain = output->cautions & (IDLE | SATURATED) ? 0 : throttle->gain;
-    if (throttle->least == 0) {
-        if (gain > 0 && !margins_at(analysis, steady, 1.001 * gain, gain))
-            return false;
-        critical.extra_delay = gain > 0 ? analysis->latest.extra_delay : INFINITY;
-    }
+    /* Under a cap, a state beyond the first unstable one may be stable again. */
+    const bool may_be_stable = gain < critical.gain || throttle->least == 0;
+    analysis->latest.extra_delay = may_be_stable ? INFINITY : 0;
+    if (gain > 0 && may_be_stable && !margins_at(analysis, steady, 1.001 * gain, gain))
+        return false;
     *output->values[GAIN_CRITICAL] = critical.gain;
     *output->values[FREQUENCY] = critical.frequency / TWO_PI;
     *output->values[GAIN_MARGIN] = critical.gain / throttle->gain;
-    *output->values[DELAY_MARGIN] = critical.extra_delay;
+    *output->values[DELAY_MARGIN] = analysis->latest.extra_delay;
 
     bool bounded = false;
     loop_settle(&analysis->loop, throttle, steady);
@@ -185,8 +197,10 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
     return ok;
 }
 
-static bool onset_solve(const Point *point, const Context *context, Output *output, Error *error)
+static bool onset_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+                        Error *error)
 {
+    (void)carry;
     Analysis analysis;
     const bool ok = analysis_start(&analysis, point, context, error) &&
                     report(&analysis, (size_t)point->settings.record.harmonics, output);
@@ -197,7 +211,8 @@ static bool onset_solve(const Point *point, const Context *context, Output *outp
 static Cost onset_cost(const Point *point)
 {
     const Settings *settings = &point->settings;
-    const double jobs = point->roster ? (double)settings->fleet.jobs : 0;
+    const double jobs =
+        point->roster ? (double)settings->fleet.jobs : 600 * (settings->scatter.detune > 0);
     const double periods = settings->throttle.delay / settings->fleet.period;
     const double states = settings->throttle.law == LAW_CAP ? 6 + periods : 1;
     const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
@@ -210,6 +225,7 @@ const Model onset_model = {
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,
+    .objection = onset_objection,
     .cost = onset_cost,
     .solve = onset_solve,
 };

@@ -32,14 +32,14 @@ static void add_knot(Walk *walk)
     }
 }
 
-void walk_begin(Walk *walk, const Loop *loop, double growth)
+void walk_begin(Walk *walk, const Loop *loop, double growth, double frequency)
 {
-    *walk = (Walk){loop, growth, .clearance = 1e-4 * loop->mean_rate, .ceiling = INFINITY,
-                   .stretch_end = 1.3 * loop->fastest_rate};
-    /* Start just above the real axis, and mirror the first knot below it. */
-    add_knot(walk);
-    walk->knots[2] = (Place){-walk->knots[3].frequency, conj(walk->knots[3].gain)};
-    add_knot(walk);
+    *walk =
+        (Walk){loop, growth, .clearance = 1e-6 * loop->mean_rate, .ceiling = INFINITY,
+               .stretch_end = greater(frequency, 0.3 * loop->fastest_rate) + loop->fastest_rate};
+    walk->knots[3].frequency = greater(frequency, 1e-4 * loop->mean_rate);
+    for (int i = 0; i < 3; i++)
+        add_knot(walk);
     const Place first = walk->knots[2];
     walk->to =
         (Place){first.frequency, first.gain * cexp(-(growth + I * first.frequency) * loop->delay)};

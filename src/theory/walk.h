@@ -27,7 +27,8 @@ typedef struct {
     double rising_ceiling, stretch_end;
 } Walk;
 
-void walk_begin(Walk *walk, const Loop *loop, double growth);
+/* Starts at growth + i frequency, or a little above. */
+void walk_begin(Walk *walk, const Loop *loop, double growth, double frequency);
 
 /* Takes a step. Where |L| is below `faint` the delay's turns are not followed. */
 bool walk_on(Walk *walk, double faint, const Context *context, Error *error);

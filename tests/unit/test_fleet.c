@@ -45,17 +45,18 @@ Test(jitter, has_mean_one_and_the_stated_deviation)
     const Fleet fleet = {.period.shared = 2, .jitter.shared = 0.2, .seed = 1};
     static double lengths[MANY];
     for (size_t i = 0; i < MANY; i++)
-        lengths[i] = iteration_length(&fleet, i % 100, i / 100);
+        lengths[i] = job_iteration(&fleet, i % 100, i / 100).comm;
     EXPECT_NEAR(gsl_stats_mean(lengths, 1, MANY), 2, 4 * 0.4 / sqrt(MANY));
     EXPECT_RELATIVE(gsl_stats_sd(lengths, 1, MANY), 0.4, 0.03);
 }
 
-Test(phases, theta_and_x_are_inverses)
+Test(phases, theta_is_the_share_of_time_gone)
 {
     for (int i = 0; i < 100; i++) {
         const double duty = draw(0.01, 0.99), speed = draw(0.1, 1.9), x = draw(0, 1);
-        EXPECT_NEAR(x_from_theta(theta_from_x(x, duty, speed), duty, speed), x, 1e-14);
-        EXPECT_NEAR(theta_from_x(duty, duty, speed), duty_at(duty, speed), 1e-14);
+        const double steady = duty_at(duty, speed), theta = move_edge(x, duty, steady);
+        EXPECT_NEAR(move_edge(theta, steady, duty), x, 1e-13);
+        EXPECT_NEAR(theta * stretch_at(duty, speed), x + lesser(x, duty) * (1 / speed - 1), 1e-13);
     }
 }
 

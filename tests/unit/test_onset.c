@@ -6,7 +6,7 @@
 
 #define ONSET "models=onset fleet.period=1 "
 
-enum { FLOORED = 1, IDLE = 2, SATURATED = 4, NEVER_CRITICAL = 8, RUNAWAY = 16, DIRECT = 32 };
+enum { FLOORED = 2, IDLE = 4, SATURATED = 8, NEVER_CRITICAL = 16, RUNAWAY = 32, DIRECT = 64 };
 
 static const struct {
     const char *settings;
@@ -94,13 +94,15 @@ Test(onset, a_file_of_many_jobs_is_like_their_density)
 Test(onset, the_arc_gives_the_integral_over_real_rates)
 {
     for (int trial = 0; trial < 24; trial++) {
-        Settings settings = {.fleet = {200000, 1, draw(0.1, 0.9), 2, 1, .distribution = trial % 4}};
+        Settings settings = {.fleet = {200000, 1, draw(0.1, 0.9), 2, 1, .distribution = trial % 4},
+                             .scatter.timetable = INFINITY};
         settings.fleet.spread = pow(10, draw(-2.5, -0.7));
         settings.fleet.cutoff = lesser(settings.fleet.spread * pow(10, draw(-0.3, 1.3)), 0.8);
         double complex response[2];
         const double complex lambda =
             TWO_PI * (settings.fleet.spread / 2 + I * (1 + settings.fleet.spread * draw(-2, 2)));
         for (int listed = 0; listed < 2; listed++) {
+            settings.fleet.file = listed;
             Fleet fleet;
             Error error;
             Loop loop;
@@ -183,7 +185,7 @@ Test(onset, special_cases_are_right_and_explained)
     cr_expect(isinf(value(result, "onset_gain_critical")) &&
               isinf(value(result, "onset_delay_margin")));
     cr_expect(value(result, "onset_growth_rate") < 0);
-    cr_expect_eq((int)value(result, "onset_status") & 15, IDLE | NEVER_CRITICAL);
+    cr_expect_eq((int)value(result, "onset_status") & 31, IDLE | NEVER_CRITICAL);
     cr_expect((int)value(solve(CAPPED " throttle.gain=50", "40%"), "onset_status") & SATURATED);
 
     result = solve(ONSET "throttle.delay=1e-5 throttle.power_exponent=1");
