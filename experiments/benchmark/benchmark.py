@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import statistics
 import subprocess
 import tempfile
@@ -113,12 +114,16 @@ def scaling() -> None:
 
 
 def threads() -> None:
-    sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:24:24", "-o", "out.h5"]
-    for name, settings, options in [("A sweep of 744 default points", [], sweep),
+    sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:16:16"]
+    for name, settings, options in [("A sweep of 496 default points", [], sweep),
                                     ("One run of 1,000,000 jobs", ["fleet.jobs=1e6"], [])]:
-        one, two = measure([capsync(*settings, options=[*options, "-j", count]) for count in "12"],
-                           cores=2, budget=20)
-        print(f"- {name}: {one.seconds / two.seconds:.2f} times as fast on two threads")
+        def command(count: int, output: str = "out.h5") -> Command:
+            return capsync(*settings, options=[*options, "-j", str(count), "-o", output])
+        # Two unrelated processes show what the machine itself makes of two cores.
+        pair = f"{shlex.join(command(1))} & {shlex.join(command(1, 'other.h5'))}; wait"
+        one, two, both = measure([command(1), command(2), ["sh", "-c", pair]], cores=2, budget=60)
+        print(f"- {name}: {one.seconds / two.seconds:.2f} times as fast on two threads; "
+              f"two separate runs reach {2 * one.seconds / both.seconds:.2f}")
 
 
 def onset() -> None:
