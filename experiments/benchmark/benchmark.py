@@ -39,7 +39,7 @@ def measure(commands: Sequence[Command], cores: int = 1, budget: float = 8) -> l
     os.sched_setaffinity(0, sorted(allowed)[:cores])
     megabytes = [peak_megabytes(command) for command in commands]
     times: list[list[float]] = [[] for _ in commands]
-    while len(times[0]) < 3 or sum(map(sum, times)) < budget:
+    while len(times[0]) < 3 or np.sum(times) < budget:
         for command, record in zip(commands, times):
             Path("out.h5").unlink(missing_ok=True)
             began = time.perf_counter()
@@ -115,10 +115,10 @@ def scaling() -> None:
 
 def threads() -> None:
     sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:16:16"]
-    for name, settings, options in [("A sweep of 496 default points", [], sweep),
-                                    ("One run of 1,000,000 jobs", ["fleet.jobs=1e6"], [])]:
+    for name, options in [("A sweep of 496 default points", sweep),
+                          ("One run of 1,000,000 jobs", ["--set", "fleet.jobs=1e6"])]:
         def command(count: int, output: str = "out.h5") -> Command:
-            return capsync(*settings, options=[*options, "-j", str(count), "-o", output])
+            return capsync(options=[*options, "-j", str(count), "-o", output])
         # Two unrelated processes show what the machine itself makes of two cores.
         pair = f"{shlex.join(command(1))} & {shlex.join(command(1, 'other.h5'))}; wait"
         one, two, both = measure([command(1), command(2), ["sh", "-c", pair]], cores=2, budget=60)

@@ -1,6 +1,8 @@
 """One point of the dde model: its power, its order parameters and its spectrum."""
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -42,8 +44,8 @@ def draw_order_means(axes: Axes, order: Variable) -> None:
     axes.set(ylabel="mean order parameter", ylim=(0, 1.02))
 
 
-def draw_spectrum(axes: Axes, density: Variable, **look: object) -> None:
-    axes.plot(density.axes[0].values[1:], density.values[1:], **{"linewidth": 1, **look})
+def draw_spectrum(axes: Axes, density: Variable, **look: Any) -> None:
+    axes.plot(density.axes[0].values[1:], density.values[1:], linewidth=1, **look)
     if np.any(density.values[1:] > 0):
         axes.set_yscale("log")
     axes.set(xlabel="frequency (Hz)", ylabel=style.label(density))

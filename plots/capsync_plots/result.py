@@ -138,6 +138,11 @@ class Result:
         return float(self[name].values)
 
     @property
+    def jobs(self) -> float:
+        """How many equal jobs the fleet is like, at the first point."""
+        return float(self["dde_r_floor"].values.flat[0] ** -2)
+
+    @property
     def sweep_axes(self) -> list[str]:
         return [dimension[0].name.lstrip("/") for dimension in self._file["status"].dims]
 

@@ -7,7 +7,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import Colormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 
 from . import style
@@ -73,13 +73,16 @@ def colour_norm(variable: Variable, factor: float) -> Normalize:
     return Normalize(finite.min(), finite.max())
 
 
+def colour_map() -> Colormap:
+    return matplotlib.colormaps["viridis"].with_extremes(bad="#DDDDDD")
+
+
 def cell_edges(axis: Axis) -> Floats:
     centres = np.sort(style.positions(axis))
     logarithmic = style.is_logarithmic(axis)
     if logarithmic:
         centres = np.log(centres)
-    padded = np.concatenate(([2 * centres[0] - centres[1]], centres,
-                             [2 * centres[-1] - centres[-2]]))
+    padded = np.array([2 * centres[0] - centres[1], *centres, 2 * centres[-1] - centres[-2]])
     edges: Floats = (padded[1:] + padded[:-1]) / 2
     return np.exp(edges) if logarithmic else edges
 
@@ -90,9 +93,8 @@ def draw_map(axes: Axes, variable: Variable, norm: Normalize, factor: float = 1)
     rows, columns = np.argsort(style.positions(across)), np.argsort(style.positions(up))
     mesh = axes.pcolormesh(
         cell_edges(across), cell_edges(up),
-        np.ma.masked_invalid(variable.values[np.ix_(rows, columns)].T / factor),
-        norm=norm, cmap=matplotlib.colormaps["viridis"].with_extremes(bad="#DDDDDD"),
-        rasterized=True)
+        variable.values[np.ix_(rows, columns)].T / factor,
+        norm=norm, cmap=colour_map(), rasterized=True)
     style.dress(axes, "x", across)
     style.dress(axes, "y", up)
     axes.set(xlim=cell_edges(across)[[0, -1]], ylim=cell_edges(up)[[0, -1]])

@@ -18,7 +18,7 @@ extern const Command run_command, show_command, plot_command, merge_command, key
 
 /* The MPI program calls this first: `run` then has partners, and shares its CPUs with others. */
 struct Partners;
-void run_with_partners(struct Partners *partners, int cpu_sharers);
+void run_with_partners(struct Partners *others, int sharers);
 
 /* Runs the command that the arguments name, and returns the exit status. */
 int dispatch(int argc, char **argv);

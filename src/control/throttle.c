@@ -24,7 +24,9 @@ Throttle throttle_for(const ThrottleSettings *settings, const Fleet *fleet)
         throttle.setpoint = mean_gate(fleet, 1);
         throttle.least = -settings->max_slowdown;
     } else {
-        throttle.setpoint = (settings->cap - fleet->base_power) / fleet->swing;
+        /* A sweep may include a cap of none, which is one that no load reaches. */
+        throttle.setpoint = lesser((settings->cap - fleet->base_power) / fleet->swing, 1e100);
+        throttle.is_cap = true;
         if (isfinite(settings->band))
             throttle.gain = settings->max_slowdown * fleet->swing / settings->band;
     }

@@ -11,6 +11,7 @@ typedef struct {
     double setpoint;    /* the load at which slowdown is 0 */
     double least, most; /* slowdown; negative is a boost */
     double power_exponent;
+    bool is_cap;
 } Throttle;
 
 Throttle throttle_for(const ThrottleSettings *settings, const Fleet *fleet);
@@ -44,7 +45,7 @@ OperatingPoint steady_state(const Throttle *throttle, const Fleet *fleet, double
    the limit of slowdown. */
 static inline bool throttle_is_idle(const Throttle *throttle, OperatingPoint steady)
 {
-    return throttle->least == 0 && steady.load <= throttle->setpoint && steady.slowdown == 0;
+    return throttle->is_cap && steady.load <= throttle->setpoint && steady.slowdown == 0;
 }
 
 static inline bool throttle_is_saturated(const Throttle *throttle, OperatingPoint steady)

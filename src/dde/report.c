@@ -35,6 +35,8 @@ static void report_power(const Simulation *sim)
     for (size_t i = 0; values[DDE_POWER_SERIES] && i < sim->meter.bins; i++)
         values[DDE_POWER_SERIES][i] = base + swing * values[DDE_POWER_SERIES][i];
 
+    if (sim->problem.delay > sim->state.elapsed + sim->meter.transient)
+        sim->output->cautions |= DDE_LONG_DELAY;
     if (slowdown != 0 && fabs(slowdown) > 0.99 * sim->problem.throttle.most)
         sim->output->cautions |= DDE_SATURATED;
     if (sim->settings->throttle.law == LAW_CAP && slowdown == 0 && totals->over_cap == 0)

@@ -119,5 +119,6 @@ const char *const dde_cautions[] = {
     "never throttled: power stays under the cap, so the jobs are independent",
     "harmonics unresolved: record.power_interval is too long for some line amplitudes",
     "too short: under two periods are measured, so there is no spectrum",
+    "long delay: the throttle first answers the jobs after the transient; raise run.duration",
     NULL,
 };

@@ -32,6 +32,7 @@ enum {
     DDE_NEVER_THROTTLED = 1 << 2,
     DDE_LINES_UNRESOLVED = 1 << 3,
     DDE_TOO_SHORT = 1 << 4,
+    DDE_LONG_DELAY = 1 << 5,
 };
 
 extern const Variable dde_variables[DDE_VARIABLES];

@@ -200,6 +200,12 @@ bool scenario_states(const Scenario *scenario, const Key *key)
     return scenario->entries[key_index(key)].given || scenario_axis(scenario, key);
 }
 
+bool scenario_has_cap(const Scenario *scenario)
+{
+    return isfinite(ENTRY(scenario, throttle.cap)->value.number) ||
+           scenario_axis(scenario, KEY(throttle.cap));
+}
+
 bool scenario_is_blank(const Scenario *scenario)
 {
     for (const Key *key = keys; key < keys + key_count; key++)

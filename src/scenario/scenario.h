@@ -56,6 +56,9 @@ const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key);
 /* Whether the user set or swept the key. */
 bool scenario_states(const Scenario *scenario, const Key *key);
 
+/* At some point, at least. */
+bool scenario_has_cap(const Scenario *scenario);
+
 bool scenario_is_blank(const Scenario *scenario);
 
 /* Whether the key's own value counts. A swept key's does not, but for fleet.period, which stays

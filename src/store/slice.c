@@ -160,6 +160,8 @@ bool slice_read(Slice *slice, const Result *result, const Field *field, const Se
             slice->count *= box.length[i];
         }
     }
+    if (field->caption.type == CELL_INTEGER && slice->count < box_size(&box))
+        return REFUSE(error, "%s holds codes, which have no mean", field->caption.name);
     slice->values = calloc(slice->count, sizeof *slice->values);
     if (!slice->values)
         return FAIL(error, "%s does not fit in memory; select less of it", field->caption.name);

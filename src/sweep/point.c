@@ -55,8 +55,6 @@ static bool check_keys_agree(const Point *point, Error *error)
         return REFUSE(error, "fleet.compute_power (%s) must be above fleet.comm_power (%s)",
                       label_value(settings->fleet.compute_power, "W").text,
                       label_value(settings->fleet.comm_power, "W").text);
-    if (settings->throttle.law == LAW_CAP && isinf(settings->throttle.cap))
-        return REFUSE(error, "throttle.law is cap, so set a throttle.cap");
     if (settings->scatter.detune > 0 && isfinite(settings->scatter.timetable))
         return REFUSE(error,
                       "scatter.timetable gives all jobs one period, so it excludes scatter.detune");
@@ -123,8 +121,8 @@ bool resolve_gain(Point *point, const Context *context, Error *error)
     if (!onset_critical_gain(point, context, &critical, error))
         return false;
     if (isinf(critical))
-        return REFUSE(error, "throttle.gain is in Kc, but no gain makes this fleet unstable; "
-                             "the onset model says why");
+        return REFUSE(error, "throttle.gain is in Kc, but no gain makes this fleet unstable; is "
+                             "the cap above its mean power, or the throttle at its limit?");
     point->settings.throttle.gain = point->gain_in_critical * critical;
     return models_accept(point, error);
 }

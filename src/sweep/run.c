@@ -51,7 +51,10 @@ static size_t count_solved(Run *run, const Solved *list)
     for (; list; list = list->next, count++) {
         run->seconds_solved += task_seconds(run->study, list->task);
         progress->model_seconds += list->seconds;
-        *(list->failure[0] ? &progress->failed : &progress->done) += study_task_points(run->study);
+        for (size_t i = 0; i < study_task_points(run->study); i++) {
+            const double status = list->records[i * run->study->layout.record_length];
+            ++*(status == STATUS_DONE ? &progress->done : &progress->failed);
+        }
         if (list->failure[0]) {
             progress->failure = list->failure;
             report(run);

@@ -4,6 +4,18 @@
 #include "scenario/write.h"
 #include "sweep/models.h"
 
+/* A stored scenario spells out the defaults that depend on other keys. Where it says only what they
+   would, let them follow those keys again, so that adding a cap to an old file enforces it. */
+static void loosen_defaults(Scenario *scenario)
+{
+    Entry *law = ENTRY(scenario, throttle.law), *phases = ENTRY(scenario, start.phases);
+    Entry *series = ENTRY(scenario, record.series);
+    law->given &= (law->value.number == LAW_CAP) != scenario_has_cap(scenario);
+    phases->given &=
+        phases->value.number != (ENTRY(scenario, fleet.file)->path ? START_FILE : START_RANDOM);
+    series->given &= (series->value.number != 0) != (scenario->axis_count == 0);
+}
+
 static bool restore(Scenario *scenario, const Result *result, const char *path, Error *error)
 {
     if (!scenario_read_text(scenario, result->provenance.scenario, path, NULL, error))
@@ -15,6 +27,7 @@ static bool restore(Scenario *scenario, const Result *result, const char *path, 
     }
     for (size_t i = 0; i < scenario->axis_count; i++)
         scenario->axes[i].from_file = false;
+    loosen_defaults(scenario);
     return true;
 }
 

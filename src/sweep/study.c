@@ -37,8 +37,13 @@ static void default_to(Entry *entry, double value)
 static bool settle_defaults(Study *study, Error *error)
 {
     Scenario *scenario = study->scenario;
-    const bool has_cap = isfinite(ENTRY(scenario, throttle.cap)->value.number) ||
-                         scenario_axis(scenario, KEY(throttle.cap));
+    const bool has_cap = scenario_has_cap(scenario);
+    const Entry *law = ENTRY(scenario, throttle.law);
+    const SweepAxis *laws = scenario_axis(scenario, KEY(throttle.law));
+    const bool needs_cap = laws ? laws->count > 1 || axis_value(laws, 0).number == LAW_CAP
+                                : law->given && law->value.number == LAW_CAP;
+    if (needs_cap && !has_cap)
+        return REFUSE(error, "throttle.law is cap, so set a throttle.cap");
     default_to(ENTRY(scenario, throttle.law), has_cap ? LAW_CAP : LAW_LINEAR);
     default_to(ENTRY(scenario, start.phases),
                study->roster.columns[COLUMN_PHASE] ? START_FILE : START_RANDOM);

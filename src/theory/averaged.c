@@ -52,6 +52,14 @@ typedef struct {
     Track tracks[MAX_HARMONICS + 1];
 } Averaged;
 
+/* Whether the throttle oscillates by its own cut in power, whatever the jobs do. */
+static bool rings(const Throttle *throttle, OperatingPoint steady, double delay)
+{
+    return delay > 0 && !throttle_is_idle(throttle, steady) &&
+           !throttle_is_saturated(throttle, steady) &&
+           throttle->gain * steady.load * throttle->power_exponent >= 1 - steady.slowdown;
+}
+
 static double *starting_thetas(const Averaged *run, const Roster *roster)
 {
     const double speed = 1 - run->steady.slowdown;
@@ -72,7 +80,7 @@ static bool launch(Averaged *run, const Roster *roster, const Carry *carry)
                               ? carry->longest_delay
                               : lesser(delay, settings->run.duration + 4 * settings->fleet.period);
     const Launch from = {earlier ? earlier->theta : starting_thetas(run, roster), earlier, delay,
-                         memory};
+                         carry ? settings->run.duration : 0, memory};
     if (earlier)
         earlier->theta = NULL;
     return flow_start(&run->flow, &run->model, &run->fleet, from);
@@ -107,9 +115,7 @@ static bool start(Averaged *run, const Point *point, const Carry *carry, Error *
     const bool coupled = !throttle_is_idle(&run->throttle, run->steady) &&
                          !throttle_is_saturated(&run->throttle, run->steady);
     const double gain = coupled ? run->throttle.gain : 0;
-    const double direct_gain =
-        gain * run->steady.load * run->throttle.power_exponent / (1 - run->steady.slowdown);
-    if (direct_gain >= 1 && settings->throttle.delay > 0) {
+    if (rings(&run->throttle, run->steady, settings->throttle.delay)) {
         run->output->cautions = UNSTABLE_LOOP;
         return true;
     }
@@ -125,7 +131,8 @@ static bool take_sample(Averaged *run, double time, const Context *context, doub
 {
     const size_t harmonics = (size_t)run->settings->record.harmonics;
     const double step = time / run->flow.step;
-    while ((double)run->orders.count < greater(floor(step) + 3, 4)) {
+    while ((double)run->orders.count < greater(floor(step) + 3, 4) &&
+           run->flow.steps_taken < run->flow.last_step) {
         const double done =
             (double)run->orders.count * run->flow.step / run->settings->run.duration;
         if (!context_proceed(context, lesser(done, 1), error))
@@ -212,8 +219,23 @@ static double estimated_steps(const Settings *settings, double span)
     return span / flow_step_for(coupling, beat, settings->fleet.period, 0);
 }
 
+/* Where finding that out would take long, the solver does. */
+static bool plainly_rings(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    Fleet fleet;
+    Error ignored;
+    if (settings->throttle.power_exponent == 0 || point->roster || settings->scatter.detune > 0 ||
+        !isnan(point->gain_in_critical) || !fleet_outline(&fleet, settings, NULL, &ignored))
+        return false;
+    const Throttle throttle = throttle_for(&settings->throttle, &fleet);
+    return rings(&throttle, operating_point(&throttle, &fleet), settings->throttle.delay);
+}
+
 static const char *averaged_objection(const Point *point)
 {
+    if (plainly_rings(point))
+        return "at this gain the throttle rings with its own cut in power; use the dde model";
     if (isfinite(point->settings.scatter.timetable))
         return "on a timetable the jobs have no free phases; use the dde model";
     return isfinite(point->settings.kick.at)

@@ -118,6 +118,10 @@ static void integrate_detuned(Cohorts *cohorts, const Fleet *fleet)
                          of_job(fleet->jitter, i)};
     }
     cohorts->stops_at_axis = true;
+    /* Jobs that are still all but identical need the floor as identical ones do. */
+    if (fleet->period.values[0] <
+        (1 + GROWTH_FLOOR / TWO_PI) * fleet->period.values[fleet->count - 1])
+        cohorts->growth_floor = GROWTH_FLOOR / fleet->mean_period;
 }
 
 Cohorts cohorts_of(const Fleet *fleet, const FleetSettings *settings)

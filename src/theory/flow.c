@@ -34,7 +34,7 @@ static void acting_field(Flow *flow, double step, const double *theta, double co
         daido_field(flow->model, theta, flow->lag == 0 ? field : lead);
     if (flow->lag == 0 && !looks_ahead)
         memcpy(field, flow->field, size);
-    else if (flow->lag >= 1 && now < flow->lag && flow->past_steps == 0)
+    else if (flow->lag >= 1 && now + 0.5 < flow->lag && flow->past_steps == 0)
         memset(field, 0, size); /* before time 0 the sensor read a steady power */
     else if (flow->lag > 0)
         trail_read(&flow->fields, greater(sensed + past, 0),
@@ -87,7 +87,10 @@ bool flow_start(Flow *flow, Daido *model, const Fleet *fleet, Launch launch)
     const bool keeps_delay = model->closure == CLOSURE_DELAYED;
     const double delay = keeps_delay ? launch.delay : 0;
     *flow = (Flow){model, fleet, launch.theta, choose_step(model, delay), model->mean_rate};
-    flow->lag = delay < flow->step ? delay / flow->step : round(delay / flow->step);
+    flow->last_step = launch.end > 0 ? (size_t)greater(ceil(launch.end / flow->step), 3) : SIZE_MAX;
+    if (launch.end > 0)
+        flow->step = launch.end / (double)flow->last_step;
+    flow->lag = delay / flow->step;
     const double memory = keeps_delay ? ceil(launch.memory / flow->step) : 0;
     flow->past_steps = launch.earlier ? (size_t)memory : 0;
     flow->stepper = gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkck, model->count);

@@ -14,7 +14,7 @@ typedef struct {
     double step;
     double frame_rate; /* kept, as a finished flow outlives its model */
     double lag;        /* the delay in steps; 0 if the closure keeps none */
-    size_t steps_taken;
+    size_t steps_taken, last_step;
     double complex field[MAX_HARMONICS]; /* at the present step */
     Trail fields;
     size_t past_steps; /* rows of it that come before step 0; none unless there was a run before */
@@ -31,6 +31,7 @@ typedef struct {
     double *theta;       /* the starting phases, which the flow takes over */
     const Flow *earlier; /* the run before, in a continuation; else NULL */
     double delay;
+    double end;    /* if the state is handed on, the time that must fall on a step; else 0 */
     double memory; /* how far back the trail must reach */
 } Launch;
 

@@ -53,6 +53,8 @@ static void chase_root(Search *search, double complex lambda)
 static void chase_from_pole(Search *search, size_t cohort, size_t harmonic)
 {
     const double complex pole = loop_pole(search->loop, cohort, harmonic);
+    if (isnan(creal(pole)))
+        return;
     const double nudge = 1e-6 * search->loop->mean_rate;
     const double complex shift =
         search->gain * nudge / 2 *
@@ -97,15 +99,24 @@ static bool chase_from_line(Search *search, double growth, const Context *contex
     return true;
 }
 
-/* How a harmonic decays with no feedback, or a bound on that for a distribution. */
-static double free_rate(const Loop *loop, size_t harmonic)
+/* How a harmonic decays with no feedback. For a distribution that is only a bound, as it is when
+   jitter puts a pole out of reach and a lower harmonic's stands in. */
+static double free_rate(const Loop *loop, size_t harmonic, bool *bounded)
 {
     const Cohorts *cohorts = loop->cohorts;
-    double rate = cohorts->real_kinds
-                      ? -INFINITY
-                      : 0 - cohorts_depth(cohorts) * (double)harmonic * loop->mean_rate;
-    for (size_t i = 0; i < cohorts->real_kinds; i++)
-        rate = greater(rate, creal(loop_pole(loop, i, harmonic)));
+    if (cohorts->real_kinds == 0) {
+        *bounded = true;
+        return 0 - cohorts_depth(cohorts) * (double)harmonic * loop->mean_rate;
+    }
+    double rate = -INFINITY;
+    for (size_t i = 0; i < cohorts->real_kinds; i++) {
+        double own = NAN;
+        for (size_t m = harmonic; isnan(own); m--) {
+            own = m > 0 ? creal(loop_pole(loop, i, m)) : 0;
+            *bounded |= m < harmonic;
+        }
+        rate = greater(rate, own);
+    }
     return rate;
 }
 
@@ -116,7 +127,7 @@ bool find_growth_rates(const Loop *loop, double gain, size_t harmonics, const Co
     const bool has_many_kinds = cohorts->real_kinds > FEW_KINDS;
     Search search = {loop, gain, harmonics, rates};
     for (size_t m = 1; m <= harmonics; m++)
-        rates[m - 1] = has_many_kinds ? free_rate(loop, m) : -INFINITY;
+        rates[m - 1] = has_many_kinds ? free_rate(loop, m, bounded) : -INFINITY;
     /* Among many kinds, a line further right smooths single jobs away and takes fewer steps. */
     const double line =
         has_many_kinds ? 8 * GROWTH_FLOOR * loop->mean_rate / TWO_PI : cohorts->growth_floor;
@@ -127,9 +138,7 @@ bool find_growth_rates(const Loop *loop, double gain, size_t harmonics, const Co
             chase_from_pole(&search, i, m);
 
     for (size_t m = 1; m <= harmonics; m++)
-        if (isinf(rates[m - 1])) {
-            rates[m - 1] = free_rate(loop, m);
-            *bounded |= cohorts->real_kinds == 0;
-        }
+        if (isinf(rates[m - 1]))
+            rates[m - 1] = free_rate(loop, m, bounded);
     return true;
 }

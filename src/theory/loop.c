@@ -146,9 +146,13 @@ double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic)
     const Cohort *kind = &loop->cohorts->items[cohort];
     const double complex resonant = TWO_PI * I * (double)harmonic;
     const double v = log1p(square(kind->jitter));
-    /* Newton's method on the exponent, whose slope is about s v - 1. */
-    double complex s = resonant;
-    for (int i = 0; v > 0 && i < 12; i++)
-        s += (jittered_exponent(s, v) + resonant) / (1 - s * v / (1 + s * v));
-    return s / (kind->period * stretch_at(kind->duty, loop->speed));
+    /* Newton's method on the exponent, whose slope at the saddle is -W / (v s). */
+    double complex s = resonant, excess = 0;
+    for (int i = 0; v > 0 && i < 30; i++) {
+        excess = jittered_exponent(s, v) + resonant;
+        s += excess * v * s / lambert_w(s * (v * exp(-v / 2)));
+    }
+    /* Far to the left the saddle point no longer holds. */
+    const bool holds = cabs(excess) < 1e-9 && creal(s) <= 0 && -creal(s) < cimag(s);
+    return holds ? s / (kind->period * stretch_at(kind->duty, loop->speed)) : NAN;
 }

@@ -41,5 +41,5 @@ Response loop_response(const Loop *loop, double complex lambda);
 /* L(lambda) */
 double complex loop_gain(const Loop *loop, double complex lambda);
 
-/* About where harmonic m of a cohort has its pole. */
+/* About where harmonic m of a cohort has its pole; NaN if jitter puts it out of reach. */
 double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic);

@@ -82,10 +82,10 @@ bool find_margins(const Loop *loop, double ceiling, double present_gain, const C
         lower_to(margins, 1 / loop->through_power, INFINITY);
 
     Walk walk;
-    /* No crossing comes before pi / tau, but far up, where resonances are many, it is cheaper to
-       come upon the ceiling from below. */
-    const double start =
-        present_gain > 0 ? 0 : lesser(0.8 * PI / loop->delay, 2.5 * loop->fastest_rate);
+    /* No crossing comes before pi / tau, but far up a list of jobs has so many resonances that it
+     * is cheaper to come upon the ceiling from below. */
+    const double furthest = (loop->cohorts->real_kinds > 1 ? 2.5 : 1e9) * loop->fastest_rate;
+    const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop->delay, furthest);
     walk_begin(&walk, loop, loop->cohorts->growth_floor, start);
     while (!nothing_left(&walk, margins, present_gain)) {
         if (!walk_on(&walk, 1 / (loop->delay == 0 ? present_gain : margins->gain), context, error))

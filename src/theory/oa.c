@@ -26,8 +26,7 @@ enum {
 };
 
 static const char *const cautions[] = {
-    "does not apply: it needs Lorentzian rates, the linear law, and no jitter, scattering or "
-    "twist; see onset",
+    "does not apply: it is for plain Lorentzian fleets under the linear law; see the onset model",
     "not locked: there is no stable locked state at this gain, so there is no frequency",
     "unsteady: the gain is above onset, yet no steady locked state is stable",
     "cutoff ignored: the theory is for uncut rates; a cutoff raises a simulated r a little",

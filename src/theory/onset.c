@@ -140,7 +140,7 @@ static bool find_critical(Analysis *analysis, Margins *critical)
     *critical = (Margins){INFINITY, NAN, INFINITY};
     if (throttle_is_idle(throttle, unthrottled) || throttle->most == 0)
         return true;
-    if (throttle->least == 0)
+    if (throttle->is_cap)
         return critical_under_cap(analysis, critical);
     const bool ok = margins_at(analysis, unthrottled, INFINITY, 0);
     *critical = analysis->latest;
@@ -180,7 +180,7 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
     output->cautions = cautions_for(analysis, steady, critical);
     const double gain = output->cautions & (IDLE | SATURATED) ? 0 : throttle->gain;
     /* Under a cap, a state beyond the first unstable one may be stable again. */
-    const bool may_be_stable = gain < critical.gain || throttle->least == 0;
+    const bool may_be_stable = gain < critical.gain || throttle->is_cap;
     analysis->latest.extra_delay = may_be_stable ? INFINITY : 0;
     if (gain > 0 && may_be_stable && !margins_at(analysis, steady, 1.001 * gain, gain))
         return false;

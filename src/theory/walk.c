@@ -6,7 +6,14 @@
 #define TURN_A_STEP 0.25 /* radians */
 #define MAX_KNOTS 5e7
 
-enum { LEAST_PARTS = 3 };
+/* If the delay turns L round very many times between two knots, its size hardly changes in one
+   turn, and a few whole turns, evenly spaced, find every crossing that could matter. */
+enum {
+    LEAST_PARTS = 3,
+    STEPS_A_TURN = 32,
+    SAMPLED_TURNS = 64,
+    MOST_PARTS = STEPS_A_TURN * SAMPLED_TURNS
+};
 
 static void add_knot(Walk *walk)
 {
@@ -59,6 +66,17 @@ static double complex interpolate(const Place *knots, double frequency)
     return sum;
 }
 
+/* How far between the two knots a step ends. */
+static double share_at(const Walk *walk, size_t part)
+{
+    if (walk->parts < MOST_PARTS || part == MOST_PARTS)
+        return (double)part / (double)walk->parts;
+    const double turning =
+        (walk->knots[2].frequency - walk->knots[1].frequency) * walk->loop->delay;
+    const size_t turn = part / STEPS_A_TURN;
+    return (double)turn / SAMPLED_TURNS + (double)(part % STEPS_A_TURN) * TURN_A_STEP / turning;
+}
+
 bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
 {
     const Place *knots = walk->knots;
@@ -67,13 +85,13 @@ bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
         const double turns = (knots[2].frequency - knots[1].frequency) * walk->loop->delay;
         const bool is_faint = greater(cabs(knots[1].gain), cabs(knots[2].gain)) < 0.6 * faint;
         walk->part = 0;
-        walk->parts = is_faint ? 1 : (size_t)clamp(turns / TURN_A_STEP, LEAST_PARTS, MAX_KNOTS);
-        if ((double)walk->knot_count > MAX_KNOTS || turns / TURN_A_STEP > MAX_KNOTS)
-            return FAIL(error, "the periods and the delay span too many scales to search");
+        walk->parts = is_faint ? 1 : (size_t)clamp(turns / TURN_A_STEP, LEAST_PARTS, MOST_PARTS);
+        if ((double)walk->knot_count > MAX_KNOTS)
+            return FAIL(error, "the fleet has too many resonances to search");
         if (!context_proceed(context, 0, error))
             return false;
     }
-    const double share = (double)++walk->part / (double)walk->parts;
+    const double share = share_at(walk, ++walk->part);
     const double frequency = knots[1].frequency + share * (knots[2].frequency - knots[1].frequency);
     const double complex undelayed = share == 1 ? knots[2].gain : interpolate(knots, frequency);
     walk->from = walk->to;

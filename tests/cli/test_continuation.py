@@ -102,3 +102,15 @@ def test_a_continuation_resumes_shards_and_is_reused():
 ])
 def test_what_cannot_be_done_is_refused(text, words):
     assert words in refusal("run", write("s.yaml", text))
+
+
+@pytest.mark.parametrize("closure", ["mean", "delayed"])
+def test_an_averaged_run_in_pieces_is_the_unbroken_run(closure):
+    common = ["--set", "models=averaged", "--set", f"averaged.closure={closure}",
+              "--set", "record.series=on", "--set", "start={phases: aligned, fraction: 0.1}"]
+    capsync("run", *common, "--set", "run.duration=12T", "-o", "whole.h5")
+    capsync("run", *common, "--set", "run.duration=3T", "-o", "pieces.h5",
+            "--set", "continuation.throttle.max_slowdown=0.8,0.9")
+    pieces = load("pieces.h5")["averaged_r_series"][..., 0]
+    assert pieces[0, 0, -1] == pytest.approx(pieces[0, 1, 0], abs=1e-12)
+    assert pieces[1, 0, -1] == pytest.approx(load("whole.h5")["averaged_r_series"][-1, 0], abs=0.01)

@@ -97,8 +97,9 @@ def test_reuse_solves_only_what_is_new():
     capsync("run", *wider, "-o", "fresh.h5")
     said = capsync("run", *wider, "-o", "old.h5", "--reuse", "old.h5", "--force").stdout
     assert "Reused 8 points\nSolved 178 points" in said and same_data("fresh.h5", "old.h5")
-    assert "its run.seed differs" in refusal("run", *wider, "--set", "run.seed=2", "--reuse", "old.h5")
-    assert "dde_r_series" in refusal("run", *wider, "--set", "record.series=on", "--reuse", "old.h5")
+    again = ["run", *wider, "--reuse", "old.h5"]
+    assert "its run.seed differs" in refusal(*again, "--set", "run.seed=2")
+    assert "dde_r_series" in refusal(*again, "--set", "record.series=on")
 
 
 @pytest.mark.parametrize("variable", ["SLURM_CPUS_PER_TASK", "OMP_NUM_THREADS", None])

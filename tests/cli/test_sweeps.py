@@ -111,3 +111,11 @@ def test_the_example_scenarios_are_valid(scenario):
 
 def test_the_page_of_keys_is_the_table_of_keys():
     assert capsync("keys", "--markdown").stdout in (ROOT / "docs" / "keys.md").read_text()
+
+
+def test_defaults_follow_their_keys_in_a_rerun():
+    capsync("run", *TINY, "-o", "one.h5")
+    capsync("run", "one.h5", "--sweep", "throttle.cap=none,60%", "-o", "caps.h5")
+    data = load("caps.h5")
+    assert data["dde_throttle_mean"][0] == 0 and data["dde_throttle_mean"][1] > 0.1
+    assert "dde_r_series" not in data

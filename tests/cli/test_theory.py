@@ -33,9 +33,10 @@ def test_every_nan_is_explained():
             "--sweep", "fleet.spread=0,0.02", "--sweep", "fleet.duty=0.5,0.7",
             "--sweep", "throttle.delay=0,0.5T,0.75T", "--sweep", "throttle.gain=0,0.5")
     data = load("sweep.h5")
-    explained = {"oa_frequency": data["oa_status"] & 3, "onset_frequency": data["onset_status"] & 16}
+    explained = {"oa_frequency": data["oa_status"] & 3,
+                 "onset_frequency": data["onset_status"] & 16}
     for name, values in data.items():
-        if name.split("_")[0] in ("dde", "averaged", "oa", "onset") and "status" not in name:
+        if name.startswith(("dde", "averaged", "oa", "onset")) and "status" not in name:
             has_nan = np.isnan(values).reshape(*data["status"].shape, -1).any(axis=-1)
             excuse = explained.get(name, data["oa_status"] & 1 if name[:2] == "oa" else 0)
             assert np.all(has_nan == (excuse != 0)), name

@@ -117,7 +117,8 @@ Test(averaged, jitter_diffuses_the_phases)
 static double distance_from_dde(const char *settings, double scale)
 {
     capsync_result *result =
-        solve("models=[dde,averaged] %s fleet.jobs=500 averaged.harmonics=24 "
+        solve("start.phases=aligned start.fraction=0.2 "
+              "models=[dde,averaged] %s fleet.jobs=500 averaged.harmonics=24 "
               "throttle.gain=%g fleet.spread=%g run.duration=%gT record.interval=%gT",
               settings, 0.4 * scale, 0.015 * scale, 30 / scale, 1 / scale);
     double worst = 0;
@@ -130,12 +131,11 @@ static double distance_from_dde(const char *settings, double scale)
 Test(averaged, converges_to_dde_as_gain_and_spread_shrink)
 {
     static const char *const cases[] = {
-        "start.phases=aligned start.fraction=0.2 averaged.closure=delayed",
-        "start.phases=aligned start.fraction=0.2 averaged.closure=mean throttle.delay=0.85T",
-        "start.phases=aligned start.fraction=0.2 averaged.closure=twisted throttle.delay=0.65T",
-        "start.phases=aligned start.fraction=0.6 throttle.delay=0.03T",
-        "start.phases=aligned start.fraction=0.2 throttle.cap=30% throttle.power_exponent=1 "
-        "throttle.delay=0.8T",
+        "averaged.closure=delayed",
+        "averaged.closure=mean throttle.delay=0.85T",
+        "averaged.closure=twisted throttle.delay=0.65T",
+        "start.fraction=0.6 throttle.delay=0.03T",
+        "throttle.cap=30% throttle.power_exponent=1 throttle.delay=0.8T",
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const double coarse = distance_from_dde(cases[i], 0.25),

@@ -193,6 +193,23 @@ Test(onset, special_cases_are_right_and_explained)
     cr_expect((int)value(result, "onset_status") & DIRECT);
 }
 
+Test(onset, extreme_fleets_get_an_answer)
+{
+    for (int tenths = 2; tenths <= 10; tenths++) {
+        const double *rates =
+            values(solve(ONSET "fleet.spread=0 record.harmonics=8 fleet.jitter=%g", tenths / 10.0),
+                   "onset_growth_rate");
+        for (int m = 0; m < 8; m++)
+            cr_expect(rates[m] <= 0 && rates[m] > -100, "jitter %d tenths, harmonic %d: %g", tenths,
+                      m + 1, rates[m]);
+    }
+    /* For a short duty the resonance scales as its square, and the static response as itself. */
+    EXPECT_RELATIVE(value(solve(ONSET "fleet.duty=1e-7"), "onset_gain_critical"), 1e7, 1e-3);
+    EXPECT_RELATIVE(value(solve(ONSET "fleet.spread=1e-12 scatter.detune=1e-9 throttle.delay=1e-9"),
+                          "onset_gain_critical"),
+                    1 / 0.21, 1e-3);
+}
+
 Test(onset, a_gain_in_kc_is_resolved_and_stored)
 {
     capsync_result *result = solve("models=[dde,onset] throttle.gain=2Kc run.duration=20T");

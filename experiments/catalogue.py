@@ -1,0 +1,53 @@
+"""Which scenarios each experiment runs, what it draws, and what it concludes."""
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Callable
+
+import verdicts
+from capsync_plots.paper import coupling, hysteresis, locking
+from capsync_plots.paper.measures import Results
+from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Experiment:
+    scenarios: list[str]
+    draw: Callable[[Results], Figure]
+    judge: Callable[[Results], list[verdicts.Row]]
+
+
+EXPERIMENTS = {
+    "mechanism": Experiment(["mechanism"], coupling.mechanism, verdicts.mechanism),
+    "two-jobs": Experiment(["two-jobs"], coupling.two_jobs, verdicts.two_jobs),
+    "sign-law": Experiment(["sign-law"], coupling.sign_law, verdicts.sign_law),
+    "phase-diagram": Experiment(["phase-diagram"], locking.phase_diagram, verdicts.phase_diagram),
+    "critical-gain": Experiment(["critical-gain"], locking.critical_gain, verdicts.critical_gain),
+    "scaling": Experiment(["scaling"], locking.scaling, verdicts.scaling),
+    "third-harmonic": Experiment(["third-harmonic"], coupling.third_harmonic,
+                                 verdicts.third_harmonic),
+    "hysteresis": Experiment(["hysteresis", "kick"], hysteresis.hysteresis, verdicts.hysteresis),
+    "loop-width": Experiment(["loop-width", "closure-width"], hysteresis.loop_widths,
+                             verdicts.loop_width),
+    "twist": Experiment(["closure-width", "twist-search"], hysteresis.twist, verdicts.twist),
+    "scattering": Experiment(["detuning", "detuning-simulated", "detuning-cost", "timetable-cost"],
+                             locking.scattering, verdicts.scattering),
+    "strong-gain": Experiment(["strong-gain", "strong-gain-simulated"], locking.strong_gain,
+                              verdicts.strong_gain),
+}
+
+# The quick size thins these axes. It leaves fleets and durations alone, which the verdicts rest on.
+QUICK = {
+    "sign-law": ["throttle.delay=0:1T:13", "run.seed=1,2,3"],
+    "phase-diagram": ["throttle.delay=0:1.5T:31", "throttle.gain=0.2:2:10", "run.seed=1"],
+    "critical-gain": ["fleet.spread=0.01,0.02,0.06", "run.seed=1"],
+    "scaling": ["run.seed=1,2"],
+    "third-harmonic": ["run.seed=1,2"],
+    "hysteresis": ["run.seed=1"],
+    "loop-width": ["fleet.spread=0.01,0.04", "run.seed=1"],
+    "closure-width": ["fleet.spread=0.01,0.02", "run.seed=1"],
+    "twist-search": ["fleet.distribution=normal,bimodal", "throttle.delay=0.75T,2.75T"],
+    "detuning": ["throttle.delay=0.2T:2T:19"],
+    "detuning-simulated": ["run.seed=1"],
+    "strong-gain-simulated": ["throttle.delay=0.5T,0.75T,1.15T", "run.seed=1"],
+}

@@ -1,0 +1,1 @@
+"""The figures that test the paper's claims, and the measures that they and the verdicts share."""
