@@ -12,6 +12,11 @@ set(dependency_includes ${HDF5_INCLUDE_DIRS} ${GSL_INCLUDE_DIRS} ${FFTW_INCLUDE_
 
 set(shared_libraries ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${GSL_LIBRARIES} ${FFTW_LINK_LIBRARIES}
                      ${YAML_LINK_LIBRARIES} m)
+# Under conda, GNU libiconv's header hides the C library's.
+find_library(ICONV_LIBRARY iconv HINTS ${FFTW_LIBRARY_DIRS})
+if(ICONV_LIBRARY)
+  list(APPEND shared_libraries ${ICONV_LIBRARY})
+endif()
 set(program_libraries ${shared_libraries})
 
 # Debian's shared HDF5 alone loads some thirty network and TLS libraries, which takes longer than

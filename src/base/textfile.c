@@ -1,6 +1,3 @@
-/* If GNU libiconv's header comes first, as under conda, still use the C library's functions. */
-#define LIBICONV_PLUG
-
 #include "base/textfile.h"
 
 #include "base/units.h"
