@@ -126,13 +126,12 @@ def hysteresis(results: Results) -> list[Row]:
 
 def loop_width(results: Results) -> list[Row]:
     widths = measures.loop_width(results["loop-width"]["dde_r"]).mean(SEED)
-    delays = widths.axis(DELAY).values
     # A loop widens if the fleets of spread 0.04 have over one step of gain more than those of 0.01.
     change = widths.at(**{SPREAD: 0.04}).values - widths.at(**{SPREAD: 0.01}).values
-    wider, narrower = delays[change > 0.06], delays[change < -0.06]
+    wider, narrower = np.sum(change > 0.06), np.sum(change < -0.06)
     return [Row("More diverse fleets have wider loops", "wider at spread 0.04 than at 0.01",
-                f"wider at delays {listed(wider)}; narrower at {listed(narrower)}",
-                judged(wider.size and not narrower.size, wider.size))]
+                f"of {change.size} shapes and delays, wider in {wider} and narrower in {narrower}",
+                judged(wider and not narrower, wider))]
 
 
 def twist(results: Results) -> list[Row]:
@@ -140,12 +139,12 @@ def twist(results: Results) -> list[Row]:
     twisted, delayed = (float(widths.at(averaged_closure=closure).mean(SEED).values)
                         for closure in ("twisted", "delayed"))
     effect = twist_effect(results).values
-    made = int(np.sum(effect > np.log(1.25)))
+    widest = np.exp(np.nanmax(effect))
     return [Row("The twisted frustration causes the hysteresis",
                 "`twisted` has the full model's loop",
-                f"its width there is {twisted:.2f}, and {delayed:.2f} under `delayed`; it makes a "
-                f"loop of its own in {made} of {effect.size} other settings",
-                judged(twisted > 0.1, made))]
+                f"its width there is {twisted:.2f}, and {delayed:.2f} under `delayed`; in "
+                f"{effect.size} other settings its own loops span at most {widest - 1:.0%} in gain",
+                judged(twisted > 0.1, widest > 1.25))]
 
 
 def scattering(results: Results) -> list[Row]:

@@ -3,12 +3,12 @@
 models: [averaged]
 fleet: {jobs: 400}
 averaged: {harmonics: 1}
-run: {duration: 120 T}
+run: {duration: 150 T}
 record: {harmonics: 1}
 sweep:
   averaged.closure: [mean, twisted]
   fleet.distribution: [normal, lorentzian, uniform, bimodal]
-  fleet.spread: [0.02, 0.05, 0.12]
-  throttle.delay: [0.6 T, 0.75 T, 0.9 T, 1.15 T, 2.75 T, 5.75 T]
+  fleet.spread: [0.02, 0.05]
+  throttle.delay: [0.6 T, 0.75 T, 0.9 T, 1.15 T, 2.75 T, 4.75 T, 8.5 T]
 continuation:
-  throttle.gain: {from: 0.15, to: 6, count: 36, scale: log}
+  throttle.gain: {from: 0.15, to: 4, count: 66, scale: log}

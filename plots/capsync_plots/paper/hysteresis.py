@@ -35,9 +35,9 @@ def hysteresis(results: Results) -> Figure:
 
 def loop_widths(results: Results) -> Figure:
     figure, (full, closures) = column(2, 2.2)
-    widths = loop_width(results["loop-width"]["dde_r"])
+    widths = loop_width(results["loop-width"]["dde_r"].at(fleet_distribution="normal"))
     for shade, delay in enumerate(widths.axis(DELAY).values):
-        dots(full, widths.pick(DELAY, shade), shade, rf"$\tau$ = {delay} $T$", linestyle="-",
+        dots(full, widths.pick(DELAY, shade), shade, rf"$\tau$ = {delay:g} $T$", linestyle="-",
              linewidth=0.8)
     dots(closures, widths.at(throttle_delay=1.15), 1, "full model", linestyle="-", linewidth=0.8)
     averaged = loop_width(results["closure-width"]["averaged_r"])
@@ -63,14 +63,23 @@ def twist_effect(results: Results) -> Variable:
 def twist(results: Results) -> Figure:
     effect = twist_effect(results)
     shapes, spreads, delays = (axis.values for axis in effect.axes)
-    figure, (axes,) = column(1, 2.9)
+    figure, (loops, axes) = column(2, 2.3)
+    order = results["closure-width"]["averaged_r"].at(fleet_spread=0.02)
+    for shade, closure in [(5, "delayed"), (4, "twisted")]:
+        up, down = branches(order.at(averaged_closure=closure))
+        dots(loops, up, shade, f"{closure}, up", linestyle="-", linewidth=0.7)
+        dots(loops, down, shade, f"{closure}, down", linestyle="--", linewidth=0.7,
+             markerfacecolor="none")
+    loops.set(ylabel=r"$r_1$ at $\tau$ = 1.15 $T$", xscale="linear")
+    key(loops)
     mesh = axes.pcolormesh(np.exp(effect.values.reshape(-1, len(delays))),
-                           norm=Normalize(1, 2), cmap=sweeps.colour_map(), edgecolors="white",
+                           norm=Normalize(1, 1.25), cmap=sweeps.colour_map(), edgecolors="white",
                            linewidth=0.5)
     axes.set(xlabel=r"delay $\tau$ ($T$)", xticks=np.arange(len(delays)) + 0.5,
              xticklabels=map(str, delays), ylabel="distribution and spread",
              yticks=np.arange(len(shapes) * len(spreads)) + 0.5,
              yticklabels=[f"{shape} {spread}" for shape in shapes for spread in spreads])
     axes.tick_params(labelsize=7)
-    figure.colorbar(mesh, ax=axes, extend="both", label="loop's ratio of gains, twisted over mean")
+    axes.tick_params(axis="x", rotation=90)
+    figure.colorbar(mesh, ax=axes, extend="both", label="ratio of gains in the twist's loop")
     return figure

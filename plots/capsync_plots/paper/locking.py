@@ -9,6 +9,7 @@ from .. import style, sweeps, theory
 from .canvas import column, dots, key, line
 from .measures import GAIN, SEED, Results, simulated_threshold
 
+TICKS = [3, 10, 30]
 SCALING_CASES = [("no throttle", 0.25, 0.0), ("repelled", 0.25, 0.5), ("locked", 0.75, 0.8)]
 
 
@@ -54,7 +55,8 @@ def scaling(results: Results) -> Figure:
         law.errorbar(order.values * np.sqrt(jobs), swings.values, swings.error, linestyle="",
                      color=style.COLOURS[shade], marker=style.MARKERS[shade], label=f"$K$ = {gain}")
     law.plot([3, 70], [3, 70], "k-", linewidth=1)
-    law.set(xscale="log", yscale="log", xlabel=r"$r_1\sqrt{N}$", ylabel="amplification")
+    law.set(xscale="log", yscale="log", xlabel=r"$r_1\sqrt{N}$", ylabel="amplification",
+            xticks=TICKS, xticklabels=TICKS, yticks=TICKS, yticklabels=TICKS)
     key(law, 3)
     return figure
 
