@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -86,6 +87,17 @@ void machine_spread(int cpu, int steps)
     CPU_SET((size_t)cpu, &one);
     if (CPU_ISSET((size_t)cpu, &allowed) && sched_setaffinity(0, sizeof one, &one) == 0)
         sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+void *machine_allocate(size_t size)
+{
+    enum { HUGE_PAGE = 1 << 21 };
+    if (size < HUGE_PAGE)
+        return malloc(size);
+    void *block = aligned_alloc(HUGE_PAGE, (size / HUGE_PAGE + 1) * HUGE_PAGE);
+    if (block)
+        madvise(block, size, MADV_HUGEPAGE);
+    return block;
 }
 
 double machine_memory(void)

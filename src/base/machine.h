@@ -17,5 +17,8 @@ int machine_cpus(int sharers);
  */
 void machine_spread(int cpu, int steps);
 
+/* malloc, for memory that is read in no order. If there is much, it asks for huge pages. */
+void *machine_allocate(size_t size);
+
 /* Bytes: the least of physical memory, the control group's limit and `ulimit -v`. */
 double machine_memory(void);

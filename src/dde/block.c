@@ -1,10 +1,10 @@
 #include "dde/block.h"
 
+#include "dde/events.h"
+
 #include "fleet/scatter.h"
 
 #include <math.h>
-
-#define WAITING ((Ticks)1 << 63)
 
 static Ticks to_ticks(double ticks)
 {
@@ -95,98 +95,36 @@ void block_kick(Block *block, const Clock *clock, Moment now, const double *phas
     file_all(block);
 }
 
-/* A plain block sums each step's edges in one word: their number above bit 50, their times below.
- */
-#define ONE_EDGE ((Ticks)1 << 50)
-
-typedef struct {
-    Block *block;
-    const Clock *clock;
-    Edges *edges;
-    Ticks tallies[MAX_WINDOW];
-} Pass;
-
-/* `sign` is 1 for a start and -1 for a finish. */
-ALWAYS_INLINE void add_edge(Pass *pass, bool plain, size_t slot, size_t step, Ticks time, int sign)
+static void finish_all(Pass *pass, const Agenda *agenda)
 {
-    if (plain) {
-        pass->tallies[step] += (Ticks)sign * (ONE_EDGE + time);
-        return;
-    }
-    const uint64_t change = (uint64_t)sign * pass->block->weight[slot];
-    pass->edges->change[step] += change;
-    pass->edges->moment[step] += change * time;
-}
-
-static void empty_tallies(Pass *pass)
-{
-    const uint64_t weight = pass->block->weight[0];
-    for (size_t step = 0, steps = pass->clock->steps; step < steps; step++) {
-        const uint64_t count = (uint64_t)((int64_t)(pass->tallies[step] + ONE_EDGE / 2) >> 50);
-        pass->edges->change[step] += weight * count;
-        pass->edges->moment[step] += weight * (pass->tallies[step] - count * ONE_EDGE);
-    }
-}
-
-ALWAYS_INLINE void finish_compute(Pass *restrict pass, const Agenda *agenda, bool plain,
-                                  bool crawls)
-{
-    Block *restrict block = pass->block;
-    const Clock *clock = pass->clock;
-    const Moment origin = clock->origin;
-#pragma GCC unroll 4
-    for (size_t i = 0, count = agenda->count; i < count; i++) {
-        const size_t slot = agenda->slots[i];
-        const Ticks work = block->due[slot] - origin.work;
-        const size_t step = clock_step_reaching(clock, work, crawls);
-        const Ticks time = along(&clock->time_by_work, step, work);
-        add_edge(pass, plain, slot, step, time, -1);
-        block->due[slot] = WAITING + origin.time + time + block->comm[slot];
-    }
-}
-
-ALWAYS_INLINE void start_compute(Pass *restrict pass, const Agenda *agenda, bool plain)
-{
-    Block *restrict block = pass->block;
-    const Clock *clock = pass->clock;
-    const Moment origin = clock->origin;
-#pragma GCC unroll 4
-    for (size_t i = 0, count = agenda->count; i < count; i++) {
-        const size_t slot = agenda->slots[i];
-        const Ticks time = block->due[slot] - (WAITING + origin.time);
-        const size_t step = time >> STEP_BITS;
-        add_edge(pass, plain, slot, step, time, 1);
-        block->due[slot] =
-            origin.work + along(&clock->work_by_time, step, time) + block->compute[slot];
-        block->iterations[slot]++;
-    }
-}
-
-/* These two give each combination of constants its own loop, with every register to itself. */
-__attribute__((noinline)) static void finish_all(Pass *pass, const Agenda *agenda)
-{
-    const bool plain = pass->block->is_plain, crawls = pass->clock->crawls;
-    if (plain && !crawls)
-        finish_compute(pass, agenda, true, false);
-    else
-        finish_compute(pass, agenda, false, true);
     Block *block = pass->block;
+    finish_computing(pass, agenda);
     for (size_t i = 0; block->fleet->cycle > 0 && i < agenda->count; i++) {
         const size_t slot = agenda->slots[i];
         wait_for_slot(block, slot, block->due[slot] - WAITING - block->comm[slot], 1);
     }
 }
 
-__attribute__((noinline)) static void start_all(Pass *pass, const Agenda *agenda)
+static void start_all(Pass *pass, const Agenda *agenda)
 {
     Block *block = pass->block;
     const bool iterations_differ = fleet_jitters(block->fleet) || block->fleet->cycle > 0;
     for (size_t i = 0; iterations_differ && i < agenda->count; i++)
         time_iteration(block, agenda->slots[i], block->iterations[agenda->slots[i]] + 1);
-    if (block->is_plain)
-        start_compute(pass, agenda, true);
-    else
-        start_compute(pass, agenda, false);
+    start_computing(pass, agenda);
+}
+
+/* These jobs lie anywhere in the block, so their records are sent for as soon as they are known. */
+static void take_candidates(Block *block, Moment from, Moment until, Agenda *candidates)
+{
+    calendar_take(&block->calendars[0], block->next, from.work, until.work, candidates);
+    const size_t finishing = candidates->count;
+    calendar_take(&block->calendars[1], block->next, from.time, until.time, candidates);
+    for (size_t i = 0; i < candidates->count; i++) {
+        const size_t slot = candidates->slots[i];
+        __builtin_prefetch(i < finishing ? &block->comm[slot] : &block->compute[slot]);
+        __builtin_prefetch(&block->due[slot]);
+    }
 }
 
 static void sift(const Block *block, const Agenda *candidates, Ticks base, Ticks limit,
@@ -201,16 +139,12 @@ static void sift(const Block *block, const Agenda *candidates, Ticks base, Ticks
 void block_advance(Block *block, const Clock *clock, Moment from, Moment until, Edges *edges)
 {
     Pass pass;
-    pass.block = block, pass.clock = clock, pass.edges = edges;
+    pass_begin(&pass, block, clock, edges);
     Agenda candidates, agenda;
     candidates.count = 0;
-    if (block->uses_calendar) {
-        calendar_take(&block->calendars[0], block->next, from.work, until.work, &candidates);
-        calendar_take(&block->calendars[1], block->next, from.time, until.time, &candidates);
-    }
-    if (block->is_plain)
-        memset(pass.tallies, 0, clock->steps * sizeof *pass.tallies);
-
+    if (block->uses_calendar)
+        take_candidates(block, from, until, &candidates);
+    
     /* One round is enough unless a job can start and finish between `from` and `until`. */
     for (int round = 0; round == 0 || block->shortest_compute <= until.work - from.work; round++) {
         sift(block, &candidates, 0, until.work, &agenda);
@@ -221,8 +155,7 @@ void block_advance(Block *block, const Clock *clock, Moment from, Moment until, 
         start_all(&pass, &agenda);
     }
 
-    if (block->is_plain)
-        empty_tallies(&pass);
+    pass_end(&pass);
     for (size_t i = 0; i < candidates.count; i++)
         file_job(block, candidates.slots[i]);
 }

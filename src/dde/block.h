@@ -9,6 +9,8 @@
 /* A weight of 1 as an integer. A sum of weights times a time within a step then fits in 63 bits. */
 #define FULL_WEIGHT 0x1p36
 
+#define WAITING ((Ticks)1 << 63)
+
 /* What the jobs' edges do to the weight that is computing, in each step of a window. The sums are
    signed, modulo 2^64. */
 typedef struct {

@@ -2,6 +2,7 @@
    step one delay before. Edges keep their exact times within a step. Second order. */
 #include "dde/grid.h"
 
+#include "base/machine.h"
 #include "dde/pacer.h"
 #include "signal/order.h"
 
@@ -149,7 +150,7 @@ static Stepper *grid_create(const Problem *problem)
     grid->block_count = (problem->fleet->count + BLOCK_JOBS - 1) / BLOCK_JOBS;
     grid->threads =
         (int)min_size((size_t)problem->context->threads, grid->block_count / BLOCKS_A_THREAD);
-    grid->blocks = malloc(grid->block_count * sizeof(Block));
+    grid->blocks = machine_allocate(grid->block_count * sizeof(Block));
     if (!grid->blocks || !pacer_start(&grid->pacer, &grid->problem, start_blocks(grid))) {
         grid_destroy(&grid->base);
         return NULL;

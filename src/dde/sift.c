@@ -15,17 +15,19 @@ void sift_some(const Ticks *due, const Agenda *candidates, Ticks base, Ticks lim
 
 #define AVX2 __attribute__((target("avx2,popcnt")))
 
-/* Packing two vectors of comparisons into one leaves the jobs in this order. */
-static const Slot job_in_lane[SIFT_LANES] = {0, 1, 4, 5, 2, 3, 6, 7};
+/* Packing two vectors of comparisons into one leaves the jobs in these lanes. */
+static const unsigned lane_of_job[SIFT_LANES] = {0, 1, 4, 5, 2, 3, 6, 7};
 
-/* For each set of lanes, the jobs in it. */
+/* For each set of lanes, the jobs in it, in order. */
 static _Alignas(16) Slot members[1 << SIFT_LANES][SIFT_LANES];
 
 __attribute__((constructor)) static void list_members(void)
 {
     for (unsigned set = 0; set < COUNT_OF(members); set++)
-        for (unsigned rest = set, count = 0; rest; rest &= rest - 1)
-            members[set][count++] = job_in_lane[__builtin_ctz(rest)];
+        for (unsigned job = SIFT_LANES, rest = (unsigned)__builtin_popcount(set); rest > 0;) {
+            members[set][rest - 1] = (Slot)--job;
+            rest -= set >> lane_of_job[job] & 1;
+        }
 }
 
 /* AVX2 compares only signed integers, so both sides have had their top bit flipped. */

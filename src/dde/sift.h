@@ -13,6 +13,7 @@ typedef struct {
     Slot slots[BLOCK_JOBS + SIFT_LANES];
 } Agenda;
 
-/* Each lists the jobs whose `due` is at least `base` and below `base + limit`. */
+/* Each lists the jobs whose `due` is at least `base` and below `base + limit`; the first
+   lists them in order. */
 void sift_all(const Ticks *due, size_t count, Ticks base, Ticks limit, Agenda *agenda);
 void sift_some(const Ticks *due, const Agenda *candidates, Ticks base, Ticks limit, Agenda *agenda);
