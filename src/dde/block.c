@@ -144,7 +144,7 @@ void block_advance(Block *block, const Clock *clock, Moment from, Moment until, 
     candidates.count = 0;
     if (block->uses_calendar)
         take_candidates(block, from, until, &candidates);
-    
+
     /* One round is enough unless a job can start and finish between `from` and `until`. */
     for (int round = 0; round == 0 || block->shortest_compute <= until.work - from.work; round++) {
         sift(block, &candidates, 0, until.work, &agenda);

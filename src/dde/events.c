@@ -26,14 +26,16 @@ VECTORISED void pass_end(Pass *pass)
     const uint64_t weight = pass->block->weight[0];
     Edges *restrict edges = pass->edges;
     for (size_t step = 0, steps = pass->clock->steps; step < steps; step++) {
-        const uint64_t count = (uint64_t)((int64_t)(pass->tallies[step] + ONE_EDGE / 2) >> COUNT_BIT);
+        const uint64_t count =
+            (uint64_t)((int64_t)(pass->tallies[step] + ONE_EDGE / 2) >> COUNT_BIT);
         edges->change[step] += weight * count;
         edges->moment[step] += weight * (pass->tallies[step] - count * ONE_EDGE);
     }
 }
 
 /* `plain` is a constant, so that each kind of block gets its own loop. */
-ALWAYS_INLINE void add_edge(Pass *pass, bool plain, size_t slot, size_t step, Ticks time, Event event)
+ALWAYS_INLINE void add_edge(Pass *pass, bool plain, size_t slot, size_t step, Ticks time,
+                            Event event)
 {
     if (plain) {
         pass->tallies[step] += (Ticks)event * (ONE_EDGE + time);
@@ -45,8 +47,8 @@ ALWAYS_INLINE void add_edge(Pass *pass, bool plain, size_t slot, size_t step, Ti
 }
 
 /* A job reaches the end of its work; it starts again M later. */
-ALWAYS_INLINE void finish_job(Pass *restrict pass, Block *restrict block, const Clock *restrict clock,
-                              size_t slot, bool plain)
+ALWAYS_INLINE void finish_job(Pass *restrict pass, Block *restrict block,
+                              const Clock *restrict clock, size_t slot, bool plain)
 {
     const Ticks work = block->due[slot] - clock->origin.work;
     const size_t step = clock_step_reaching(clock, work, !plain);
@@ -56,13 +58,14 @@ ALWAYS_INLINE void finish_job(Pass *restrict pass, Block *restrict block, const 
 }
 
 /* A job starts; it finishes when the work clock has gained C. */
-ALWAYS_INLINE void start_job(Pass *restrict pass, Block *restrict block, const Clock *restrict clock,
-                             size_t slot, bool plain)
+ALWAYS_INLINE void start_job(Pass *restrict pass, Block *restrict block,
+                             const Clock *restrict clock, size_t slot, bool plain)
 {
     const Ticks time = block->due[slot] - (WAITING + clock->origin.time);
     const size_t step = time >> STEP_BITS;
     add_edge(pass, plain, slot, step, time, START);
-    block->due[slot] = clock->origin.work + along(&clock->work_by_time, step, time) + block->compute[slot];
+    block->due[slot] =
+        clock->origin.work + along(&clock->work_by_time, step, time) + block->compute[slot];
     block->iterations[slot]++;
 }
 
@@ -84,8 +87,8 @@ ALWAYS_INLINE Reach reach_of(const Clock *clock, Ticks due, Event event)
 }
 
 /* Handles the jobs from `first` on if they are a convoy, and says whether they were. */
-ALWAYS_INLINE bool move_convoy(Pass *restrict pass, Block *restrict block, const Clock *restrict clock,
-                               size_t first, Event event)
+ALWAYS_INLINE bool move_convoy(Pass *restrict pass, Block *restrict block,
+                               const Clock *restrict clock, size_t first, Event event)
 {
     Ticks *restrict due = block->due + first;
     const Reach reach = reach_of(clock, due[0], event);
@@ -99,9 +102,11 @@ ALWAYS_INLINE bool move_convoy(Pass *restrict pass, Block *restrict block, const
         return false;
 
     const size_t step = reach.step;
-    const Ticks time = step * STEP_TICKS, work = clock->work_after[step] - clock->work_by_time.slope[step];
+    const Ticks time = step * STEP_TICKS,
+                work = clock->work_after[step] - clock->work_by_time.slope[step];
     const Ticks slope = (event == START ? &clock->work_by_time : &clock->time_by_work)->slope[step];
-    const Ticks base = event == START ? clock->origin.work + work : WAITING + clock->origin.time + time;
+    const Ticks base =
+        event == START ? clock->origin.work + work : WAITING + clock->origin.time + time;
     const Ticks *restrict length = (event == START ? block->compute : block->comm) + first;
     Ticks lateness = 0;
 #pragma omp simd reduction(+ : lateness)
@@ -116,8 +121,9 @@ ALWAYS_INLINE bool move_convoy(Pass *restrict pass, Block *restrict block, const
     return true;
 }
 
-ALWAYS_INLINE void move_singly(Pass *restrict pass, Block *restrict block, const Clock *restrict clock,
-                               const Slot *slots, size_t count, Event event, bool plain)
+ALWAYS_INLINE void move_singly(Pass *restrict pass, Block *restrict block,
+                               const Clock *restrict clock, const Slot *slots, size_t count,
+                               Event event, bool plain)
 {
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) {
@@ -138,7 +144,8 @@ ALWAYS_INLINE void move_all(Pass *restrict pass, const Agenda *agenda, Event eve
         return;
     }
     for (; end - slots >= CONVOY; slots += CONVOY)
-        if (slots[CONVOY - 1] - slots[0] != CONVOY - 1 || !move_convoy(pass, block, clock, slots[0], event))
+        if (slots[CONVOY - 1] - slots[0] != CONVOY - 1 ||
+            !move_convoy(pass, block, clock, slots[0], event))
             move_singly(pass, block, clock, slots, CONVOY, event, true);
     move_singly(pass, block, clock, slots, (size_t)(end - slots), event, true);
 }
