@@ -32,6 +32,12 @@ typedef struct {
     double factor; /* 60 for minutes */
 } Unit;
 
+/* Zero is the same in any unit. */
+static inline bool quantity_equal(Quantity a, Quantity b)
+{
+    return a.number == b.number && (a.scale == b.scale || a.number == 0);
+}
+
 #define SI_UNIT ((Unit){SCALE_SI, 0, 1})
 
 bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error);

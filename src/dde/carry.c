@@ -25,6 +25,7 @@ static void take_over(Simulation *sim, State *state)
         double *load = &sim->state.past.stretches[i].load;
         *load = (*load - sim->fleet.base_power) / sim->fleet.swing;
     }
+    sim->problem.elapsed = sim->state.elapsed;
     sim->fleet.slot_shift = -sim->state.elapsed;
 }
 
@@ -45,11 +46,11 @@ bool inherit_state(Simulation *sim, const Roster *roster, OperatingPoint steady,
 
     /* A run that is shorter than the delay passes on some of its own past too. */
     sim->meter.legacy = &sim->legacy.past;
-    sim->meter.legacy_span = carry->longest_delay;
+    sim->meter.legacy_span = carry->longest_memory;
     for (size_t i = 0; i < state->past.count; i++) {
         Stretch stretch = state->past.stretches[i];
         stretch.until -= sim->settings->run.duration;
-        if (stretch.until >= -carry->longest_delay && !past_append(&sim->legacy.past, stretch))
+        if (stretch.until >= -carry->longest_memory && !past_append(&sim->legacy.past, stretch))
             return false;
     }
     return true;

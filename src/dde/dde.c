@@ -86,6 +86,7 @@ static bool start(Simulation *sim, const Point *point, Carry *carry, const Conte
         .throttle = throttle,
         .delay = settings->throttle.delay,
         .duration = settings->run.duration,
+        .sensor = &settings->sensor,
         .step = plan.step,
         .past = &sim->state.past,
         .meter = &sim->meter,

@@ -14,6 +14,25 @@ size_t pacer_window(double delay, double step, double period)
     return (size_t)clamp(lesser(whole_lag(delay, step), round(period / 2 / step)), 1, MAX_WINDOW);
 }
 
+/* Brings the sensor to its state at time 0, by running it over as much of the past as it remembers. */
+static bool warm_filter(Pacer *pacer)
+{
+    const Problem *problem = pacer->problem;
+    const Past *past = problem->past;
+    const double step = problem->step;
+    const size_t steps = past->count > 1 ? (size_t)ceil(sensor_memory(problem->sensor) / step) : 0;
+    const double start = -(double)steps * step;
+    size_t cursor = 0;
+    if (!filter_start(&pacer->filter, problem->sensor, step, problem->elapsed + start,
+                      past_mean(past, start - problem->delay - step, start - problem->delay, &cursor)))
+        return false;
+    for (size_t i = 0; i < steps; i++) {
+        const double from = start + (double)i * step - problem->delay;
+        filter_step(&pacer->filter, past_mean(past, from, from + step, &cursor));
+    }
+    return true;
+}
+
 bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights)
 {
     /* One step more than enough, so that the end of the run lies inside a window. */
@@ -34,19 +53,26 @@ bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights)
         const double from = (double)i * problem->step - problem->delay;
         pacer->history[i] = past_mean(problem->past, from, from + problem->step, &cursor);
     }
-    return pacer->history != NULL;
+    pacer->filters = !sensor_is_bare(problem->sensor);
+    return pacer->history && (!pacer->filters || warm_filter(pacer));
 }
 
 void pacer_free(Pacer *pacer)
 {
     free(pacer->history);
+    filter_free(&pacer->filter);
 }
 
 /* The slowdown over a step with this mean gate, when the sensor sees part of that very step. */
 static double slowdown_within(const Pacer *pacer, double gate)
 {
-    return throttle_undelayed(&pacer->problem->throttle, (1 - pacer->undelayed) * pacer->last_load,
-                              pacer->undelayed * gate);
+    double past = (1 - pacer->undelayed) * pacer->last_load, share = pacer->undelayed;
+    if (pacer->filters) {
+        const double reading = filter_peek(&pacer->filter, past);
+        share = filter_peek(&pacer->filter, past + share) - reading;
+        past = reading;
+    }
+    return throttle_undelayed(&pacer->problem->throttle, past, share * gate);
 }
 
 /* With a delay shorter than the step, the load that sets the speed is not known yet. Predict it
@@ -74,6 +100,14 @@ static size_t before_wrap(const Pacer *pacer, size_t steps)
     return min_size(steps, pacer->lag - pacer->oldest);
 }
 
+/* The history's places are about to be replaced, so the readings can overwrite them. */
+static void respond(Pacer *pacer, double *loads, size_t count, double *slowdown)
+{
+    for (size_t i = 0; pacer->filters && i < count; i++)
+        loads[i] = filter_step(&pacer->filter, loads[i]);
+    apply_law(pacer->problem->throttle, loads, count, slowdown);
+}
+
 void pacer_plan(Pacer *pacer, Clock *clock)
 {
     const size_t steps =
@@ -83,9 +117,9 @@ void pacer_plan(Pacer *pacer, Clock *clock)
         slowdown[0] = predict_slowdown(pacer);
     } else {
         const size_t part = before_wrap(pacer, steps);
-        apply_law(pacer->problem->throttle, pacer->history + pacer->oldest, part, slowdown);
+        respond(pacer, pacer->history + pacer->oldest, part, slowdown);
         if (part < steps)
-            apply_law(pacer->problem->throttle, pacer->history, steps - part, slowdown + part);
+            respond(pacer, pacer->history, steps - part, slowdown + part);
     }
     clock_open(clock, slowdown, steps);
 }
@@ -132,6 +166,8 @@ void pacer_settle(Pacer *pacer, const Clock *clock, Edges *edges)
     for (size_t step = 0; throttle->power_exponent != 0 && step < pieces->count; step++)
         pieces->load[step] *= throttle_draw(throttle, 1 - pieces->slowdown[step]);
 
+    if (pacer->lag == 0 && pacer->filters)
+        filter_step(&pacer->filter, pacer->last_load + pacer->undelayed * (pieces->load[0] - pacer->last_load));
     if (pacer->lag == 0)
         pacer->last_load = pieces->load[0];
     else

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dde/block.h"
+#include "dde/filter.h"
 #include "dde/stepper.h"
 
 _Static_assert((int)MAX_WINDOW <= (int)MAX_PIECES, "the meter takes a window at once");
@@ -16,6 +17,8 @@ typedef struct {
     size_t oldest;     /* its next to be sensed, and then replaced */
     uint64_t level;    /* the weight that is computing when the window opens */
     double per_weight; /* 1 over the weight of all jobs */
+    bool filters; /* there is more to the sensor than the delay */
+    Filter filter;
     Pieces pieces;     /* the window's steps */
 
     /* For a delay shorter than the step. */

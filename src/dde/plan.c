@@ -40,10 +40,13 @@ static double jitter_seconds(const Settings *settings)
 /* The largest step within the bound that divides the delay, so that the delay is never rounded.
    A delay far below the bound is left to the predictor, unless power follows the throttle at once:
    that loop can ring with a period of two delays. */
-static double step_within(const ThrottleSettings *throttle, double bound)
+static double step_within(const Settings *settings, double bound)
 {
-    const double delay = throttle->delay;
-    if (delay == 0 || (delay < bound / 4 && throttle->power_exponent == 0))
+    const double delay = settings->throttle.delay;
+    if (settings->sensor.poll > 0)
+        bound = lesser(bound, settings->sensor.poll);
+    const bool may_ring = settings->throttle.power_exponent != 0 && sensor_lateness(&settings->sensor, 0) < bound;
+    if (delay == 0 || (delay < bound / 4 && !may_ring))
         return bound;
     return delay / ceil(delay / bound * (1 - 1e-12));
 }
@@ -52,7 +55,7 @@ static Plan plan_grid(const Point *point, double bound)
 {
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs, duration = settings->run.duration;
-    const double delay = settings->throttle.delay, step = step_within(&settings->throttle, bound);
+    const double delay = settings->throttle.delay, step = step_within(settings, bound);
     const double window = (double)pacer_window(delay, step, settings->fleet.period) * step;
     const double iterations = total_rate(point) * duration;
     const double windows = duration / window, blocks = ceil(jobs / BLOCK_JOBS);
@@ -60,8 +63,8 @@ static Plan plan_grid(const Point *point, double bound)
                                ? 25e-9 * iterations + 40e-9 * blocks * windows
                                : 0.6e-9 * jobs * windows;
     const double seconds = (6e-9 + jitter_seconds(settings)) * iterations + looking +
-                           11e-9 * duration / step + 50e-9 * windows;
-    return (Plan){&grid_method, step, {seconds, grid_bytes(jobs, lesser(delay, duration) / step)}};
+                           (sensor_is_bare(&settings->sensor) ? 11e-9 : 25e-9) * duration / step + 50e-9 * windows;
+    return (Plan){&grid_method, step, {seconds, grid_bytes(jobs, (lesser(delay, duration) + settings->sensor.window) / step)}};
 }
 
 static Plan plan_exact(const Point *point)
@@ -106,6 +109,11 @@ static double accurate_step(const Point *point)
     return period / 256 * sqrt(1e-4 / error);
 }
 
+static bool exact_applies(const Settings *settings)
+{
+    return settings->throttle.power_exponent == 0 && sensor_is_bare(&settings->sensor);
+}
+
 Plan plan_for(const Point *point)
 {
     const Settings *settings = &point->settings;
@@ -114,7 +122,7 @@ Plan plan_for(const Point *point)
     if (settings->run.method == METHOD_GRID)
         return plan_grid(point, settings->run.step);
     const Plan grid = plan_grid(point, lesser(settings->run.step, accurate_step(point)));
-    if (settings->throttle.power_exponent != 0)
+    if (!exact_applies(settings))
         return grid;
     const Plan exact = plan_exact(point);
     return exact.cost.seconds < grid.cost.seconds ? exact : grid;
@@ -124,15 +132,14 @@ bool plan_check(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
     const double duration = settings->run.duration;
-    if (settings->run.method == METHOD_EXACT && settings->throttle.power_exponent != 0)
-        return REFUSE(error, "run.method exact needs a throttle.power_exponent of 0; use auto");
+    if (settings->run.method == METHOD_EXACT && !exact_applies(settings))
+        return REFUSE(error, "run.method exact needs a throttle.power_exponent of 0 and no sensor keys; use auto");
     if (duration / shortest_period(point) > MAX_ITERATIONS)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",
                       duration / shortest_period(point), MAX_ITERATIONS);
     const Plan plan = plan_for(point);
     const char *remedy = plan.step == settings->throttle.delay
-                             ? "raise throttle.delay, or make it 0"
-                             : "raise run.step";
+                             ? "raise throttle.delay, or make it 0" : plan.step <= settings->sensor.poll && settings->sensor.poll < settings->run.step ? "raise sensor.poll, or make it 0" : "raise run.step";
     if (plan.method == &grid_method && duration / plan.step > MAX_RUN_STEPS)
         return REFUSE(
             error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",

@@ -13,6 +13,8 @@ typedef struct {
     const Fleet *fleet;
     Throttle throttle;
     double delay, duration;
+    const SensorSettings *sensor;
+    double elapsed; /* before time 0, in a continuation */
     double step; /* of the grid */
     const Past *past;
     Meter *meter;

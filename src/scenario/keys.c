@@ -153,6 +153,13 @@ const Key keys[] = {
      .help = "A job computing at speed s draws s to this power of its swing. At 0, throttling "
              "slows jobs but does not lower their power."},
 
+    {ROW(sensor.lags, KEY_LIST, "[]"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
+     .help = "The time constants of first-order lags between the power and its meter."},
+    {ROW(sensor.window, KEY_NUMBER, "0"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
+     .help = "The time over which the meter averages."},
+    {ROW(sensor.poll, KEY_NUMBER, "0"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
+     .help = "How often the throttle reads the meter; 0 for always."},
+
     {ROW(start.phases, KEY_CHOICE, "random"), CHOICES("random", "even", "aligned", "file"),
      .fallback_rule = "file if fleet.file has a phase column", .models = SIMULATIONS,
      .help = "Where in their iterations the jobs start."},

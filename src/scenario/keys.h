@@ -12,6 +12,7 @@ typedef enum {
     KEY_CHOICE,
     KEY_FLAG,
     KEY_CHOICE_SET, /* any of the choices, as bits */
+    KEY_LIST,       /* of numbers; its value is how many */
     KEY_FILE,       /* the path of an input file */
 } KeyType;
 

@@ -14,7 +14,7 @@ Scenario *scenario_new(void)
     Scenario *scenario = calloc(1, sizeof *scenario);
     Error error;
     for (size_t i = 0; scenario && i < key_count; i++)
-        value_parse(&keys[i], keys[i].fallback, &scenario->entries[i].value, &error);
+        if (keys[i].type != KEY_LIST) value_parse(&keys[i], keys[i].fallback, &scenario->entries[i].value, &error);
     return scenario;
 }
 
@@ -80,6 +80,17 @@ static bool parse_words(const Key *key, const char *const *words, size_t count, 
     return true;
 }
 
+static bool parse_list(const Key *key, const char *const *words, size_t count, Entry *entry, Error *error)
+{
+    if (count > MAX_LIST)
+        return REFUSE(error, "the list has %zu items; the limit is %d", count, MAX_LIST);
+    entry->value.number = (double)count;
+    for (size_t i = 0; i < count; i++)
+        if (!value_parse(key, words[i], &entry->items[i], error))
+            return false;
+    return true;
+}
+
 static bool join_path(char **path, const char *folder, const char *name)
 {
     if (!folder || name[0] == '/')
@@ -93,7 +104,7 @@ bool scenario_assign(Scenario *scenario, const Key *key, const char *const *word
                      Source source, Error *error)
 {
     Entry entry = {.given = true};
-    if (!parse_words(key, words, count, &entry.value, error))
+    if (!(key->type == KEY_LIST ? parse_list(key, words, count, &entry, error) : parse_words(key, words, count, &entry.value, error)))
         return WITHIN(error, "%s", key->name);
     const bool has_path = key->type == KEY_FILE && isfinite(entry.value.number);
     if (!copy_text(&entry.origin, source.origin) ||
@@ -237,8 +248,10 @@ static bool same_entry(const Entry *a, const Entry *b)
 {
     if (a->contents && b->contents)
         return strcmp(a->contents, b->contents) == 0;
-    return a->value.number == b->value.number &&
-           (a->value.scale == b->value.scale || a->value.number == 0);
+    for (size_t i = 0; i < MAX_LIST; i++)
+        if (!quantity_equal(a->items[i], b->items[i]))
+            return false;
+    return quantity_equal(a->value, b->value);
 }
 
 const char *scenario_differing_key(const Scenario *a, const Scenario *b, bool numbers_only)

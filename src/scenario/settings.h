@@ -14,7 +14,12 @@ enum { CLOSURE_DELAYED, CLOSURE_MEAN, CLOSURE_TWISTED };
 enum { DIRECTION_UP, DIRECTION_DOWN };
 enum { METHOD_AUTO, METHOD_GRID, METHOD_EXACT };
 
-enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64 };
+enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 8 };
+
+typedef struct {
+    size_t count;
+    double values[MAX_LIST];
+} NumberList;
 
 typedef struct {
     int64_t jobs;
@@ -32,6 +37,11 @@ typedef struct {
     double cap, band;
     double max_slowdown, power_exponent;
 } ThrottleSettings;
+
+typedef struct {
+    NumberList lags;
+    double window, poll;
+} SensorSettings;
 
 typedef struct {
     int phases;
@@ -71,6 +81,7 @@ typedef struct {
     unsigned models; /* a bit for each */
     FleetSettings fleet;
     ThrottleSettings throttle;
+    SensorSettings sensor;
     StartSettings start;
     KickSettings kick;
     ScatterSettings scatter;

@@ -27,7 +27,7 @@ static Phrase describe_range(const Key *key)
                  high.text);
     Phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%s%s %s%s%s",
-             key->type == KEY_INTEGER ? "a whole number, " : "",
+             key->type == KEY_INTEGER ? "a whole number, " : key->type == KEY_LIST ? "a list of numbers, each " : "",
              range->above_low ? "above" : "at least", low.text, upper,
              key->may_be_none ? ", or none" : "");
     return phrase;
@@ -97,7 +97,7 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
     }
     if (key->type == KEY_FILE)
         return true;
-    if (key->type == KEY_NUMBER || key->type == KEY_INTEGER)
+    if (key->type == KEY_NUMBER || key->type == KEY_INTEGER || key->type == KEY_LIST)
         return quantity_parse(text, key->measure, value, error) && value_check(key, *value, error);
     return parse_choice(key, text, value, error);
 }
@@ -142,6 +142,9 @@ void value_store(const Key *key, double si_value, Settings *settings)
         break;
     case KEY_FLAG:
         *(bool *)member = si_value != 0;
+        break;
+    case KEY_LIST:
+        ((NumberList *)member)->count = (size_t)si_value;
         break;
     case KEY_FILE:
         *(bool *)member = isfinite(si_value);

@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void write_list(const Key *key, const Entry *entry, FILE *stream)
+{
+    fputc('[', stream);
+    for (size_t i = 0; i < (size_t)entry->value.number; i++)
+        fprintf(stream, "%s%s", i ? ", " : "", value_text(key, entry->items[i]).text);
+    fputc(']', stream);
+}
+
 static void write_keys(const Scenario *scenario, FILE *stream)
 {
     const char *previous = "";
@@ -21,6 +29,8 @@ static void write_keys(const Scenario *scenario, FILE *stream)
         fprintf(stream, "%s%s: ", dot ? "  " : "", dot ? dot + 1 : key->name);
         if (entry->path)
             write_quoted(stream, entry->path);
+        else if (key->type == KEY_LIST)
+            write_list(key, entry, stream);
         else
             fputs(value_text(key, entry->value).text, stream);
         fputc('\n', stream);

@@ -82,6 +82,14 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
     return !point->roster || roster_describe(point->roster, &point->settings.fleet, error);
 }
 
+static void resolve_list(const Study *study, const Key *key, Point *point)
+{
+    const Quantity *items = study->scenario->entries[key_index(key)].items;
+    NumberList *list = (NumberList *)((char *)&point->settings + key->offset);
+    for (size_t i = 0; i < list->count; i++)
+        list->values[i] = items[i].number * (items[i].scale == SCALE_SI ? 1 : scale_of(study, point, key, items[i].scale));
+}
+
 bool study_point(const Study *study, size_t index, Point *point, Error *error)
 {
     Quantity values[MAX_KEYS];
@@ -90,6 +98,10 @@ bool study_point(const Study *study, size_t index, Point *point, Error *error)
     for (size_t i = 0; i < study->relative_count; i++) {
         const Key *key = study->relative[i];
         const Quantity value = values[key_index(key)];
+        if (key->type == KEY_LIST) {
+            resolve_list(study, key, point);
+            continue;
+        }
         if (value.scale == SCALE_CRITICAL) {
             /* Finding Kc is too slow for the survey of every point, which makes do with a guess. */
             point->gain_in_critical = value.number;
@@ -141,7 +153,7 @@ bool prepare_points(Study *study, Error *error)
         const SweepAxis *axis = scenario_axis(study->scenario, key);
         const Quantity value = study->scenario->entries[key_index(key)].value;
         value_store(key, value.number, &study->fixed);
-        if (value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
+        if (key->type == KEY_LIST || value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
             study->relative[study->relative_count++] = key;
     }
     study->fixed.file_columns = roster_columns(&study->roster);

@@ -18,9 +18,7 @@ typedef struct {
 
 static bool same_value(const Key *key, Quantity a, Quantity b)
 {
-    a = value_plain(key, a);
-    b = value_plain(key, b);
-    return a.number == b.number && (a.scale == b.scale || a.number == 0 || isinf(a.number));
+    return quantity_equal(value_plain(key, a), value_plain(key, b)) || (isinf(a.number) && isinf(b.number));
 }
 
 /* `hint` is where the last value was found: the next is nearly always beside it. */

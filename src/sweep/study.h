@@ -14,7 +14,7 @@ typedef struct {
 
     Settings fixed;                /* what is the same at every point */
     double base_period;            /* the T of the run and record keys */
-    const Key *relative[MAX_KEYS]; /* the keys given in T or %, which each point resolves */
+    const Key *relative[MAX_KEYS]; /* lists, and keys given in T, % or Kc, which each point resolves */
     size_t relative_count;
     Point first;
 

@@ -1,6 +1,7 @@
 #include "sweep/task.h"
 
 #include "base/machine.h"
+#include "control/sensor.h"
 
 #include <stdlib.h>
 
@@ -42,14 +43,14 @@ static bool proceed_on_leg(const Context *context, double done)
            leg->whole->proceed(leg->whole, ((double)leg->solved + done) / (double)leg->points);
 }
 
-static double longest_delay(const Study *study, size_t first, size_t count)
+static double longest_memory(const Study *study, size_t first, size_t count)
 {
     double longest = 0;
     for (size_t index = first; index < first + count; index++) {
         Point point;
         Error ignored;
         if (study_point(study, index, &point, &ignored))
-            longest = greater(longest, point.settings.throttle.delay);
+            longest = greater(longest, point.settings.throttle.delay + sensor_memory(&point.settings.sensor));
     }
     return longest;
 }
@@ -62,7 +63,7 @@ static bool walk_continuation(const Study *study, Solved *solved, const Context 
     Leg leg = {context, 0, study_task_points(study)};
     const Context leg_context = {context->threads, proceed_on_leg, &leg};
     const size_t first = solved->task * leg.points, half = leg.points / 2;
-    const Carry empty = {.longest_delay = longest_delay(study, first, half)};
+    const Carry empty = {.longest_memory = longest_memory(study, first, half)};
     Carry carries[MODEL_COUNT];
     for (size_t model = 0; model < MODEL_COUNT; model++)
         carries[model] = empty;

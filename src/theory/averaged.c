@@ -1,5 +1,6 @@
 #include "theory/averaged.h"
 
+#include "control/sensor.h"
 #include "fleet/phase.h"
 #include "model/axes.h"
 #include "signal/order.h"
@@ -28,15 +29,17 @@ enum {
     UNSETTLED = 1 << 1,
     STRONG = 1 << 2,
     UNCOUPLED = 1 << 3,
-    CLIPPED = 1 << 4
+    CLIPPED = 1 << 4,
+ ALIASED = 1 << 5,
 };
 
 static const char *const cautions[] = {
-    "does not apply: there is a kick or a timetable, or the throttle rings with its cut in power",
+    "does not apply: there is a kick or a timetable, or the throttle can ring by itself",
     "did not settle: an order parameter still drifts; raise run.duration",
     "strong gain: above 0.5, averaging is only a guide; the dde and onset models hold",
     "uncoupled: at the operating point the cap is not reached, or the throttle is at its limit",
     "clipped: the swing would take the slowdown past its limits, which averaging leaves out",
+    "aliasing: sensor.poll is over a third of a period, and averaging leaves its aliases out",
     NULL,
 };
 
@@ -52,10 +55,11 @@ typedef struct {
     Track tracks[MAX_HARMONICS + 1];
 } Averaged;
 
-/* Whether the throttle oscillates by its own cut in power, whatever the jobs do. */
-static bool rings(const Throttle *throttle, OperatingPoint steady, double delay)
+/* Whether the throttle can oscillate by its own cut in power, whatever the jobs do. */
+static bool rings(const Throttle *throttle, OperatingPoint steady, const Settings *settings)
 {
-    return delay > 0 && !throttle_is_idle(throttle, steady) &&
+    const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
+    return is_late && !throttle_is_idle(throttle, steady) &&
            !throttle_is_saturated(throttle, steady) &&
            throttle->gain * steady.load * throttle->power_exponent >= 1 - steady.slowdown;
 }
@@ -77,7 +81,7 @@ static bool launch(Averaged *run, const Roster *roster, const Carry *carry)
     const double delay = settings->throttle.delay;
     /* Without a run to hand on to, no more is sensed than this one lasts. */
     const double memory = carry
-                              ? carry->longest_delay
+                              ? carry->longest_memory
                               : lesser(delay, settings->run.duration + 4 * settings->fleet.period);
     const Launch from = {earlier ? earlier->theta : starting_thetas(run, roster), earlier, delay,
                          carry ? settings->run.duration : 0, memory};
@@ -115,11 +119,11 @@ static bool start(Averaged *run, const Point *point, const Carry *carry, Error *
     const bool coupled = !throttle_is_idle(&run->throttle, run->steady) &&
                          !throttle_is_saturated(&run->throttle, run->steady);
     const double gain = coupled ? run->throttle.gain : 0;
-    if (rings(&run->throttle, run->steady, settings->throttle.delay)) {
+    if (rings(&run->throttle, run->steady, settings)) {
         run->output->cautions = UNSTABLE_LOOP;
         return true;
     }
-    run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0);
+    run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0) | (3 * settings->sensor.poll > settings->fleet.period ? ALIASED : 0);
     return (daido_init(&run->model, &run->fleet, settings, &run->throttle, run->steady, gain) &&
             trail_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
             launch(run, point->roster, carry)) ||
@@ -229,13 +233,13 @@ static bool plainly_rings(const Point *point)
         !isnan(point->gain_in_critical) || !fleet_outline(&fleet, settings, NULL, &ignored))
         return false;
     const Throttle throttle = throttle_for(&settings->throttle, &fleet);
-    return rings(&throttle, operating_point(&throttle, &fleet), settings->throttle.delay);
+    return rings(&throttle, operating_point(&throttle, &fleet), settings);
 }
 
 static const char *averaged_objection(const Point *point)
 {
     if (plainly_rings(point))
-        return "at this gain the throttle rings with its own cut in power; use the dde model";
+        return "at this gain the throttle can ring with its own cut in power; use the dde model";
     if (isfinite(point->settings.scatter.timetable))
         return "on a timetable the jobs have no free phases; use the dde model";
     return isfinite(point->settings.kick.at)

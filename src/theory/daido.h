@@ -4,7 +4,7 @@
        d theta_i / dt = f_i - f - 2 K f  Re sum over m of conj(c_m,i z_i^m) H_m Z_m
        Z_m = sum over j of w_j c_m,j z_j^m,    z = e^(2 pi i theta)
 
-   H_m holds the delay's phase at m f, and the closure says when and how Z_m is taken. */
+   H_m holds the delay and the sensor at m f, and the closure says when and how Z_m is taken. */
 #pragma once
 
 #include "control/throttle.h"

@@ -11,10 +11,10 @@ typedef struct Group {
     Lanes rate_squared;
 } Group;
 
-bool loop_init(Loop *loop, const Cohorts *cohorts, double delay)
+bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSettings *sensor)
 {
     *loop = (Loop){
-        .cohorts = cohorts, .group_count = whole_lanes(cohorts->count) / LANES, .delay = delay};
+        .cohorts = cohorts, .group_count = whole_lanes(cohorts->count) / LANES, .delay = delay, .sensor = sensor};
     loop->groups = lanes_allocate(loop->group_count, sizeof(Group));
     return loop->groups != NULL;
 }
@@ -29,7 +29,7 @@ void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady)
     const double speed = loop->speed = 1 - steady.slowdown;
     loop->through_phases = throttle_draw(throttle, speed) / speed;
     loop->through_power = steady.gate * throttle->power_exponent * loop->through_phases;
-    loop->static_response = loop->mean_rate = loop->fastest_rate = 0;
+    loop->static_response = loop->mean_rate = loop->fastest_rate = loop->longest_period = 0;
     for (size_t i = 0; i < loop->group_count * LANES; i++) {
         /* Spare lanes repeat the first cohort, with no weight. */
         const Cohort *cohort = &loop->cohorts->items[i < loop->cohorts->count ? i : 0];
@@ -46,6 +46,7 @@ void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady)
         group->log_variance[lane] = log1p(square(cohort->jitter));
         group->rate_squared[lane] = 1 / square(cabs(period));
 
+        loop->longest_period = greater(loop->longest_period, cimag(period) == 0 ? creal(period) : INFINITY);
         loop->jitters |= cohort->jitter > 0;
         loop->static_response += creal(weight) * duty * (1 - duty);
         loop->mean_rate += TWO_PI * creal(weight / period);
@@ -91,10 +92,15 @@ static void jitter_exponents(Phasors *s, const Lanes *log_variance)
     }
 }
 
+/* Along the growth floor the real part is below this, and four terms of its series are enough. */
+#define SLIGHT 0.01
+
 /* e^(-s) */
-ALWAYS_INLINE Phasors decay(Phasors s)
+ALWAYS_INLINE Phasors decay(Phasors s, bool is_slight)
 {
-    return phasors_scaled(phasors_at(s.im * (-1 / TWO_PI)), lanes_exp(-s.re));
+    const Lanes x = s.re;
+    const Lanes size = is_slight ? 1 - x * (1 - x * (0.5 - x * (1.0 / 6 - x * (1.0 / 24)))) : lanes_exp(-x);
+    return phasors_scaled(phasors_at(s.im * (-1 / TWO_PI)), size);
 }
 
 ALWAYS_INLINE Phasors one_less(Phasors a)
@@ -105,6 +111,7 @@ ALWAYS_INLINE Phasors one_less(Phasors a)
 VECTORISED Response loop_response(const Loop *loop, double complex lambda)
 {
     Phasors sum = {{0}, {0}}, ceiling = {{0}, {0}};
+    const bool is_slight = !loop->jitters && fabs(creal(lambda)) * loop->longest_period < SLIGHT;
     Lanes nearest = (Lanes){0} + INFINITY;
     for (const Group *group = loop->groups; group < loop->groups + loop->group_count; group++) {
         Phasors whole = phasors_times(phasors_of(lambda), group->period);
@@ -115,9 +122,9 @@ VECTORISED Response loop_response(const Loop *loop, double complex lambda)
             jitter_exponents(&compute, &group->log_variance);
             jitter_exponents(&comm, &group->log_variance);
         }
-        const Phasors after_compute = decay(compute), after_comm = decay(comm);
+        const Phasors after_compute = decay(compute, is_slight), after_comm = decay(comm, is_slight);
         const Phasors below =
-            one_less(loop->jitters ? decay(whole) : phasors_times(after_compute, after_comm));
+            one_less(loop->jitters ? decay(whole, false) : phasors_times(after_compute, after_comm));
         const Phasors resonance =
             phasors_scaled(phasors_times(group->weight_over_period, (Phasors){below.re, -below.im}),
                            1 / phasors_norm(below));
@@ -138,7 +145,7 @@ VECTORISED Response loop_response(const Loop *loop, double complex lambda)
 
 double complex loop_gain(const Loop *loop, double complex lambda)
 {
-    return cexp(-lambda * loop->delay) * loop_response(loop, lambda).undelayed;
+    return loop_sensed(loop, lambda, loop_response(loop, lambda).undelayed);
 }
 
 double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic)

@@ -1,12 +1,13 @@
 /* The feedback loop, linearised about a steady state. A disturbance e^(lambda t) sustains itself
    where K L(lambda) = 1, with
 
-       L = e^(-lambda tau) (q(s) G(lambda) / s - u q'(s))
+       L = e^(-lambda tau) F(lambda) (q(s) G(lambda) / s - u q'(s))
        G = sum of w (1 - e^(-lambda C)) (1 - e^(-lambda M)) / (lambda T (1 - e^(-lambda T)))
 
-   and each exponential averaged over the jitter. C, M and T = C + M are at the steady speed s. */
+   where F is the sensor's response, and each exponential in G is averaged over the jitter. C, M and T = C + M are at the steady speed s. */
 #pragma once
 
+#include "control/sensor.h"
 #include "control/throttle.h"
 #include "theory/cohorts.h"
 
@@ -16,27 +17,41 @@ typedef struct {
     size_t group_count;
     bool jitters;
     double delay;
+    const SensorSettings *sensor;
     double speed;
     double through_phases;          /* q / s */
     double through_power;           /* u q' */
     double static_response;         /* G(0) */
     double mean_rate, fastest_rate; /* angular */
+    double longest_period; /* INFINITY if any is complex */
 } Loop;
 
-bool loop_init(Loop *loop, const Cohorts *cohorts, double delay);
+bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSettings *sensor);
 void loop_free(Loop *loop);
 
 /* Linearises about that state. */
 void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady);
 
 typedef struct {
-    double complex undelayed; /* L without its delay */
+    double complex undelayed; /* L without its delay and sensor */
     double ceiling;           /* on |q G / s| nearby, whatever the duty */
     double clearance;         /* from lambda to the nearest pole */
 } Response;
 
 /* lambda must not be 0. */
 Response loop_response(const Loop *loop, double complex lambda);
+
+/* What the delay and the sensor make of a response. */
+static inline double complex loop_sensed(const Loop *loop, double complex lambda, double complex response)
+{
+    return response * cexp(-lambda * loop->delay) * sensor_response(loop->sensor, lambda);
+}
+
+/* The delay and the sensor together turn L by no more than this times the frequency. */
+static inline double loop_lateness(const Loop *loop)
+{
+    return loop->delay + sensor_lateness(loop->sensor, 0);
+}
 
 /* L(lambda) */
 double complex loop_gain(const Loop *loop, double complex lambda);

@@ -10,6 +10,9 @@ typedef struct {
     double extra_delay; /* the least that makes the loop unstable at `present_gain`; 0 if it is */
 } Margins;
 
+/* Whether, at this gain, the aliases that a poll adds to L are large enough to matter. */
+bool aliases_matter(const Loop *loop, double gain);
+
 /* Looks no further than a gain of `ceiling`. A `present_gain` of 0 skips the delay margin. */
 bool find_margins(const Loop *loop, double ceiling, double present_gain, const Context *context,
                   Margins *margins, Error *error);

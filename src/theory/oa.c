@@ -1,5 +1,6 @@
 #include "theory/oa.h"
 
+#include "control/sensor.h"
 #include "model/axes.h"
 #include "theory/gate.h"
 #include "theory/locked.h"
@@ -45,6 +46,8 @@ static const char *oa_objection(const Point *point)
         return "the reduction does not hold with jitter; use the onset model";
     if (settings->scatter.detune > 0 || isfinite(settings->scatter.timetable))
         return "scattered jobs are no longer Lorentzian; for detuning, use the onset model";
+    if (!sensor_is_bare(&settings->sensor))
+        return "it needs the bare delay, with no sensor keys; use the onset model";
     if (settings->throttle.law != LAW_LINEAR || settings->throttle.power_exponent != 0)
         return "it needs the linear law and a throttle.power_exponent of 0; use the onset model";
     if (settings->averaged.closure == CLOSURE_TWISTED)

@@ -27,6 +27,7 @@ enum {
     DIRECT = 1 << 6,
     FEW_JOBS = 1 << 7,
     BOUNDED = 1 << 8,
+    ALIASED = 1 << 9,
 };
 
 static const char *const cautions[] = {
@@ -39,6 +40,7 @@ static const char *const cautions[] = {
     "direct loop: the first instability is the throttle ringing with its own cut in power",
     "few jobs: the theory is for many; with under 100 it is a guide, and the dde model decides",
     "decay bounded: some harmonic decays too fast to resolve; its growth rate is an upper bound",
+    "aliasing: sensor.poll folds one frequency onto another, which this leaves out; use dde",
     NULL,
 };
 
@@ -72,7 +74,7 @@ static bool analysis_start(Analysis *analysis, const Point *point, const Context
     analysis->throttle = throttle_for(&point->settings.throttle, &analysis->fleet);
     analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
     return (analysis->cohorts.items &&
-            loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay)) ||
+            loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay, &point->settings.sensor)) ||
            OUT_OF_MEMORY(error);
 }
 
@@ -115,7 +117,7 @@ static double instability(double slowdown, void *context)
 static bool critical_under_cap(Analysis *analysis, Margins *critical)
 {
     /* Slowing stretches the period, which turns the delay's phase. */
-    const double stride = lesser(0.05, 0.04 * analysis->fleet.mean_period / analysis->loop.delay);
+    const double stride = lesser(0.05, 0.04 * analysis->fleet.mean_period / loop_lateness(&analysis->loop));
     double stable = 0, tried = 0, excess = -1;
     while (excess < 0 && tried < analysis->throttle.most) {
         stable = tried;
@@ -193,7 +195,7 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
     loop_settle(&analysis->loop, throttle, steady);
     const bool ok = find_growth_rates(&analysis->loop, gain, harmonics, analysis->context,
                                       output->values[GROWTH_RATE], &bounded, analysis->error);
-    output->cautions |= bounded ? BOUNDED : 0;
+    output->cautions |= (bounded ? BOUNDED : 0) | (aliases_matter(&analysis->loop, isfinite(critical.gain) ? critical.gain : gain) ? ALIASED : 0);
     return ok;
 }
 

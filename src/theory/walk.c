@@ -21,7 +21,8 @@ static void add_knot(Walk *walk)
     const double stride =
         KNOT_SPACING * lesser(walk->clearance * walk->loop->cohorts->smoothness,
                               walk->loop->fastest_rate / 4 + knots[3].frequency / 8);
-    const double frequency = knots[3].frequency + greater(stride, 1e-13 * knots[3].frequency);
+    walk->stride = lesser(stride, 3 * walk->stride);
+    const double frequency = knots[3].frequency + greater(walk->stride, 1e-13 * knots[3].frequency);
     const Response response = loop_response(walk->loop, walk->growth + I * frequency);
     for (int i = 0; i < 3; i++)
         knots[i] = knots[i + 1];
@@ -42,14 +43,16 @@ static void add_knot(Walk *walk)
 void walk_begin(Walk *walk, const Loop *loop, double growth, double frequency)
 {
     *walk =
-        (Walk){loop, growth, .clearance = 1e-6 * loop->mean_rate, .ceiling = INFINITY,
+        (Walk){loop, growth, .clearance = INFINITY, .ceiling = INFINITY,
                .stretch_end = greater(frequency, 0.3 * loop->fastest_rate) + loop->fastest_rate};
-    walk->knots[3].frequency = greater(frequency, 1e-4 * loop->mean_rate);
+    /* The strides grow from almost nothing, so the knots before the first step skip next to none. */
+    walk->knots[3].frequency = greater(frequency, lesser(1e-4 * loop->mean_rate, 0.1 / loop_lateness(loop)));
+    walk->stride = 1e-3 * lesser(walk->knots[3].frequency, loop->mean_rate);
     for (int i = 0; i < 3; i++)
         add_knot(walk);
     const Place first = walk->knots[2];
     walk->to =
-        (Place){first.frequency, first.gain * cexp(-(growth + I * first.frequency) * loop->delay)};
+        (Place){first.frequency, loop_sensed(loop, growth + I * first.frequency, first.gain)};
 }
 
 static double complex interpolate(const Place *knots, double frequency)
@@ -66,15 +69,20 @@ static double complex interpolate(const Place *knots, double frequency)
     return sum;
 }
 
+/* How far the delay and the sensor turn L between the two knots, at most. */
+static double turning_of(const Walk *walk)
+{
+    const double lateness = walk->loop->delay + sensor_lateness(walk->loop->sensor, walk->knots[1].frequency);
+    return (walk->knots[2].frequency - walk->knots[1].frequency) * lateness;
+}
+
 /* How far between the two knots a step ends. */
 static double share_at(const Walk *walk, size_t part)
 {
     if (walk->parts < MOST_PARTS || part == MOST_PARTS)
         return (double)part / (double)walk->parts;
-    const double turning =
-        (walk->knots[2].frequency - walk->knots[1].frequency) * walk->loop->delay;
     const size_t turn = part / STEPS_A_TURN;
-    return (double)turn / SAMPLED_TURNS + (double)(part % STEPS_A_TURN) * TURN_A_STEP / turning;
+    return (double)turn / SAMPLED_TURNS + (double)(part % STEPS_A_TURN) * TURN_A_STEP / turning_of(walk);
 }
 
 bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
@@ -82,8 +90,8 @@ bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
     const Place *knots = walk->knots;
     if (walk->part == walk->parts) {
         add_knot(walk);
-        const double turns = (knots[2].frequency - knots[1].frequency) * walk->loop->delay;
-        const bool is_faint = greater(cabs(knots[1].gain), cabs(knots[2].gain)) < 0.6 * faint;
+        const double turns = turning_of(walk);
+        const bool is_faint = greater(cabs(knots[1].gain), cabs(knots[2].gain)) * sensor_ceiling(walk->loop->sensor, knots[1].frequency) < 0.6 * faint;
         walk->part = 0;
         walk->parts = is_faint ? 1 : (size_t)clamp(turns / TURN_A_STEP, LEAST_PARTS, MOST_PARTS);
         if ((double)walk->knot_count > MAX_KNOTS)
@@ -96,7 +104,7 @@ bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
     const double complex undelayed = share == 1 ? knots[2].gain : interpolate(knots, frequency);
     walk->from = walk->to;
     walk->to =
-        (Place){frequency, undelayed * cexp(-(walk->growth + I * frequency) * walk->loop->delay)};
+        (Place){frequency, loop_sensed(walk->loop, walk->growth + I * frequency, undelayed)};
     return true;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     Place from, to; /* the present step */
 
     Place knots[4]; /* undelayed; the step lies between the middle two */
-    double clearance;
+    double clearance, stride;
     size_t knot_count, part, parts;
 
     /* The greatest ceiling over the last whole stretch that holds a harmonic of every job. */

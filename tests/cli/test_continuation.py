@@ -35,6 +35,7 @@ def test_a_fleet_locks_late_and_lets_go_later():
     ("run.method=exact throttle.delay=7.3T", 1e-9),
     ("run.method=grid throttle.delay=7.25T", 1e-5),
     ("run.method=exact throttle.delay=0", 1e-9),
+    ("run.method=grid sensor.lags=[0.1,0.3T] sensor.window=0.7 sensor.poll=0.3T", 1e-5),
     ("run.method=exact scatter.timetable=0.3", 1e-9),
 ])
 def test_a_run_in_pieces_is_the_unbroken_run(settings, tolerance):

@@ -119,3 +119,11 @@ def test_defaults_follow_their_keys_in_a_rerun():
     data = load("caps.h5")
     assert data["dde_throttle_mean"][0] == 0 and data["dde_throttle_mean"][1] > 0.1
     assert "dde_r_series" not in data
+
+
+def test_a_list_is_stored_and_compared():
+    capsync("run", *TINY, "--set", "sensor.lags=[100 ms, T/4]", "-o", "out.h5")
+    assert "lags: [0.1 s, 0.25 T]" in capsync("show", "out.h5", "--scenario").stdout
+    assert "already complete" in capsync("run", "out.h5", "-o", "out.h5").stdout
+    assert "sensor.lags differs" in refusal("run", "out.h5", "--set", "sensor.lags=[0.1, 0.2]",
+                                            "-o", "out.h5")

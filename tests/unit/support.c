@@ -80,6 +80,16 @@ bool same_bits(capsync_result *a, capsync_result *b, const char *name)
                   count_of(a, name) * sizeof(double)) == 0;
 }
 
+double simulated_growth(capsync_result *result, int harmonic, double from, double to)
+{
+    const double *r = values(result, "dde_r_series") + harmonic - 1;
+    size_t at[2] = {0, 0};
+    for (int k = 0; k < 2; k++)
+        while (at[k] + 1 < count_of(result, "time") && r[4 * at[k]] < (k ? to : from))
+            at[k]++;
+    return log(r[4 * at[1]] / r[4 * at[0]]) / (double)(at[1] - at[0]);
+}
+
 static void remove_scratch_files(void)
 {
     for (size_t i = 0; i < path_count; i++)

@@ -26,6 +26,9 @@ static inline double value(capsync_result *result, const char *name)
 double rms_difference(capsync_result *a, capsync_result *b, const char *name);
 bool same_bits(capsync_result *a, capsync_result *b, const char *name);
 
+/* The slope of log r_m between the first times that it passes two levels. */
+double simulated_growth(capsync_result *result, int harmonic, double from, double to);
+
 /* A file with that text, which lasts until the test ends. */
 const char *scratch_file(const char *text);
 

@@ -34,17 +34,6 @@ Test(onset, growth_rates_of_identical_jobs)
     }
 }
 
-/* The slope of log r_m between the first times that it passes two levels. */
-static double simulated_growth(capsync_result *result, int harmonic, double from, double to)
-{
-    const double *r = values(result, "dde_r_series") + harmonic - 1;
-    size_t at[2] = {0, 0};
-    for (int k = 0; k < 2; k++)
-        while (at[k] + 1 < count_of(result, "time") && r[4 * at[k]] < (k ? to : from))
-            at[k]++;
-    return log(r[4 * at[1]] / r[4 * at[0]]) / (double)(at[1] - at[0]);
-}
-
 Test(onset, growth_rates_are_those_of_the_simulation)
 {
     static const char *const others[] = {
@@ -108,7 +97,7 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
             Loop loop;
             cr_assert((listed ? fleet_build : fleet_outline)(&fleet, &settings, NULL, &error));
             const Cohorts cohorts = cohorts_of(&fleet, &settings.fleet);
-            cr_assert(loop_init(&loop, &cohorts, 0));
+            cr_assert(loop_init(&loop, &cohorts, 0, &settings.sensor));
             loop_settle(&loop, &(Throttle){0}, (OperatingPoint){.slowdown = 0.2});
             response[listed] = loop_gain(&loop, lambda);
             loop_free(&loop);

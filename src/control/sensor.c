@@ -1,0 +1,48 @@
+#include "control/sensor.h"
+
+#include <math.h>
+
+bool sensor_is_bare(const SensorSettings *sensor)
+{
+    return sensor_lateness(sensor, 0) == 0;
+}
+
+/* (1 - e^(-x)) / x: the mean over a span, which both the window and the hold are. */
+static double complex span_mean(double complex x)
+{
+    return cabs(x) < 1e-5 ? 1 - x / 2 : (1 - cexp(-x)) / x;
+}
+
+double complex sensor_response(const SensorSettings *sensor, double complex lambda)
+{
+    if (sensor_is_bare(sensor))
+        return 1;
+    double complex response = span_mean(lambda * sensor->window) * span_mean(lambda * sensor->poll);
+    for (size_t i = 0; i < sensor->lags.count; i++)
+        response /= 1 + lambda * sensor->lags.values[i];
+    return response;
+}
+
+double sensor_ceiling(const SensorSettings *sensor, double frequency)
+{
+    double ceiling = 1 / (greater(frequency * sensor->window / 2, 1) * greater(frequency * sensor->poll / 2, 1));
+    for (size_t i = 0; i < sensor->lags.count; i++)
+        ceiling /= sqrt(1 + square(frequency * sensor->lags.values[i]));
+    return ceiling;
+}
+
+double sensor_lateness(const SensorSettings *sensor, double frequency)
+{
+    double lateness = (sensor->window + sensor->poll) / 2;
+    for (size_t i = 0; i < sensor->lags.count; i++)
+        lateness += sensor->lags.values[i] / (1 + square(frequency * sensor->lags.values[i]));
+    return lateness;
+}
+
+double sensor_memory(const SensorSettings *sensor)
+{
+    double memory = sensor->window + sensor->poll;
+    for (size_t i = 0; i < sensor->lags.count; i++)
+        memory += 21 * sensor->lags.values[i];
+    return memory;
+}

@@ -1,0 +1,87 @@
+#include "dde/filter.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time, double steady)
+{
+    *filter = (Filter){.window = sensor->window / step, .poll = sensor->poll / step};
+    filter->window_steps = (size_t)filter->window;
+    filter->state = (FilterState){
+        .window_sum = steady * (double)filter->window_steps,
+        .last_average = steady,
+        .held = steady,
+        .until_poll = filter->poll > 0 ? greater(ceil(time / sensor->poll - 1e-9) * sensor->poll - time, 0) / step : 0,
+    };
+    for (size_t i = 0; i < sensor->lags.count; i++) {
+        const double lag = sensor->lags.values[i];
+        if (lag == 0)
+            continue;
+        filter->decay[filter->lag_count] = exp(-step / lag);
+        filter->mean_decay[filter->lag_count] = -expm1(-step / lag) * lag / step;
+        filter->state.lagged[filter->lag_count++] = steady;
+    }
+    filter->inputs = malloc((filter->window_steps + 1) * sizeof *filter->inputs);
+    for (size_t i = 0; filter->inputs && i <= filter->window_steps; i++)
+        filter->inputs[i] = steady;
+    return filter->inputs != NULL;
+}
+
+void filter_free(Filter *filter)
+{
+    free(filter->inputs);
+}
+
+static double through_lags(const Filter *filter, FilterState *state, double input)
+{
+    for (size_t i = 0; i < filter->lag_count; i++) {
+        const double distance = state->lagged[i] - input;
+        state->lagged[i] = input + distance * filter->decay[i];
+        input += distance * filter->mean_decay[i];
+    }
+    return input;
+}
+
+/* Exact for an input that is constant within each step. The window's far end lies between the two
+   oldest inputs. */
+static double through_window(const Filter *filter, FilterState *state, double input)
+{
+    if (filter->window == 0)
+        return input;
+    const size_t whole = filter->window_steps;
+    const double part = filter->window - (double)whole, oldest = filter->inputs[filter->oldest];
+    const double next = whole > 0 ? filter->inputs[(filter->oldest + 1) % (whole + 1)] : input;
+    state->window_sum += input - next;
+    return (state->window_sum + (next - input) / 2 + part * (next + oldest) / 2 +
+            part * (1 - part) * (next - oldest) / 2) /
+           filter->window;
+}
+
+static double through_hold(const Filter *filter, FilterState *state, double input)
+{
+    if (filter->poll == 0)
+        return input;
+    const double when = state->until_poll, before = state->held, slope = input - state->last_average;
+    state->last_average = input;
+    state->until_poll -= 1;
+    if (when >= 1)
+        return before;
+    state->held = input + (when - 0.5) * slope;
+    state->until_poll += filter->poll;
+    return when * before + (1 - when) * state->held;
+}
+
+double filter_peek(const Filter *filter, double input)
+{
+    FilterState state = filter->state;
+    return through_hold(filter, &state, through_window(filter, &state, through_lags(filter, &state, input)));
+}
+
+double filter_step(Filter *filter, double input)
+{
+    const double lagged = through_lags(filter, &filter->state, input);
+    const double average = through_window(filter, &filter->state, lagged);
+    filter->inputs[filter->oldest] = lagged;
+    filter->oldest = filter->oldest == filter->window_steps ? 0 : filter->oldest + 1;
+    return through_hold(filter, &filter->state, average);
+}

@@ -1,0 +1,33 @@
+/* The sensor on the grid: the mean of its input over each step goes in, and the mean of its reading
+   comes out. Second order, with no setting rounded to the step. */
+#pragma once
+
+#include "control/sensor.h"
+
+typedef struct {
+    double lagged[MAX_LIST]; /* each lag's output at the end of the last step */
+    double window_sum;       /* of the last `window_steps` inputs to the window */
+    double last_average, held;
+    double until_poll; /* in steps, from the start of the next */
+} FilterState;
+
+typedef struct {
+    size_t lag_count;
+    double decay[MAX_LIST], mean_decay[MAX_LIST]; /* of a lag's distance from its input, over a step */
+    double window, poll;                          /* in steps */
+    size_t window_steps;                          /* the window's whole part */
+    double *inputs;                               /* a ring of the last window_steps + 1 */
+    size_t oldest;
+    FilterState state;
+} Filter;
+
+/* Starts as if the input had always been `steady`. Polls come at whole multiples of their interval,
+   and the first step starts at `time`. The step is no longer than that interval. */
+bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time, double steady);
+void filter_free(Filter *filter);
+
+/* The reading over the next step if this were its input. It is linear in the input. */
+double filter_peek(const Filter *filter, double input);
+
+/* The same, and moves on. */
+double filter_step(Filter *filter, double input);
