@@ -25,7 +25,8 @@ double complex sensor_response(const SensorSettings *sensor, double complex lamb
 
 double sensor_ceiling(const SensorSettings *sensor, double frequency)
 {
-    double ceiling = 1 / (greater(frequency * sensor->window / 2, 1) * greater(frequency * sensor->poll / 2, 1));
+    double ceiling =
+        1 / (greater(frequency * sensor->window / 2, 1) * greater(frequency * sensor->poll / 2, 1));
     for (size_t i = 0; i < sensor->lags.count; i++)
         ceiling /= sqrt(1 + square(frequency * sensor->lags.values[i]));
     return ceiling;

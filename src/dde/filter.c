@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time, double steady)
+bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time,
+                  double steady)
 {
     *filter = (Filter){.window = sensor->window / step, .poll = sensor->poll / step};
     filter->window_steps = (size_t)filter->window;
@@ -11,7 +12,10 @@ bool filter_start(Filter *filter, const SensorSettings *sensor, double step, dou
         .window_sum = steady * (double)filter->window_steps,
         .last_average = steady,
         .held = steady,
-        .until_poll = filter->poll > 0 ? greater(ceil(time / sensor->poll - 1e-9) * sensor->poll - time, 0) / step : 0,
+        .until_poll =
+            filter->poll > 0
+                ? greater(ceil(time / sensor->poll - 1e-9) * sensor->poll - time, 0) / step
+                : 0,
     };
     for (size_t i = 0; i < sensor->lags.count; i++) {
         const double lag = sensor->lags.values[i];
@@ -61,7 +65,8 @@ static double through_hold(const Filter *filter, FilterState *state, double inpu
 {
     if (filter->poll == 0)
         return input;
-    const double when = state->until_poll, before = state->held, slope = input - state->last_average;
+    const double when = state->until_poll, before = state->held,
+                 slope = input - state->last_average;
     state->last_average = input;
     state->until_poll -= 1;
     if (when >= 1)
@@ -74,7 +79,8 @@ static double through_hold(const Filter *filter, FilterState *state, double inpu
 double filter_peek(const Filter *filter, double input)
 {
     FilterState state = filter->state;
-    return through_hold(filter, &state, through_window(filter, &state, through_lags(filter, &state, input)));
+    return through_hold(filter, &state,
+                        through_window(filter, &state, through_lags(filter, &state, input)));
 }
 
 double filter_step(Filter *filter, double input)

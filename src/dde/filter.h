@@ -13,17 +13,19 @@ typedef struct {
 
 typedef struct {
     size_t lag_count;
-    double decay[MAX_LIST], mean_decay[MAX_LIST]; /* of a lag's distance from its input, over a step */
-    double window, poll;                          /* in steps */
-    size_t window_steps;                          /* the window's whole part */
-    double *inputs;                               /* a ring of the last window_steps + 1 */
+    double decay[MAX_LIST],
+        mean_decay[MAX_LIST]; /* of a lag's distance from its input, over a step */
+    double window, poll;      /* in steps */
+    size_t window_steps;      /* the window's whole part */
+    double *inputs;           /* a ring of the last window_steps + 1 */
     size_t oldest;
     FilterState state;
 } Filter;
 
 /* Starts as if the input had always been `steady`. Polls come at whole multiples of their interval,
    and the first step starts at `time`. The step is no longer than that interval. */
-bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time, double steady);
+bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time,
+                  double steady);
 void filter_free(Filter *filter);
 
 /* The reading over the next step if this were its input. It is linear in the input. */

@@ -14,7 +14,8 @@ size_t pacer_window(double delay, double step, double period)
     return (size_t)clamp(lesser(whole_lag(delay, step), round(period / 2 / step)), 1, MAX_WINDOW);
 }
 
-/* Brings the sensor to its state at time 0, by running it over as much of the past as it remembers. */
+/* Brings the sensor to its state at time 0, by running it over as much of the past as it remembers.
+ */
 static bool warm_filter(Pacer *pacer)
 {
     const Problem *problem = pacer->problem;
@@ -23,8 +24,9 @@ static bool warm_filter(Pacer *pacer)
     const size_t steps = past->count > 1 ? (size_t)ceil(sensor_memory(problem->sensor) / step) : 0;
     const double start = -(double)steps * step;
     size_t cursor = 0;
-    if (!filter_start(&pacer->filter, problem->sensor, step, problem->elapsed + start,
-                      past_mean(past, start - problem->delay - step, start - problem->delay, &cursor)))
+    if (!filter_start(
+            &pacer->filter, problem->sensor, step, problem->elapsed + start,
+            past_mean(past, start - problem->delay - step, start - problem->delay, &cursor)))
         return false;
     for (size_t i = 0; i < steps; i++) {
         const double from = start + (double)i * step - problem->delay;
@@ -167,7 +169,8 @@ void pacer_settle(Pacer *pacer, const Clock *clock, Edges *edges)
         pieces->load[step] *= throttle_draw(throttle, 1 - pieces->slowdown[step]);
 
     if (pacer->lag == 0 && pacer->filters)
-        filter_step(&pacer->filter, pacer->last_load + pacer->undelayed * (pieces->load[0] - pacer->last_load));
+        filter_step(&pacer->filter,
+                    pacer->last_load + pacer->undelayed * (pieces->load[0] - pacer->last_load));
     if (pacer->lag == 0)
         pacer->last_load = pieces->load[0];
     else

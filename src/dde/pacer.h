@@ -17,9 +17,9 @@ typedef struct {
     size_t oldest;     /* its next to be sensed, and then replaced */
     uint64_t level;    /* the weight that is computing when the window opens */
     double per_weight; /* 1 over the weight of all jobs */
-    bool filters; /* there is more to the sensor than the delay */
+    bool filters;      /* there is more to the sensor than the delay */
     Filter filter;
-    Pieces pieces;     /* the window's steps */
+    Pieces pieces; /* the window's steps */
 
     /* For a delay shorter than the step. */
     double undelayed; /* the share of the present step that the sensor sees */

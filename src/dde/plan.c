@@ -45,7 +45,8 @@ static double step_within(const Settings *settings, double bound)
     const double delay = settings->throttle.delay;
     if (settings->sensor.poll > 0)
         bound = lesser(bound, settings->sensor.poll);
-    const bool may_ring = settings->throttle.power_exponent != 0 && sensor_lateness(&settings->sensor, 0) < bound;
+    const bool may_ring =
+        settings->throttle.power_exponent != 0 && sensor_lateness(&settings->sensor, 0) < bound;
     if (delay == 0 || (delay < bound / 4 && !may_ring))
         return bound;
     return delay / ceil(delay / bound * (1 - 1e-12));
@@ -63,8 +64,12 @@ static Plan plan_grid(const Point *point, double bound)
                                ? 25e-9 * iterations + 40e-9 * blocks * windows
                                : 0.6e-9 * jobs * windows;
     const double seconds = (6e-9 + jitter_seconds(settings)) * iterations + looking +
-                           (sensor_is_bare(&settings->sensor) ? 11e-9 : 25e-9) * duration / step + 50e-9 * windows;
-    return (Plan){&grid_method, step, {seconds, grid_bytes(jobs, (lesser(delay, duration) + settings->sensor.window) / step)}};
+                           (sensor_is_bare(&settings->sensor) ? 11e-9 : 25e-9) * duration / step +
+                           50e-9 * windows;
+    return (Plan){
+        &grid_method,
+        step,
+        {seconds, grid_bytes(jobs, (lesser(delay, duration) + settings->sensor.window) / step)}};
 }
 
 static Plan plan_exact(const Point *point)
@@ -133,13 +138,18 @@ bool plan_check(const Point *point, Error *error)
     const Settings *settings = &point->settings;
     const double duration = settings->run.duration;
     if (settings->run.method == METHOD_EXACT && !exact_applies(settings))
-        return REFUSE(error, "run.method exact needs a throttle.power_exponent of 0 and no sensor keys; use auto");
+        return REFUSE(
+            error,
+            "run.method exact needs a throttle.power_exponent of 0 and no sensor keys; use auto");
     if (duration / shortest_period(point) > MAX_ITERATIONS)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",
                       duration / shortest_period(point), MAX_ITERATIONS);
     const Plan plan = plan_for(point);
-    const char *remedy = plan.step == settings->throttle.delay
-                             ? "raise throttle.delay, or make it 0" : plan.step <= settings->sensor.poll && settings->sensor.poll < settings->run.step ? "raise sensor.poll, or make it 0" : "raise run.step";
+    const char *remedy =
+        plan.step == settings->throttle.delay ? "raise throttle.delay, or make it 0"
+        : plan.step <= settings->sensor.poll && settings->sensor.poll < settings->run.step
+            ? "raise sensor.poll, or make it 0"
+            : "raise run.step";
     if (plan.method == &grid_method && duration / plan.step > MAX_RUN_STEPS)
         return REFUSE(
             error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",

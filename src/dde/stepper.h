@@ -15,7 +15,7 @@ typedef struct {
     double delay, duration;
     const SensorSettings *sensor;
     double elapsed; /* before time 0, in a continuation */
-    double step; /* of the grid */
+    double step;    /* of the grid */
     const Past *past;
     Meter *meter;
     const Context *context;

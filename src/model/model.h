@@ -56,7 +56,7 @@ static inline bool context_proceed(const Context *context, double done, Error *e
 /* What a model hands from one point of a continuation to the next. */
 typedef struct {
     double longest_memory; /* of the delay and sensor, at any of its points: the history to keep */
-    void *state;          /* the model's own; NULL at the first point */
+    void *state;           /* the model's own; NULL at the first point */
     void (*release)(void *state);
 } Carry;
 

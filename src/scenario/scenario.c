@@ -14,7 +14,8 @@ Scenario *scenario_new(void)
     Scenario *scenario = calloc(1, sizeof *scenario);
     Error error;
     for (size_t i = 0; scenario && i < key_count; i++)
-        if (keys[i].type != KEY_LIST) value_parse(&keys[i], keys[i].fallback, &scenario->entries[i].value, &error);
+        if (keys[i].type != KEY_LIST)
+            value_parse(&keys[i], keys[i].fallback, &scenario->entries[i].value, &error);
     return scenario;
 }
 
@@ -80,7 +81,8 @@ static bool parse_words(const Key *key, const char *const *words, size_t count, 
     return true;
 }
 
-static bool parse_list(const Key *key, const char *const *words, size_t count, Entry *entry, Error *error)
+static bool parse_list(const Key *key, const char *const *words, size_t count, Entry *entry,
+                       Error *error)
 {
     if (count > MAX_LIST)
         return REFUSE(error, "the list has %zu items; the limit is %d", count, MAX_LIST);
@@ -104,7 +106,8 @@ bool scenario_assign(Scenario *scenario, const Key *key, const char *const *word
                      Source source, Error *error)
 {
     Entry entry = {.given = true};
-    if (!(key->type == KEY_LIST ? parse_list(key, words, count, &entry, error) : parse_words(key, words, count, &entry.value, error)))
+    if (!(key->type == KEY_LIST ? parse_list(key, words, count, &entry, error)
+                                : parse_words(key, words, count, &entry.value, error)))
         return WITHIN(error, "%s", key->name);
     const bool has_path = key->type == KEY_FILE && isfinite(entry.value.number);
     if (!copy_text(&entry.origin, source.origin) ||

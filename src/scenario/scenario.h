@@ -8,11 +8,11 @@ enum { MAX_SWEEP_AXES = 16 };
 typedef struct {
     Quantity value;
     Quantity items[MAX_LIST]; /* of a list */
-    bool given;     /* by the user, not by default */
-    bool in_use;    /* it affects some result; found when the scenario is studied */
-    char *origin;   /* "map.yaml:7", for messages; may be NULL */
-    char *path;     /* of an input file */
-    char *contents; /* of that file, once read */
+    bool given;               /* by the user, not by default */
+    bool in_use;              /* it affects some result; found when the scenario is studied */
+    char *origin;             /* "map.yaml:7", for messages; may be NULL */
+    char *path;               /* of an input file */
+    char *contents;           /* of that file, once read */
 } Entry;
 
 typedef struct {

@@ -27,7 +27,9 @@ static Phrase describe_range(const Key *key)
                  high.text);
     Phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%s%s %s%s%s",
-             key->type == KEY_INTEGER ? "a whole number, " : key->type == KEY_LIST ? "a list of numbers, each " : "",
+             key->type == KEY_INTEGER ? "a whole number, "
+             : key->type == KEY_LIST  ? "a list of numbers, each "
+                                      : "",
              range->above_low ? "above" : "at least", low.text, upper,
              key->may_be_none ? ", or none" : "");
     return phrase;

@@ -87,7 +87,9 @@ static void resolve_list(const Study *study, const Key *key, Point *point)
     const Quantity *items = study->scenario->entries[key_index(key)].items;
     NumberList *list = (NumberList *)((char *)&point->settings + key->offset);
     for (size_t i = 0; i < list->count; i++)
-        list->values[i] = items[i].number * (items[i].scale == SCALE_SI ? 1 : scale_of(study, point, key, items[i].scale));
+        list->values[i] =
+            items[i].number *
+            (items[i].scale == SCALE_SI ? 1 : scale_of(study, point, key, items[i].scale));
 }
 
 bool study_point(const Study *study, size_t index, Point *point, Error *error)
@@ -153,7 +155,8 @@ bool prepare_points(Study *study, Error *error)
         const SweepAxis *axis = scenario_axis(study->scenario, key);
         const Quantity value = study->scenario->entries[key_index(key)].value;
         value_store(key, value.number, &study->fixed);
-        if (key->type == KEY_LIST || value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
+        if (key->type == KEY_LIST ||
+            value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
             study->relative[study->relative_count++] = key;
     }
     study->fixed.file_columns = roster_columns(&study->roster);

@@ -18,7 +18,8 @@ typedef struct {
 
 static bool same_value(const Key *key, Quantity a, Quantity b)
 {
-    return quantity_equal(value_plain(key, a), value_plain(key, b)) || (isinf(a.number) && isinf(b.number));
+    return quantity_equal(value_plain(key, a), value_plain(key, b)) ||
+           (isinf(a.number) && isinf(b.number));
 }
 
 /* `hint` is where the last value was found: the next is nearly always beside it. */

@@ -12,9 +12,10 @@ typedef struct {
     Warnings warnings;
     size_t points;
 
-    Settings fixed;                /* what is the same at every point */
-    double base_period;            /* the T of the run and record keys */
-    const Key *relative[MAX_KEYS]; /* lists, and keys given in T, % or Kc, which each point resolves */
+    Settings fixed;     /* what is the same at every point */
+    double base_period; /* the T of the run and record keys */
+    const Key
+        *relative[MAX_KEYS]; /* lists, and keys given in T, % or Kc, which each point resolves */
     size_t relative_count;
     Point first;
 

@@ -50,7 +50,8 @@ static double longest_memory(const Study *study, size_t first, size_t count)
         Point point;
         Error ignored;
         if (study_point(study, index, &point, &ignored))
-            longest = greater(longest, point.settings.throttle.delay + sensor_memory(&point.settings.sensor));
+            longest = greater(longest, point.settings.throttle.delay +
+                                           sensor_memory(&point.settings.sensor));
     }
     return longest;
 }

@@ -30,7 +30,7 @@ enum {
     STRONG = 1 << 2,
     UNCOUPLED = 1 << 3,
     CLIPPED = 1 << 4,
- ALIASED = 1 << 5,
+    ALIASED = 1 << 5,
 };
 
 static const char *const cautions[] = {
@@ -123,7 +123,8 @@ static bool start(Averaged *run, const Point *point, const Carry *carry, Error *
         run->output->cautions = UNSTABLE_LOOP;
         return true;
     }
-    run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0) | (3 * settings->sensor.poll > settings->fleet.period ? ALIASED : 0);
+    run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0) |
+                            (3 * settings->sensor.poll > settings->fleet.period ? ALIASED : 0);
     return (daido_init(&run->model, &run->fleet, settings, &run->throttle, run->steady, gain) &&
             trail_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
             launch(run, point->roster, carry)) ||

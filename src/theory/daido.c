@@ -79,7 +79,9 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings,
     const double through_phases = gain * throttle_draw(throttle, speed) / speed;
     const double through_power = through_phases * steady.gate * throttle->power_exponent;
     for (size_t m = 1; m <= max_size(model->harmonics, (size_t)settings->record.harmonics); m++) {
-        const double complex lag = turn(-(double)m * model->mean_rate * delay) * sensor_response(&settings->sensor, TWO_PI * I * (double)m * model->mean_rate);
+        const double complex lag =
+            turn(-(double)m * model->mean_rate * delay) *
+            sensor_response(&settings->sensor, TWO_PI * I * (double)m * model->mean_rate);
         model->response[m - 1] = through_phases * lag / (1 + through_power * lag);
         model->strength[m - 1] = mean_strength(model, m);
     }

@@ -35,7 +35,8 @@ static void chase_root(Search *search, double complex lambda)
         const Response here = loop_response(loop, lambda);
         const double reach = lesser(here.clearance, loop->mean_rate / 4), nudge = 1e-5 * reach;
         const double complex value = here.undelayed * sensor_response(loop->sensor, lambda);
-        const double complex beside = loop_response(loop, lambda + nudge).undelayed * sensor_response(loop->sensor, lambda + nudge);
+        const double complex beside = loop_response(loop, lambda + nudge).undelayed *
+                                      sensor_response(loop->sensor, lambda + nudge);
         const double complex slope = (beside / value - 1) / nudge - loop->delay;
         const double complex excess = clog(search->gain * value) - lambda * loop->delay;
         const double complex step = -(creal(excess) + I * remainder(cimag(excess), TWO_PI)) / slope;
@@ -62,7 +63,8 @@ static void chase_from_pole(Search *search, size_t cohort, size_t harmonic)
     if (cabs(shift) < nudge)
         record_root(search, pole + shift);
     else if (isfinite(cabs(shift)))
-        chase_root(search, pole + shift / (1 + cabs(shift) * (loop_lateness(search->loop) + 4 / search->loop->mean_rate)));
+        chase_root(search, pole + shift / (1 + cabs(shift) * (loop_lateness(search->loop) +
+                                                              4 / search->loop->mean_rate)));
 }
 
 static void keep_if_strong(Place *places, size_t count, Place place)

@@ -13,8 +13,10 @@ typedef struct Group {
 
 bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSettings *sensor)
 {
-    *loop = (Loop){
-        .cohorts = cohorts, .group_count = whole_lanes(cohorts->count) / LANES, .delay = delay, .sensor = sensor};
+    *loop = (Loop){.cohorts = cohorts,
+                   .group_count = whole_lanes(cohorts->count) / LANES,
+                   .delay = delay,
+                   .sensor = sensor};
     loop->groups = lanes_allocate(loop->group_count, sizeof(Group));
     return loop->groups != NULL;
 }
@@ -46,7 +48,8 @@ void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady)
         group->log_variance[lane] = log1p(square(cohort->jitter));
         group->rate_squared[lane] = 1 / square(cabs(period));
 
-        loop->longest_period = greater(loop->longest_period, cimag(period) == 0 ? creal(period) : INFINITY);
+        loop->longest_period =
+            greater(loop->longest_period, cimag(period) == 0 ? creal(period) : INFINITY);
         loop->jitters |= cohort->jitter > 0;
         loop->static_response += creal(weight) * duty * (1 - duty);
         loop->mean_rate += TWO_PI * creal(weight / period);
@@ -99,7 +102,8 @@ static void jitter_exponents(Phasors *s, const Lanes *log_variance)
 ALWAYS_INLINE Phasors decay(Phasors s, bool is_slight)
 {
     const Lanes x = s.re;
-    const Lanes size = is_slight ? 1 - x * (1 - x * (0.5 - x * (1.0 / 6 - x * (1.0 / 24)))) : lanes_exp(-x);
+    const Lanes size =
+        is_slight ? 1 - x * (1 - x * (0.5 - x * (1.0 / 6 - x * (1.0 / 24)))) : lanes_exp(-x);
     return phasors_scaled(phasors_at(s.im * (-1 / TWO_PI)), size);
 }
 
@@ -122,9 +126,10 @@ VECTORISED Response loop_response(const Loop *loop, double complex lambda)
             jitter_exponents(&compute, &group->log_variance);
             jitter_exponents(&comm, &group->log_variance);
         }
-        const Phasors after_compute = decay(compute, is_slight), after_comm = decay(comm, is_slight);
-        const Phasors below =
-            one_less(loop->jitters ? decay(whole, false) : phasors_times(after_compute, after_comm));
+        const Phasors after_compute = decay(compute, is_slight),
+                      after_comm = decay(comm, is_slight);
+        const Phasors below = one_less(loop->jitters ? decay(whole, false)
+                                                     : phasors_times(after_compute, after_comm));
         const Phasors resonance =
             phasors_scaled(phasors_times(group->weight_over_period, (Phasors){below.re, -below.im}),
                            1 / phasors_norm(below));

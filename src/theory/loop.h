@@ -4,7 +4,8 @@
        L = e^(-lambda tau) F(lambda) (q(s) G(lambda) / s - u q'(s))
        G = sum of w (1 - e^(-lambda C)) (1 - e^(-lambda M)) / (lambda T (1 - e^(-lambda T)))
 
-   where F is the sensor's response, and each exponential in G is averaged over the jitter. C, M and T = C + M are at the steady speed s. */
+   where F is the sensor's response, and each exponential in G is averaged over the jitter. C, M and
+   T = C + M are at the steady speed s. */
 #pragma once
 
 #include "control/sensor.h"
@@ -23,7 +24,7 @@ typedef struct {
     double through_power;           /* u q' */
     double static_response;         /* G(0) */
     double mean_rate, fastest_rate; /* angular */
-    double longest_period; /* INFINITY if any is complex */
+    double longest_period;          /* INFINITY if any is complex */
 } Loop;
 
 bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSettings *sensor);
@@ -42,7 +43,8 @@ typedef struct {
 Response loop_response(const Loop *loop, double complex lambda);
 
 /* What the delay and the sensor make of a response. */
-static inline double complex loop_sensed(const Loop *loop, double complex lambda, double complex response)
+static inline double complex loop_sensed(const Loop *loop, double complex lambda,
+                                         double complex response)
 {
     return response * cexp(-lambda * loop->delay) * sensor_response(loop->sensor, lambda);
 }

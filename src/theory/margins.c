@@ -73,12 +73,13 @@ static bool nothing_left(const Walk *walk, const Margins *margins, double presen
 {
     const Loop *loop = walk->loop;
     const double ceiling = CEILING_ALLOWANCE * walk->ceiling;
-    const bool wants_delay_margin =
-        present_gain > 0 && present_gain < margins->gain && present_gain * direct_at_infinity(loop) < 1;
+    const bool wants_delay_margin = present_gain > 0 && present_gain < margins->gain &&
+                                    present_gain * direct_at_infinity(loop) < 1;
     if (loop_lateness(loop) == 0 && !wants_delay_margin)
         return true;
     const double gain = loop_lateness(loop) == 0 ? present_gain : margins->gain;
-    return (ceiling + loop->through_power) * sensor_ceiling(loop->sensor, walk->to.frequency) * lesser(gain, MAX_GAIN) <
+    return (ceiling + loop->through_power) * sensor_ceiling(loop->sensor, walk->to.frequency) *
+               lesser(gain, MAX_GAIN) <
            1 + (loop->through_power > 0) * DIRECT_TOLERANCE;
 }
 
@@ -97,7 +98,8 @@ bool find_margins(const Loop *loop, double ceiling, double present_gain, const C
     const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop_lateness(loop), furthest);
     walk_begin(&walk, loop, loop->cohorts->growth_floor, start);
     while (!nothing_left(&walk, margins, present_gain)) {
-        if (!walk_on(&walk, 1 / (loop_lateness(loop) == 0 ? present_gain : margins->gain), context, error))
+        if (!walk_on(&walk, 1 / (loop_lateness(loop) == 0 ? present_gain : margins->gain), context,
+                     error))
             return false;
         check_gain(&walk, margins);
         check_delay(&walk, present_gain, margins);

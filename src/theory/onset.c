@@ -74,7 +74,8 @@ static bool analysis_start(Analysis *analysis, const Point *point, const Context
     analysis->throttle = throttle_for(&point->settings.throttle, &analysis->fleet);
     analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
     return (analysis->cohorts.items &&
-            loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay, &point->settings.sensor)) ||
+            loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay,
+                      &point->settings.sensor)) ||
            OUT_OF_MEMORY(error);
 }
 
@@ -117,7 +118,8 @@ static double instability(double slowdown, void *context)
 static bool critical_under_cap(Analysis *analysis, Margins *critical)
 {
     /* Slowing stretches the period, which turns the delay's phase. */
-    const double stride = lesser(0.05, 0.04 * analysis->fleet.mean_period / loop_lateness(&analysis->loop));
+    const double stride =
+        lesser(0.05, 0.04 * analysis->fleet.mean_period / loop_lateness(&analysis->loop));
     double stable = 0, tried = 0, excess = -1;
     while (excess < 0 && tried < analysis->throttle.most) {
         stable = tried;
@@ -195,7 +197,10 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
     loop_settle(&analysis->loop, throttle, steady);
     const bool ok = find_growth_rates(&analysis->loop, gain, harmonics, analysis->context,
                                       output->values[GROWTH_RATE], &bounded, analysis->error);
-    output->cautions |= (bounded ? BOUNDED : 0) | (aliases_matter(&analysis->loop, isfinite(critical.gain) ? critical.gain : gain) ? ALIASED : 0);
+    output->cautions |=
+        (bounded ? BOUNDED : 0) |
+        (aliases_matter(&analysis->loop, isfinite(critical.gain) ? critical.gain : gain) ? ALIASED
+                                                                                         : 0);
     return ok;
 }
 

@@ -45,8 +45,10 @@ void walk_begin(Walk *walk, const Loop *loop, double growth, double frequency)
     *walk =
         (Walk){loop, growth, .clearance = INFINITY, .ceiling = INFINITY,
                .stretch_end = greater(frequency, 0.3 * loop->fastest_rate) + loop->fastest_rate};
-    /* The strides grow from almost nothing, so the knots before the first step skip next to none. */
-    walk->knots[3].frequency = greater(frequency, lesser(1e-4 * loop->mean_rate, 0.1 / loop_lateness(loop)));
+    /* The strides grow from almost nothing, so the knots before the first step skip next to none.
+     */
+    walk->knots[3].frequency =
+        greater(frequency, lesser(1e-4 * loop->mean_rate, 0.1 / loop_lateness(loop)));
     walk->stride = 1e-3 * lesser(walk->knots[3].frequency, loop->mean_rate);
     for (int i = 0; i < 3; i++)
         add_knot(walk);
@@ -72,7 +74,8 @@ static double complex interpolate(const Place *knots, double frequency)
 /* How far the delay and the sensor turn L between the two knots, at most. */
 static double turning_of(const Walk *walk)
 {
-    const double lateness = walk->loop->delay + sensor_lateness(walk->loop->sensor, walk->knots[1].frequency);
+    const double lateness =
+        walk->loop->delay + sensor_lateness(walk->loop->sensor, walk->knots[1].frequency);
     return (walk->knots[2].frequency - walk->knots[1].frequency) * lateness;
 }
 
@@ -82,7 +85,8 @@ static double share_at(const Walk *walk, size_t part)
     if (walk->parts < MOST_PARTS || part == MOST_PARTS)
         return (double)part / (double)walk->parts;
     const size_t turn = part / STEPS_A_TURN;
-    return (double)turn / SAMPLED_TURNS + (double)(part % STEPS_A_TURN) * TURN_A_STEP / turning_of(walk);
+    return (double)turn / SAMPLED_TURNS +
+           (double)(part % STEPS_A_TURN) * TURN_A_STEP / turning_of(walk);
 }
 
 bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
@@ -91,7 +95,9 @@ bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
     if (walk->part == walk->parts) {
         add_knot(walk);
         const double turns = turning_of(walk);
-        const bool is_faint = greater(cabs(knots[1].gain), cabs(knots[2].gain)) * sensor_ceiling(walk->loop->sensor, knots[1].frequency) < 0.6 * faint;
+        const bool is_faint = greater(cabs(knots[1].gain), cabs(knots[2].gain)) *
+                                  sensor_ceiling(walk->loop->sensor, knots[1].frequency) <
+                              0.6 * faint;
         walk->part = 0;
         walk->parts = is_faint ? 1 : (size_t)clamp(turns / TURN_A_STEP, LEAST_PARTS, MOST_PARTS);
         if ((double)walk->knot_count > MAX_KNOTS)
@@ -103,8 +109,7 @@ bool walk_on(Walk *walk, double faint, const Context *context, Error *error)
     const double frequency = knots[1].frequency + share * (knots[2].frequency - knots[1].frequency);
     const double complex undelayed = share == 1 ? knots[2].gain : interpolate(knots, frequency);
     walk->from = walk->to;
-    walk->to =
-        (Place){frequency, loop_sensed(walk->loop, walk->growth + I * frequency, undelayed)};
+    walk->to = (Place){frequency, loop_sensed(walk->loop, walk->growth + I * frequency, undelayed)};
     return true;
 }
 

@@ -81,7 +81,8 @@ Test(claims, a_delay_that_protects_the_fundamental_locks_the_third_harmonic)
 
 Test(claims, a_cap_that_scattered_jobs_never_reach_can_hold_aligned_ones_together)
 {
-#define PEAK_CAP LONG_RUN "throttle.cap=82.5%% throttle.power_exponent=0 throttle.delay=0.75T throttle.gain=1 "
+#define PEAK_CAP \
+    LONG_RUN "throttle.cap=82.5%% throttle.power_exponent=0 throttle.delay=0.75T throttle.gain=1 "
     EXPECT_NEAR(value(solve(PEAK_CAP), "dde_r"), 0.03, 0.01);
     EXPECT_NEAR(value(solve(PEAK_CAP "start.phases=aligned"), "dde_r"), 0.81, 0.02);
 }

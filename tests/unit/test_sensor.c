@@ -46,15 +46,22 @@ Test(sensor, a_short_lag_or_window_is_a_delay)
     for (int i = 0; i < 2; i++) {
         const double delay = 0.7 * i;
         capsync_result *exact = solve(SHORT "run.method=exact throttle.delay=%g", delay + 0.002);
-        EXPECT_NEAR(rms_difference(exact, solve(SHORT "throttle.delay=%g sensor.lags=[1ms,1ms]", delay), "dde_phase"), 0, 3e-5);
-        EXPECT_NEAR(rms_difference(exact, solve(SHORT "throttle.delay=%g sensor.window=4ms", delay), "dde_phase"), 0, 3e-5);
-        cr_expect(rms_difference(exact, solve(SHORT "throttle.delay=%g", delay), "dde_phase") > 3e-4);
+        EXPECT_NEAR(rms_difference(exact,
+                                   solve(SHORT "throttle.delay=%g sensor.lags=[1ms,1ms]", delay),
+                                   "dde_phase"),
+                    0, 3e-5);
+        EXPECT_NEAR(rms_difference(exact, solve(SHORT "throttle.delay=%g sensor.window=4ms", delay),
+                                   "dde_phase"),
+                    0, 3e-5);
+        cr_expect(rms_difference(exact, solve(SHORT "throttle.delay=%g", delay), "dde_phase") >
+                  3e-4);
     }
 }
 
 Test(sensor, a_polled_throttle_changes_only_at_polls)
 {
-    capsync_result *result = solve("fleet.period=1 run.duration=10 run.method=grid sensor.poll=0.5");
+    capsync_result *result =
+        solve("fleet.period=1 run.duration=10 run.method=grid sensor.poll=0.5");
     const double *slowdown = values(result, "dde_throttle_series");
     for (size_t i = 33; i < count_of(result, "power_time"); i++)
         cr_expect((fabs(slowdown[i] - slowdown[i - 1]) > 1e-12) == (i % 16 == 0), "bin %zu", i);
@@ -62,9 +69,10 @@ Test(sensor, a_polled_throttle_changes_only_at_polls)
 
 Test(sensor, the_growth_rate_behind_two_lags)
 {
-    capsync_result *result = solve("models=[dde,onset,averaged] fleet.period=1 fleet.spread=0 fleet.jobs=1e5 "
-                                   "averaged.harmonics=1 start.phases=aligned start.fraction=0.0001 run.duration=80 "
-                                   "throttle.delay=0.6 throttle.cap=58%% throttle.power_exponent=1 sensor.lags=[0.1,0.1]");
+    capsync_result *result = solve(
+        "models=[dde,onset,averaged] fleet.period=1 fleet.spread=0 fleet.jobs=1e5 "
+        "averaged.harmonics=1 start.phases=aligned start.fraction=0.0001 run.duration=80 "
+        "throttle.delay=0.6 throttle.cap=58%% throttle.power_exponent=1 sensor.lags=[0.1,0.1]");
     EXPECT_NEAR(value(result, "onset_growth_rate"), 0.1182, 5e-5);
     EXPECT_RELATIVE(simulated_growth(result, 1, 0.015, 0.06), 0.1182, 0.02);
     EXPECT_RELATIVE(value(result, "averaged_coupling") / 2, 0.1182, 0.15);
@@ -73,8 +81,9 @@ Test(sensor, the_growth_rate_behind_two_lags)
 /* With no phases involved, three equal lags and a gain of 8 ring at sqrt(3) over the lag. */
 Test(sensor, slow_lags_make_the_throttle_hunt)
 {
-    capsync_result *result = solve("models=onset fleet.period=1 fleet.duty=0.99 fleet.jitter=0.5 throttle.delay=0 "
-                                   "throttle.power_exponent=1 sensor.lags=[500,500,500]");
+    capsync_result *result =
+        solve("models=onset fleet.period=1 fleet.duty=0.99 fleet.jitter=0.5 throttle.delay=0 "
+              "throttle.power_exponent=1 sensor.lags=[500,500,500]");
     EXPECT_RELATIVE(value(result, "onset_gain_critical"), 8 / (0.99 - 0.99 * 0.01), 5e-3);
     EXPECT_RELATIVE(value(result, "onset_frequency"), sqrt(3) / 500 / TWO_PI, 1e-3);
 }
@@ -88,14 +97,20 @@ Test(sensor, onset_is_within_five_per_cent_of_the_simulation_or_warns)
         "sensor.poll=0.3 sensor.window=0.2 sensor.lags=0.05 throttle.delay=0.45",
         "sensor.lags=[0.2,0.2] sensor.window=0.7 throttle.delay=0",
     };
-#define FLEET "models=[dde,onset] fleet.period=1 fleet.jobs=20000 fleet.spread=0.01 run.duration=1500 run.method=grid "
+#define FLEET                                                                                 \
+    "models=[dde,onset] fleet.period=1 fleet.jobs=20000 fleet.spread=0.01 run.duration=1500 " \
+    "run.method=grid "
     for (size_t i = 0; i < COUNT_OF(sensors); i++) {
         capsync_result *below = solve(FLEET "%s throttle.gain=0.95Kc", sensors[i]);
         cr_expect_not((int)value(below, "onset_status") & ALIASED, "%s", sensors[i]);
         cr_expect(value(below, "dde_r") < pow(20000, -0.25), "%s", sensors[i]);
-        cr_expect(value(solve(FLEET "%s throttle.gain=1.05Kc", sensors[i]), "dde_r") > pow(20000, -0.25), "%s", sensors[i]);
+        cr_expect(value(solve(FLEET "%s throttle.gain=1.05Kc", sensors[i]), "dde_r") >
+                      pow(20000, -0.25),
+                  "%s", sensors[i]);
     }
     const double polls[] = {0.5, 1, 1.5, 3.7, 40};
     for (size_t i = 0; i < COUNT_OF(polls); i++)
-        cr_expect((int)value(solve("models=onset sensor.poll=%gT", polls[i]), "onset_status") & ALIASED, "%g", polls[i]);
+        cr_expect((int)value(solve("models=onset sensor.poll=%gT", polls[i]), "onset_status") &
+                      ALIASED,
+                  "%g", polls[i]);
 }
