@@ -23,15 +23,12 @@ class Refusal(Exception):
     """The request cannot be drawn; the message says what to ask for."""
 
 
-def is_simulated(variable: Variable) -> bool:
-    return variable.name.startswith(("dde_", "averaged_"))
-
-
 def draw_curves(result: Result, variable: Variable) -> Figure:
     families = [axis for axis in variable.axes if axis.name in FAMILIES]
     figure = sweeps.curves(variable, families[:len(variable.axes) - 1])
     axes = figure.axes[0]
-    if is_simulated(variable) and variable.axis_names[0] in result.sweep_axes:
+    along = set(variable.axis_names) - set(FAMILIES)
+    if theory.can_overlay(result, variable) and along & set(result.sweep_axes):
         # The theories do not depend on the direction, and the averaged model is shown going up.
         theory.over_curves(axes, result.narrowed("direction", 0), variable.pick("direction", 0))
     labels = axes.get_legend_handles_labels()[1]
@@ -64,7 +61,7 @@ def draw_maps(result: Result, variable: Variable) -> Figure:
         variable, name = variable.pick("harmonic", 0), f"{style.name_of(variable)}, harmonic 1"
     variable = fit_for_maps(variable)
     figure, panels = sweeps.maps(variable, name)
-    for index, axes in enumerate(panels if is_simulated(variable) else []):
+    for index, axes in enumerate(panels if theory.can_overlay(result, variable) else []):
         third = variable.axis_names[2] if len(panels) > 1 else ""
         theory.over_map(axes, result.narrowed(third, index), variable.pick(third, index))
     if panels[-1].get_legend_handles_labels()[1]:
@@ -82,6 +79,12 @@ def draw(result: Result, name: str) -> Figure:
     variable = result[name or next(default for default in DEFAULTS if default in result)]
     if np.all(np.isnan(variable.values)):
         raise Refusal(f"{variable.name} has no values there yet; 'capsync show' says why")
+    if not np.any(np.isfinite(variable.values)):
+        raise Refusal(f"{variable.name} is infinite at every finished point there")
+    if "point" in result.sweep_axes:
+        captions.append("one shard; merge the shards to see the sweep's axes")
+    if np.any(np.isinf(variable.values)):
+        captions.append("blank where infinite")
     others = [axis for axis in variable.axes if axis.name not in FAMILIES]
     if not name and variable.name == "dde_r" and variable.axis_names == ["harmonic"]:
         figure = point.overview(result)

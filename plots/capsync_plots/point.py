@@ -54,7 +54,8 @@ def draw_spectrum(axes: Axes, density: Variable, **look: Any) -> None:
 
 def overview(result: Result) -> Figure:
     """As much of the picture as the file has recorded."""
-    has_series, has_spectrum = "dde_power_series" in result, "dde_psd" in result
+    has_series = "dde_power_series" in result
+    has_spectrum = "dde_psd" in result and not np.all(np.isnan(result["dde_psd"].values))
     figure = style.new_figure(8, 5 if has_series else 3)
     grid = figure.add_gridspec(1 + has_series, 2, width_ratios=[3, 2])
     order = figure.add_subplot(grid[-1, 0] if has_spectrum else grid[-1, :])

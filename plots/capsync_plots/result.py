@@ -66,10 +66,10 @@ class Variable:
         return variable
 
     def greatest(self, name: str) -> Variable:
-        return self._reduced(name, np.max)
+        return self._reduced(name, np.fmax.reduce)
 
     def least(self, name: str) -> Variable:
-        return self._reduced(name, np.min)
+        return self._reduced(name, np.fmin.reduce)
 
     def _reduced(self, name: str, reduce: Callable[..., Any]) -> Variable:
         if name not in self.axis_names:

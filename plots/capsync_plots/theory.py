@@ -37,10 +37,12 @@ def critical_gains(result: Result) -> list[tuple[Variable, str, str]]:
 
 def draw_boundary(axes: Axes, critical: Variable, **look: Any) -> None:
     """Over a map of gain and one other axis, the critical gain as a curve."""
-    curve = critical.pick(GAIN, 0)
+    curve = critical.least(GAIN)  # the same at every gain, but some points may be pending
     places = style.positions(curve.axes[0])
     order = np.argsort(places)
     gains = np.where(np.isfinite(curve.values), curve.values, np.nan)[order]
+    if np.any(np.isnan(gains)):
+        look["marker"] = "."  # or a value between two gaps would not show
     if critical.axis_names[0] == GAIN:
         axes.plot(gains, places[order], **look)
     else:
@@ -60,6 +62,12 @@ def draw_unit_margin(axes: Axes, margin: Variable) -> None:
     axes.plot([], [], label="onset theory", **ON_MAP)
 
 
+def can_overlay(result: Result, shown: Variable) -> bool:
+    """A threshold averaged over anything but seeds would be true of no point."""
+    return (shown.name.startswith(("dde_", "averaged_")) and set(result.averaged) <= {"run_seed"}
+            and "point" not in result.sweep_axes)
+
+
 def over_map(axes: Axes, result: Result, shown: Variable) -> None:
     if GAIN in shown.axis_names and shown.axis(GAIN).unit == "1":
         for critical, label, dashes in critical_gains(result):
@@ -75,9 +83,10 @@ def over_map(axes: Axes, result: Result, shown: Variable) -> None:
 def shade_unstable(axes: Axes, margin: Variable) -> None:
     places = style.positions(margin.axes[0])
     order = np.argsort(places)
-    logarithm = np.log(np.clip(margin.values, 1e-2, 1e2))[order]
+    # The gain over the critical one is linear in the gain, so along that axis this is exact.
+    excess = 1 / np.clip(margin.values[order], 1e-6, None)
     fine = np.interp(np.arange(0, len(places) - 0.99, 0.02), np.arange(len(places)), places[order])
-    unstable = np.interp(fine, places[order], logarithm) < 0
+    unstable = np.interp(fine, places[order], excess) > 1
     if np.any(unstable):
         axes.fill_between(fine, 0, 1, where=unstable, color="#E8E8E8", linewidth=0, zorder=0,
                           transform=axes.get_xaxis_transform(), label="unstable (onset theory)")
@@ -89,9 +98,9 @@ def over_curves(axes: Axes, result: Result, shown: Variable) -> None:
     if shown.name == "dde_r" and "averaged_r" in result:
         averaged = replace(result["averaged_r"], error=None)
         for i in range(len(shown.axes[1].values) if len(shown.axes) > 1 else 1):
-            sweeps.draw_curve(axes, averaged.pick("harmonic", i), linestyle="--", linewidth=1,
+            sweeps.draw_curve(axes, averaged.pick("harmonic", i), linestyle="-.", linewidth=1,
                               color=style.COLOURS[i % len(style.COLOURS)])
-        axes.plot([], [], "--", color=style.GREY, linewidth=1, label="averaged model")
+        axes.plot([], [], "-.", color=style.GREY, linewidth=1, label="averaged model")
     shows_r1 = shown.name in ("dde_r", "averaged_r") and not result.picks.get("harmonic")
     if shows_r1 and "oa_r" in result:
         sweeps.draw_curve(axes, replace(result["oa_r"], error=None), color="black", linestyle=":",

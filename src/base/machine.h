@@ -13,8 +13,8 @@ void machine_sleep(double seconds);
 int machine_cpus(int sharers);
 
 /* Moves the calling thread to the CPU that is `steps` after `cpu` among those that it may use, and
-   leaves it free to move on. New threads can otherwise share one CPU for a good part of a second.
- */
+   leaves it free to move on. New threads can otherwise share one CPU for a good part of a
+   second. */
 void machine_spread(int cpu, int steps);
 
 /* malloc, for memory that is read in no order. If there is much, it asks for huge pages. */

@@ -8,8 +8,8 @@ static size_t count_digits(const char *text)
     return strspn(text, "0123456789");
 }
 
-/* Where the first separator of a number in groups of three would be, or NULL if it cannot be one.
- */
+/* Where the first separator of a number in groups of three would be, or NULL if it cannot be
+   one. */
 static const char *after_first_group(const char *cell)
 {
     cell += strspn(cell, "+-");

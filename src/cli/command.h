@@ -9,8 +9,8 @@ typedef struct {
     const char *name;
     const char *summary;
     const char *help;
-    /* `argv[0]` is the command's name. On false the caller prints the error, if it has a message.
-     */
+    /* `argv[0]` is the command's name. On false the caller prints the error, if it has a
+       message. */
     bool (*main)(int argc, char **argv, Error *error);
 } Command;
 

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 
 bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time,
-                  double steady)
+                  double steady, bool jumps)
 {
     *filter = (Filter){.window = sensor->window / step, .poll = sensor->poll / step};
     filter->window_steps = (size_t)filter->window;
     filter->state = (FilterState){
         .window_sum = steady * (double)filter->window_steps,
-        .last_average = steady,
+        .recent = {steady, steady, steady},
         .held = steady,
         .until_poll =
             filter->poll > 0
@@ -25,6 +25,7 @@ bool filter_start(Filter *filter, const SensorSettings *sensor, double step, dou
         filter->mean_decay[filter->lag_count] = -expm1(-step / lag) * lag / step;
         filter->state.lagged[filter->lag_count++] = steady;
     }
+    filter->looks_back = jumps && sensor_lateness(sensor, 0) - sensor->poll / 2 < step;
     filter->inputs = malloc((filter->window_steps + 1) * sizeof *filter->inputs);
     for (size_t i = 0; filter->inputs && i <= filter->window_steps; i++)
         filter->inputs[i] = steady;
@@ -61,18 +62,30 @@ static double through_window(const Filter *filter, FilterState *state, double in
            filter->window;
 }
 
+/* The input at the share `when` of this step. Unsmoothed, it may jump at that very moment, as the
+   effect of an earlier poll or of this one. A poll reads what came just before, so it is then
+   extrapolated from earlier steps, by the gentler of their slopes. */
+static double sample(const Filter *filter, const double *recent, double input, double when)
+{
+    if (!filter->looks_back)
+        return input + (when - 0.5) * (input - recent[0]);
+    const double newer = recent[0] - recent[1], older = recent[1] - recent[2];
+    return recent[0] + (when + 0.5) * clamp(newer, lesser(older, 0), greater(older, 0));
+}
+
 static double through_hold(const Filter *filter, FilterState *state, double input)
 {
     if (filter->poll == 0)
         return input;
-    const double when = state->until_poll, before = state->held,
-                 slope = input - state->last_average;
-    state->last_average = input;
+    const double when = lesser(state->until_poll, 1), before = state->held;
+    if (when < 1 - 1e-9) {
+        state->held = sample(filter, state->recent, input, when);
+        state->until_poll += filter->poll;
+    }
     state->until_poll -= 1;
-    if (when >= 1)
-        return before;
-    state->held = input + (when - 0.5) * slope;
-    state->until_poll += filter->poll;
+    state->recent[2] = state->recent[1];
+    state->recent[1] = state->recent[0];
+    state->recent[0] = input;
     return when * before + (1 - when) * state->held;
 }
 

@@ -7,7 +7,8 @@
 typedef struct {
     double lagged[MAX_LIST]; /* each lag's output at the end of the last step */
     double window_sum;       /* of the last `window_steps` inputs to the window */
-    double last_average, held;
+    double recent[3];        /* the last inputs to the hold, newest first */
+    double held;
     double until_poll; /* in steps, from the start of the next */
 } FilterState;
 
@@ -19,13 +20,15 @@ typedef struct {
     size_t window_steps;      /* the window's whole part */
     double *inputs;           /* a ring of the last window_steps + 1 */
     size_t oldest;
+    bool looks_back; /* see sample() */
     FilterState state;
 } Filter;
 
 /* Starts as if the input had always been `steady`. Polls come at whole multiples of their interval,
-   and the first step starts at `time`. The step is no longer than that interval. */
+   and the first step starts at `time`. The step is no longer than that interval. `jumps` says
+   that the input jumps when the reading does, as it will if throttling lowers power. */
 bool filter_start(Filter *filter, const SensorSettings *sensor, double step, double time,
-                  double steady);
+                  double steady, bool jumps);
 void filter_free(Filter *filter);
 
 /* The reading over the next step if this were its input. It is linear in the input. */

@@ -9,13 +9,12 @@ static double whole_lag(double delay, double step)
 
 size_t pacer_window(double delay, double step, double period)
 {
-    /* Past half a period jobs have three events a window, and a second round costs what it saves.
-     */
+    /* In a longer window jobs need a second round, which costs what the length saves. */
     return (size_t)clamp(lesser(whole_lag(delay, step), round(period / 2 / step)), 1, MAX_WINDOW);
 }
 
-/* Brings the sensor to its state at time 0, by running it over as much of the past as it remembers.
- */
+/* Brings the sensor to its state at time 0, by running it over as much of the past as it
+   remembers. */
 static bool warm_filter(Pacer *pacer)
 {
     const Problem *problem = pacer->problem;
@@ -26,7 +25,8 @@ static bool warm_filter(Pacer *pacer)
     size_t cursor = 0;
     if (!filter_start(
             &pacer->filter, problem->sensor, step, problem->elapsed + start,
-            past_mean(past, start - problem->delay - step, start - problem->delay, &cursor)))
+            past_mean(past, start - problem->delay - step, start - problem->delay, &cursor),
+            problem->throttle.power_exponent != 0))
         return false;
     for (size_t i = 0; i < steps; i++) {
         const double from = start + (double)i * step - problem->delay;

@@ -15,8 +15,8 @@ typedef struct {
     const Settings *settings;
     Output *output;
     Fleet fleet;
-    State state,
-        legacy; /* at time 0, with the past as a load; and at the end, if it is handed on */
+    State state;  /* at time 0, with the past as a load */
+    State legacy; /* at the end, if it is handed on */
     Meter meter;
     Problem problem;
     Stepper *stepper;

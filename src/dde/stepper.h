@@ -30,15 +30,15 @@ typedef struct {
 
     /* Takes every job to time `until`. Where a run pauses changes no bit of it. */
     bool (*advance)(Stepper *, double until, Error *);
-    /* Puts jobs back to these phases of computing, now; NaN spares a job. False if memory is short.
-     */
+    /* Puts jobs back to these phases of computing, now; NaN spares a job. False if memory is
+       short. */
     bool (*kick)(Stepper *, const double *phases);
     /* Hands the meter what is left, once the jobs have reached the end. */
     void (*finish)(Stepper *);
 
     /* For a batch of jobs, x within the present iteration and, unless `iterations` is NULL, the
-       iterations begun since time 0. `first` is a multiple of ORDER_BATCH, and `count` at most it.
-     */
+       iterations begun since time 0. `first` is a multiple of ORDER_BATCH, and `count` at most
+       it. */
     void (*read)(const Stepper *, size_t first, size_t count, double *x, double *iterations);
 } Method;
 

@@ -37,8 +37,8 @@ static inline double move_edge(double phase, double from, double to)
 
 /* Each of these gives an x for every job, for the caller to free; NULL if memory is short. */
 
-/* At time 0. Generated starts are laid out in theta, so a random one is already steady at `speed`.
- */
+/* At time 0. Generated starts are laid out in theta, so a random one is already steady at
+   `speed`. */
 double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster,
                         double speed);
 

@@ -39,8 +39,8 @@ int main(int argc, char **argv)
         catch_stop_signals();
         work_for_root(sharers);
     }
-    /* A launcher may kill the rest when one rank fails, so none leaves before the file is closed.
-     */
+    /* A launcher may kill the rest when one rank fails, so none leaves before the file is
+       closed. */
     wire_broadcast(&status, sizeof status);
     MPI_Finalize();
     return status;

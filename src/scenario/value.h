@@ -4,7 +4,7 @@
 #include "scenario/keys.h"
 
 /* Reads a number, choice, flag or item of a list, and checks its range. The message does not name
- * the key. */
+   the key. */
 bool value_parse(const Key *key, const char *text, Quantity *value, Error *error);
 
 bool value_check(const Key *key, Quantity value, Error *error);

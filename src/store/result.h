@@ -27,8 +27,8 @@ char *result_input(const Result *result, const char *name);
 /* The revision of a model that made the file, or 0. */
 int result_revision(const Result *result, const char *model);
 
-/* A block of a field's values: where it starts and how long it is along each of the field's axes.
- */
+/* A block of a field's values: where it starts and how long it is along each of the field's
+   axes. */
 typedef struct {
     size_t rank;
     size_t start[MAX_RANK], length[MAX_RANK];

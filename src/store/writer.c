@@ -83,6 +83,7 @@ static bool write_failed(const Writer *writer, Fault fault, Error *error)
 bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
 {
     *writer = (Writer){.layout = layout, .path = path, .descriptor = -1, .published = true};
+    unlink(draft_of(path).text); /* left by a kill during --force */
     Result *result = result_open(path, error);
     if (!result)
         return false;

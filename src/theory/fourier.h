@@ -4,8 +4,8 @@
 
 #include "theory/lanes.h"
 
-/* z = e^(2 pi i (phase - shift)); `shift` may be NULL. Unlike the rest, `phase` needs no padding.
- */
+/* z = e^(2 pi i (phase - shift)); `shift` may be NULL. Unlike the rest, `phase` needs no
+   padding. */
 void fourier_phasors(const double *phase, const double *shift, size_t count, Phasors *z);
 
 /* sums[m - 1] = the sum over jobs of weight z^m. */

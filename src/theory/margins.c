@@ -7,8 +7,8 @@
 /* The direct loop alone is critical at infinite frequency. Come this close to it, and stop. */
 #define DIRECT_TOLERANCE 1e-3
 
-/* Behind a lag, L may never cross the axis. No search goes beyond this gain. */
-#define MAX_GAIN 1e12
+/* Behind a lag or a window, L may never cross the axis, so the search must end somewhere. */
+#define MAX_SEARCHED_GAIN 1e4
 
 static double imaginary_part(double complex gain, double level)
 {
@@ -79,7 +79,7 @@ static bool nothing_left(const Walk *walk, const Margins *margins, double presen
         return true;
     const double gain = loop_lateness(loop) == 0 ? present_gain : margins->gain;
     return (ceiling + loop->through_power) * sensor_ceiling(loop->sensor, walk->to.frequency) *
-               lesser(gain, MAX_GAIN) <
+               gain <
            1 + (loop->through_power > 0) * DIRECT_TOLERANCE;
 }
 
@@ -91,9 +91,12 @@ bool find_margins(const Loop *loop, double ceiling, double present_gain, const C
     if (loop->delay > 0)
         lower_to(margins, 1 / direct_at_infinity(loop), INFINITY);
 
+    if (!sensor_is_bare(loop->sensor) && isnan(margins->frequency))
+        margins->gain = lesser(ceiling, greater(MAX_SEARCHED_GAIN, 2 * present_gain));
+
     Walk walk;
     /* No crossing comes before pi / tau, but far up a list of jobs has so many resonances that it
-     * is cheaper to come upon the ceiling from below. */
+       is cheaper to come upon the ceiling from below. */
     const double furthest = (loop->cohorts->real_kinds > 1 ? 2.5 : 1e9) * loop->fastest_rate;
     const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop_lateness(loop), furthest);
     walk_begin(&walk, loop, loop->cohorts->growth_floor, start);
@@ -106,6 +109,8 @@ bool find_margins(const Loop *loop, double ceiling, double present_gain, const C
     }
     if (present_gain >= margins->gain || present_gain * direct_at_infinity(loop) >= 1)
         margins->extra_delay = 0;
+    if (isnan(margins->frequency))
+        margins->gain = ceiling;
     return true;
 }
 

@@ -45,8 +45,8 @@ void walk_begin(Walk *walk, const Loop *loop, double growth, double frequency)
     *walk =
         (Walk){loop, growth, .clearance = INFINITY, .ceiling = INFINITY,
                .stretch_end = greater(frequency, 0.3 * loop->fastest_rate) + loop->fastest_rate};
-    /* The strides grow from almost nothing, so the knots before the first step skip next to none.
-     */
+    /* The strides grow from almost nothing, so the knots before the first step skip next to
+       none. */
     walk->knots[3].frequency =
         greater(frequency, lesser(1e-4 * loop->mean_rate, 0.1 / loop_lateness(loop)));
     walk->stride = 1e-3 * lesser(walk->knots[3].frequency, loop->mean_rate);

@@ -58,3 +58,16 @@ def test_theory_is_drawn_over_the_simulation(sweeps, words):
             "fleet.distribution=lorentzian", *(f"--sweep={sweep}" for sweep in sweeps))
     capsync("plot", "sweep.h5", "-o", "x.svg")
     assert all(word in Path("x.svg").read_text() for word in words)
+
+
+def test_odd_selections_are_drawn_or_explained():
+    capsync("run", *TINY, "--set", "models=[dde,averaged,onset]", "--set", "throttle.delay=1",
+            "--set", "throttle.power_exponent=0", "--sweep", "throttle.cap=70%,100%",
+            "--set", "continuation.throttle.gain=0.1,1")
+    capsync("plot", "sweep.h5", "--at", "throttle.gain=1", "--at", "throttle.cap=70")
+    capsync("plot", "sweep.h5")
+    assert "infinite at every" in refusal("plot", "sweep.h5", "onset_gain_critical",
+                                          "--at", "throttle.cap=100")
+    capsync("run", "sweep.h5", "--shard", "0/2")
+    capsync("plot", "sweep-0.h5", "-o", "shard.svg")
+    assert "merge the shards" in Path("shard.svg").read_text()

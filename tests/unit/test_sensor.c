@@ -8,7 +8,7 @@ enum { ALIASED = 1 << 9 };
 static double complex measured_response(const SensorSettings *sensor, double frequency, double step)
 {
     Filter filter;
-    cr_assert(filter_start(&filter, sensor, step, 0, 0));
+    cr_assert(filter_start(&filter, sensor, step, 0, 0, false));
     const int steps = (int)lround(200 / step);
     double complex sum = 0;
     for (int k = 0; k < 2 * steps; k++) {
@@ -65,6 +65,22 @@ Test(sensor, a_polled_throttle_changes_only_at_polls)
     const double *slowdown = values(result, "dde_throttle_series");
     for (size_t i = 33; i < count_of(result, "power_time"); i++)
         cr_expect((fabs(slowdown[i] - slowdown[i - 1]) > 1e-12) == (i % 16 == 0), "bin %zu", i);
+}
+
+/* A strong throttle that cuts power overcorrects at every poll. A poll that coincides with the
+   effect of one reads what came before it, just as if the delay were a little longer. */
+Test(sensor, a_poll_never_reads_its_own_effect)
+{
+#define RINGING                                                                                    \
+    "fleet.jobs=300 run.duration=40T throttle.cap=70%% throttle.power_exponent=1 throttle.gain=3 " \
+    "sensor.poll=0.1 throttle.delay=%g"
+    for (int polls = 0; polls < 2; polls++) {
+        const double resolved =
+            value(solve(RINGING " run.step=T/16384", 0.1 * polls + 0.001), "dde_power_std");
+        cr_expect(resolved > 4e6);
+        EXPECT_RELATIVE(value(solve(RINGING, 0.1 * polls), "dde_power_std"), resolved, 0.03);
+        EXPECT_RELATIVE(value(solve(RINGING, 0.1 * polls + 1e-4), "dde_power_std"), resolved, 0.03);
+    }
 }
 
 Test(sensor, the_growth_rate_behind_two_lags)
