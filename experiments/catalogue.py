@@ -4,8 +4,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Callable
 
+import operating_verdicts
 import verdicts
-from capsync_plots.paper import coupling, hysteresis, locking
+from capsync_plots.paper import coupling, hysteresis, locking, operating
 from capsync_plots.paper.measures import Results
 from matplotlib.figure import Figure
 
@@ -34,6 +35,10 @@ EXPERIMENTS = {
                              locking.scattering, verdicts.scattering),
     "strong-gain": Experiment(["strong-gain", "strong-gain-simulated"], locking.strong_gain,
                               verdicts.strong_gain),
+    "safe-loops": Experiment(["safe-loops"], operating.safe_loops, operating_verdicts.safe_loops),
+    "blocks": Experiment([f"blocks-{count}" for count in operating.BLOCKS], operating.blocks,
+                         operating_verdicts.blocks),
+    "dimmer": Experiment(["dimmer", "gap-filling"], operating.dimmer, operating_verdicts.dimmer),
 }
 
 # The quick size thins these axes. It leaves fleets and durations alone, which the verdicts rest on.
@@ -50,4 +55,8 @@ QUICK = {
     "detuning": ["throttle.delay=0.2T:2T:19"],
     "detuning-simulated": ["run.seed=1"],
     "strong-gain-simulated": ["throttle.delay=0.5T,0.75T,1.15T", "run.seed=1"],
+    "safe-loops": ["throttle.delay=20ms:40s:25:log", "sensor.window=0,2,7"],
+    **{f"blocks-{count}": ["throttle.gain=0.4,0.8"] for count in operating.BLOCKS},
+    "dimmer": ["throttle.cap=72%,84%", "run.seed=1,2"],
+    "gap-filling": ["throttle.cap=90%,100%", "run.seed=1,2"],
 }

@@ -31,4 +31,11 @@ void rows_begin(Rows *rows, const char *text, char delimiter);
 /* Moves to the next row that is neither blank nor a "#" comment. */
 RowState rows_next(Rows *rows, Error *error);
 
+/* Goes back to a place at which `next` and `lines_read` had those values. */
+static inline void rows_rewind(Rows *rows, const char *next, size_t lines_read)
+{
+    rows->next = next;
+    rows->lines_read = lines_read;
+}
+
 void rows_free(Rows *rows);

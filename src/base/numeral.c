@@ -36,6 +36,36 @@ char numeral_decimal_mark(const char *cell)
     return *first;
 }
 
+char numeral_mark_ahead(Rows *rows, const size_t *columns, size_t count, size_t limit)
+{
+    const char *next = rows->next;
+    const size_t lines_read = rows->lines_read;
+    char mark = 0;
+    bool saw_comma = false, has_one_column = true;
+    Error ignored;
+    while (!mark && limit-- > 0 && rows_next(rows, &ignored) != ROW_END)
+        for (size_t i = 0; !mark && i < count; i++) {
+            const char *cell = columns[i] < rows->count ? rows->cells[columns[i]] : "";
+            if (!numeral_starts(cell) || strchr(cell, ':'))
+                continue;
+            mark = numeral_decimal_mark(cell);
+            saw_comma |= strchr(cell, ',') != NULL;
+            has_one_column &= rows->count == 1;
+        }
+    rows_rewind(rows, next, lines_read);
+    /* Only semicolons between several columns hint at a country where "1.234" is a thousand. */
+    if (!mark && !saw_comma && (rows->delimiter != ';' || has_one_column))
+        return '.';
+    return mark;
+}
+
+bool numeral_starts(const char *cell)
+{
+    cell += *cell == '+' || *cell == '-';
+    cell += *cell == '.' || *cell == ',';
+    return *cell >= '0' && *cell <= '9';
+}
+
 static size_t separator_length(const char *at, char decimal_mark)
 {
     static const char *const separators[] = {

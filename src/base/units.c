@@ -6,7 +6,8 @@
 #include <strings.h>
 
 static const char *const si_symbols[] = {
-    [UNITLESS] = "1", [SECONDS] = "s", [WATTS] = "W", [HERTZ] = "Hz"};
+    [UNITLESS] = "1",         [SECONDS] = "s", [WATTS] = "W", [HERTZ] = "Hz",
+    [WATTS_A_SECOND] = "W/s", [BYTES] = "B",   [VOLTS] = "V", [HENRIES] = "H"};
 
 static const char *const scale_symbols[] = {
     [SCALE_PERIOD] = "T", [SCALE_PERCENT] = "%", [SCALE_CRITICAL] = "Kc"};
@@ -14,15 +15,26 @@ static const char *const scale_symbols[] = {
 static const struct {
     const char *symbol;
     int exponent;
-} prefixes[] = {{"", 0},  {"n", -9}, {"u", -6}, {"\xc2\xb5", -6}, {"\xce\xbc", -6}, {"m", -3},
-                {"k", 3}, {"K", 3},  {"M", 6},  {"G", 9},         {"T", 12}};
+} prefixes[] = {{"", 0},   {"p", -12}, {"n", -9}, {"u", -6}, {"\xc2\xb5", -6}, {"\xce\xbc", -6},
+                {"m", -3}, {"k", 3},   {"K", 3},  {"M", 6},  {"G", 9},         {"T", 12}};
 
 static const struct {
     const char *word;
     Dimension dimension;
     double factor;
-} words[] = {{"sec", SECONDS, 1},  {"seconds", SECONDS, 1}, {"min", SECONDS, 60},
-             {"h", SECONDS, 3600}, {"d", SECONDS, 86400},   {"watts", WATTS, 1}};
+} words[] = {{"sec", SECONDS, 1},
+             {"seconds", SECONDS, 1},
+             {"min", SECONDS, 60},
+             {"h", SECONDS, 3600},
+             {"d", SECONDS, 86400},
+             {"watts", WATTS, 1},
+             {"KiB", BYTES, 0x1p10},
+             {"MiB", BYTES, 0x1p20},
+             {"GiB", BYTES, 0x1p30},
+             {"TiB", BYTES, 0x1p40},
+             {"W/min", WATTS_A_SECOND, 1.0 / 60},
+             {"kW/min", WATTS_A_SECOND, 1e3 / 60},
+             {"MW/min", WATTS_A_SECOND, 1e6 / 60}};
 
 /* "kw" can only mean kilowatts, but "mw" and "MS" could be off by a factor of a billion. */
 static bool spells(const char *symbol, const char *prefix, int exponent, const char *base)
@@ -63,7 +75,11 @@ Label measure_units(Measure measure)
     static const char *const examples[] = {[UNITLESS] = "a plain number",
                                            [SECONDS] = "s, ms, us, min, h, d",
                                            [WATTS] = "W, kW, MW",
-                                           [HERTZ] = "Hz, mHz, kHz"};
+                                           [HERTZ] = "Hz, mHz, kHz",
+                                           [WATTS_A_SECOND] = "W/s, MW/s, MW/min",
+                                           [BYTES] = "B, kB, MB, KiB, MiB",
+                                           [VOLTS] = "V, mV",
+                                           [HENRIES] = "H, uH, nH"};
     Label label;
     int length = snprintf(label.text, sizeof label.text, "%s", examples[measure.dimension]);
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
@@ -180,7 +196,7 @@ static Label with_prefix(double value, int digits, const char *symbol)
 
 Label label_value(double value, const char *symbol)
 {
-    if (strcmp(symbol, "W") == 0)
+    if (strcmp(symbol, "W") == 0 || strcmp(symbol, "W/s") == 0)
         return with_prefix(value, 4, symbol);
     const bool whole = value == floor(value) && fabs(value) < 1e16;
     return join(number_rounded(value, whole ? 16 : 4), "", symbol);

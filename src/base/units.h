@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/number.h"
 
-typedef enum { UNITLESS, SECONDS, WATTS, HERTZ } Dimension;
+typedef enum { UNITLESS, SECONDS, WATTS, HERTZ, WATTS_A_SECOND, BYTES, VOLTS, HENRIES } Dimension;
 
 /* What a number is a multiple of. All but SCALE_SI are resolved at each point of a sweep. */
 typedef enum { SCALE_SI, SCALE_PERIOD, SCALE_PERCENT, SCALE_CRITICAL } Scale;

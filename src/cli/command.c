@@ -8,8 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static const Command *const commands[] = {&run_command, &show_command, &plot_command,
-                                          &merge_command, &keys_command};
+static const Command *const commands[] = {&run_command,   &show_command,   &plot_command,
+                                          &merge_command, &assess_command, &keys_command};
 
 void say(const char *format, ...)
 {
@@ -20,6 +20,12 @@ void say(const char *format, ...)
     va_end(arguments);
     fflush(stdout);
     fprintf(stderr, "capsync: %s\n", line);
+}
+
+void say_warnings(const Warnings *warnings)
+{
+    for (size_t i = 0; i < warnings->count; i++)
+        say("warning: %s", warnings->lines[i]);
 }
 
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
@@ -72,7 +78,7 @@ static void print_usage(FILE *stream)
           "Will AI training jobs behind a shared power cap fall into step?\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-7s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nEach command has --help. For a first picture:\n"
           "  capsync run --sweep throttle.delay=0:1.5T:31 --sweep throttle.gain=0:2:21 -o map.h5\n"
           "  capsync plot map.h5\n",

@@ -14,7 +14,8 @@ typedef struct {
     bool (*main)(int argc, char **argv, Error *error);
 } Command;
 
-extern const Command run_command, show_command, plot_command, merge_command, keys_command;
+extern const Command run_command, show_command, plot_command, merge_command, assess_command,
+    keys_command;
 
 /* The MPI program calls this first: `run` then has partners, and shares its CPUs with others. */
 struct Partners;
@@ -34,6 +35,8 @@ char *split_assignment(char *text, const char *option, const char *form, Error *
 
 /* Whether both paths name one file; false if either is NULL. */
 bool same_file(const char *a, const char *b);
+
+void say_warnings(const Warnings *warnings);
 
 /* Prints a line on standard error, after "capsync: ". */
 void say(const char *format, ...) PRINTF_LIKE(1, 2);

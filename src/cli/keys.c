@@ -1,21 +1,11 @@
 /* capsync keys */
 #include "cli/command.h"
+#include "cli/prose.h"
 #include "scenario/value.h"
 
 #include <string.h>
 
-enum { LINE_WIDTH = 80, INDENT = 4 };
-
-static void print_wrapped(const char *text)
-{
-    while (*text) {
-        size_t length = strlen(text);
-        if (length > LINE_WIDTH - INDENT)
-            length = (size_t)((const char *)memrchr(text, ' ', LINE_WIDTH - INDENT + 1) - text);
-        printf("%*s%.*s\n", INDENT, "", (int)length, text);
-        text += length + strspn(text + length, " ");
-    }
-}
+enum { INDENT = 4 };
 
 static Phrase describe_default(const Key *key)
 {
@@ -57,8 +47,8 @@ static void print_key(const Key *key, bool as_markdown)
     snprintf(details, sizeof details, "Takes %s. Read by %s.", describe_values(key).text,
              list_readers(key).text);
     printf("%s: %s\n", key->name, describe_default(key).text);
-    print_wrapped(key->help);
-    print_wrapped(details);
+    print_wrapped(INDENT, "%s", key->help);
+    print_wrapped(INDENT, "%s", details);
 }
 
 static bool is_within(const Key *key, const char *section)

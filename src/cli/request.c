@@ -7,14 +7,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SET = 256, SWEEP, SHARD, REUSE, DRY_RUN, FORCE, QUIET };
+enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, FORCE, QUIET };
 
 static const struct option options[] = {
-    {"output", required_argument, NULL, 'o'},  {"set", required_argument, NULL, SET},
-    {"sweep", required_argument, NULL, SWEEP}, {"threads", required_argument, NULL, 'j'},
-    {"shard", required_argument, NULL, SHARD}, {"reuse", required_argument, NULL, REUSE},
-    {"dry-run", no_argument, NULL, DRY_RUN},   {"force", no_argument, NULL, FORCE},
-    {"quiet", no_argument, NULL, QUIET},       {0},
+    {"output", required_argument, NULL, 'o'},
+    {"set", required_argument, NULL, OPTION_SET},
+    {"sweep", required_argument, NULL, OPTION_SWEEP},
+    {"threads", required_argument, NULL, 'j'},
+    {"shard", required_argument, NULL, SHARD},
+    {"reuse", required_argument, NULL, REUSE},
+    {"dry-run", no_argument, NULL, DRY_RUN},
+    {"force", no_argument, NULL, FORCE},
+    {"quiet", no_argument, NULL, QUIET},
+    {0},
 };
 
 static bool read_shard(const char *text, Shard *shard, Error *error)
@@ -30,7 +35,7 @@ static bool read_shard(const char *text, Shard *shard, Error *error)
     return true;
 }
 
-static bool read_threads(const char *text, int *threads, Error *error)
+bool read_threads(const char *text, int *threads, Error *error)
 {
     char *end;
     const long number = strtol(text, &end, 10);
@@ -57,20 +62,37 @@ static bool read_option(Request *request, int option, const char **output, Error
     return option != OPTION_BAD;
 }
 
-/* A second pass over the options, once there is a scenario to change. */
-static bool change_scenario(Scenario *scenario, int argc, char **argv, Error *error)
+Scenario *scenario_of_arguments(int argc, char **argv, Error *error)
+{
+    if (argc - optind > 1) {
+        error_set(error, FAULT_INPUT,
+                  "unexpected argument '%.80s'; %s takes one scenario, and a value "
+                  "with a space needs quotes",
+                  argv[optind + 1], argv[0]);
+        return NULL;
+    }
+    Scenario *scenario = optind < argc ? scenario_load(argv[optind], error) : scenario_new();
+    if (!scenario && optind == argc)
+        (void)OUT_OF_MEMORY(error);
+    if (scenario && optind < argc && scenario_is_blank(scenario))
+        say("warning: %s sets no keys, so the defaults apply", argv[optind]);
+    return scenario;
+}
+
+bool change_scenario(Scenario *scenario, int argc, char **argv, const char *letters,
+                     const struct option *known, Error *error)
 {
     optind = 0;
-    for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;) {
-        if (option != SET && option != SWEEP)
+    for (int option; (option = next_option(argc, argv, letters, known, error)) != OPTION_END;) {
+        if (option != OPTION_SET && option != OPTION_SWEEP)
             continue;
-        const char *flag = option == SET ? "--set" : "--sweep";
+        const char *flag = option == OPTION_SET ? "--set" : "--sweep";
         char *name = optarg;
         const char *value =
-            split_assignment(name, flag, option == SET ? "KEY=VALUE" : "KEY=VALUES", error);
+            split_assignment(name, flag, option == OPTION_SET ? "KEY=VALUE" : "KEY=VALUES", error);
         if (!value)
             return false;
-        if (!(option == SET ? scenario_set : scenario_sweep)(scenario, name, value, error))
+        if (!(option == OPTION_SET ? scenario_set : scenario_sweep)(scenario, name, value, error))
             return WITHIN(error, "%s", flag);
     }
     return true;
@@ -143,17 +165,9 @@ bool request_read(Request *request, int argc, char **argv, Error *error)
     for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;)
         if (!read_option(request, option, &output, error))
             return false;
-    if (argc - optind > 1)
-        return REFUSE(error,
-                      "unexpected argument '%.80s'; run takes one scenario, and a value "
-                      "with a space needs quotes",
-                      argv[optind + 1]);
     const char *source = optind < argc ? argv[optind] : NULL;
-    request->scenario = source ? scenario_load(source, error) : scenario_new();
-    if (!request->scenario)
-        return !source && OUT_OF_MEMORY(error);
-    if (source && scenario_is_blank(request->scenario))
-        say("warning: %s sets no keys, so the defaults apply", source);
-    return change_scenario(request->scenario, argc, argv, error) &&
+    request->scenario = scenario_of_arguments(argc, argv, error);
+    return request->scenario &&
+           change_scenario(request->scenario, argc, argv, "o:j:", options, error) &&
            name_output(request, source, output, error);
 }

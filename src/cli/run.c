@@ -105,8 +105,8 @@ static bool run_main(int argc, char **argv, Error *error)
         partners->threads = request.options.threads;
     Study *study = study_open(request.scenario, error);
     bool ok = study && run_prepare(study, &request.options, error);
-    for (size_t i = 0; ok && i < study->warnings.count; i++)
-        say("warning: %s", study->warnings.lines[i]);
+    if (ok)
+        say_warnings(&study->warnings);
     if (ok && request.dry_run) {
         ok = print_estimate(study, &request.options, error);
     } else if (ok) {

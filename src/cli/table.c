@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/words.h"
+#include "cli/json.h"
 
 #include <math.h>
 #include <string.h>
@@ -135,15 +136,6 @@ bool print_table(const Layout *layout, const Slice *slices, size_t count, bool a
         end_row(&printer);
     } while (next_row(layout, &axes, index_on) && !ferror(stdout));
     return true;
-}
-
-/* JSON has neither NaN nor infinity. */
-static void print_json_number(double value)
-{
-    if (isnan(value))
-        fputs("null", stdout);
-    else
-        printf(isinf(value) ? "\"%s\"" : "%s", number_exact(value).text);
 }
 
 static void open_json_entry(const Caption *caption, bool is_first)

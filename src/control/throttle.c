@@ -1,66 +1,69 @@
 #include "control/throttle.h"
 
-#include "base/solve.h"
 #include "fleet/phase.h"
 
-static double mean_gate(const Fleet *fleet, double speed)
+double mean_gate(const Fleet *fleet, JobRange jobs, double speed)
 {
     if (!fleet->duty.values)
         return duty_at(fleet->duty.shared, speed);
-    double gate = 0;
-    for (size_t i = 0; i < fleet->count; i++)
-        gate += of_job(fleet->weight, i) * steady_duty(fleet, i, speed);
-    return gate;
+    double gate = 0, total = 0;
+    for (size_t i = jobs.first; i < jobs.end; i++) {
+        gate += of_job(fleet->draw, i) * steady_duty(fleet, i, speed);
+        total += of_job(fleet->draw, i);
+    }
+    return total > 0 ? gate / total : 0;
 }
 
-Throttle throttle_for(const ThrottleSettings *settings, const Fleet *fleet)
+Throttle throttle_over(const ThrottleSettings *settings, double base_power, double swing,
+                       double unthrottled)
 {
     Throttle throttle = {
         .gain = settings->gain,
         .most = settings->max_slowdown,
-        .power_exponent = settings->power_exponent,
+        .draw = draw_for(settings),
     };
     if (settings->law == LAW_LINEAR) {
-        throttle.setpoint = mean_gate(fleet, 1);
+        throttle.setpoint = unthrottled;
         throttle.least = -settings->max_slowdown;
     } else {
         /* A sweep may include a cap of none, which is one that no load reaches. */
-        throttle.setpoint = lesser((settings->cap - fleet->base_power) / fleet->swing, 1e100);
+        throttle.setpoint = lesser((settings->cap - base_power) / swing, 1e100);
         throttle.is_cap = true;
         if (isfinite(settings->band))
-            throttle.gain = settings->max_slowdown * fleet->swing / settings->band;
+            throttle.gain = settings->max_slowdown * swing / settings->band;
     }
     return throttle;
+}
+
+Throttle throttle_for(const ThrottleSettings *settings, const Fleet *fleet)
+{
+    return throttle_over(settings, fleet->base_power, fleet->swing,
+                         mean_gate(fleet, all_jobs(fleet), 1));
+}
+
+OperatingPoint steady_state(const Throttle *throttle, const Fleet *fleet, double slowdown)
+{
+    const double gate = mean_gate(fleet, all_jobs(fleet), 1 - slowdown);
+    return (OperatingPoint){slowdown, gate, gate * draw_at(throttle->draw, 1 - slowdown)};
+}
+
+double least_steady_slowdown(Function *excess, void *context, double most)
+{
+    /* There can be three roots, so walk up from 0 to the first. The last try is the limit, where
+       the excess cannot be positive. */
+    enum { TRIES = 128 };
+    int tried = 0;
+    while (tried < TRIES && excess(most * tried / TRIES, context) > 0)
+        tried++;
+    return tried == 0
+               ? 0
+               : solve_root(excess, context, most * (tried - 1) / TRIES, most * tried / TRIES);
 }
 
 typedef struct {
     const Throttle *throttle;
     const Fleet *fleet;
-    double past, gate;
 } Loop;
-
-static double undelayed_excess(double slowdown, void *context)
-{
-    const Loop *loop = context;
-    const double load = loop->past + loop->gate * throttle_draw(loop->throttle, 1 - slowdown);
-    return throttle_slowdown(loop->throttle, load) - slowdown;
-}
-
-double throttle_undelayed(const Throttle *throttle, double past, double gate)
-{
-    const double at_full_speed = throttle_slowdown(throttle, past + gate);
-    if (throttle->power_exponent == 0 || at_full_speed == 0)
-        return at_full_speed;
-    /* Slowing lowers the load, so the answer lies between 0 and the response at full speed. */
-    Loop loop = {.throttle = throttle, .past = past, .gate = gate};
-    return solve_root(undelayed_excess, &loop, 0, at_full_speed);
-}
-
-OperatingPoint steady_state(const Throttle *throttle, const Fleet *fleet, double slowdown)
-{
-    const double gate = mean_gate(fleet, 1 - slowdown);
-    return (OperatingPoint){slowdown, gate, gate * throttle_draw(throttle, 1 - slowdown)};
-}
 
 static double steady_excess(double slowdown, void *context)
 {
@@ -71,16 +74,7 @@ static double steady_excess(double slowdown, void *context)
 
 OperatingPoint operating_point(const Throttle *throttle, const Fleet *fleet)
 {
-    /* There can be three roots, so walk up from 0 to the first. The last try is the limit, where
-       the excess cannot be positive. */
-    enum { TRIES = 128 };
-    Loop loop = {.throttle = throttle, .fleet = fleet};
-    int tried = 0;
-    while (tried < TRIES && steady_excess(throttle->most * tried / TRIES, &loop) > 0)
-        tried++;
-    const double slowdown =
-        tried == 0 ? 0
-                   : solve_root(steady_excess, &loop, throttle->most * (tried - 1) / TRIES,
-                                throttle->most * tried / TRIES);
-    return steady_state(throttle, fleet, slowdown);
+    Loop loop = {throttle, fleet};
+    return steady_state(throttle, fleet,
+                        least_steady_slowdown(steady_excess, &loop, throttle->most));
 }

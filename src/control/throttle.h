@@ -2,18 +2,44 @@
    of jobs computing when throttling leaves power alone. */
 #pragma once
 
+#include "base/solve.h"
 #include "fleet/fleet.h"
 
 #include <math.h>
+
+/* How a computing job's power follows its speed. */
+typedef struct {
+    double exponent, coverage;
+} Draw;
+
+static inline Draw draw_for(const ThrottleSettings *settings)
+{
+    return (Draw){settings->power_exponent, settings->coverage};
+}
+
+/* q(s): the share of its swing that a job draws while it computes at this speed. */
+static inline double draw_at(Draw draw, double speed)
+{
+    return draw.exponent == 0 ? 1 : 1 - draw.coverage + draw.coverage * pow(speed, draw.exponent);
+}
+
+/* q'(s) */
+static inline double draw_slope(Draw draw, double speed)
+{
+    return draw.coverage * draw.exponent * pow(speed, draw.exponent) / speed;
+}
 
 typedef struct {
     double gain;
     double setpoint;    /* the load at which slowdown is 0 */
     double least, most; /* slowdown; negative is a boost */
-    double power_exponent;
+    Draw draw;
     bool is_cap;
 } Throttle;
 
+/* For jobs with that base power and swing, and that mean load when not throttled. */
+Throttle throttle_over(const ThrottleSettings *settings, double base_power, double swing,
+                       double unthrottled);
 Throttle throttle_for(const ThrottleSettings *settings, const Fleet *fleet);
 
 /* h for a sensed load. */
@@ -22,14 +48,11 @@ static inline double throttle_slowdown(const Throttle *throttle, double load)
     return clamp(throttle->gain * (load - throttle->setpoint), throttle->least, throttle->most);
 }
 
-/* q(s): the share of its swing that a job draws while it computes at this speed. */
-static inline double throttle_draw(const Throttle *throttle, double speed)
-{
-    return throttle->power_exponent == 0 ? 1 : pow(speed, throttle->power_exponent);
-}
+/* The share of some scattered jobs, by the power that they draw, that is computing. */
+double mean_gate(const Fleet *fleet, JobRange jobs, double speed);
 
-/* Solves h = law(past + gate q(1 - h)): the loop when part of what it senses has no delay. */
-double throttle_undelayed(const Throttle *throttle, double past, double gate);
+/* The first root of `excess`, which is the slowdown that a law returns less the one it is given. */
+double least_steady_slowdown(Function *excess, void *context, double most);
 
 /* The steady state of a fleet whose phases are scattered. */
 typedef struct {

@@ -68,11 +68,11 @@ void block_start(Block *block, Weights *weights)
 {
     const Fleet *fleet = block->fleet;
     block->shortest_compute = UINT64_MAX;
-    block->is_plain = !block->uses_calendar && !fleet->weight.values;
+    block->is_plain = !block->uses_calendar && !fleet->draw.values;
     for (size_t slot = 0; slot < block->count; slot++) {
         const size_t job = block->first + slot;
         block->iterations[slot] = 0;
-        block->weight[slot] = (uint64_t)(int64_t)(of_job(fleet->weight, job) * FULL_WEIGHT + 0.5);
+        block->weight[slot] = (uint64_t)(int64_t)(of_job(fleet->draw, job) * FULL_WEIGHT + 0.5);
         weights->all += block->weight[slot];
         if (place_job(block, slot, (Moment){0, 0}, fleet->phases[job] - floor(fleet->phases[job])))
             weights->computing += block->weight[slot];

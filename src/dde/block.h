@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const Fleet *fleet;
+    size_t group;
     size_t first, count; /* of the fleet's jobs */
     double ticks_a_second;
 
@@ -42,7 +43,8 @@ typedef struct {
     uint64_t all, computing;
 } Weights;
 
-/* Fills in the jobs, at time 0, once the first four members and `uses_calendar` are set. */
+/* Fills in the jobs, at time 0, once the members up to `ticks_a_second` and `uses_calendar` are
+ * set. */
 void block_start(Block *block, Weights *weights);
 
 /* Handles the events in [from, until), a part of the clock's window, and adds to `edges`. */

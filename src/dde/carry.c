@@ -4,74 +4,108 @@
 
 #include <stdlib.h>
 
-void state_free(State *state)
-{
-    free(state->phases);
-    past_free(&state->past);
-    *state = (State){0};
-}
+/* What is handed from one point of a continuation to the next. */
+typedef struct {
+    double *phases; /* x, unwrapped */
+    double elapsed;
+    size_t count;
+    struct Memory {
+        Past past; /* in watts, as the swing may change on the way */
+        double notches;
+    } controllers[];
+} State;
 
-static void release(void *state)
+static void release(void *carried)
 {
-    state_free(state);
+    State *state = carried;
+    for (size_t i = 0; i < state->count; i++)
+        past_free(&state->controllers[i].past);
+    free(state->phases);
     free(state);
 }
 
 static void take_over(Simulation *sim, State *state)
 {
-    sim->state = *state;
-    *state = (State){0};
-    for (size_t i = 0; i < sim->state.past.count; i++) {
-        double *load = &sim->state.past.stretches[i].load;
-        *load = (*load - sim->fleet.base_power) / sim->fleet.swing;
+    sim->phases = state->phases;
+    state->phases = NULL;
+    for (size_t i = 0; i < state->count; i++) {
+        Tap *tap = &sim->taps.items[i];
+        tap->past = state->controllers[i].past;
+        state->controllers[i].past = (Past){0};
+        tap->notches = lesser(state->controllers[i].notches,
+                              dimmer_most_notches(&sim->network.controllers[i].dimmer));
+        for (size_t k = 0; k < tap->past.count; k++)
+            tap->past.stretches[k].load = feed_load(&tap->feed, tap->past.stretches[k].load);
     }
-    sim->problem.elapsed = sim->state.elapsed;
-    sim->fleet.slot_shift = -sim->state.elapsed;
+    sim->problem.elapsed = state->elapsed;
+    sim->network.fleet.slot_shift = -state->elapsed;
 }
 
-bool inherit_state(Simulation *sim, const Roster *roster, OperatingPoint steady, Carry *carry)
+static bool start_afresh(Simulation *sim)
 {
-    State *state = &sim->state;
-    if (carry && carry->state) {
-        take_over(sim, carry->state);
-    } else {
-        state->phases =
-            starting_phases(&sim->fleet, &sim->settings->start, roster, 1 - steady.slowdown);
-        if (!state->phases || !past_append(&state->past, (Stretch){0, steady.load}))
+    const Network *network = &sim->network;
+    const StartSettings *start = &sim->settings->start;
+    sim->phases = starting_phases(&network->fleet, start, sim->problem.point->roster);
+    if (!sim->phases)
+        return false;
+    for (const Group *group = network->groups; group < network->groups + network->group_count;
+         group++)
+        unstretch_phases(&network->fleet, start, group->bench.jobs, 1 - group->steady_slowdown,
+                         sim->phases);
+    for (Tap *tap = sim->taps.items; tap < sim->taps.items + network->controller_count; tap++)
+        if (!past_append(&tap->past, (Stretch){0, tap->meter.reference}))
             return false;
-    }
-    sim->fleet.phases = state->phases;
-    if (!carry)
-        return true;
+    return true;
+}
 
+static bool keep_legacy(Tap *tap, double span)
+{
+    tap->meter.legacy = &tap->legacy;
+    tap->meter.legacy_span = span;
     /* A run that is shorter than the delay passes on some of its own past too. */
-    sim->meter.legacy = &sim->legacy.past;
-    sim->meter.legacy_span = carry->longest_memory;
-    for (size_t i = 0; i < state->past.count; i++) {
-        Stretch stretch = state->past.stretches[i];
-        stretch.until -= sim->settings->run.duration;
-        if (stretch.until >= -carry->longest_memory && !past_append(&sim->legacy.past, stretch))
+    for (size_t i = 0; i < tap->past.count; i++) {
+        Stretch stretch = tap->past.stretches[i];
+        stretch.until -= tap->meter.duration;
+        if (stretch.until >= -span && !past_append(&tap->legacy, stretch))
             return false;
     }
     return true;
+}
+
+bool inherit_state(Simulation *sim, Carry *carry)
+{
+    if (carry && carry->state)
+        take_over(sim, carry->state);
+    else if (!start_afresh(sim))
+        return false;
+    sim->network.fleet.phases = sim->phases;
+    for (size_t i = 0; carry && i < sim->network.controller_count; i++)
+        if (!keep_legacy(&sim->taps.items[i], carry->longest_memory))
+            return false;
+    return !carry || (sim->final_phases = malloc(sim->network.fleet.count * sizeof(double)));
 }
 
 bool bequeath_state(Simulation *sim, Carry *carry)
 {
-    State *legacy = &sim->legacy;
+    const size_t count = sim->network.controller_count;
     if (!carry->state)
-        carry->state = calloc(1, sizeof(State));
+        carry->state = calloc(1, sizeof(State) + count * sizeof(struct Memory));
     carry->release = release;
-    if (!carry->state || sim->meter.out_of_memory)
+    State *state = carry->state;
+    if (!state)
         return false;
-    for (size_t i = 0; i < sim->fleet.count; i++)
-        legacy->phases[i] += floor(sim->fleet.phases[i]);
-    for (size_t i = 0; i < legacy->past.count; i++) {
-        double *load = &legacy->past.stretches[i].load;
-        *load = sim->fleet.base_power + sim->fleet.swing * *load;
+    for (size_t i = 0; i < sim->network.fleet.count; i++)
+        sim->final_phases[i] += floor(sim->phases[i]);
+    *state = (State){sim->final_phases, sim->problem.elapsed + sim->settings->run.duration, count};
+    sim->final_phases = NULL;
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        Tap *tap = &sim->taps.items[i];
+        for (size_t k = 0; k < tap->legacy.count; k++)
+            tap->legacy.stretches[k].load = feed_watts(&tap->feed, tap->legacy.stretches[k].load);
+        state->controllers[i] = (struct Memory){tap->legacy, tap->notches};
+        tap->legacy = (Past){0};
+        ok &= !tap->meter.out_of_memory;
     }
-    legacy->elapsed = sim->state.elapsed + sim->settings->run.duration;
-    *(State *)carry->state = *legacy;
-    *legacy = (State){0};
-    return true;
+    return ok;
 }

@@ -1,32 +1,22 @@
 #include "dde/dde.h"
 
-#include "base/units.h"
 #include "dde/carry.h"
+#include "dde/check.h"
 #include "dde/plan.h"
 #include "dde/variables.h"
 #include "fleet/phase.h"
+#include "fleet/smoother.h"
 
 #include <stdlib.h>
 
-#define MAX_BINS 1e11
-#define MAX_SEGMENT 1e8
-
-static bool dde_check(const Point *point, Error *error)
+/* Of the fleet's columns, and the phases. */
+static double bytes_a_job(const Point *point)
 {
     const Settings *settings = &point->settings;
-    if (!point->roster && isinf(settings->fleet.cutoff))
-        return REFUSE(error, "the dde model needs a fleet.cutoff, or some rates could be negative");
-    if (isfinite(settings->kick.at) && settings->kick.at > settings->run.duration)
-        return REFUSE(error, "kick.at (%s) is after the end of the run (%s)",
-                      label_value(settings->kick.at, "s").text,
-                      label_value(settings->run.duration, "s").text);
-    if (power_bins(settings) < 1 || power_bins(settings) > MAX_BINS)
-        return REFUSE(error, "run.duration must be from 1 to %g times record.power_interval",
-                      MAX_BINS);
-    if (segment_size(settings) < 4 || segment_size(settings) > MAX_SEGMENT)
-        return REFUSE(error, "record.segment must be from 4 to %g times record.power_interval",
-                      MAX_SEGMENT);
-    return check_sampling(settings, error) && plan_check(point, error);
+    const bool pads = settings->scatter.detune > 0 || isfinite(settings->scatter.timetable);
+    const double listed = 24 + 32 * pads + 24 * smoother_is_on(&settings->smoother);
+    return point->site->count > 1 || settings->file_columns & HAS_PRIORITY ? 2 * listed + 48
+                                                                           : listed;
 }
 
 static Cost dde_cost(const Point *point)
@@ -39,65 +29,62 @@ static Cost dde_cost(const Point *point)
     const Cost stepping = plan_for(point).cost;
     return (Cost){
         stepping.seconds + samples * a_sample + 40e-9 * jobs + 15e-9 * power_bins(settings) + 30e-6,
-        stepping.bytes +
-            (settings->scatter.detune > 0 || isfinite(settings->scatter.timetable) ? 56 : 24) *
-                jobs +
-            64 * segment_size(settings),
+        stepping.bytes + bytes_a_job(point) * jobs + 64 * segment_size(settings),
     };
 }
 
-static bool start_meter(Simulation *sim, double steady_load)
+/* Has the meters keep what is recorded. */
+static bool equip_meters(Simulation *sim)
 {
     const Settings *settings = sim->settings;
-    const double interval = settings->record.power_interval;
-    const double first_bin = ceil(settings->run.transient / interval * (1 - 1e-12));
-    const double measured_bins = power_bins(settings) - first_bin;
-    const double measured = settings->run.duration - settings->run.transient;
-    sim->meter = (Meter){
-        .transient = settings->run.transient,
-        .duration = settings->run.duration,
-        .reference = steady_load,
-        /* Rounding must not lift a load that equals the cap over it. */
-        .cap = (settings->throttle.cap - sim->fleet.base_power) / sim->fleet.swing + 1e-12,
-        .sliver = 1e-13 * measured,
-        .interval = interval,
-        .bins = (size_t)power_bins(settings),
-        .first_measured_bin = (size_t)first_bin,
-        .load_series = sim->output->values[DDE_POWER_SERIES],
-        .slowdown_series = sim->output->values[DDE_THROTTLE_SERIES],
-    };
-    if (measured_bins < 4 || measured < 1.999 * sim->fleet.mean_period)
+    double **values = sim->output->values;
+    Meter *meter = &sim->taps.whole->meter;
+    for (size_t i = 0; values[DDE_DOMAIN_POWER_SERIES] && i < sim->network.controller_count; i++)
+        sim->taps.items[i].meter.load_series = values[DDE_DOMAIN_POWER_SERIES] + i * meter->bins;
+    meter->load_series = values[DDE_POWER_SERIES];
+    meter->slowdown_series = values[DDE_THROTTLE_SERIES];
+    if ((values[DDE_SWING] || values[DDE_RAMP]) &&
+        !(meter->watch = limit_watch_new(&settings->limits, meter->interval)))
+        return false;
+    const double measured_bins = (double)meter->bins - (double)meter->first_measured_bin;
+    if (measured_bins < 4 ||
+        meter->duration - meter->transient < 1.999 * sim->network.fleet.mean_period)
         return true;
-    sim->meter.welch = welch_new((size_t)segment_size(settings), (size_t)measured_bins, interval);
-    return sim->meter.welch != NULL;
+    meter->welch =
+        welch_new((size_t)segment_size(settings), (size_t)measured_bins, meter->interval);
+    return meter->welch != NULL;
+}
+
+static bool equip_survey(Simulation *sim)
+{
+    double *domain_r = sim->output->values[DDE_DOMAIN_R];
+    const size_t count = sim->network.controller_count * (size_t)sim->settings->record.harmonics;
+    for (size_t i = 0; domain_r && i < count; i++)
+        domain_r[i] = 0;
+    sim->survey = (Survey){sim->stepper, &sim->problem};
+    return !domain_r || (sim->survey.domain_sums = calloc(count, sizeof(double complex)));
 }
 
 static bool start(Simulation *sim, const Point *point, Carry *carry, const Context *context,
                   Error *error)
 {
     const Settings *settings = sim->settings;
-    if (!fleet_build(&sim->fleet, settings, point->roster, error))
+    if (!network_build(&sim->network, point, error))
         return false;
-    const Throttle throttle = throttle_for(&settings->throttle, &sim->fleet);
-    const OperatingPoint steady = operating_point(&throttle, &sim->fleet);
     const Plan plan = plan_for(point);
     sim->problem = (Problem){
-        .fleet = &sim->fleet,
-        .throttle = throttle,
-        .delay = settings->throttle.delay,
+        .point = point,
+        .network = &sim->network,
+        .taps = &sim->taps,
         .duration = settings->run.duration,
-        .sensor = &settings->sensor,
         .step = plan.step,
-        .past = &sim->state.past,
-        .meter = &sim->meter,
         .context = context,
     };
-    if (start_meter(sim, steady.load) && inherit_state(sim, point->roster, steady, carry) &&
-        (!carry || (sim->legacy.phases = malloc(sim->fleet.count * sizeof(double)))))
+    if (taps_start(&sim->taps, &sim->network, settings) && equip_meters(sim) &&
+        inherit_state(sim, carry))
         sim->stepper = plan.method->create(&sim->problem);
     sim->kick_pending = isfinite(settings->kick.at);
-    sim->survey = (Survey){sim->stepper, &sim->problem, 1 - steady.slowdown};
-    return sim->stepper || OUT_OF_MEMORY(error);
+    return (sim->stepper && equip_survey(sim)) || OUT_OF_MEMORY(error);
 }
 
 static bool kick(Simulation *sim, Error *error)
@@ -105,7 +92,7 @@ static bool kick(Simulation *sim, Error *error)
     sim->kick_pending = false;
     if (!sim->stepper->method->advance(sim->stepper, sim->settings->kick.at, error))
         return false;
-    double *phases = kicked_phases(&sim->fleet, sim->settings->kick.fraction);
+    double *phases = kicked_phases(&sim->network.fleet, sim->settings->kick.fraction);
     const bool ok = phases && sim->stepper->method->kick(sim->stepper, phases);
     free(phases);
     return ok || OUT_OF_MEMORY(error);
@@ -124,7 +111,8 @@ static void take_sample(Simulation *sim, bool measured, double *row)
 {
     const size_t harmonics = (size_t)sim->settings->record.harmonics;
     double unrecorded[MAX_HARMONICS], *r = row ? row : unrecorded, twisted = 0;
-    survey_order(&sim->survey, harmonics, r, measured ? &twisted : NULL);
+    survey_order(&sim->survey, harmonics, r, measured ? &twisted : NULL,
+                 measured ? sim->output->values[DDE_DOMAIN_R] : NULL);
     if (!measured)
         return;
     for (size_t m = 0; m < harmonics; m++)
@@ -160,10 +148,10 @@ static bool integrate(Simulation *sim, Error *error)
         return false;
     if (first == samples) /* the interval is longer than the measured time */
         take_sample(sim, true, NULL);
-    const Headway after = survey_headway(&sim->survey, sim->output->values[DDE_PHASE]);
-    sim->headway = (Headway){after.cycles - before.cycles, after.seconds - before.seconds};
-    if (sim->legacy.phases)
-        survey_headway(&sim->survey, sim->legacy.phases);
+    sim->headway =
+        headway_since(survey_headway(&sim->survey, sim->output->values[DDE_PHASE]), &before);
+    if (sim->final_phases)
+        survey_headway(&sim->survey, sim->final_phases);
     sim->stepper->method->finish(sim->stepper);
     return true;
 }
@@ -172,16 +160,16 @@ static bool dde_solve(const Point *point, Carry *carry, const Context *context, 
                       Error *error)
 {
     Simulation sim = {.settings = &point->settings, .output = output};
-    bool ok = start(&sim, point, carry, context, error) && integrate(&sim, error);
-    if (ok)
-        report_simulation(&sim);
-    ok = ok && (!carry || bequeath_state(&sim, carry) || OUT_OF_MEMORY(error));
+    const bool ok = start(&sim, point, carry, context, error) && integrate(&sim, error) &&
+                    ((report_simulation(&sim) && (!carry || bequeath_state(&sim, carry))) ||
+                     OUT_OF_MEMORY(error));
     if (sim.stepper)
         sim.stepper->method->destroy(sim.stepper);
-    welch_free(sim.meter.welch);
-    state_free(&sim.state);
-    state_free(&sim.legacy);
-    fleet_free(&sim.fleet);
+    free(sim.survey.domain_sums);
+    free(sim.phases);
+    free(sim.final_phases);
+    taps_free(&sim.taps);
+    network_free(&sim.network);
     return ok;
 }
 
@@ -192,6 +180,7 @@ const Model dde_model = {
     .variable_count = DDE_VARIABLES,
     .cautions = dde_cautions,
     .check = dde_check,
+    .advise = dde_advise,
     .cost = dde_cost,
     .solve = dde_solve,
 };

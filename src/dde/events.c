@@ -14,7 +14,7 @@ void pass_begin(Pass *pass, Block *block, const Clock *clock, Edges *edges)
     pass->block = block;
     pass->clock = clock;
     pass->edges = edges;
-    pass->weight_mask = block->fleet->weight.values ? SIZE_MAX : 0;
+    pass->weight_mask = block->fleet->draw.values ? SIZE_MAX : 0;
     if (block->is_plain)
         memset(pass->tallies, 0, clock->steps * sizeof *pass->tallies);
 }

@@ -33,6 +33,8 @@ typedef struct {
 typedef struct {
     Stepper base;
     Problem problem;
+    const Fleet *fleet;
+    const Controller *controller; /* there is only one */
     Job *jobs;
     Heap computing, communicating;
     Ring in_flight;
@@ -58,7 +60,7 @@ static double load_now(const Exact *exact)
 
 static int64_t whole_weight(const Exact *exact, size_t job)
 {
-    return (int64_t)(of_job(exact->problem.fleet->weight, job) / WEIGHT_UNIT);
+    return (int64_t)(of_job(exact->fleet->weight, job) / WEIGHT_UNIT);
 }
 
 static bool ring_grow(Ring *ring)
@@ -76,7 +78,7 @@ static bool ring_grow(Ring *ring)
 static bool send(Exact *exact, double time, double load)
 {
     Ring *ring = &exact->in_flight;
-    const double arrival = greater(time + exact->problem.delay, 0);
+    const double arrival = greater(time + exact->controller->delay, 0);
     if (arrival > exact->problem.duration)
         return true;
     if (ring->tail - ring->head == ring->room && !ring_grow(ring))
@@ -99,7 +101,7 @@ static void receive_edge(Exact *exact)
 {
     Ring *ring = &exact->in_flight;
     const double load = ring->edges[ring->head++ & (ring->room - 1)].load;
-    exact->slowdown = throttle_slowdown(&exact->problem.throttle, load);
+    exact->slowdown = throttle_slowdown(&exact->controller->throttle, load);
 }
 
 static void queue_job(Exact *exact, size_t index)
@@ -111,7 +113,7 @@ static void queue_job(Exact *exact, size_t index)
 /* Puts a job, which is not counted as computing, at phase x of its present iteration. */
 static void place_job(Exact *exact, size_t index, double x)
 {
-    const Fleet *fleet = exact->problem.fleet;
+    const Fleet *fleet = exact->fleet;
     Job *job = &exact->jobs[index];
     const double duty = of_job(fleet->duty, index);
     job->computing = x < duty;
@@ -131,7 +133,7 @@ static void start_compute(Exact *exact)
 {
     const size_t index = heap_pop(&exact->communicating);
     Job *job = &exact->jobs[index];
-    job->iteration = job_iteration(exact->problem.fleet, index, ++job->iterations);
+    job->iteration = job_iteration(exact->fleet, index, ++job->iterations);
     place_job(exact, index, 0);
     queue_job(exact, index);
 }
@@ -140,13 +142,13 @@ static void finish_compute(Exact *exact)
 {
     const size_t index = heap_pop(&exact->computing);
     exact->level -= whole_weight(exact, index);
-    place_job(exact, index, of_job(exact->problem.fleet->duty, index));
+    place_job(exact, index, of_job(exact->fleet->duty, index));
     queue_job(exact, index);
 }
 
 static void flush_pieces(Exact *exact)
 {
-    meter_add(exact->problem.meter, &exact->pieces);
+    meter_add(&exact->problem.taps->whole->meter, &exact->pieces);
     exact->pieces.count = 0;
 }
 
@@ -197,11 +199,11 @@ static bool exact_kick(Stepper *stepper, const double *phases)
     Exact *exact = (Exact *)stepper;
     move_clock(exact, exact->paused_at);
     exact->computing.count = exact->communicating.count = 0;
-    for (size_t i = 0; i < exact->problem.fleet->count; i++) {
+    for (size_t i = 0; i < exact->fleet->count; i++) {
         Job *job = &exact->jobs[i];
         if (!isnan(phases[i])) {
             exact->level -= job->computing ? whole_weight(exact, i) : 0;
-            job->iteration = job_iteration(exact->problem.fleet, i, job->iterations);
+            job->iteration = job_iteration(exact->fleet, i, job->iterations);
             place_job(exact, i, phases[i]);
         }
         queue_job(exact, i);
@@ -216,20 +218,27 @@ static void exact_finish(Stepper *stepper)
     flush_pieces(exact);
 }
 
-static void exact_read(const Stepper *stepper, size_t first, size_t count, double *x,
+static void exact_read(const Stepper *stepper, size_t group, size_t first, size_t count, double *x,
                        double *iterations)
 {
+    (void)group;
     const Exact *exact = (const Exact *)stepper;
     const double work = work_at(exact, exact->paused_at);
     for (size_t i = 0; i < count; i++) {
         const Job *job = &exact->jobs[first + i];
-        const double duty = of_job(exact->problem.fleet->duty, first + i);
+        const double duty = of_job(exact->fleet->duty, first + i);
         x[i] = job->computing
                    ? duty * (1 - (job->due - work) / job->iteration.compute)
                    : 1 - (1 - duty) * (job->due - exact->paused_at) / job->iteration.comm;
         if (iterations)
             iterations[i] = job->iterations;
     }
+}
+
+static double exact_slowdown(const Stepper *stepper, size_t group)
+{
+    (void)group;
+    return ((const Exact *)stepper)->slowdown;
 }
 
 static void exact_destroy(Stepper *stepper)
@@ -245,8 +254,8 @@ static void exact_destroy(Stepper *stepper)
 /* The past is sent as edges too, and then the step from it to the real load at time 0. */
 static bool start_jobs(Exact *exact)
 {
-    const Fleet *fleet = exact->problem.fleet;
-    const Past *past = exact->problem.past;
+    const Fleet *fleet = exact->fleet;
+    const Past *past = &exact->problem.taps->whole->past;
     for (size_t i = 0; i < fleet->count; i++) {
         exact->jobs[i] = (Job){.iteration = job_iteration(fleet, i, 0)};
         place_job(exact, i, fleet->phases[i] - floor(fleet->phases[i]));
@@ -260,13 +269,15 @@ static bool start_jobs(Exact *exact)
 
 static Stepper *exact_create(const Problem *problem)
 {
-    const size_t count = problem->fleet->count;
+    const size_t count = problem->network->fleet.count;
     Exact *exact = malloc(sizeof *exact);
     if (!exact)
         return NULL;
     *exact = (Exact){
         .base = {&exact_method},
         .problem = *problem,
+        .fleet = &problem->network->fleet,
+        .controller = problem->network->controllers,
         .jobs = malloc(count * sizeof(Job)),
         .computing.events = malloc((count + 1) * sizeof(Event)),
         .communicating.events = malloc((count + 1) * sizeof(Event)),
@@ -280,5 +291,5 @@ static Stepper *exact_create(const Problem *problem)
     return &exact->base;
 }
 
-const Method exact_method = {exact_create, exact_destroy, exact_advance,
-                             exact_kick,   exact_finish,  exact_read};
+const Method exact_method = {exact_create, exact_destroy, exact_advance, exact_kick,
+                             exact_finish, exact_read,    exact_slowdown};

@@ -78,7 +78,8 @@ static double through_hold(const Filter *filter, FilterState *state, double inpu
     if (filter->poll == 0)
         return input;
     const double when = lesser(state->until_poll, 1), before = state->held;
-    if (when < 1 - 1e-9) {
+    state->polled_at = when < 1 - 1e-9 ? when : 1;
+    if (state->polled_at < 1) {
         state->held = sample(filter, state->recent, input, when);
         state->until_poll += filter->poll;
     }
@@ -89,11 +90,11 @@ static double through_hold(const Filter *filter, FilterState *state, double inpu
     return when * before + (1 - when) * state->held;
 }
 
-double filter_peek(const Filter *filter, double input)
+double filter_peek(const Filter *filter, double input, FilterState *after)
 {
-    FilterState state = filter->state;
-    return through_hold(filter, &state,
-                        through_window(filter, &state, through_lags(filter, &state, input)));
+    *after = filter->state;
+    return through_hold(filter, after,
+                        through_window(filter, after, through_lags(filter, after, input)));
 }
 
 double filter_step(Filter *filter, double input)

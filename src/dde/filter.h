@@ -9,6 +9,7 @@ typedef struct {
     double window_sum;       /* of the last `window_steps` inputs to the window */
     double recent[3];        /* the last inputs to the hold, newest first */
     double held;
+    double polled_at;  /* the share of the last step before its poll; 1 if it had none */
     double until_poll; /* in steps, from the start of the next */
 } FilterState;
 
@@ -31,8 +32,9 @@ bool filter_start(Filter *filter, const SensorSettings *sensor, double step, dou
                   double steady, bool jumps);
 void filter_free(Filter *filter);
 
-/* The reading over the next step if this were its input. It is linear in the input. */
-double filter_peek(const Filter *filter, double input);
+/* The reading over the next step if this were its input, in which it is linear, and the state that
+   would follow. */
+double filter_peek(const Filter *filter, double input, FilterState *after);
 
 /* The same, and moves on. */
 double filter_step(Filter *filter, double input);

@@ -6,4 +6,4 @@
 /* Whether jobs wait in calendars, given how many windows a period has. */
 bool grid_uses_calendar(double windows_a_period);
 
-double grid_bytes(double jobs, double lag);
+double grid_bytes(double jobs, double groups, double lag);

@@ -30,12 +30,14 @@ static double bin_end(const Meter *meter)
 
 static void close_bin(Meter *meter, double load, double slowdown)
 {
-    if (meter->load_series) {
+    if (meter->load_series)
         meter->load_series[meter->bin] = load;
+    if (meter->slowdown_series)
         meter->slowdown_series[meter->bin] = slowdown;
-    }
     if (meter->welch && meter->bin >= meter->first_measured_bin)
         welch_add(meter->welch, load);
+    if (meter->watch && meter->bin >= meter->first_measured_bin)
+        limit_watch_add(meter->watch, load);
     meter->bin++;
 }
 
@@ -75,7 +77,8 @@ void meter_add(Meter *meter, const Pieces *pieces)
         return;
     if (pieces->until[pieces->count - 1] > meter->transient)
         add_to_totals(meter, pieces);
-    add_to_bins(meter, pieces);
+    if (meter->load_series || meter->welch || meter->watch)
+        add_to_bins(meter, pieces);
     if (meter->legacy && pieces->until[pieces->count - 1] >= meter->duration - meter->legacy_span)
         add_to_legacy(meter, pieces);
     meter->now = pieces->until[pieces->count - 1];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dde/past.h"
+#include "signal/limits.h"
 #include "signal/welch.h"
 
 enum { MAX_PIECES = 512 };
@@ -26,8 +27,9 @@ typedef struct {
     double sliver; /* a piece this short is rounding, not a peak */
     double interval;
     size_t bins, first_measured_bin;
-    double *load_series, *slowdown_series; /* a value for each bin; may be NULL */
+    double *load_series, *slowdown_series; /* a value for each bin; either may be NULL */
     Welch *welch;                          /* may be NULL */
+    LimitWatch *watch;                     /* may be NULL */
 
     Past *legacy; /* the end of the run, for the next of a continuation; may be NULL */
     double legacy_span;

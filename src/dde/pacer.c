@@ -1,11 +1,8 @@
 #include "dde/pacer.h"
 
-#include <stdlib.h>
+#include "dde/prompt.h"
 
-static double whole_lag(double delay, double step)
-{
-    return delay < step ? 0 : round(delay / step);
-}
+#include <stdlib.h>
 
 size_t pacer_window(double delay, double step, double period)
 {
@@ -13,167 +10,169 @@ size_t pacer_window(double delay, double step, double period)
     return (size_t)clamp(lesser(whole_lag(delay, step), round(period / 2 / step)), 1, MAX_WINDOW);
 }
 
-/* Brings the sensor to its state at time 0, by running it over as much of the past as it
-   remembers. */
-static bool warm_filter(Pacer *pacer)
+bool pacer_start(Pacer *pacer, const Problem *problem)
 {
-    const Problem *problem = pacer->problem;
-    const Past *past = problem->past;
-    const double step = problem->step;
-    const size_t steps = past->count > 1 ? (size_t)ceil(sensor_memory(problem->sensor) / step) : 0;
-    const double start = -(double)steps * step;
-    size_t cursor = 0;
-    if (!filter_start(
-            &pacer->filter, problem->sensor, step, problem->elapsed + start,
-            past_mean(past, start - problem->delay - step, start - problem->delay, &cursor),
-            problem->throttle.power_exponent != 0))
-        return false;
-    for (size_t i = 0; i < steps; i++) {
-        const double from = start + (double)i * step - problem->delay;
-        filter_step(&pacer->filter, past_mean(past, from, from + step, &cursor));
-    }
-    return true;
-}
-
-bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights)
-{
+    const Network *network = problem->network;
     /* One step more than enough, so that the end of the run lies inside a window. */
     const double steps = floor(problem->duration / problem->step) + 2;
     pacer->problem = problem;
     pacer->steps = (uint64_t)steps;
-    pacer->lag = (size_t)lesser(whole_lag(problem->delay, problem->step), steps);
-    pacer->window = pacer_window(problem->delay, problem->step, problem->fleet->mean_period);
-    pacer->oldest = 0;
-    pacer->level = weights.computing;
-    pacer->per_weight = 1 / (double)weights.all;
-    pacer->undelayed = 1 - problem->delay / problem->step;
-    pacer->last_load =
-        past_mean(problem->past, -lesser(problem->step, problem->delay), 0, &(size_t){0});
-    pacer->owed = 0;
-    pacer->history = malloc((pacer->lag + 1) * sizeof *pacer->history);
-    for (size_t i = 0, cursor = 0; pacer->history && i < pacer->lag; i++) {
-        const double from = (double)i * problem->step - problem->delay;
-        pacer->history[i] = past_mean(problem->past, from, from + problem->step, &cursor);
+    pacer->window = MAX_WINDOW;
+    pacer->teams = calloc(network->group_count, sizeof(Team));
+    pacer->regulators = calloc(network->controller_count, sizeof(Regulator));
+    if (!pacer->teams || !pacer->regulators)
+        return false;
+    for (size_t i = 0; i < network->controller_count; i++) {
+        const Controller *controller = &network->controllers[i];
+        if (!regulator_start(&pacer->regulators[i], problem, i, steps))
+            return false;
+        pacer->window = min_size(pacer->window, pacer_window(controller->delay, problem->step,
+                                                             network->fleet.mean_period));
+        pacer->any_prompt |= regulator_is_prompt(&pacer->regulators[i]);
+        pacer->most = greater(pacer->most, controller->throttle.most);
     }
-    pacer->filters = !sensor_is_bare(problem->sensor);
-    return pacer->history && (!pacer->filters || warm_filter(pacer));
+    return true;
 }
 
 void pacer_free(Pacer *pacer)
 {
-    free(pacer->history);
-    filter_free(&pacer->filter);
+    for (size_t i = 0; pacer->regulators && i < pacer->problem->network->controller_count; i++)
+        regulator_free(&pacer->regulators[i]);
+    free(pacer->regulators);
+    free(pacer->teams);
 }
 
-/* The slowdown over a step with this mean gate, when the sensor sees part of that very step. */
-static double slowdown_within(const Pacer *pacer, double gate)
+void team_weigh(Team *team, Weights weights)
 {
-    double past = (1 - pacer->undelayed) * pacer->last_load, share = pacer->undelayed;
-    if (pacer->filters) {
-        const double reading = filter_peek(&pacer->filter, past);
-        share = filter_peek(&pacer->filter, past + share) - reading;
-        past = reading;
+    team->level = weights.computing;
+    team->per_weight = weights.all ? 1 / (double)weights.all : 0;
+}
+
+static void impose_dimmer(const Pacer *pacer, const Dimmer *dimmer, size_t group, uint64_t first,
+                          size_t steps)
+{
+    const unsigned priority = pacer->problem->network->groups[group].bench.priority;
+    const double *notches = pacer->sum.slowdown, step = pacer->problem->step;
+    double *slowdown = pacer->teams[group].pieces.slowdown;
+    for (size_t i = 0; i < steps; i++) {
+        const double from = (double)(first + i) * step;
+        const double own = dimmer_slowdown(dimmer, notches[i], priority);
+        const double lost =
+            from + step > dimmer->outage_from ? dimmer_lost(dimmer, from, from + step) : 0;
+        slowdown[i] = greater(slowdown[i], own + lost * (dimmer->fallback - own));
     }
-    return throttle_undelayed(&pacer->problem->throttle, past, share * gate);
 }
 
-/* With a delay shorter than the step, the load that sets the speed is not known yet. Predict it
-   from the level at the step's start, and repay the error in the next step. The work clock is then
-   never off by more than one step's error, which keeps the method second order. */
-static double predict_slowdown(Pacer *pacer)
+static void impose(Pacer *pacer, Regulator *regulator, uint64_t first, size_t steps)
 {
-    const double level = (double)(int64_t)pacer->level * pacer->per_weight;
-    const double slowdown = clamp(slowdown_within(pacer, level) + pacer->owed, -1,
-                                  (1 + pacer->problem->throttle.most) / 2);
-    pacer->owed -= slowdown;
-    return slowdown;
-}
-
-VECTORISED static void apply_law(Throttle throttle, const double *restrict load, size_t count,
-                                 double *restrict slowdown)
-{
-    for (size_t i = 0; i < count; i++)
-        slowdown[i] = throttle_slowdown(&throttle, load[i]);
-}
-
-/* How many of the next `steps` places in the ring come before it wraps round. */
-static size_t before_wrap(const Pacer *pacer, size_t steps)
-{
-    return min_size(steps, pacer->lag - pacer->oldest);
-}
-
-/* The history's places are about to be replaced, so the readings can overwrite them. */
-static void respond(Pacer *pacer, double *loads, size_t count, double *slowdown)
-{
-    for (size_t i = 0; pacer->filters && i < count; i++)
-        loads[i] = filter_step(&pacer->filter, loads[i]);
-    apply_law(pacer->problem->throttle, loads, count, slowdown);
-}
-
-void pacer_plan(Pacer *pacer, Clock *clock)
-{
-    const size_t steps =
-        min_size(pacer->window, pacer->steps - (clock_end(clock).time >> STEP_BITS));
-    double *slowdown = pacer->pieces.slowdown;
-    if (pacer->lag == 0) {
-        slowdown[0] = predict_slowdown(pacer);
-    } else {
-        const size_t part = before_wrap(pacer, steps);
-        respond(pacer, pacer->history + pacer->oldest, part, slowdown);
-        if (part < steps)
-            respond(pacer, pacer->history, steps - part, slowdown + part);
+    const Controller *controller = regulator->controller;
+    const double *commands = pacer->sum.slowdown;
+    regulator_command(regulator, first, steps, pacer->sum.slowdown);
+    for (size_t group = controller->feed.first; group < controller->feed.end; group++) {
+        double *slowdown = pacer->teams[group].pieces.slowdown;
+        if (controller->dims)
+            impose_dimmer(pacer, &controller->dimmer, group, first, steps);
+        else
+            for (size_t i = 0; i < steps; i++)
+                slowdown[i] = greater(slowdown[i], commands[i]);
     }
-    clock_open(clock, slowdown, steps);
+}
+
+void pacer_plan(Pacer *pacer)
+{
+    const Network *network = pacer->problem->network;
+    const uint64_t first = clock_end(&pacer->teams->clock).time >> STEP_BITS;
+    const size_t steps = min_size(pacer->window, pacer->steps - first);
+    Team *end = pacer->teams + network->group_count;
+    for (Team *team = pacer->teams; team < end; team++)
+        for (size_t i = 0; i < steps; i++)
+            team->pieces.slowdown[i] = -1;
+    for (size_t i = 0; i < network->controller_count; i++)
+        if (!regulator_is_prompt(&pacer->regulators[i]))
+            impose(pacer, &pacer->regulators[i], first, steps);
+    if (pacer->any_prompt)
+        predict_slowdowns(pacer);
+    for (Team *team = pacer->teams; team < end; team++)
+        clock_open(&team->clock, team->pieces.slowdown, steps);
 }
 
 /* Makes each step a piece, whose load is for now the exact mean of the gate. */
-static void integrate_edges(Pacer *restrict pacer, const Clock *clock, Edges *restrict edges)
+static void integrate_edges(Team *restrict team, double step_length)
 {
-    const double step_length = pacer->problem->step, scale = pacer->per_weight / STEP_TICKS;
-    const int64_t first_step = (int64_t)(clock->origin.time >> STEP_BITS);
-    const size_t steps = pacer->pieces.count = clock->steps;
-    uint64_t level = pacer->level;
+    Edges *edges = &team->edges;
+    const double scale = team->per_weight / STEP_TICKS;
+    const int64_t first_step = (int64_t)(team->clock.origin.time >> STEP_BITS);
+    const size_t steps = team->pieces.count = team->clock.steps;
+    uint64_t level = team->level;
     for (size_t step = 0; step < steps; step++) {
         /* Each change counts from its own time to the step's end. */
         const Ticks end = (step + 1) * STEP_TICKS;
         const uint64_t area = level * STEP_TICKS + edges->change[step] * end - edges->moment[step];
         level += edges->change[step];
-        pacer->pieces.load[step] = (double)(int64_t)area * scale;
-        pacer->pieces.until[step] = (double)(first_step + (int64_t)step + 1) * step_length;
+        team->pieces.load[step] = (double)(int64_t)area * scale;
+        team->pieces.until[step] = (double)(first_step + (int64_t)step + 1) * step_length;
         edges->change[step] = edges->moment[step] = 0;
     }
-    pacer->level = level;
+    team->level = level;
 }
 
-static void remember(Pacer *pacer, const double *load, size_t steps)
+static void apply_draw(Pieces *pieces, Draw draw)
 {
-    const size_t part = before_wrap(pacer, steps);
-    memcpy(pacer->history + pacer->oldest, load, part * sizeof *load);
-    pacer->oldest += part;
-    if (pacer->oldest < pacer->lag)
-        return;
-    pacer->oldest = steps - part;
-    memcpy(pacer->history, load + part, pacer->oldest * sizeof *load);
-}
-
-void pacer_settle(Pacer *pacer, const Clock *clock, Edges *edges)
-{
-    const Throttle *throttle = &pacer->problem->throttle;
-    Pieces *pieces = &pacer->pieces;
-    integrate_edges(pacer, clock, edges);
-    if (pacer->lag == 0) {
-        pieces->slowdown[0] = slowdown_within(pacer, pieces->load[0]);
-        pacer->owed += pieces->slowdown[0];
+    /* A poll holds the slowdown for many steps, and a power is slow to raise. */
+    double slowdown = 0, share = 1;
+    for (size_t step = 0; draw.exponent != 0 && step < pieces->count; step++) {
+        if (pieces->slowdown[step] != slowdown) {
+            slowdown = pieces->slowdown[step];
+            share = draw_at(draw, 1 - slowdown);
+        }
+        pieces->load[step] *= share;
     }
-    for (size_t step = 0; throttle->power_exponent != 0 && step < pieces->count; step++)
-        pieces->load[step] *= throttle_draw(throttle, 1 - pieces->slowdown[step]);
+}
 
-    if (pacer->lag == 0 && pacer->filters)
-        filter_step(&pacer->filter,
-                    pacer->last_load + pacer->undelayed * (pieces->load[0] - pacer->last_load));
-    if (pacer->lag == 0)
-        pacer->last_load = pieces->load[0];
-    else
-        remember(pacer, pieces->load, pieces->count);
-    meter_add(pacer->problem->meter, pieces);
+/* The window as one tap sees it. Its slowdown is the mean over its jobs. */
+static const Pieces *pieces_at(Pacer *pacer, const Tap *tap)
+{
+    const Problem *problem = pacer->problem;
+    const Group *groups = problem->network->groups;
+    const Feed *feed = &tap->feed;
+    const bool varies = feed->has_background && problem->point->settings.background.file;
+    if (feed->end == feed->first + 1 && groups[feed->first].supply.drawn == feed->supply.swing &&
+        !varies)
+        return &pacer->teams[feed->first].pieces;
+
+    Pieces *restrict sum = &pacer->sum;
+    const size_t steps = sum->count = pacer->teams->pieces.count;
+    for (size_t i = 0; i < steps; i++) {
+        const double until = sum->until[i] = pacer->teams->pieces.until[i];
+        sum->load[i] = varies ? background_load(problem, feed, until - problem->step, until) : 0;
+        sum->slowdown[i] = 0;
+    }
+    for (size_t group = feed->first; group < feed->end; group++) {
+        const Pieces *own = &pacer->teams[group].pieces;
+        const double share = group_share(&groups[group], feed);
+        const double weight = groups[group].supply.swing / feed->supply.swing;
+        for (size_t i = 0; i < steps; i++) {
+            sum->load[i] += share * own->load[i];
+            sum->slowdown[i] += weight * own->slowdown[i];
+        }
+    }
+    return sum;
+}
+
+void pacer_settle(Pacer *pacer)
+{
+    const Network *network = pacer->problem->network;
+    const Taps *taps = pacer->problem->taps;
+    for (size_t i = 0; i < network->group_count; i++)
+        integrate_edges(&pacer->teams[i], pacer->problem->step);
+    if (pacer->any_prompt)
+        correct_slowdowns(pacer);
+    for (size_t i = 0; i < network->group_count; i++)
+        apply_draw(&pacer->teams[i].pieces, network->groups[i].draw);
+    for (size_t i = 0; i < taps->count; i++) {
+        const Pieces *pieces = pieces_at(pacer, &taps->items[i]);
+        if (i < network->controller_count)
+            regulator_sense(&pacer->regulators[i], pieces->load, pieces->count);
+        meter_add(&taps->items[i].meter, pieces);
+    }
 }

@@ -1,40 +1,47 @@
-/* The throttle on the grid: it turns the load of past steps into the speed of the next window,
-   which is as long as the delay allows, and hands each finished step to the meter. */
+/* The network on the grid. It turns the controllers' commands into each group's speed for the next
+   window, which is as long as the shortest delay allows, and each finished window into loads. */
 #pragma once
 
 #include "dde/block.h"
-#include "dde/filter.h"
-#include "dde/stepper.h"
+#include "dde/regulator.h"
 
 _Static_assert((int)MAX_WINDOW <= (int)MAX_PIECES, "the meter takes a window at once");
 
+/* A group's way through the run. */
 typedef struct {
-    const Problem *problem;
-    uint64_t steps;    /* in the whole run */
-    size_t lag;        /* the delay in steps; 0 if it is shorter than one */
-    size_t window;     /* steps in a full window */
-    double *history;   /* a ring with the mean load of each of the last `lag` steps */
-    size_t oldest;     /* its next to be sensed, and then replaced */
+    Clock clock;
+    Edges edges;
+    Pieces pieces;     /* the window's steps; a load of 1 is all its jobs at full speed */
     uint64_t level;    /* the weight that is computing when the window opens */
-    double per_weight; /* 1 over the weight of all jobs */
-    bool filters;      /* there is more to the sensor than the delay */
-    Filter filter;
-    Pieces pieces; /* the window's steps */
+    double per_weight; /* 1 over the weight of all its jobs */
 
     /* For a delay shorter than the step. */
-    double undelayed; /* the share of the present step that the sensor sees */
-    double last_load;
-    double owed; /* slowdown that the last step should have had, and did not */
+    double commanded; /* the slowdown from the other controllers */
+    double owed;      /* slowdown that the last step should have had, and did not */
+} Team;
+
+typedef struct {
+    const Problem *problem;
+    uint64_t steps; /* in the whole run */
+    size_t window;  /* steps in a full window */
+    Team *teams;    /* one for each group */
+    Regulator *regulators;
+    bool any_prompt;
+    double most; /* slowdown, of any controller */
+    Pieces sum;  /* room to work in */
 } Pacer;
 
 /* Steps in a full window. */
 size_t pacer_window(double delay, double step, double period);
 
-bool pacer_start(Pacer *pacer, const Problem *problem, Weights weights);
+bool pacer_start(Pacer *pacer, const Problem *problem);
 void pacer_free(Pacer *pacer);
 
-/* Opens the clock's next window. */
-void pacer_plan(Pacer *pacer, Clock *clock);
+/* Each team is weighed before the first plan. */
+void team_weigh(Team *team, Weights weights);
+
+/* Opens the next window on every team's clock. */
+void pacer_plan(Pacer *pacer);
 
 /* Takes the edges of the window that all jobs have just passed, and clears them. */
-void pacer_settle(Pacer *pacer, const Clock *clock, Edges *edges);
+void pacer_settle(Pacer *pacer);

@@ -1,17 +1,11 @@
 #include "dde/past.h"
 
-#include <stdlib.h>
+#include "base/grow.h"
 
 bool past_append(Past *past, Stretch stretch)
 {
-    if (past->count == past->room) {
-        const size_t room = 2 * past->room + 1;
-        Stretch *stretches = realloc(past->stretches, room * sizeof *stretches);
-        if (!stretches)
-            return false;
-        past->stretches = stretches;
-        past->room = room;
-    }
+    if (!grow(&past->stretches, &past->room, past->count + 1, sizeof stretch))
+        return false;
     past->stretches[past->count++] = stretch;
     return true;
 }

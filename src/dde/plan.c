@@ -8,7 +8,7 @@
 /* A job's iterations are counted in 32 bits. */
 #define MAX_ITERATIONS 1e9
 
-static double shortest_period(const Point *point)
+double shortest_period(const Point *point)
 {
     const FleetSettings *fleet = &point->settings.fleet;
     return point->roster ? point->roster->summary[COLUMN_PERIOD].least
@@ -21,8 +21,9 @@ static double longest_period(const Point *point)
     const ScatterSettings *scatter = &point->settings.scatter;
     const double alone = point->roster ? point->roster->summary[COLUMN_PERIOD].most
                                        : fleet->period / (1 - rates_reach(fleet));
-    return isfinite(scatter->timetable) ? alone * (1 + scatter->timetable)
-                                        : alone / (1 - scatter->detune);
+    return (1 + point->settings.smoother.overhead) * (isfinite(scatter->timetable)
+                                                          ? alone * (1 + scatter->timetable)
+                                                          : alone / (1 - scatter->detune));
 }
 
 /* Iterations a second, over all jobs. */
@@ -43,8 +44,6 @@ static double jitter_seconds(const Settings *settings)
 static double step_within(const Settings *settings, double bound)
 {
     const double delay = settings->throttle.delay;
-    if (settings->sensor.poll > 0)
-        bound = lesser(bound, settings->sensor.poll);
     const bool may_ring =
         settings->throttle.power_exponent != 0 && sensor_lateness(&settings->sensor, 0) < bound;
     if (delay == 0 || (delay < bound / 4 && !may_ring))
@@ -52,24 +51,58 @@ static double step_within(const Settings *settings, double bound)
     return delay / ceil(delay / bound * (1 - 1e-12));
 }
 
+/* What the controllers ask of the grid. */
+typedef struct {
+    double step;
+    double shortest_poll, shortest_delay, longest_memory;
+    bool filters;
+} Loops;
+
+/* The step divides the shortest delay that needs it; regulator.c interpolates the others. */
+static Loops loops_of(const Point *point, double bound)
+{
+    Loops loops = {bound, INFINITY, INFINITY, 0, false};
+    double divided = INFINITY;
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const double poll = controller_settings(point, i).sensor.poll;
+        loops.shortest_poll = lesser(loops.shortest_poll, poll > 0 ? poll : INFINITY);
+    }
+    bound = loops.step = lesser(bound, loops.shortest_poll);
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings settings = controller_settings(point, i);
+        const double delay = settings.throttle.delay, step = step_within(&settings, bound);
+        if (step <= delay && delay < divided) {
+            divided = delay;
+            loops.step = step;
+        }
+        loops.shortest_delay = lesser(loops.shortest_delay, delay);
+        loops.longest_memory = greater(loops.longest_memory, lesser(delay, settings.run.duration) +
+                                                                 settings.sensor.window);
+        loops.filters |= !sensor_is_bare(&settings.sensor);
+    }
+    return loops;
+}
+
 static Plan plan_grid(const Point *point, double bound)
 {
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs, duration = settings->run.duration;
-    const double delay = settings->throttle.delay, step = step_within(settings, bound);
-    const double window = (double)pacer_window(delay, step, settings->fleet.period) * step;
+    const double priorities = point->roster ? (double)point->roster->priority_count : 0;
+    const double groups = lesser((double)point_controllers(point) * greater(priorities, 1), jobs);
+    const Loops loops = loops_of(point, bound);
+    const double step = loops.step;
+    const double window =
+        (double)pacer_window(loops.shortest_delay, step, settings->fleet.period) * step;
     const double iterations = total_rate(point) * duration;
-    const double windows = duration / window, blocks = ceil(jobs / BLOCK_JOBS);
+    const double windows = duration / window, blocks = greater(ceil(jobs / BLOCK_JOBS), groups);
     const double looking = grid_uses_calendar(settings->fleet.period / window)
                                ? 25e-9 * iterations + 40e-9 * blocks * windows
                                : 0.6e-9 * jobs * windows;
-    const double seconds = (6e-9 + jitter_seconds(settings)) * iterations + looking +
-                           (sensor_is_bare(&settings->sensor) ? 11e-9 : 25e-9) * duration / step +
-                           50e-9 * windows;
-    return (Plan){
-        &grid_method,
-        step,
-        {seconds, grid_bytes(jobs, (lesser(delay, duration) + settings->sensor.window) / step)}};
+    const double pacing = (loops.filters ? 25e-9 : 11e-9) * duration / step + 50e-9 * windows;
+    return (Plan){&grid_method,
+                  step,
+                  {(6e-9 + jitter_seconds(settings)) * iterations + looking + groups * pacing,
+                   grid_bytes(jobs, groups, loops.longest_memory / step)}};
 }
 
 static Plan plan_exact(const Point *point)
@@ -102,10 +135,14 @@ static double accurate_step(const Point *point)
 {
     const Settings *settings = &point->settings;
     const ThrottleSettings *throttle = &settings->throttle;
+    if (throttle->law == LAW_DIMMER)
+        return INFINITY; /* its steps are all or nothing, so no step bounds the error */
     const double peak = fleet_peak_power(point->roster, &settings->fleet);
     const bool banded = throttle->law == LAW_CAP && isfinite(throttle->band);
     const double gain = banded ? throttle->max_slowdown * peak / throttle->band : throttle->gain;
-    const double jobs = effective_jobs(point), strength = lesser(gain / 0.5, 2.5);
+    const double jobs =
+        greater(effective_jobs(point) / (double)max_size(point->site->leaf_count, 1), 1);
+    const double strength = lesser(gain / 0.5, 2.5);
     const double error =
         4e-5 * strength * greater(strength * square(strength), 1) *
         (1 + 20 / sqrt(jobs) + 300 / jobs) *
@@ -114,9 +151,12 @@ static double accurate_step(const Point *point)
     return period / 256 * sqrt(1e-4 / error);
 }
 
-static bool exact_applies(const Settings *settings)
+bool exact_applies(const Point *point)
 {
-    return settings->throttle.power_exponent == 0 && sensor_is_bare(&settings->sensor);
+    const Settings *settings = &point->settings;
+    return settings->throttle.power_exponent == 0 && sensor_is_bare(&settings->sensor) &&
+           point->site->count <= 1 && !(settings->file_columns & HAS_PRIORITY) &&
+           settings->smoother.floor == 0 && !settings->background.file;
 }
 
 Plan plan_for(const Point *point)
@@ -127,7 +167,7 @@ Plan plan_for(const Point *point)
     if (settings->run.method == METHOD_GRID)
         return plan_grid(point, settings->run.step);
     const Plan grid = plan_grid(point, lesser(settings->run.step, accurate_step(point)));
-    if (!exact_applies(settings))
+    if (!exact_applies(point))
         return grid;
     const Plan exact = plan_exact(point);
     return exact.cost.seconds < grid.cost.seconds ? exact : grid;
@@ -137,19 +177,19 @@ bool plan_check(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
     const double duration = settings->run.duration;
-    if (settings->run.method == METHOD_EXACT && !exact_applies(settings))
-        return REFUSE(
-            error,
-            "run.method exact needs a throttle.power_exponent of 0 and no sensor keys; use auto");
+    if (settings->run.method == METHOD_EXACT && !exact_applies(point))
+        return REFUSE(error,
+                      "run.method exact needs a throttle.power_exponent of 0 and no sensor keys, "
+                      "domains, priorities, gap filling or background.file; use auto");
     if (duration / shortest_period(point) > MAX_ITERATIONS)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",
                       duration / shortest_period(point), MAX_ITERATIONS);
     const Plan plan = plan_for(point);
-    const char *remedy =
-        plan.step == settings->throttle.delay ? "raise throttle.delay, or make it 0"
-        : plan.step <= settings->sensor.poll && settings->sensor.poll < settings->run.step
-            ? "raise sensor.poll, or make it 0"
-            : "raise run.step";
+    const Loops loops = loops_of(point, settings->run.step);
+    const char *remedy = plan.step == loops.shortest_delay ? "raise throttle.delay, or make it 0"
+                         : loops.shortest_poll < settings->run.step
+                             ? "raise sensor.poll, or make it 0"
+                             : "raise run.step";
     if (plan.method == &grid_method && duration / plan.step > MAX_RUN_STEPS)
         return REFUSE(
             error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",

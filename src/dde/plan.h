@@ -11,5 +11,8 @@ typedef struct {
 
 Plan plan_for(const Point *point);
 
+bool exact_applies(const Point *point);
+double shortest_period(const Point *point);
+
 /* Refuses what the chosen method cannot do. */
 bool plan_check(const Point *point, Error *error);

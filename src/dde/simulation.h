@@ -4,20 +4,13 @@
 #include "dde/survey.h"
 #include "signal/order.h"
 
-/* The state between two points of a continuation. */
-typedef struct {
-    double *phases; /* x, unwrapped */
-    Past past;      /* in watts, as the swing may change on the way */
-    double elapsed;
-} State;
-
 typedef struct {
     const Settings *settings;
     Output *output;
-    Fleet fleet;
-    State state;  /* at time 0, with the past as a load */
-    State legacy; /* at the end, if it is handed on */
-    Meter meter;
+    Network network;
+    Taps taps;
+    double *phases;       /* x at time 0, unwrapped */
+    double *final_phases; /* if they are handed on */
     Problem problem;
     Stepper *stepper;
     Survey survey;
@@ -26,5 +19,5 @@ typedef struct {
     Headway headway; /* over the measured time */
 } Simulation;
 
-/* Fills in the output of a finished run. */
-void report_simulation(const Simulation *sim);
+/* Fills in the output of a finished run. False if memory is short. */
+bool report_simulation(const Simulation *sim);

@@ -1,25 +1,32 @@
 /* What the two methods of integration have in common.
 
-   Neither steps every job at every step. All computing jobs share one speed s(t), so the work
-   clock S(t), the integral of s, tells when each will finish: a job that starts at t finishes when
-   S reaches S(t) + C, and starts again M later. A job costs two events an iteration. */
+   Neither steps every job at every step. The computing jobs of a group share a speed s(t), so the
+   work clock S(t), the integral of s, tells when each will finish: a job that starts at t finishes
+   when S reaches S(t) + C, and starts again M later. A job costs two events an iteration. */
 #pragma once
 
-#include "control/throttle.h"
-#include "dde/meter.h"
+#include "dde/tap.h"
 #include "model/model.h"
 
 typedef struct {
-    const Fleet *fleet;
-    Throttle throttle;
-    double delay, duration;
-    const SensorSettings *sensor;
+    const Point *point;
+    const Network *network;
+    const Taps *taps;
+    double duration;
     double elapsed; /* before time 0, in a continuation */
     double step;    /* of the grid */
-    const Past *past;
-    Meter *meter;
     const Context *context;
 } Problem;
+
+/* How far background.file lies above its mean over a span of the run, as a load on that feed. */
+static inline double background_load(const Problem *problem, const Feed *feed, double from,
+                                     double until)
+{
+    const BackgroundSettings *background = &problem->point->settings.background;
+    return (background->power + background_from_file(problem->point, from, until) -
+            background->mean) /
+           feed->supply.swing;
+}
 
 typedef struct Stepper Stepper;
 
@@ -36,10 +43,11 @@ typedef struct {
     /* Hands the meter what is left, once the jobs have reached the end. */
     void (*finish)(Stepper *);
 
-    /* For a batch of jobs, x within the present iteration and, unless `iterations` is NULL, the
-       iterations begun since time 0. `first` is a multiple of ORDER_BATCH, and `count` at most
-       it. */
-    void (*read)(const Stepper *, size_t first, size_t count, double *x, double *iterations);
+    /* For a batch of a group's jobs, x within the present iteration and, unless `iterations` is
+       NULL, the iterations begun since time 0. Batches of ORDER_BATCH tile the group. */
+    void (*read)(const Stepper *, size_t group, size_t first, size_t count, double *x,
+                 double *iterations);
+    double (*slowdown)(const Stepper *, size_t group);
 } Method;
 
 struct Stepper {

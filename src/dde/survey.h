@@ -4,20 +4,30 @@
 
 #include "dde/stepper.h"
 
+#include <complex.h>
+
 typedef struct {
     const Stepper *stepper;
     const Problem *problem;
-    double steady_speed; /* at the operating point, which defines theta */
+    double complex *domain_sums; /* room for each controller's harmonics; NULL without domains */
 } Survey;
 
-/* r[m - 1] for each harmonic m; then, unless `twisted` is NULL, the twisted order parameter. */
-void survey_order(const Survey *survey, size_t harmonics, double *r, double *twisted);
+/* r[m - 1] for each harmonic m; then, unless `twisted` is NULL, the twisted order parameter. Unless
+   `domain_r` is NULL, it adds each domain's r to it. */
+void survey_order(const Survey *survey, size_t harmonics, double *r, double *twisted,
+                  double *domain_r);
 
 /* Weighted means of x, counted from the start of the iteration that was under way at time 0. */
 typedef struct {
     double cycles;
     double seconds; /* those cycles would take each job alone */
+    /* The time that they compute for at full speed, weighted by the swing that a job draws, and by
+       its dummy work. Only with gap filling. */
+    double drawn, filled;
+    double by_priority[MAX_PRIORITIES]; /* the parts of `seconds` */
 } Headway;
 
 /* Also stores each job's own x, unless `cycles` is NULL. */
 Headway survey_headway(const Survey *survey, double *cycles);
+
+Headway headway_since(Headway now, const Headway *then);

@@ -1,5 +1,7 @@
 #include "dde/variables.h"
 
+#include "signal/limits.h"
+
 #include <math.h>
 
 double power_bins(const Settings *settings)
@@ -67,6 +69,20 @@ static const Axis job_axis = {
     .value = job_number,
 };
 
+static Listing domain_names(const Point *point)
+{
+    return (Listing){point->site->count, .labels = point->site->names};
+}
+
+static const Axis domain_axis = {"domain", "1", "domain", .listing = domain_names};
+
+static Listing priorities(const Point *point)
+{
+    return (Listing){point->roster->priority_count, point->roster->priorities};
+}
+
+static const Axis priority_axis = {"priority", "1", "priority", .listing = priorities};
+
 static bool spectrum_wanted(const Settings *settings)
 {
     return settings->record.spectrum;
@@ -79,7 +95,47 @@ static bool phases_wanted(const Settings *settings)
 
 static bool has_cap(const Settings *settings)
 {
-    return isfinite(settings->throttle.cap);
+    return isfinite(settings->throttle.cap) || settings->domains > 0;
+}
+
+static bool has_window(const Settings *settings)
+{
+    return isfinite(settings->limits.window);
+}
+
+static bool has_ramp_time(const Settings *settings)
+{
+    return isfinite(settings->limits.ramp_time);
+}
+
+static bool has_band(const Settings *settings)
+{
+    return settings->limits.band.count > 0;
+}
+
+static bool has_limits(const Settings *settings)
+{
+    return limits_are_set(&settings->limits);
+}
+
+static bool fills_gaps(const Settings *settings)
+{
+    return settings->smoother.floor > 0;
+}
+
+static bool has_priorities(const Settings *settings)
+{
+    return settings->file_columns & HAS_PRIORITY;
+}
+
+static bool has_domains(const Settings *settings)
+{
+    return settings->domains > 0;
+}
+
+static bool domain_series_wanted(const Settings *settings)
+{
+    return has_domains(settings) && series_wanted(settings);
 }
 
 // clang-format off
@@ -103,6 +159,34 @@ const Variable dde_variables[DDE_VARIABLES] = {
     [DDE_THROTTLE_MEAN] = {"dde_throttle_mean", "1", "mean slowdown"},
     [DDE_TIME_OVER_CAP] = {"dde_time_over_cap", "1", "share of the time over the cap",
                            .wanted = has_cap, .headline = true},
+    [DDE_SWING] = {"dde_swing", "W", "greatest peak to peak within limits.window",
+                   .wanted = has_window, .headline = true},
+    [DDE_RAMP] = {"dde_ramp", "W/s", "fastest change over limits.ramp_time",
+                  .wanted = has_ramp_time, .headline = true},
+    [DDE_BAND_RMS] = {"dde_band_rms", "W", "RMS of power within limits.band",
+                      .wanted = has_band, .headline = true},
+    [DDE_LIMITS_MET] = {"dde_limits_met", "1", "1 if every limit is kept, else 0",
+                        .wanted = has_limits, .headline = true},
+    [DDE_EXTRA_ENERGY] = {"dde_extra_energy", "1", "energy of dummy work over that of real work",
+                          .wanted = fills_gaps, .headline = true},
+    [DDE_PRIORITY_THROUGHPUT] = {"dde_priority_throughput", "1", "throughput of each priority",
+                                 {&priority_axis}, has_priorities},
+    [DDE_DOMAIN_R] = {"dde_domain_r", "1", "order parameter", {&domain_axis, &harmonic_axis},
+                      has_domains},
+    [DDE_DOMAIN_POWER_MEAN] = {"dde_domain_power_mean", "W", "mean power", {&domain_axis},
+                               has_domains},
+    [DDE_DOMAIN_POWER_PEAK] = {"dde_domain_power_peak", "W", "peak power", {&domain_axis},
+                               has_domains},
+    [DDE_DOMAIN_HEADROOM] = {"dde_domain_headroom", "W", "cap less mean power", {&domain_axis},
+                             has_domains},
+    [DDE_DOMAIN_AMPLIFICATION] = {"dde_domain_amplification", "1",
+                                  "swing over that of independent jobs", {&domain_axis}, has_domains},
+    [DDE_DOMAIN_THROTTLE_MEAN] = {"dde_domain_throttle_mean", "1", "mean slowdown", {&domain_axis},
+                                  has_domains},
+    [DDE_DOMAIN_TIME_OVER_CAP] = {"dde_domain_time_over_cap", "1", "share of the time over the cap",
+                                  {&domain_axis}, has_domains},
+    [DDE_DOMAIN_POWER_SERIES] = {"dde_domain_power_series", "W", "power",
+                                 {&domain_axis, &power_time_axis}, domain_series_wanted},
     [DDE_R_SERIES] = {"dde_r_series", "1", "order parameter", {&time_axis, &harmonic_axis},
                       series_wanted},
     [DDE_POWER_SERIES] = {"dde_power_series", "W", "power", {&power_time_axis}, series_wanted},
@@ -120,5 +204,6 @@ const char *const dde_cautions[] = {
     "harmonics unresolved: record.power_interval is too long for some line amplitudes",
     "too short: under two periods are measured, so there is no spectrum",
     "long delay: the throttle first answers the jobs after the transient; raise run.duration",
+    "cap cannot be met: no slowdown that is allowed brings the mean power under it",
     NULL,
 };

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "fleet/rates.h"
 #include "fleet/scatter.h"
+#include "fleet/smoother.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,8 +32,9 @@ static bool draw_periods(Fleet *fleet, const FleetSettings *settings, Error *err
     return true;
 }
 
-static bool weigh_jobs(Fleet *fleet, PerJob high, PerJob low, Error *error)
+static bool weigh_jobs(Fleet *fleet, Error *error)
 {
+    const PerJob high = fleet->high, low = fleet->low;
     double *weights = fleet_new_column(fleet);
     if (!weights)
         return OUT_OF_MEMORY(error);
@@ -58,28 +60,37 @@ static bool describe_jobs(Fleet *fleet, const Settings *settings, const Roster *
         .period.shared = given->period,
         .duty.shared = given->duty,
         .jitter.shared = given->jitter,
+        .high.shared = given->compute_power,
+        .low.shared = given->comm_power,
         .weight.shared = 1 / jobs,
+        .background = settings->background.mean,
         .base_power = jobs * given->comm_power,
         .swing = jobs * (given->compute_power - given->comm_power),
         .mean_period = given->period,
         .seed = (uint64_t)settings->run.seed,
     };
-    if (!roster)
-        return true;
-
-    fleet->period.values = roster->columns[COLUMN_PERIOD];
-    fleet->duty.values = roster->columns[COLUMN_DUTY];
-    fleet->jitter.values = roster->columns[COLUMN_JITTER];
-    const PerJob high = {roster->columns[COLUMN_COMPUTE_POWER], given->compute_power};
-    const PerJob low = {roster->columns[COLUMN_COMM_POWER], given->comm_power};
-    return (!high.values && !low.values) || weigh_jobs(fleet, high, low, error);
+    if (roster) {
+        fleet->period.values = roster->columns[COLUMN_PERIOD];
+        fleet->duty.values = roster->columns[COLUMN_DUTY];
+        fleet->jitter.values = roster->columns[COLUMN_JITTER];
+        fleet->high.values = roster->columns[COLUMN_COMPUTE_POWER];
+        fleet->low.values = roster->columns[COLUMN_COMM_POWER];
+    }
+    const bool ok = (!fleet->high.values && !fleet->low.values) || weigh_jobs(fleet, error);
+    fleet->base_power += fleet->background;
+    fleet->drawn_swing = fleet->swing;
+    fleet->draw = fleet->weight;
+    return ok;
 }
 
 bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
 {
-    return describe_jobs(fleet, settings, roster, error) &&
-           (roster || draw_periods(fleet, &settings->fleet, error)) &&
-           (scatter_jobs(fleet, &settings->scatter) || OUT_OF_MEMORY(error));
+    if (!describe_jobs(fleet, settings, roster, error) ||
+        (!roster && !draw_periods(fleet, &settings->fleet, error)))
+        return false;
+    fleet->nominal = fleet->period;
+    return (smooth_jobs(fleet, &settings->smoother) && scatter_jobs(fleet, &settings->scatter)) ||
+           OUT_OF_MEMORY(error);
 }
 
 bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
@@ -95,6 +106,7 @@ void fleet_free(Fleet *fleet)
 {
     for (size_t i = 0; i < COUNT_OF(fleet->owned); i++)
         free(fleet->owned[i]);
+    free(fleet->origin);
     *fleet = (Fleet){0};
 }
 
@@ -106,7 +118,8 @@ static double jitter_factor(const Fleet *fleet, size_t job, uint64_t number)
         return 1;
     const double variance = log1p(square(jitter));
     const uint64_t first = fleet->phases ? (uint64_t)(int64_t)floor(fleet->phases[job]) : 0;
-    const double z = random_normal(fleet->seed, STREAM_JITTER, job, first + number);
+    const double z = random_normal(fleet->seed, STREAM_JITTER,
+                                   fleet->origin ? fleet->origin[job] : job, first + number);
     return exp(sqrt(variance) * z - variance / 2);
 }
 
@@ -128,12 +141,43 @@ double fleet_order_floor(const Fleet *fleet)
     return sqrt(sum);
 }
 
-double fleet_independent_std(const Fleet *fleet)
+double fleet_independent_std(const Fleet *fleet, JobRange jobs)
 {
     double variance = 0;
-    for (size_t i = 0; i < fleet->count; i++) {
+    for (size_t i = jobs.first; i < jobs.end; i++) {
         const double duty = of_job(fleet->duty, i);
         variance += square(of_job(fleet->weight, i)) * duty * (1 - duty);
     }
     return sqrt(variance);
+}
+
+typedef struct {
+    double duty, weight;
+} Gate;
+
+static int longest_first(const void *first, const void *second)
+{
+    const Gate *a = first, *b = second;
+    return (a->duty < b->duty) - (a->duty > b->duty);
+}
+
+/* Two aligned gates are both open for the shorter of their duties. */
+double fleet_aligned_std(const Fleet *fleet, JobRange jobs)
+{
+    const size_t count = jobs.end - jobs.first;
+    Gate *gates = malloc((count + 1) * sizeof *gates);
+    if (!gates)
+        return NAN;
+    for (size_t i = 0; i < count; i++)
+        gates[i] =
+            (Gate){of_job(fleet->duty, jobs.first + i), of_job(fleet->weight, jobs.first + i)};
+    if (fleet->duty.values)
+        qsort(gates, count, sizeof *gates, longest_first);
+    double longer = 0, mean = 0, mean_square = 0;
+    for (const Gate *gate = gates; gate < gates + count; longer += gate++->weight) {
+        mean += gate->weight * gate->duty;
+        mean_square += gate->weight * gate->duty * (gate->weight + 2 * longer);
+    }
+    free(gates);
+    return sqrt(greater(mean_square - square(mean), 0));
 }

@@ -5,12 +5,13 @@
 
 enum { MAX_TITLE_ROWS = 50 };
 
-const char *const field_names[] = {"period", "duty",  "compute_power", "comm_power", "jitter",
-                                   "phase",  "count", "name",          NULL};
+const char *const field_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
+                                   "phase",  "priority", "domain",        "count",      "name",
+                                   NULL};
 
 const Key *field_key(size_t field)
 {
-    static const Key phase = {.range = {-1e9, 1e9}};
+    static const Key any = {.range = {-1e9, 1e9}};
     switch (field) {
     case COLUMN_PERIOD:
         return KEY(fleet.period);
@@ -25,7 +26,7 @@ const Key *field_key(size_t field)
     case FIELD_COUNT:
         return KEY(fleet.jobs);
     default:
-        return &phase;
+        return &any;
     }
 }
 

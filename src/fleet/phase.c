@@ -1,6 +1,7 @@
 #include "fleet/phase.h"
 
 #include "base/random.h"
+#include "fleet/seating.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,20 +23,34 @@ static double starting_theta(const Fleet *fleet, const StartSettings *start, siz
     return draw;
 }
 
-double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster,
-                        double speed)
+static double *seated(const Fleet *fleet, double *values)
+{
+    if (seat_values(fleet, values))
+        return values;
+    free(values);
+    return NULL;
+}
+
+double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster)
 {
     double *phases = calloc(fleet->count, sizeof *phases);
     if (!phases)
         return NULL;
     if (start->phases == START_FILE)
-        return memcpy(phases, roster->columns[COLUMN_PHASE], fleet->count * sizeof *phases);
+        return seated(fleet,
+                      memcpy(phases, roster->columns[COLUMN_PHASE], fleet->count * sizeof *phases));
     if (start->phases != START_RANDOM)
         random_ranks(fleet->seed, STREAM_SHUFFLE, phases, fleet->count);
     for (size_t i = 0; i < fleet->count; i++)
-        phases[i] = move_edge(starting_theta(fleet, start, i, phases[i]),
-                              steady_duty(fleet, i, speed), of_job(fleet->duty, i));
-    return phases;
+        phases[i] = starting_theta(fleet, start, i, phases[i]);
+    return seated(fleet, phases);
+}
+
+void unstretch_phases(const Fleet *fleet, const StartSettings *start, JobRange jobs, double speed,
+                      double *phases)
+{
+    for (size_t i = jobs.first; start->phases != START_FILE && i < jobs.end; i++)
+        phases[i] = move_edge(phases[i], steady_duty(fleet, i, speed), of_job(fleet->duty, i));
 }
 
 double *kicked_phases(const Fleet *fleet, double fraction)
@@ -44,11 +59,12 @@ double *kicked_phases(const Fleet *fleet, double fraction)
     if (!phases)
         return NULL;
     random_ranks(fleet->seed, STREAM_KICKED, phases, fleet->count);
-    for (size_t i = 0; i < fleet->count; i++) {
-        const double width = lesser(CLUSTER_WIDTH, of_job(fleet->duty, i) / 2);
+    for (size_t i = 0; i < fleet->count; i++)
         phases[i] = phases[i] < round(fraction * (double)fleet->count)
-                        ? width * random_uniform(fleet->seed, STREAM_KICK_PHASE, i, 0)
+                        ? random_uniform(fleet->seed, STREAM_KICK_PHASE, i, 0)
                         : NAN;
-    }
+    phases = seated(fleet, phases);
+    for (size_t i = 0; phases && i < fleet->count; i++)
+        phases[i] *= lesser(CLUSTER_WIDTH, of_job(fleet->duty, i) / 2);
     return phases;
 }

@@ -37,10 +37,11 @@ static inline double move_edge(double phase, double from, double to)
 
 /* Each of these gives an x for every job, for the caller to free; NULL if memory is short. */
 
-/* At time 0. Generated starts are laid out in theta, so a random one is already steady at
-   `speed`. */
-double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster,
-                        double speed);
+/* At time 0. Generated starts come as theta, so that a random one is already steady once
+   `unstretch_phases` has turned each job's into x, at its speed. */
+double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster);
+void unstretch_phases(const Fleet *fleet, const StartSettings *start, JobRange jobs, double speed,
+                      double *phases);
 
 /* Just after a kick; NaN for the jobs that it spares. */
 double *kicked_phases(const Fleet *fleet, double fraction);

@@ -1,5 +1,6 @@
 #include "fleet/roster.h"
 
+#include "base/grow.h"
 #include "base/machine.h"
 #include "base/numeral.h"
 #include "fleet/header.h"
@@ -12,6 +13,7 @@
 typedef struct {
     Roster *roster;
     size_t room; /* jobs that the columns can hold */
+    size_t domain_room;
     Rows rows;
     Header header;
     const Key *keys[FIELD_NAME];
@@ -24,30 +26,43 @@ static const char *cell_of(const Parser *parser, size_t field)
     return place < parser->rows.count ? parser->rows.cells[place] : "";
 }
 
-/* Reads ahead to the first number that settles the decimal mark, and comes back. */
-static char find_decimal_mark(Parser *parser)
+static bool note_priority(Roster *roster, double priority, Error *error)
 {
-    Rows *rows = &parser->rows;
-    const char *next = rows->next;
-    const size_t lines_read = rows->lines_read;
-    char mark = 0;
-    bool saw_comma = false;
-    Error ignored;
-    while (!mark && rows_next(rows, &ignored) == ROW_READ)
-        for (size_t field = 0; !mark && field < FIELD_NAME; field++) {
-            mark = numeral_decimal_mark(cell_of(parser, field));
-            saw_comma |= strchr(cell_of(parser, field), ',') != NULL;
-        }
-    rows->next = next;
-    rows->lines_read = lines_read;
-    /* Only semicolons between several columns hint at a country where "1.234" is a thousand. */
-    if (!mark && !saw_comma && (rows->delimiter != ';' || parser->header.width == 1))
-        return '.';
-    return mark;
+    size_t rank = 0;
+    while (rank < roster->priority_count && roster->priorities[rank] < priority)
+        rank++;
+    if (rank < roster->priority_count && roster->priorities[rank] == priority)
+        return true;
+    if (roster->priority_count == MAX_PRIORITIES)
+        return REFUSE(error, "there are over %d different priorities", MAX_PRIORITIES);
+    double *place = &roster->priorities[rank];
+    memmove(place + 1, place, (roster->priority_count++ - rank) * sizeof *place);
+    *place = priority;
+    return true;
+}
+
+static bool note_domain(Parser *parser, const char *name, double *number, Error *error)
+{
+    Roster *roster = parser->roster;
+    size_t found = roster->domain_count;
+    while (found > 0 && strcasecmp(roster->domains[found - 1].name, name) != 0)
+        found--;
+    *number = (double)(found ? found - 1 : roster->domain_count);
+    if (found)
+        return true;
+    if (roster->domain_count == MAX_NAMED_DOMAINS)
+        return REFUSE(error, "there are over %d different domains", MAX_NAMED_DOMAINS);
+    if (!grow(&roster->domains, &parser->domain_room, roster->domain_count + 1,
+              sizeof(NamedDomain)))
+        return OUT_OF_MEMORY(error);
+    roster->domains[roster->domain_count] = (NamedDomain){strdup(name), parser->rows.line};
+    return roster->domains[roster->domain_count++].name || OUT_OF_MEMORY(error);
 }
 
 static bool read_field(Parser *parser, size_t field, double *value, Error *error)
 {
+    if (field == COLUMN_DOMAIN)
+        return note_domain(parser, cell_of(parser, field), value, error);
     if (cell_of(parser, field)[0] == '\0')
         return REFUSE(error, "the cell is empty; fill it, or remove the column");
     const Key *key = parser->keys[field];
@@ -57,7 +72,7 @@ static bool read_field(Parser *parser, size_t field, double *value, Error *error
         !value_check(key, quantity, error))
         return false;
     *value = value_plain(key, quantity).number;
-    return true;
+    return field != COLUMN_PRIORITY || note_priority(parser->roster, *value, error);
 }
 
 static bool make_room(Parser *parser, size_t jobs, Error *error)
@@ -135,7 +150,8 @@ static bool read_rows(Parser *parser, const char *name, Warnings *warnings, Erro
 {
     for (size_t field = 0; field < FIELD_NAME; field++)
         parser->keys[field] = field_key(field);
-    parser->decimal_mark = find_decimal_mark(parser);
+    parser->decimal_mark =
+        numeral_mark_ahead(&parser->rows, parser->header.cell, COLUMN_DOMAIN, SIZE_MAX);
     for (RowState state; (state = rows_next(&parser->rows, error)) != ROW_END;) {
         const char *period = state == ROW_READ ? cell_of(parser, COLUMN_PERIOD) : "";
         if (period[0] > '9' && is_heading(period, COLUMN_PERIOD))
@@ -166,54 +182,8 @@ void roster_free(Roster *roster)
 {
     for (size_t column = 0; column < JOB_COLUMNS; column++)
         free(roster->columns[column]);
+    for (size_t i = 0; i < roster->domain_count; i++)
+        free(roster->domains[i].name);
+    free(roster->domains);
     *roster = (Roster){0};
-}
-
-unsigned roster_columns(const Roster *roster)
-{
-    return (roster->columns[COLUMN_DUTY] ? HAS_DUTY : 0) |
-           (roster->columns[COLUMN_COMPUTE_POWER] ? HAS_COMPUTE_POWER : 0) |
-           (roster->columns[COLUMN_COMM_POWER] ? HAS_COMM_POWER : 0) |
-           (roster->columns[COLUMN_JITTER] ? HAS_JITTER : 0) |
-           (roster->columns[COLUMN_PHASE] ? HAS_PHASE : 0);
-}
-
-static double total(const Roster *roster, JobColumn column, double otherwise)
-{
-    return roster->columns[column] ? roster->summary[column].sum : (double)roster->jobs * otherwise;
-}
-
-static double total_over_period(const Roster *roster, JobColumn column, double otherwise)
-{
-    return roster->columns[column] ? roster->summary[column].sum_over_period
-                                   : roster->total_rate * otherwise;
-}
-
-double fleet_peak_power(const Roster *roster, const FleetSettings *fleet)
-{
-    return roster ? total(roster, COLUMN_COMPUTE_POWER, fleet->compute_power)
-                  : (double)fleet->jobs * fleet->compute_power;
-}
-
-bool roster_describe(const Roster *roster, FleetSettings *fleet, Error *error)
-{
-    const bool has_high = roster->columns[COLUMN_COMPUTE_POWER];
-    const bool has_low = roster->columns[COLUMN_COMM_POWER];
-    const double least_high = roster->summary[COLUMN_COMPUTE_POWER].least;
-    const double most_low = roster->summary[COLUMN_COMM_POWER].most;
-    if (has_high && !has_low && least_high < fleet->comm_power)
-        return REFUSE(error, "fleet.file has a compute_power of %s, below fleet.comm_power (%s)",
-                      label_value(least_high, "W").text, label_value(fleet->comm_power, "W").text);
-    if (has_low && !has_high && most_low > fleet->compute_power)
-        return REFUSE(error, "fleet.file has a comm_power of %s, above fleet.compute_power (%s)",
-                      label_value(most_low, "W").text, label_value(fleet->compute_power, "W").text);
-
-    const double swing =
-        fleet_peak_power(roster, fleet) - total(roster, COLUMN_COMM_POWER, fleet->comm_power);
-    if (swing <= 0)
-        return REFUSE(error, "no job in fleet.file has a compute_power above its comm_power");
-    fleet->jobs = (int64_t)roster->jobs;
-    fleet->period = swing / (total_over_period(roster, COLUMN_COMPUTE_POWER, fleet->compute_power) -
-                             total_over_period(roster, COLUMN_COMM_POWER, fleet->comm_power));
-    return true;
 }

@@ -11,8 +11,17 @@ typedef enum {
     COLUMN_COMM_POWER,
     COLUMN_JITTER,
     COLUMN_PHASE,
+    COLUMN_PRIORITY,
+    COLUMN_DOMAIN, /* an index into `domains` */
     JOB_COLUMNS
 } JobColumn;
+
+enum { MAX_PRIORITIES = 64, MAX_NAMED_DOMAINS = 8192 };
+
+typedef struct {
+    char *name;
+    size_t line; /* where it first stands */
+} NamedDomain;
 
 typedef struct {
     size_t jobs;
@@ -24,12 +33,20 @@ typedef struct {
         double sum, sum_over_period;
     } summary[JOB_COLUMNS];
     double total_rate;
+
+    double priorities[MAX_PRIORITIES]; /* those that occur, lowest first */
+    size_t priority_count;
+    NamedDomain *domains;
+    size_t domain_count;
 } Roster;
 
 /* Parses the text of a fleet file. `name` is what messages call it. */
 bool roster_parse(Roster *roster, const char *text, const char *name, Warnings *warnings,
                   Error *error);
 void roster_free(Roster *roster);
+
+/* The place of a job's priority in `priorities`. */
+unsigned roster_priority_rank(const Roster *roster, size_t job);
 
 /* HAS_DUTY and so on. */
 unsigned roster_columns(const Roster *roster);

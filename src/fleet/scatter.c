@@ -98,7 +98,7 @@ bool detune_distribution(Fleet *fleet, const Settings *settings)
     }
     for (size_t i = 0; i < STAND_INS; i++)
         weights[i] /= total;
-    fleet->weight.values = weights;
+    fleet->weight.values = fleet->draw.values = weights;
     fleet->alone.values = alone;
     return pad_to(fleet, periods);
 }

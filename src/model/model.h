@@ -3,15 +3,14 @@
 #pragma once
 
 #include "base/error.h"
-#include "fleet/roster.h"
+#include "fleet/point.h"
 
-/* One point of a sweep. */
+/* Coordinates that come from an input, and not from a formula. */
 typedef struct {
-    Settings settings;
-    const Roster *roster; /* NULL without a fleet file */
-    double
-        gain_in_critical; /* if the gain is in Kc, that multiple until it is resolved; else NaN */
-} Point;
+    size_t count;
+    const double *values;
+    const char *const *labels; /* in place of values */
+} Listing;
 
 /* An axis that a variable has of its own, after those of the sweep. */
 typedef struct {
@@ -21,6 +20,7 @@ typedef struct {
     bool padded;               /* those may be swept: shorter points are padded with NaN */
     double (*length)(const Settings *);
     double (*value)(const Settings *, size_t index);
+    Listing (*listing)(const Point *); /* in place of those two */
 } Axis;
 
 enum { MAX_OWN_AXES = 2, MAX_MODEL_VARIABLES = 48 };
@@ -80,6 +80,9 @@ typedef struct {
     /* Refuses settings that the model cannot solve. It runs at every point before any is solved,
        so like `cost` it must not take time that grows with the fleet. May be NULL. */
     bool (*check)(const Point *, Error *);
+    /* Warns of what its cautions would only tell later, and with no figures. It runs only if there
+       is no sweep. May be NULL. */
+    bool (*advise)(const Point *, Warnings *, Error *);
     Cost (*cost)(const Point *);
     /* The carry is NULL outside a continuation. */
     bool (*solve)(const Point *, Carry *, const Context *, Output *, Error *);

@@ -219,7 +219,7 @@ bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *er
 
 bool axis_equal(const SweepAxis *a, const SweepAxis *b)
 {
-    if (a->key != b->key || a->scale != b->scale || a->count != b->count)
+    if (!same_key(a->key, b->key) || a->scale != b->scale || a->count != b->count)
         return false;
     if (!a->list && !b->list && a->logarithmic == b->logarithmic)
         return a->from == b->from && a->to == b->to;

@@ -14,6 +14,7 @@ typedef enum {
     KEY_CHOICE_SET, /* any of the choices, as bits */
     KEY_LIST,       /* of numbers; its value is how many */
     KEY_FILE,       /* the path of an input file */
+    KEY_RECORDS,    /* a list of rows with keys of their own; its value is how many */
 } KeyType;
 
 typedef struct {
@@ -21,13 +22,14 @@ typedef struct {
     bool above_low, below_high; /* whether that end is left out */
 } Range;
 
-typedef struct {
+typedef struct Key {
     const char *name;
     size_t offset; /* in Settings */
     KeyType type;
     Measure measure;
     Range range;
     bool may_be_none;
+    bool none_is_auto; /* "auto" is its word for none */
     const char *const *choices;
     const char *fallback;      /* the default */
     const char *fallback_rule; /* when the default depends on other keys, how */
@@ -37,9 +39,13 @@ typedef struct {
     /* Says why the key has no effect at a point, or returns NULL if it has one. */
     const char *(*idle)(const Settings *);
     const char *help;
+
+    /* A domain's key has the offset of the key that it stands in for. */
+    const struct Key *base;
+    const char *domain;
 } Key;
 
-enum { MAX_KEYS = 128 };
+enum { MAX_KEYS = 160 };
 
 extern const Key keys[];
 extern const size_t key_count;
@@ -49,10 +55,14 @@ extern const char *const model_names[];
 #define KEY(member) key_at(offsetof(Settings, member))
 const Key *key_at(size_t offset);
 
+/* Of a key in the table, and not of a domain. */
 static inline size_t key_index(const Key *key)
 {
     return (size_t)(key - keys);
 }
+
+/* Two scenarios have their own copies of a domain's keys. */
+bool same_key(const Key *a, const Key *b);
 
 /* Finds a key in any letter case, or says what may have been meant. */
 const Key *key_find(const char *name, Error *error);
@@ -63,4 +73,4 @@ bool key_is_in(const Key *key, const char *section);
 bool key_is_section(const char *name);
 
 /* The name with "_" for ".", as axes and stored input files have it. */
-Label key_flat_name(const Key *key);
+Phrase key_flat_name(const Key *key);

@@ -1,40 +1,14 @@
 #include "scenario/read.h"
 
+#include "base/grow.h"
 #include "base/textfile.h"
-#include "scenario/document.h"
+#include "scenario/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-typedef struct {
-    Scenario *scenario;
-    yaml_document_t document;
-    const char *name; /* of the file; NULL for a value from the command line */
-    const char *folder;
-    size_t line; /* of the node in hand */
-    size_t set_on_line[MAX_KEYS], swept_on_line[MAX_KEYS];
-    bool has_continuation;
-    Error *error;
-} Reader;
-
-/* What to do with a key's value: set the key, sweep it, or walk it up and down. */
-typedef bool Action(Reader *, const Key *, const yaml_node_t *);
-
-static const yaml_node_t *visit(Reader *reader, int id)
-{
-    const yaml_node_t *node = yaml_document_get_node(&reader->document, id);
-    reader->line = node->start_mark.line + 1;
-    return node;
-}
-
-/* The node's text, or NULL if it is a list or a mapping. */
-static const char *text_of(const yaml_node_t *node)
-{
-    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
-}
-
-static bool is_empty(const yaml_node_t *node)
+bool is_empty(const yaml_node_t *node)
 {
     static const char *const nothing[] = {"", "~", "null", NULL};
     return text_of(node) && word_index(text_of(node), nothing) >= 0;
@@ -62,18 +36,21 @@ static const char **list_words(Reader *reader, const yaml_node_t *node, size_t *
     return words;
 }
 
-static bool note_line(Reader *reader, const Key *key, size_t *lines)
+static bool note_line(Reader *reader, const Key *key, bool swept)
 {
-    if (lines[key_index(key)])
-        return REFUSE(reader->error, "repeated key '%s'; it is also on line %zu", key->name,
-                      lines[key_index(key)]);
-    lines[key_index(key)] = reader->line;
+    for (size_t i = 0; i < reader->mention_count; i++)
+        if (reader->mentions[i].key == key && reader->mentions[i].swept == swept)
+            return REFUSE(reader->error, "repeated key '%s'; it is also on line %zu", key->name,
+                          reader->mentions[i].line);
+    if (!grow(&reader->mentions, &reader->mention_room, reader->mention_count + 1, sizeof(Mention)))
+        return OUT_OF_MEMORY(reader->error);
+    reader->mentions[reader->mention_count++] = (Mention){key, swept, reader->line};
     return true;
 }
 
-static bool set_key(Reader *reader, const Key *key, const yaml_node_t *node)
+bool set_key(Reader *reader, const Key *key, const yaml_node_t *node)
 {
-    if (!note_line(reader, key, reader->set_on_line))
+    if (!note_line(reader, key, false))
         return false;
     size_t count;
     const char **words = list_words(reader, node, &count);
@@ -129,7 +106,7 @@ static bool read_axis(Reader *reader, const Key *key, const yaml_node_t *node, S
 static bool sweep_key(Reader *reader, const Key *key, const yaml_node_t *node)
 {
     SweepAxis axis;
-    if (!note_line(reader, key, reader->swept_on_line))
+    if (!note_line(reader, key, true))
         return false;
     if (!read_axis(reader, key, node, &axis))
         return WITHIN(reader->error, "sweep of %s", key->name);
@@ -144,7 +121,7 @@ static bool continue_key(Reader *reader, const Key *key, const yaml_node_t *node
         return REFUSE(reader->error, "a continuation walks one key; put %s under 'sweep'",
                       key->name);
     reader->has_continuation = true;
-    if (!note_line(reader, key, reader->swept_on_line))
+    if (!note_line(reader, key, true))
         return false;
     if (!read_axis(reader, key, node, &axis))
         return WITHIN(reader->error, "continuation of %s", key->name);
@@ -152,8 +129,10 @@ static bool continue_key(Reader *reader, const Key *key, const yaml_node_t *node
     return scenario_continue(reader->scenario, axis, reader->error);
 }
 
-static bool read_section(Reader *reader, const char *section, const yaml_node_t *node,
-                         Action *action);
+static bool is_within(const char *name, const char *section)
+{
+    return strncasecmp(name, section, strlen(section)) == 0 && strchr(".", name[strlen(section)]);
+}
 
 /* A section with a misspelt name is best reported by the first key in it. */
 static bool refuse_unknown(Reader *reader, const char *name, const yaml_node_t *node)
@@ -184,10 +163,12 @@ static bool read_named(Reader *reader, const char *name, const yaml_node_t *node
     } blocks[] = {{"sweep", sweep_key}, {"continuation", continue_key}};
     for (size_t i = 0; action == set_key && i < COUNT_OF(blocks); i++) {
         const size_t length = strlen(blocks[i].name);
-        if (strncasecmp(name, blocks[i].name, length) == 0 && strchr(".", name[length]))
+        if (is_within(name, blocks[i].name))
             return name[length] ? read_named(reader, name + length + 1, node, blocks[i].action)
                                 : read_section(reader, "", node, blocks[i].action);
     }
+    if (is_within(name, "domains"))
+        return read_domains(reader, name, node, action);
     if (key_is_section(name))
         return read_section(reader, name, node, action);
     const Key *key = key_find(name, reader->error);
@@ -200,7 +181,7 @@ static bool repeats_earlier_name(Reader *reader, const yaml_node_t *node,
     for (const yaml_node_pair_t *earlier = node->data.mapping.pairs.start; earlier < pair;
          earlier++) {
         const yaml_node_t *other = yaml_document_get_node(&reader->document, earlier->key);
-        if (strcasecmp(text_of(other), name) == 0) {
+        if (text_of(other) && strcasecmp(text_of(other), name) == 0) {
             error_set(reader->error, FAULT_INPUT, "repeated key '%s'; it is also on line %zu", name,
                       other->start_mark.line + 1);
             return true;
@@ -210,27 +191,31 @@ static bool repeats_earlier_name(Reader *reader, const yaml_node_t *node,
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool read_section(Reader *reader, const char *section, const yaml_node_t *node,
-                         Action *action)
+bool read_section(Reader *reader, const char *section, const yaml_node_t *node, Action *action)
 {
     if (is_empty(node))
         return true;
     if (node->type != YAML_MAPPING_NODE)
         return REFUSE(reader->error, "%s%sexpected lines of 'key: value'", section,
                       *section ? " is a section: " : "");
-    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
-         pair < node->data.mapping.pairs.top; pair++) {
-        const yaml_node_t *value = visit(reader, pair->value);
-        const char *word = text_of(visit(reader, pair->key));
-        if (!word)
-            return REFUSE(reader->error, "a key must be a word");
-        if (!*section && repeats_earlier_name(reader, node, pair, word))
-            return false;
-        char name[256];
-        snprintf(name, sizeof name, "%.100s%s%.100s", section, *section ? "." : "", word);
-        if (!read_named(reader, name, value, action))
-            return false;
-    }
+    /* The list of domains goes first, as other keys may name them. */
+    for (int pass = 0; pass < 2; pass++)
+        for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+             pair < node->data.mapping.pairs.top; pair++) {
+            const yaml_node_t *value = visit(reader, pair->value);
+            const char *word = text_of(visit(reader, pair->key));
+            if (!word)
+                return REFUSE(reader->error, "a key must be a word");
+            if ((strcasecmp(word, "domains") != 0) != pass)
+                continue;
+            if ((!*section || is_within(section, "domains")) &&
+                repeats_earlier_name(reader, node, pair, word))
+                return false;
+            char name[256];
+            snprintf(name, sizeof name, "%.100s%s%.100s", section, *section ? "." : "", word);
+            if (!read_named(reader, name, value, action))
+                return false;
+        }
     return true;
 }
 
@@ -243,6 +228,7 @@ bool scenario_read_text(Scenario *scenario, const char *text, const char *name, 
     const bool ok = !yaml_document_get_root_node(&reader.document) ||
                     read_section(&reader, "", visit(&reader, 1), set_key);
     yaml_document_delete(&reader.document);
+    free(reader.mentions);
     return ok || WITHIN(error, "%s:%zu", name, reader.line);
 }
 
@@ -270,12 +256,15 @@ static bool read_argument(Scenario *scenario, const char *name, const char *text
     if (!*text || !strchr("[{\"'", *text)) {
         const yaml_node_t node = {.type = YAML_SCALAR_NODE,
                                   .data.scalar.value = (yaml_char_t *)text};
-        return read_named(&reader, name, &node, action);
+        const bool ok = read_named(&reader, name, &node, action);
+        free(reader.mentions);
+        return ok;
     }
     if (!document_load(&reader.document, text, &reader.line, error))
         return WITHIN(error, "%s", name);
     const bool ok = read_named(&reader, name, visit(&reader, 1), action);
     yaml_document_delete(&reader.document);
+    free(reader.mentions);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "scenario/scenario.h"
 
 #include "base/textfile.h"
+#include "scenario/domains.h"
 #include "scenario/value.h"
 
 #include <math.h>
@@ -14,8 +15,11 @@ Scenario *scenario_new(void)
     Scenario *scenario = calloc(1, sizeof *scenario);
     Error error;
     for (size_t i = 0; scenario && i < key_count; i++)
-        if (keys[i].type != KEY_LIST)
-            value_parse(&keys[i], keys[i].fallback, &scenario->entries[i].value, &error);
+        if (keys[i].type != KEY_LIST && keys[i].type != KEY_RECORDS) {
+            Quantity *value = &scenario->entries[i].value;
+            value_parse(&keys[i], keys[i].fallback, value, &error);
+            *value = value_plain(&keys[i], *value);
+        }
     return scenario;
 }
 
@@ -25,6 +29,14 @@ static bool copy_text(char **copy, const char *text)
     return *copy || !text;
 }
 
+bool entry_copy(Entry *copy, const Entry *entry)
+{
+    *copy = *entry;
+    bool ok = copy_text(&copy->origin, entry->origin);
+    ok &= copy_text(&copy->path, entry->path);
+    return copy_text(&copy->contents, entry->contents) && ok;
+}
+
 Scenario *scenario_copy(const Scenario *scenario)
 {
     Scenario *copy = malloc(sizeof *copy);
@@ -32,20 +44,17 @@ Scenario *scenario_copy(const Scenario *scenario)
         return NULL;
     *copy = *scenario;
     bool ok = true;
-    for (size_t i = 0; i < key_count; i++) {
-        ok &= copy_text(&copy->entries[i].origin, scenario->entries[i].origin);
-        ok &= copy_text(&copy->entries[i].path, scenario->entries[i].path);
-        ok &= copy_text(&copy->entries[i].contents, scenario->entries[i].contents);
-    }
+    for (size_t i = 0; i < key_count; i++)
+        ok &= entry_copy(&copy->entries[i], &scenario->entries[i]);
     for (size_t i = 0; i < scenario->axis_count; i++)
         ok &= axis_copy(&copy->axes[i], &scenario->axes[i]);
-    if (ok)
+    if (domains_copy(copy, scenario) && ok)
         return copy;
     scenario_free(copy);
     return NULL;
 }
 
-static void entry_free(Entry *entry)
+void entry_free(Entry *entry)
 {
     free(entry->origin);
     free(entry->path);
@@ -56,11 +65,30 @@ void scenario_free(Scenario *scenario)
 {
     if (!scenario)
         return;
+    domains_clear(scenario);
     for (size_t i = 0; i < key_count; i++)
         entry_free(&scenario->entries[i]);
     for (size_t i = 0; i < scenario->axis_count; i++)
         axis_free(&scenario->axes[i]);
     free(scenario);
+}
+
+size_t scenario_key_count(const Scenario *scenario)
+{
+    return key_count + scenario->domain_count * DOMAIN_KEYS;
+}
+
+const Key *scenario_key(const Scenario *scenario, size_t index)
+{
+    if (index < key_count)
+        return &keys[index];
+    index -= key_count;
+    return &scenario->domains[index / DOMAIN_KEYS]->keys[index % DOMAIN_KEYS];
+}
+
+Entry *scenario_entry(const Scenario *scenario, const Key *key)
+{
+    return key->domain ? domain_entry(scenario, key) : (Entry *)&scenario->entries[key_index(key)];
 }
 
 static bool parse_words(const Key *key, const char *const *words, size_t count, Quantity *value,
@@ -115,15 +143,15 @@ bool scenario_assign(Scenario *scenario, const Key *key, const char *const *word
         entry_free(&entry);
         return OUT_OF_MEMORY(error);
     }
-    entry_free(&scenario->entries[key_index(key)]);
-    scenario->entries[key_index(key)] = entry;
+    entry_free(scenario_entry(scenario, key));
+    *scenario_entry(scenario, key) = entry;
     return true;
 }
 
 static size_t axis_place(const Scenario *scenario, const Key *key)
 {
     size_t place = 0;
-    while (place < scenario->axis_count && scenario->axes[place].key != key)
+    while (place < scenario->axis_count && !same_key(scenario->axes[place].key, key))
         place++;
     return place;
 }
@@ -211,13 +239,23 @@ bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error)
 
 bool scenario_states(const Scenario *scenario, const Key *key)
 {
-    return scenario->entries[key_index(key)].given || scenario_axis(scenario, key);
+    return scenario_entry(scenario, key)->given || scenario_axis(scenario, key);
+}
+
+bool scenario_has(const Scenario *scenario, const Key *key)
+{
+    const Entry *entry = scenario_entry(scenario, key);
+    return (isfinite(entry->value.number) && (entry->given || !key->domain)) ||
+           scenario_axis(scenario, key);
 }
 
 bool scenario_has_cap(const Scenario *scenario)
 {
-    return isfinite(ENTRY(scenario, throttle.cap)->value.number) ||
-           scenario_axis(scenario, KEY(throttle.cap));
+    const Key *cap = KEY(throttle.cap);
+    for (size_t i = 0; i < scenario->domain_count; i++)
+        if (scenario_has(scenario, domain_key_for(scenario->domains[i], cap)))
+            return true;
+    return scenario_has(scenario, cap);
 }
 
 bool scenario_is_blank(const Scenario *scenario)
@@ -230,7 +268,7 @@ bool scenario_is_blank(const Scenario *scenario)
 
 bool scenario_uses_entry(const Scenario *scenario, const Key *key)
 {
-    return scenario->entries[key_index(key)].in_use &&
+    return scenario_entry(scenario, key)->in_use &&
            (!scenario_axis(scenario, key) || key == KEY(fleet.period));
 }
 
@@ -244,38 +282,5 @@ bool scenario_read_inputs(Scenario *scenario, Error *error)
         if (!entry->contents)
             return WITHIN(error, "%s", keys[i].name);
     }
-    return true;
-}
-
-static bool same_entry(const Entry *a, const Entry *b)
-{
-    if (a->contents && b->contents)
-        return strcmp(a->contents, b->contents) == 0;
-    for (size_t i = 0; i < MAX_LIST; i++)
-        if (!quantity_equal(a->items[i], b->items[i]))
-            return false;
-    return quantity_equal(a->value, b->value);
-}
-
-const char *scenario_differing_key(const Scenario *a, const Scenario *b, bool numbers_only)
-{
-    for (const Key *key = keys; key < keys + key_count; key++) {
-        const Entry *ours = &a->entries[key_index(key)], *theirs = &b->entries[key_index(key)];
-        const bool swept = scenario_axis(a, key) || scenario_axis(b, key);
-        if ((swept && key != KEY(fleet.period)) || (numbers_only && key->chooses_variables))
-            continue;
-        if ((ours->in_use || theirs->in_use) && !same_entry(ours, theirs))
-            return key->name;
-    }
-    return NULL;
-}
-
-bool scenario_same_axes(const Scenario *a, const Scenario *b)
-{
-    if (a->axis_count != b->axis_count)
-        return false;
-    for (size_t i = 0; i < a->axis_count; i++)
-        if (!axis_equal(&a->axes[i], &b->axes[i]))
-            return false;
     return true;
 }

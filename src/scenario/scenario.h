@@ -15,10 +15,17 @@ typedef struct {
     char *contents;           /* of that file, once read */
 } Entry;
 
+bool entry_copy(Entry *copy, const Entry *entry);
+void entry_free(Entry *entry);
+
+typedef struct DomainRow DomainRow;
+
 typedef struct {
     Entry entries[MAX_KEYS];        /* in the order of `keys` */
     SweepAxis axes[MAX_SWEEP_AXES]; /* a continuation is the last two: the direction, and its key */
     size_t axis_count;
+    DomainRow **domains;
+    size_t domain_count;
 } Scenario;
 
 /* The defaults. NULL if memory is short. */
@@ -27,6 +34,11 @@ Scenario *scenario_copy(const Scenario *scenario);
 void scenario_free(Scenario *scenario);
 
 #define ENTRY(scenario, member) (&(scenario)->entries[key_index(KEY(member))])
+
+/* Its keys are those of the table, and then those of each domain. */
+size_t scenario_key_count(const Scenario *scenario);
+const Key *scenario_key(const Scenario *scenario, size_t index);
+Entry *scenario_entry(const Scenario *scenario, const Key *key);
 
 /* Where values come from. */
 typedef struct {
@@ -57,7 +69,10 @@ const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key);
 /* Whether the user set or swept the key. */
 bool scenario_states(const Scenario *scenario, const Key *key);
 
-/* At some point, at least. */
+/* Whether the key has a value other than none, at some point at least. */
+bool scenario_has(const Scenario *scenario, const Key *key);
+
+/* In any domain, or outside them. */
 bool scenario_has_cap(const Scenario *scenario);
 
 bool scenario_is_blank(const Scenario *scenario);

@@ -8,7 +8,7 @@
 enum { MODEL_DDE, MODEL_AVERAGED, MODEL_OA, MODEL_ONSET, MODEL_COUNT };
 enum { RATES_NORMAL, RATES_LORENTZIAN, RATES_UNIFORM, RATES_BIMODAL };
 enum { SAMPLING_QUANTILE, SAMPLING_RANDOM };
-enum { LAW_LINEAR, LAW_CAP };
+enum { LAW_LINEAR, LAW_CAP, LAW_DIMMER };
 enum { START_RANDOM, START_EVEN, START_ALIGNED, START_FILE };
 enum { CLOSURE_DELAYED, CLOSURE_MEAN, CLOSURE_TWISTED };
 enum { DIRECTION_UP, DIRECTION_DOWN };
@@ -35,13 +35,36 @@ typedef struct {
     int law;
     double gain, delay;
     double cap, band;
-    double max_slowdown, power_exponent;
+    double max_slowdown, power_exponent, coverage;
 } ThrottleSettings;
 
 typedef struct {
     NumberList lags;
     double window, poll;
 } SensorSettings;
+
+typedef struct {
+    double trigger, release, step;
+    double outage_at, outage_length, fallback;
+} DimmerSettings;
+
+typedef struct {
+    double floor, overhead;
+} SmootherSettings;
+
+typedef struct {
+    double power;
+    bool file;
+    double scale, start;
+    double mean; /* of both, over the run; no key */
+} BackgroundSettings;
+
+typedef struct {
+    double swing, window;
+    double ramp, ramp_time;
+    double band_rms;
+    NumberList band;
+} LimitSettings;
 
 typedef struct {
     int phases;
@@ -82,6 +105,11 @@ typedef struct {
     FleetSettings fleet;
     ThrottleSettings throttle;
     SensorSettings sensor;
+    DimmerSettings dimmer;
+    size_t domains; /* rows in the list */
+    SmootherSettings smoother;
+    BackgroundSettings background;
+    LimitSettings limits;
     StartSettings start;
     KickSettings kick;
     ScatterSettings scatter;
@@ -89,8 +117,9 @@ typedef struct {
     RunSettings run;
     RecordSettings record;
 
-    int direction;         /* of a continuation */
-    unsigned file_columns; /* the fleet file's columns: HAS_DUTY and so on */
+    int direction;                        /* of a continuation */
+    unsigned file_columns;                /* the fleet file's columns: HAS_DUTY and so on */
+    bool cap_in_percent, band_in_percent; /* so that a domain takes its share of them */
 } Settings;
 
 enum {
@@ -99,4 +128,5 @@ enum {
     HAS_COMM_POWER = 1 << 2,
     HAS_JITTER = 1 << 3,
     HAS_PHASE = 1 << 4,
+    HAS_PRIORITY = 1 << 5,
 };

@@ -6,6 +6,11 @@
 static const char *const none_words[] = {"none", "null", "~", NULL};
 static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
 
+bool value_is_none(const char *text)
+{
+    return word_index(text, none_words) >= 0;
+}
+
 static Phrase list_choices(const Key *key, unsigned chosen)
 {
     Phrase list = {""};
@@ -31,7 +36,9 @@ static Phrase describe_range(const Key *key)
              : key->type == KEY_LIST  ? "a list of numbers, each "
                                       : "",
              range->above_low ? "above" : "at least", low.text, upper,
-             key->may_be_none ? ", or none" : "");
+             key->none_is_auto  ? ", or auto"
+             : key->may_be_none ? ", or none"
+                                : "");
     return phrase;
 }
 
@@ -43,6 +50,8 @@ Phrase value_domain(const Key *key)
         return (Phrase){"true or false"};
     case KEY_FILE:
         return (Phrase){"a path, or none"};
+    case KEY_RECORDS:
+        return (Phrase){"a list of rows"};
     case KEY_CHOICE:
     case KEY_CHOICE_SET:
         snprintf(phrase.text, sizeof phrase.text, "%s of %.300s",
@@ -93,7 +102,8 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
     *value = (Quantity){0, SCALE_SI};
     if (text[0] == '\0')
         return REFUSE(error, "the value is missing; it must be %s", value_domain(key).text);
-    if (key->may_be_none && word_index(text, none_words) >= 0) {
+    if (key->none_is_auto ? strcasecmp(text, "auto") == 0
+                          : key->may_be_none && value_is_none(text)) {
         value->number = INFINITY;
         return true;
     }
@@ -108,7 +118,7 @@ Phrase value_text(const Key *key, Quantity value)
 {
     Phrase phrase;
     if (isinf(value.number))
-        return (Phrase){"none"};
+        return key->none_is_auto ? (Phrase){"auto"} : (Phrase){"none"};
     switch (key->type) {
     case KEY_FLAG:
         snprintf(phrase.text, sizeof phrase.text, "%s", flag_words[value.number != 0]);
@@ -144,6 +154,9 @@ void value_store(const Key *key, double si_value, Settings *settings)
         break;
     case KEY_FLAG:
         *(bool *)member = si_value != 0;
+        break;
+    case KEY_RECORDS:
+        *(size_t *)member = (size_t)si_value;
         break;
     case KEY_LIST:
         ((NumberList *)member)->count = (size_t)si_value;

@@ -7,6 +7,8 @@
    the key. */
 bool value_parse(const Key *key, const char *text, Quantity *value, Error *error);
 
+bool value_is_none(const char *text);
+
 bool value_check(const Key *key, Quantity value, Error *error);
 
 /* YAML that reads back as the same value. */

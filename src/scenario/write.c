@@ -1,5 +1,6 @@
 #include "scenario/write.h"
 
+#include "scenario/domains.h"
 #include "scenario/value.h"
 
 #include <stdlib.h>
@@ -13,11 +14,41 @@ static void write_list(const Key *key, const Entry *entry, FILE *stream)
     fputc(']', stream);
 }
 
+static void write_value(const Key *key, const Entry *entry, FILE *stream)
+{
+    if (entry->path)
+        write_quoted(stream, entry->path);
+    else if (key->type == KEY_LIST)
+        write_list(key, entry, stream);
+    else
+        fputs(value_text(key, entry->value).text, stream);
+}
+
+static void write_domain(const Scenario *scenario, const DomainRow *row, FILE *stream)
+{
+    fputs("\n  - {name: ", stream);
+    write_quoted(stream, row->name);
+    if (row->parent[0]) {
+        fputs(", parent: ", stream);
+        write_quoted(stream, row->parent);
+    }
+    if (row->count > 1)
+        fprintf(stream, ", count: %zu", row->count);
+    for (size_t i = 0; i < DOMAIN_KEYS; i++) {
+        const Key *key = &row->keys[i];
+        if (!row->entries[i].given || !scenario_uses_entry(scenario, key))
+            continue;
+        fprintf(stream, ", %s: ", key->name + strlen("domains..") + strlen(row->name));
+        write_value(key, &row->entries[i], stream);
+    }
+    fputc('}', stream);
+}
+
 static void write_keys(const Scenario *scenario, FILE *stream)
 {
     const char *previous = "";
     for (const Key *key = keys; key < keys + key_count; key++) {
-        if (!scenario_uses_entry(scenario, key))
+        if (!scenario_uses_entry(scenario, key) || (key->type == KEY_RECORDS && !scenario->domains))
             continue;
         const char *dot = strchr(key->name, '.');
         const int section_length = dot ? (int)(dot - key->name) : 0;
@@ -25,14 +56,14 @@ static void write_keys(const Scenario *scenario, FILE *stream)
             fprintf(stream, "%.*s:\n", section_length, key->name);
         previous = key->name;
 
-        const Entry *entry = &scenario->entries[key_index(key)];
-        fprintf(stream, "%s%s: ", dot ? "  " : "", dot ? dot + 1 : key->name);
-        if (entry->path)
-            write_quoted(stream, entry->path);
-        else if (key->type == KEY_LIST)
-            write_list(key, entry, stream);
-        else
-            fputs(value_text(key, entry->value).text, stream);
+        fprintf(stream, "%s%s:", dot ? "  " : "", dot ? dot + 1 : key->name);
+        if (key->type == KEY_RECORDS) {
+            for (size_t i = 0; i < scenario->domain_count; i++)
+                write_domain(scenario, scenario->domains[i], stream);
+        } else {
+            fputc(' ', stream);
+            write_value(key, scenario_entry(scenario, key), stream);
+        }
         fputc('\n', stream);
     }
 }

@@ -46,8 +46,29 @@ static bool longest_along(const Study *study, const SweepAxis *swept, const Axis
     return true;
 }
 
+static double listed_value(const Dim *dim, size_t index)
+{
+    return dim->labels ? (double)index : ((const double *)dim->source)[index];
+}
+
+static Dim listed_dim(const Axis *axis, Listing listing)
+{
+    return (Dim){
+        caption_of(axis->name, axis->unit, axis->long_name, listing.labels ? CELL_TEXT : CELL_REAL),
+        listing.count,
+        listed_value,
+        .source = listing.values,
+        .labels = listing.labels,
+    };
+}
+
 static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable, Error *error)
 {
+    if (axis->listing) {
+        study->layout.dims[study->layout.dim_count++] =
+            listed_dim(axis, axis->listing(&study->first));
+        return true;
+    }
     double length = axis->length(&study->first.settings);
     for (const char *const *name = axis->set_by; *name; name++) {
         const SweepAxis *swept = scenario_axis(study->scenario, key_find(*name, error));

@@ -36,18 +36,6 @@ Phrase study_describe(const Study *study, size_t index)
     return phrase;
 }
 
-/* What one T, or one percent, of a key is. */
-static double scale_of(const Study *study, const Point *point, const Key *key, Scale scale)
-{
-    const Settings *settings = &point->settings;
-    if (scale == SCALE_PERIOD) {
-        const bool shapes_axes = key_is_in(key, "run") || key_is_in(key, "record");
-        return shapes_axes ? study->base_period : settings->fleet.period;
-    }
-    return key->measure.dimension == WATTS ? fleet_peak_power(point->roster, &settings->fleet)
-                                           : settings->run.duration;
-}
-
 static bool check_keys_agree(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
@@ -70,26 +58,59 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
     const Scenario *scenario = study->scenario;
     size_t indices[MAX_SWEEP_AXES];
     study_indices(study, index, indices);
-    *point = (Point){study->fixed, study->roster.jobs ? &study->roster : NULL, NAN};
+    point->settings = study->fixed;
+    point->roster = study->roster.jobs ? &study->roster : NULL;
+    point->site = &study->site;
+    point->background = &study->background;
+    point->gain_in_critical = NAN;
+    point->override_count = 0;
     for (size_t i = 0; i < study->relative_count; i++)
-        values[key_index(study->relative[i])] =
-            scenario->entries[key_index(study->relative[i])].value;
+        values[key_index(study->relative[i])] = scenario_entry(scenario, study->relative[i])->value;
     for (size_t i = 0; i < scenario->axis_count; i++) {
         const Key *key = scenario->axes[i].key;
-        values[key_index(key)] = value_plain(key, axis_value(&scenario->axes[i], indices[i]));
-        value_store(key, values[key_index(key)].number, &point->settings);
+        const Quantity value = value_plain(key, axis_value(&scenario->axes[i], indices[i]));
+        if (key->domain) {
+            point->overrides[point->override_count++] = (Override){key, value};
+        } else {
+            values[key_index(key)] = value;
+            value_store(key, value.number, &point->settings);
+        }
     }
     return !point->roster || roster_describe(point->roster, &point->settings.fleet, error);
 }
 
-static void resolve_list(const Study *study, const Key *key, Point *point)
+static bool resolve_key(const Study *study, const Key *key, Quantity value, Point *point,
+                        Error *error)
 {
-    const Quantity *items = study->scenario->entries[key_index(key)].items;
-    NumberList *list = (NumberList *)((char *)&point->settings + key->offset);
-    for (size_t i = 0; i < list->count; i++)
-        list->values[i] =
-            items[i].number *
-            (items[i].scale == SCALE_SI ? 1 : scale_of(study, point, key, items[i].scale));
+    Settings *settings = &point->settings;
+    if (value.scale == SCALE_CRITICAL) {
+        /* Finding Kc is too slow for the survey of every point, which makes do with a guess. */
+        point->gain_in_critical = value.number;
+        settings->throttle.gain = 0.3 * value.number;
+        return true;
+    }
+    const bool shapes_axes = key_is_in(key, "run") || key_is_in(key, "record");
+    point_store(point, key, value, scenario_entry(study->scenario, key)->items,
+                shapes_axes ? study->base_period : settings->fleet.period, settings);
+    return key->type != KEY_NUMBER || isinf(value.number) ||
+           isfinite(*(const double *)((const char *)settings + key->offset)) ||
+           REFUSE(error, "%s is too large", key->name);
+}
+
+static bool resolve_background(Point *point, Error *error)
+{
+    BackgroundSettings *background = &point->settings.background;
+    const double duration = point->settings.run.duration;
+    background->mean = background->power;
+    if (!background->file)
+        return true;
+    const double span = point->background->knots[point->background->count - 1].x;
+    if (background->start + duration > span * (1 + 1e-9))
+        return REFUSE(
+            error, "background.file spans %s, but background.start and run.duration need %s",
+            label_value(span, "s").text, label_value(background->start + duration, "s").text);
+    background->mean += background_from_file(point, 0, duration);
+    return true;
 }
 
 bool study_point(const Study *study, size_t index, Point *point, Error *error)
@@ -99,24 +120,14 @@ bool study_point(const Study *study, size_t index, Point *point, Error *error)
         return false;
     for (size_t i = 0; i < study->relative_count; i++) {
         const Key *key = study->relative[i];
-        const Quantity value = values[key_index(key)];
-        if (key->type == KEY_LIST) {
-            resolve_list(study, key, point);
-            continue;
-        }
-        if (value.scale == SCALE_CRITICAL) {
-            /* Finding Kc is too slow for the survey of every point, which makes do with a guess. */
-            point->gain_in_critical = value.number;
-            point->settings.throttle.gain = 0.3 * value.number;
-            continue;
-        }
-        const double si = value.number * scale_of(study, point, key, value.scale) /
-                          (value.scale == SCALE_PERCENT ? 100 : 1);
-        if (isinf(si) && isfinite(value.number))
-            return REFUSE(error, "%s is too large", key->name);
-        value_store(key, si, &point->settings);
+        if ((key->type != KEY_LIST || values[key_index(key)].number > 0) &&
+            !resolve_key(study, key, values[key_index(key)], point, error))
+            return false;
     }
-    return check_keys_agree(point, error);
+    /* One domain is the whole fleet, so every model can take its keys as the fleet's own. */
+    if (study->site.count == 1)
+        point->settings = controller_settings(point, 0);
+    return resolve_background(point, error) && check_keys_agree(point, error);
 }
 
 static bool models_accept(const Point *point, Error *error)

@@ -22,19 +22,25 @@ static bool same_value(const Key *key, Quantity a, Quantity b)
            (isinf(a.number) && isinf(b.number));
 }
 
+/* What a domain inherits may itself be swept, so it matches no value. */
+static Quantity own_value(const Scenario *scenario, const Key *key)
+{
+    const Entry *entry = scenario_entry(scenario, key);
+    return key->domain && !entry->given ? (Quantity){NAN, SCALE_SI} : entry->value;
+}
+
 /* `hint` is where the last value was found: the next is nearly always beside it. */
 static size_t move_for(const Study *study, const Key *key, Quantity value, size_t *hint)
 {
     const SweepAxis *axis = scenario_axis(study->scenario, key);
     if (!axis)
-        return same_value(key, value, study->scenario->entries[key_index(key)].value) ? 0
-                                                                                      : NO_POINT;
+        return same_value(key, value, own_value(study->scenario, key)) ? 0 : NO_POINT;
     const double first = value_plain(key, axis_value(axis, 0)).number;
     const double last = value_plain(key, axis_value(axis, axis->count - 1)).number;
     const double plain = value_plain(key, value).number;
     /* On an even range, go straight to the one place that could match. */
     const bool is_even = !axis->list && !axis->logarithmic && axis->count > 1;
-    if (is_even)
+    if (is_even && !isnan(plain))
         *hint = (size_t)clamp(round((plain - first) / (last - first) * (double)(axis->count - 1)),
                               0, (double)(axis->count - 1));
     for (size_t tried = 0; tried < (is_even ? 1 : axis->count); tried++) {
@@ -68,8 +74,7 @@ static bool find_moves(Match *match, Error *error)
         size_t hint = 0;
         if (!scenario_axis(old, key))
             match->origin =
-                add_moves(match->origin,
-                          move_for(match->study, key, old->entries[key_index(key)].value, &hint));
+                add_moves(match->origin, move_for(match->study, key, own_value(old, key), &hint));
     }
     return true;
 }

@@ -2,19 +2,8 @@
 
 #include "scenario/read.h"
 #include "scenario/write.h"
+#include "sweep/defaults.h"
 #include "sweep/models.h"
-
-/* A stored scenario spells out the defaults that depend on other keys. Where it says only what they
-   would, let them follow those keys again, so that adding a cap to an old file enforces it. */
-static void loosen_defaults(Scenario *scenario)
-{
-    Entry *law = ENTRY(scenario, throttle.law), *phases = ENTRY(scenario, start.phases);
-    Entry *series = ENTRY(scenario, record.series);
-    law->given &= (law->value.number == LAW_CAP) != scenario_has_cap(scenario);
-    phases->given &=
-        phases->value.number != (ENTRY(scenario, fleet.file)->path ? START_FILE : START_RANDOM);
-    series->given &= (series->value.number != 0) != (scenario->axis_count == 0);
-}
 
 static bool restore(Scenario *scenario, const Result *result, const char *path, Error *error)
 {
@@ -67,7 +56,7 @@ bool provenance_of(Provenance *provenance, const Study *study, Error *error)
     for (const Key *key = keys; key < keys + key_count; key++)
         if (study->scenario->entries[key_index(key)].contents) {
             const size_t i = provenance->input_count++;
-            snprintf(provenance->inputs[i].name, NAME_SIZE, "%s", key_flat_name(key).text);
+            snprintf(provenance->inputs[i].name, NAME_SIZE, "%.60s", key_flat_name(key).text);
             provenance->inputs[i].text = study->scenario->entries[key_index(key)].contents;
         }
     return provenance->scenario || OUT_OF_MEMORY(error);

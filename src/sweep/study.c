@@ -1,7 +1,7 @@
 #include "sweep/study.h"
 
-#include "scenario/value.h"
 #include "sweep/arrange.h"
+#include "sweep/defaults.h"
 #include "sweep/point.h"
 
 #include <math.h>
@@ -19,47 +19,27 @@ static bool count_points(Study *study, Error *error)
     return true;
 }
 
+static bool read_background(Study *study, const Entry *file, Error *error)
+{
+    const CurveColumn time = {(const char *const[]){"time", "date", "second", NULL}, {SECONDS}};
+    const CurveColumn power = {(const char *const[]){"power", "load", "watt", NULL}, {WATTS}};
+    Curve *curve = &study->background;
+    if (!curve_parse(curve, file->contents, file->path, time, power, error))
+        return false;
+    for (size_t i = curve->count; i-- > 0;)
+        curve->knots[i].x -= curve->knots[0].x;
+    return true;
+}
+
 static bool read_inputs(Study *study, Error *error)
 {
-    const Entry *file = ENTRY(study->scenario, fleet.file);
+    const Entry *fleet = ENTRY(study->scenario, fleet.file);
+    const Entry *background = ENTRY(study->scenario, background.file);
     return scenario_read_inputs(study->scenario, error) &&
-           (!file->contents ||
-            roster_parse(&study->roster, file->contents, file->path, &study->warnings, error));
-}
-
-static void default_to(Entry *entry, double value)
-{
-    if (!entry->given)
-        entry->value.number = value;
-}
-
-/* The defaults that depend on other keys. */
-static bool settle_defaults(Study *study, Error *error)
-{
-    Scenario *scenario = study->scenario;
-    const bool has_cap = scenario_has_cap(scenario);
-    const Entry *law = ENTRY(scenario, throttle.law);
-    const SweepAxis *laws = scenario_axis(scenario, KEY(throttle.law));
-    const bool needs_cap = laws ? laws->count > 1 || axis_value(laws, 0).number == LAW_CAP
-                                : law->given && law->value.number == LAW_CAP;
-    if (needs_cap && !has_cap)
-        return REFUSE(error, "throttle.law is cap, so set a throttle.cap");
-    default_to(ENTRY(scenario, throttle.law), has_cap ? LAW_CAP : LAW_LINEAR);
-    default_to(ENTRY(scenario, start.phases),
-               study->roster.columns[COLUMN_PHASE] ? START_FILE : START_RANDOM);
-    default_to(ENTRY(scenario, record.series), scenario->axis_count == 0);
-
-    const bool has_delay = scenario_states(scenario, KEY(throttle.delay));
-    const bool has_exponent = scenario_states(scenario, KEY(throttle.power_exponent));
-    if (has_cap && !(has_delay && has_exponent))
-        return REFUSE(error,
-                      "with a throttle.cap, state %s%s%s too: the defaults describe the paper's "
-                      "model, and would mislead about a real cap",
-                      has_delay ? "" : "throttle.delay", has_delay || has_exponent ? "" : " and ",
-                      has_exponent ? ""
-                                   : "throttle.power_exponent (0 if throttling does not lower "
-                                     "the power drawn)");
-    return true;
+           (!fleet->contents ||
+            roster_parse(&study->roster, fleet->contents, fleet->path, &study->warnings, error)) &&
+           (!background->contents || read_background(study, background, error)) &&
+           site_build(&study->site, study->scenario, &study->roster, error);
 }
 
 Study *study_open(Scenario *scenario, Error *error)
@@ -84,6 +64,8 @@ void study_free(Study *study)
         return;
     scenario_free(study->scenario);
     roster_free(&study->roster);
+    site_free(&study->site);
+    curve_free(&study->background);
     warnings_free(&study->warnings);
     free(study);
 }

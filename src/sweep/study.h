@@ -9,6 +9,8 @@
 typedef struct {
     Scenario *scenario;
     Roster roster;
+    Site site;
+    Curve background; /* its times count from its first row */
     Warnings warnings;
     size_t points;
 

@@ -1,10 +1,12 @@
 /* Looks at every point of a study before any is solved. */
 #include "base/machine.h"
+#include "sweep/ignored.h"
 #include "sweep/models.h"
 #include "sweep/point.h"
 #include "sweep/task.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 Cost study_cost(const Study *study, const Point *point)
 {
@@ -23,7 +25,7 @@ Cost study_cost(const Study *study, const Point *point)
 
 /* The keys that no point has used so far, and the models that have applied to none. */
 typedef struct {
-    const Key *keys[MAX_KEYS];
+    const Key **keys;
     size_t count;
     unsigned models;
 } Unused;
@@ -33,12 +35,16 @@ static void note_use(Study *study, const Point *point, Unused *unused)
     for (size_t model = 0; unused->models && model < MODEL_COUNT; model++)
         if (applies(point, model))
             unused->models &= ~(1U << model);
-    for (size_t i = unused->count; i-- > 0;) {
-        const Key *key = unused->keys[i];
-        if (key->idle && key->idle(&point->settings))
-            continue;
-        study->scenario->entries[key_index(key)].in_use = true;
-        unused->keys[i] = unused->keys[--unused->count];
+    for (size_t at = 0; at < point_controllers(point); at = next_unlike_controller(point, at)) {
+        const Settings settings = controller_settings(point, at);
+        for (size_t i = unused->count; i-- > 0;) {
+            const Key *key = unused->keys[i];
+            if ((key->domain && key->domain != study->site.domains[at].row->name) ||
+                (key->idle && key->idle(&settings)))
+                continue;
+            scenario_entry(study->scenario, key)->in_use = true;
+            unused->keys[i] = unused->keys[--unused->count];
+        }
     }
 }
 
@@ -59,55 +65,54 @@ static bool survey_point(Study *study, size_t index, double memory, Unused *unus
     return study->points > 1 && WITHIN(error, "at %s", study_describe(study, index).text);
 }
 
-static void warn_of_ignored_keys(Study *study)
+static bool survey_points(Study *study, double memory, Unused *unused, Error *error)
 {
-    for (const Key *key = keys; key < keys + key_count; key++) {
-        const Entry *entry = &study->scenario->entries[key_index(key)];
-        const bool swept = scenario_axis(study->scenario, key);
-        const char *reason = NULL;
-        if (!(key->models & study->fixed.models))
-            reason = "none of the models reads it";
-        else if (!entry->in_use)
-            reason = key->idle(&study->first.settings);
-        else if (entry->origin && !scenario_uses_entry(study->scenario, key) &&
-                 scenario_axis(study->scenario, key)->from_file)
-            reason = "it is swept";
-        if (reason && (entry->given || swept) && !key->hidden)
-            warnings_add(&study->warnings, "%s%s%s is ignored: %s",
-                         entry->origin ? entry->origin : "", entry->origin ? ": " : "", key->name,
-                         reason);
+    for (size_t i = 0; i < scenario_key_count(study->scenario); i++) {
+        const Key *key = scenario_key(study->scenario, i);
+        if (key->models & study->fixed.models &&
+            (!key->domain || scenario_states(study->scenario, key)))
+            unused->keys[unused->count++] = key;
     }
-    if (study->fixed.throttle.law == LAW_LINEAR && ENTRY(study->scenario, throttle.cap)->given &&
-        !scenario_axis(study->scenario, KEY(throttle.law)) && study->fixed.throttle.cap < INFINITY)
-        warnings_add(
-            &study->warnings,
-            "throttle.law is linear, so throttle.cap is measured against but not enforced");
+    /* Sweeps tend to end at their largest values, so the last point finds most faults at once. */
+    Cost cost;
+    if (!survey_point(study, study->points - 1, memory, unused, &cost, error))
+        return false;
+    study->seconds = cost.seconds;
+    for (size_t index = 0; index + 1 < study->points; index++) {
+        if (!survey_point(study, index, memory, unused, &cost, error))
+            return false;
+        study->seconds += cost.seconds;
+    }
+    return true;
+}
+
+/* In a sweep, a point with no critical gain fails alone, and cautions stand in for advice. */
+static bool examine_only_point(Study *study, Error *error)
+{
+    Point only = study->first;
+    if (!resolve_gain(&only, &(Context){.threads = 1}, error))
+        return false;
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (applies(&only, model) && models[model]->advise &&
+            !models[model]->advise(&only, &study->warnings, error))
+            return false;
+    return true;
 }
 
 bool study_survey(Study *study, bool to_be_solved, Error *error)
 {
-    const double memory = to_be_solved ? machine_memory() : INFINITY;
-    Unused unused = {.models = study->fixed.models};
-    for (const Key *key = keys; key < keys + key_count; key++)
-        if (key->models & study->fixed.models)
-            unused.keys[unused.count++] = key;
-
-    /* Sweeps tend to end at their largest values, so the last point finds most faults at once. */
-    Cost cost;
-    if (!survey_point(study, study->points - 1, memory, &unused, &cost, error))
+    Unused unused = {calloc(scenario_key_count(study->scenario), sizeof(const Key *)), 0,
+                     study->fixed.models};
+    const bool ok = unused.keys ? survey_points(study, to_be_solved ? machine_memory() : INFINITY,
+                                                &unused, error)
+                                : OUT_OF_MEMORY(error);
+    free(unused.keys);
+    if (!ok)
         return false;
-    study->seconds = cost.seconds;
-    for (size_t index = 0; index + 1 < study->points; index++) {
-        if (!survey_point(study, index, memory, &unused, &cost, error))
-            return false;
-        study->seconds += cost.seconds;
-    }
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (unused.models & 1U << model)
             return REFUSE(error, "the %s model does not apply: %s", models[model]->name,
                           objection_of(model, &study->first));
-    warn_of_ignored_keys(study);
-    /* In a sweep, a point with no critical gain fails alone. */
-    Point only = study->first;
-    return study->points > 1 || resolve_gain(&only, &(Context){.threads = 1}, error);
+    warn_of_ignored_input(study);
+    return study->points > 1 || !to_be_solved || examine_only_point(study, error);
 }

@@ -49,9 +49,12 @@ static double longest_memory(const Study *study, size_t first, size_t count)
     for (size_t index = first; index < first + count; index++) {
         Point point;
         Error ignored;
-        if (study_point(study, index, &point, &ignored))
-            longest = greater(longest, point.settings.throttle.delay +
-                                           sensor_memory(&point.settings.sensor));
+        if (!study_point(study, index, &point, &ignored))
+            continue;
+        for (size_t i = 0; i < point_controllers(&point); i = next_unlike_controller(&point, i)) {
+            const Settings settings = controller_settings(&point, i);
+            longest = greater(longest, settings.throttle.delay + sensor_memory(&settings.sensor));
+        }
     }
     return longest;
 }

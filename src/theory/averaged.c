@@ -5,6 +5,7 @@
 #include "model/axes.h"
 #include "signal/order.h"
 #include "theory/flow.h"
+#include "theory/scope.h"
 
 #define MAX_STEPS 1e10
 
@@ -61,13 +62,15 @@ static bool rings(const Throttle *throttle, OperatingPoint steady, const Setting
     const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
     return is_late && !throttle_is_idle(throttle, steady) &&
            !throttle_is_saturated(throttle, steady) &&
-           throttle->gain * steady.load * throttle->power_exponent >= 1 - steady.slowdown;
+           throttle->gain * steady.gate * draw_slope(throttle->draw, 1 - steady.slowdown) >= 1;
 }
 
 static double *starting_thetas(const Averaged *run, const Roster *roster)
 {
     const double speed = 1 - run->steady.slowdown;
-    double *phases = starting_phases(&run->fleet, &run->settings->start, roster, speed);
+    double *phases = starting_phases(&run->fleet, &run->settings->start, roster);
+    if (phases)
+        unstretch_phases(&run->fleet, &run->settings->start, all_jobs(&run->fleet), speed, phases);
     for (size_t i = 0; phases && i < run->fleet.count; i++)
         phases[i] = move_edge(phases[i] - floor(phases[i]), of_job(run->fleet.duty, i),
                               steady_duty(&run->fleet, i, speed));
@@ -239,6 +242,8 @@ static bool plainly_rings(const Point *point)
 
 static const char *averaged_objection(const Point *point)
 {
+    if (beyond_theory(point))
+        return beyond_theory(point);
     if (plainly_rings(point))
         return "at this gain the throttle can ring with its own cut in power; use the dde model";
     if (isfinite(point->settings.scatter.timetable))

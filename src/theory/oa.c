@@ -4,6 +4,7 @@
 #include "model/axes.h"
 #include "theory/gate.h"
 #include "theory/locked.h"
+#include "theory/scope.h"
 
 /* Identical jobs are the limit of a narrow Lorentzian. */
 #define LEAST_SPREAD 1e-13
@@ -39,6 +40,8 @@ static const char *const cautions[] = {
 static const char *oa_objection(const Point *point)
 {
     const Settings *settings = &point->settings;
+    if (beyond_theory(point))
+        return beyond_theory(point);
     if (point->roster ||
         (settings->fleet.distribution != RATES_LORENTZIAN && settings->fleet.spread > 0))
         return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";

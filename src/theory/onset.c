@@ -4,6 +4,7 @@
 #include "model/axes.h"
 #include "theory/growth.h"
 #include "theory/margins.h"
+#include "theory/scope.h"
 
 #include <stdlib.h>
 
@@ -18,20 +19,8 @@ static const Variable variables[VARIABLES] = {
     [GROWTH_RATE] = {"onset_growth_rate", "1/s", "growth rate", {&harmonic_axis}},
 };
 
-enum {
-    FLOORED = 1 << 1,
-    IDLE = 1 << 2,
-    SATURATED = 1 << 3,
-    NEVER_CRITICAL = 1 << 4,
-    RUNAWAY = 1 << 5,
-    DIRECT = 1 << 6,
-    FEW_JOBS = 1 << 7,
-    BOUNDED = 1 << 8,
-    ALIASED = 1 << 9,
-};
-
 static const char *const cautions[] = {
-    "does not apply: on a timetable the jobs have no free phases to fall into step",
+    "does not apply: a timetable, domains, the dimmer, gap filling and background.file need dde",
     "growth floor: jobs are identical or listed, so only growth above 0.001 a period counts",
     "cap not reached: the mean power is under the cap; only peaks or a locked fleet are throttled",
     "saturated: the throttle sits at throttle.max_slowdown, where it no longer couples the jobs",
@@ -58,6 +47,8 @@ typedef struct {
 
 static const char *onset_objection(const Point *point)
 {
+    if (beyond_theory(point))
+        return beyond_theory(point);
     return isfinite(point->settings.scatter.timetable)
                ? "on a timetable the jobs have no free phases; use the dde model"
                : NULL;
@@ -166,12 +157,13 @@ bool onset_critical_gain(const Point *point, const Context *context, double *gai
 
 static unsigned cautions_for(const Analysis *analysis, OperatingPoint steady, Margins critical)
 {
-    return (analysis->cohorts.growth_floor > 0 ? FLOORED : 0) |
-           (throttle_is_idle(&analysis->throttle, steady) ? IDLE : 0) |
-           (throttle_is_saturated(&analysis->throttle, steady) ? SATURATED : 0) |
-           (isinf(critical.gain) ? NEVER_CRITICAL : 0) | (critical.frequency == 0 ? RUNAWAY : 0) |
-           (isinf(critical.frequency) ? DIRECT : 0) |
-           (analysis->order_floor > 0.1001 ? FEW_JOBS : 0);
+    return (analysis->cohorts.growth_floor > 0 ? ONSET_FLOORED : 0) |
+           (throttle_is_idle(&analysis->throttle, steady) ? ONSET_IDLE : 0) |
+           (throttle_is_saturated(&analysis->throttle, steady) ? ONSET_SATURATED : 0) |
+           (isinf(critical.gain) ? ONSET_NEVER_CRITICAL : 0) |
+           (critical.frequency == 0 ? ONSET_RUNAWAY : 0) |
+           (isinf(critical.frequency) ? ONSET_DIRECT : 0) |
+           (analysis->order_floor > 0.1001 ? ONSET_FEW_JOBS : 0);
 }
 
 static bool report(Analysis *analysis, size_t harmonics, Output *output)
@@ -182,7 +174,7 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
         return false;
     const OperatingPoint steady = operating_point(throttle, &analysis->fleet);
     output->cautions = cautions_for(analysis, steady, critical);
-    const double gain = output->cautions & (IDLE | SATURATED) ? 0 : throttle->gain;
+    const double gain = output->cautions & (ONSET_IDLE | ONSET_SATURATED) ? 0 : throttle->gain;
     /* Under a cap, a state beyond the first unstable one may be stable again. */
     const bool may_be_stable = gain < critical.gain || throttle->is_cap;
     analysis->latest.extra_delay = may_be_stable ? INFINITY : 0;
@@ -198,9 +190,10 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
     const bool ok = find_growth_rates(&analysis->loop, gain, harmonics, analysis->context,
                                       output->values[GROWTH_RATE], &bounded, analysis->error);
     output->cautions |=
-        (bounded ? BOUNDED : 0) |
-        (aliases_matter(&analysis->loop, isfinite(critical.gain) ? critical.gain : gain) ? ALIASED
-                                                                                         : 0);
+        (bounded ? ONSET_BOUNDED : 0) |
+        (aliases_matter(&analysis->loop, isfinite(critical.gain) ? critical.gain : gain)
+             ? ONSET_ALIASED
+             : 0);
     return ok;
 }
 

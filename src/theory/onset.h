@@ -5,5 +5,18 @@
 
 extern const Model onset_model;
 
+/* The bits of onset_status. */
+enum {
+    ONSET_FLOORED = 1 << 1,
+    ONSET_IDLE = 1 << 2,
+    ONSET_SATURATED = 1 << 3,
+    ONSET_NEVER_CRITICAL = 1 << 4,
+    ONSET_RUNAWAY = 1 << 5,
+    ONSET_DIRECT = 1 << 6,
+    ONSET_FEW_JOBS = 1 << 7,
+    ONSET_BOUNDED = 1 << 8,
+    ONSET_ALIASED = 1 << 9,
+};
+
 /* INFINITY if no gain is critical. It does not depend on the point's own gain. */
 bool onset_critical_gain(const Point *point, const Context *context, double *gain, Error *error);

@@ -13,7 +13,7 @@ static double complex measured_response(const SensorSettings *sensor, double fre
     double complex sum = 0;
     for (int k = 0; k < 2 * steps; k++) {
         const double complex wave = cexp(I * frequency * (k + 0.5) * step);
-        const double expected = filter_peek(&filter, creal(wave));
+        const double expected = filter_peek(&filter, creal(wave), &(FilterState){0});
         const double reading = filter_step(&filter, creal(wave));
         cr_assert(reading == expected);
         sum += k >= steps ? reading * conj(wave) : 0;

@@ -1,0 +1,44 @@
+#include "assess/assess.h"
+
+#include "assess/margins.h"
+#include "assess/remedies.h"
+#include "assess/setup.h"
+
+bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Error *error)
+{
+    *assessment = (Assessment){0};
+    warn_of_set_aside(scenario, &assessment->warnings);
+    if (!scenario_read_inputs(scenario, error) ||
+        !judge(&assessment->judgement, scenario, threads, error))
+        return false;
+    const Warnings *own = &assessment->judgement.study->warnings;
+    for (size_t i = 0; i < own->count; i++)
+        warnings_add(&assessment->warnings, "%s", own->lines[i]);
+    return true;
+}
+
+bool assess_options(Assessment *assessment, const Scenario *scenario, int threads, Error *error)
+{
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (size_t i = 0; i < MARGIN_SEARCHES + REMEDIES; i++) {
+        Error own;
+        if (i < MARGIN_SEARCHES ? find_margin(assessment, scenario, i, &own)
+                                : find_remedy(assessment, scenario, i - MARGIN_SEARCHES, &own))
+            continue;
+#pragma omp critical
+        {
+            ok = false;
+            *error = own;
+        }
+    }
+    return ok;
+}
+
+void assessment_free(Assessment *assessment)
+{
+    judgement_free(&assessment->judgement);
+    for (size_t i = 0; i < REMEDIES; i++)
+        changes_free(&assessment->remedies[i].changes);
+    warnings_free(&assessment->warnings);
+}

@@ -1,0 +1,100 @@
+#include "assess/remedies.h"
+
+#include <string.h>
+
+/* Each ladder starts with the least change, and ends with 0. */
+static const double shorter[] = {0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01, 0};
+static const double weaker[] = {0.9, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0};
+static const double detunings[] = {0.005, 0.01, 0.02, 0.03, 0.05, 0.07,
+                                   0.1,   0.15, 0.2,  0.3,  0.4,  0};
+static const double slacks[] = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0};
+static const double floors[] = {0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0};
+static const double raises[] = {1.02, 1.05, 1.1, 1.2, 1.35, 1.5, 2, 3, 5, 0};
+
+static const struct {
+    const char *name;
+    const double *ladder;
+    Lever *lever, *otherwise;
+} kinds[REMEDIES] = {
+    {"shorter delay", shorter, scale_delay, scale_loop},
+    {"lower gain", weaker, scale_gain},
+    {"detuning", detunings, set_detuning},
+    {"timetable", slacks, set_timetable},
+    {"gap filling", floors, set_floor},
+    {"higher cap", raises, scale_cap},
+};
+
+Changes pull(Lever *lever, double amount, const Study *study, const Scenario *scenario)
+{
+    Changes changes = {0};
+    lever(&changes, study, amount);
+    if (changes.count > 0 && lever != scale_gain &&
+        ENTRY(scenario, throttle.gain)->value.scale == SCALE_CRITICAL)
+        changes_add(&changes, "throttle.gain", "%s",
+                    number_exact(study->first.settings.throttle.gain).text);
+    return changes;
+}
+
+static double energy_an_iteration(const Figures *figures, const Settings *settings)
+{
+    return (figures->power_mean - settings->background.mean) / figures->throughput;
+}
+
+/* A change that works for one seed alone is on an edge, so a second must confirm it. */
+static bool confirm(Remedy *remedy, const Judgement *now, const Scenario *scenario,
+                    Changes *changes, Error *error)
+{
+    Judgement then = {0}, again = {0};
+    bool scattered;
+    if (!stays_scattered(scenario, changes, &scattered, &then, error))
+        return false;
+    remedy->scatters |= scattered && !then.limits_met;
+    if (!scattered || !then.limits_met)
+        return true;
+    const size_t count = changes->count;
+    changes_add(changes, "run.seed", "%lld", (long long)(now->settings.run.seed ^ 2));
+    const bool ok = stays_scattered(scenario, changes, &scattered, &again, error);
+    changes->count = count;
+    if (!ok || !scattered || !again.limits_met)
+        return ok;
+
+    const Figures *before = &now->figures[RUN_RANDOM];
+    remedy->found = remedy->scatters = true;
+    remedy->figures = then.figures[RUN_RANDOM];
+    remedy->throughput_cost = 1 - remedy->figures.throughput / before->throughput;
+    remedy->energy_cost = energy_an_iteration(&remedy->figures, &then.settings) /
+                              energy_an_iteration(before, &now->settings) -
+                          1;
+    return true;
+}
+
+static bool climb(Remedy *remedy, Lever *lever, const double *ladder, const Judgement *now,
+                  const Scenario *scenario, Error *error)
+{
+    for (; lever && *ladder != 0 && !remedy->found; ladder++) {
+        Changes changes = pull(lever, *ladder, now->study, scenario);
+        /* A setting that the model refuses is no remedy, and no failure either. */
+        const bool ok = changes.count == 0 || confirm(remedy, now, scenario, &changes, error) ||
+                        error->fault == FAULT_INPUT;
+        if (remedy->found)
+            remedy->changes = changes;
+        else
+            changes_free(&changes);
+        if (!ok)
+            return false;
+    }
+    return true;
+}
+
+bool find_remedy(Assessment *assessment, const Scenario *scenario, size_t kind, Error *error)
+{
+    const Judgement *now = &assessment->judgement;
+    Remedy *remedy = &assessment->remedies[kind];
+    remedy->name = kinds[kind].name;
+    remedy->tried = kinds[kind].lever == scale_cap
+                        ? now->verdict == SATURATES && scenario_has_cap(scenario)
+                        : now->verdict != SCATTERED || !now->limits_met;
+    return !remedy->tried ||
+           (climb(remedy, kinds[kind].lever, kinds[kind].ladder, now, scenario, error) &&
+            climb(remedy, kinds[kind].otherwise, kinds[kind].ladder, now, scenario, error));
+}

@@ -1,0 +1,148 @@
+#include "assess/setup.h"
+
+#include "control/sensor.h"
+#include "dde/plan.h"
+#include "sweep/point.h"
+
+#include <math.h>
+
+/* Long enough for growth just past onset, and for a slow loop to go round many times. */
+enum { PERIODS = 1000, LOOP_TIMES = 60, HARMONICS = 8, MANY_JOBS = 100, MANY_DOMAINS = 8 };
+
+static bool is_set_aside(const Key *key)
+{
+    return key_is_in(key, "start") || key_is_in(key, "kick");
+}
+
+void warn_of_set_aside(const Scenario *scenario, Warnings *warnings)
+{
+    for (const Key *key = keys; key < keys + key_count; key++)
+        if (is_set_aside(key) && scenario_states(scenario, key))
+            warnings_add(warnings, "%s is ignored: assess tries a random and an aligned start",
+                         key->name);
+}
+
+static void choose_time(Changes *changes, const Scenario *scenario, const Key *key, double seconds)
+{
+    if (!scenario_states(scenario, key))
+        changes_add(changes, key->name, "%s", number_exact(seconds).text);
+}
+
+static double long_enough(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    const NumberList *band = &settings->limits.band;
+    double duration = PERIODS * settings->fleet.period;
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings own = controller_settings(point, i);
+        duration =
+            greater(duration, LOOP_TIMES * (own.throttle.delay + sensor_lateness(&own.sensor, 0)));
+    }
+    const double spans[] = {settings->limits.window, settings->limits.ramp_time,
+                            band->count > 0 ? 1 / band->values[0] : 0};
+    for (size_t i = 0; i < COUNT_OF(spans); i++)
+        duration = greater(duration, isfinite(spans[i]) ? 10 * spans[i] : 0);
+    if (!settings->background.file)
+        return duration;
+    const Curve *curve = point->background;
+    return lesser(duration, curve->knots[curve->count - 1].x - settings->background.start);
+}
+
+static void choose_sampling(Changes *changes, const Scenario *scenario, const Point *point)
+{
+    const Settings *settings = &point->settings;
+    const LimitSettings *limits = &settings->limits;
+    const double period = settings->fleet.period;
+    const double duration =
+        scenario_states(scenario, KEY(run.duration)) ? settings->run.duration : long_enough(point);
+    double interval = lesser(period / 32, lesser(limits->window, limits->ramp_time) / 4);
+    double segment = greater(64 * period, duration / 16);
+    if (limits->band.count == 2 && limits->band.values[1] > 0) {
+        interval = lesser(interval, 0.25 / limits->band.values[1]);
+        segment = greater(segment, 4 / limits->band.values[limits->band.values[0] == 0]);
+    }
+    choose_time(changes, scenario, KEY(run.duration), duration);
+    choose_time(changes, scenario, KEY(record.power_interval), interval);
+    choose_time(changes, scenario, KEY(record.segment), segment);
+    /* The swing is worth knowing with no limit on it too. */
+    if (scenario_states(scenario, KEY(record.power_interval)))
+        interval = settings->record.power_interval;
+    if (isinf(limits->window) && interval <= 5 && duration >= 100 &&
+        !scenario_states(scenario, KEY(run.transient)))
+        choose_time(changes, scenario, KEY(limits.window), 5);
+}
+
+/* A verdict rests on time averages, which do not need the finer steps of auto. */
+static void choose_method(Changes *changes, const Scenario *scenario, const Point *point)
+{
+    if (scenario_states(scenario, KEY(run.method)))
+        return;
+    const bool is_exact = point->settings.fleet.jobs < MANY_JOBS && exact_applies(point) &&
+                          !scenario_states(scenario, KEY(run.step));
+    changes_add(changes, "run.method", is_exact ? "exact" : "grid");
+    const double steps = point->site->count < MANY_DOMAINS ? 256 : 64;
+    if (!is_exact)
+        choose_time(changes, scenario, KEY(run.step),
+                    lesser(point->settings.fleet.period / steps, shortest_period(point) / 16));
+}
+
+static bool choose_keys(Changes *changes, const Scenario *scenario, Point point, Error *error)
+{
+    const bool in_critical = !isnan(point.gain_in_critical);
+    if (!resolve_gain(&point, &(Context){.threads = 1}, error))
+        return false;
+    if (in_critical)
+        changes_add(changes, "throttle.gain", "%s",
+                    number_rounded(point.settings.throttle.gain, 4).text);
+    choose_sampling(changes, scenario, &point);
+    if (point.settings.record.harmonics < HARMONICS)
+        changes_add(changes, "record.harmonics", "%d", HARMONICS);
+    choose_method(changes, scenario, &point);
+    changes_add(changes, "models", "dde");
+    changes_add(changes, "record", "{phases: true, spectrum: true, series: false}");
+    return true;
+}
+
+static Scenario *without_start(const Scenario *scenario, Error *error)
+{
+    Scenario *copy = scenario_copy(scenario), *defaults = scenario_new();
+    for (size_t i = 0; copy && defaults && i < key_count; i++)
+        if (is_set_aside(&keys[i])) {
+            entry_free(&copy->entries[i]);
+            copy->entries[i] = defaults->entries[i];
+        }
+    if (!copy || !defaults) {
+        scenario_free(copy);
+        copy = NULL;
+        (void)OUT_OF_MEMORY(error);
+    }
+    scenario_free(defaults);
+    return copy;
+}
+
+Scenario *assessed_scenario(const Scenario *scenario, Error *error)
+{
+    if (scenario->axis_count > 0) {
+        error_set(error, FAULT_INPUT,
+                  "assess takes one point, but %s is swept; give it a value "
+                  "with --set",
+                  scenario->axes[scenario->axis_count - 1].key->name);
+        return NULL;
+    }
+    /* The onset model has no checks of its own, so this study only resolves the keys. */
+    Changes probing = {0}, changes = {0};
+    changes_add(&probing, "models", "onset");
+    if (!scenario_states(scenario, KEY(run.duration)))
+        changes_add(&probing, "run.duration", "1 ns");
+    Scenario *plain = without_start(scenario, error);
+    Scenario *probed = plain ? scenario_changed(plain, &probing, error) : NULL;
+    Study *probe = probed ? study_open(probed, error) : NULL;
+    Scenario *assessed = probe && choose_keys(&changes, plain, probe->first, error)
+                             ? scenario_changed(plain, &changes, error)
+                             : NULL;
+    study_free(probe);
+    scenario_free(plain);
+    changes_free(&probing);
+    changes_free(&changes);
+    return assessed;
+}

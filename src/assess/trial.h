@@ -1,0 +1,37 @@
+/* One run of a scenario with some keys changed. */
+#pragma once
+
+#include "sweep/study.h"
+
+typedef struct {
+    char key[64], value[256];
+} Change;
+
+/* As `--set` would take them. A zeroed list is empty. */
+typedef struct {
+    Change *items;
+    size_t count, room;
+    bool out_of_memory;
+} Changes;
+
+void changes_add(Changes *changes, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
+void changes_free(Changes *changes);
+
+/* A copy of the scenario with the changes made, for the caller to free. */
+Scenario *scenario_changed(const Scenario *scenario, const Changes *changes, Error *error);
+
+typedef struct {
+    Study *study;
+    double *record;
+} Trial;
+
+/* Free the trial even if this fails. */
+bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, int threads,
+               Error *error);
+void trial_free(Trial *trial);
+
+/* A variable's values; NULL if it was not recorded. */
+const double *trial_values(const Trial *trial, const char *name);
+
+/* The first of them, or NaN. */
+double trial_value(const Trial *trial, const char *name);

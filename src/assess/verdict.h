@@ -1,0 +1,42 @@
+/* Whether a fleet falls into step, from runs of the dde model. */
+#pragma once
+
+#include "assess/trial.h"
+#include "signal/limits.h"
+
+typedef enum { SCATTERED, LOCKS, BISTABLE, OSCILLATES, SATURATES } Verdict;
+extern const char *const verdict_names[];
+
+enum { RUN_UNTHROTTLED, RUN_RANDOM, RUN_ALIGNED, RUNS };
+
+typedef struct {
+    double power_mean, power_std, power_peak;
+    double amplification, throughput, time_over_cap;
+    LimitMeasures measures;
+    bool meets_limits, settled;
+} Figures;
+
+typedef struct {
+    Verdict verdict;
+    bool limits_met; /* from both starts */
+    Figures figures[RUNS];
+    Settings settings; /* of the runs */
+    double threshold;  /* the amplification above which the whole fleet swings */
+
+    /* If it swings. The harmonic is 0 if there is no order. */
+    char domain[40]; /* empty if the whole fleet does */
+    int harmonic;
+    double frequency, order;
+    bool in_step_unthrottled; /* aligned jobs would not part with no throttle either */
+
+    Study *study; /* of the random start */
+} Judgement;
+
+/* Free the judgement even if this fails. */
+bool judge(Judgement *judgement, const Scenario *scenario, int threads, Error *error);
+void judgement_free(Judgement *judgement);
+
+/* Whether `judge` would say scattered, which is quicker to find out. If so, and unless `judgement`
+   is NULL, it also gets the figures of both starts and `limits_met`. */
+bool stays_scattered(const Scenario *scenario, const Changes *changes, bool *scattered,
+                     Judgement *judgement, Error *error);

@@ -1,0 +1,141 @@
+/* Reads a curve from a table, with or without a header. */
+#include "base/curve.h"
+#include "base/delimited.h"
+#include "base/grow.h"
+#include "base/heading.h"
+#include "base/numeral.h"
+#include "base/timestamp.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TITLE_ROWS = 50, X = 0, Y = 1 };
+
+typedef struct {
+    Rows rows;
+    CurveColumn columns[2];
+    size_t cell[2], width;
+    Unit unit[2];
+    char decimal_mark;
+    size_t room;
+} Table;
+
+static size_t count_numbers(const Rows *rows)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        count += numeral_starts(rows->cells[i]);
+    return count;
+}
+
+/* Finds the first row of numbers, and the line of the row above it. A comma may be a decimal mark,
+   so the other delimiters come first. */
+static bool seek_numbers(Rows *rows, const char *text, size_t *header_line, Error *error)
+{
+    for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
+        rows_begin(rows, text, *delimiter);
+        *header_line = 0;
+        RowState state;
+        for (int i = 0; i < MAX_TITLE_ROWS && (state = rows_next(rows, error)) != ROW_END; i++) {
+            if (state == ROW_READ && count_numbers(rows) >= 2 &&
+                (*delimiter != ' ' || count_numbers(rows) == rows->count))
+                return true;
+            *header_line = state == ROW_READ && rows->count >= 2 ? rows->line : 0;
+        }
+    }
+    return REFUSE(error, "there are no rows with two numbers");
+}
+
+static bool find_column(Table *table, size_t which, Error *error)
+{
+    const Rows *rows = &table->rows;
+    const CurveColumn *column = &table->columns[which];
+    size_t found = 0;
+    for (size_t i = 0; i < rows->count; i++)
+        if ((which == X || i != table->cell[X]) &&
+            heading_mentions(rows->cells[i], column->words) && found++ == 0)
+            table->cell[which] = i;
+    if (rows->count == 2 && found != 1)
+        table->cell[which] = which == X ? 0 : 1 - table->cell[X];
+    else if (found != 1)
+        return REFUSE(error, "%s columns are headed '%s'; keep one for the %s and one for the %s",
+                      found ? "several" : "no", column->words[0], table->columns[X].words[0],
+                      table->columns[Y].words[0]);
+    const char *heading = rows->cells[table->cell[which]];
+    const HeadingUnit unit = heading_unit(heading, column->measure, &table->unit[which]);
+    if (unit == UNIT_AMBIGUOUS || (unit == UNIT_FOREIGN && column->measure.dimension == WATTS))
+        return REFUSE(error, "the unit of '%.40s' is unclear; use %s", heading,
+                      measure_units(column->measure).text);
+    return true;
+}
+
+/* Leaves the rows just before the first with numbers. */
+static bool read_header(Table *table, const char *text, Error *error)
+{
+    Rows *rows = &table->rows;
+    size_t header_line;
+    if (!seek_numbers(rows, text, &header_line, error))
+        return false;
+    const size_t first_line = rows->line;
+    table->width = rows->count;
+    if (!header_line && rows->count > 2)
+        return REFUSE(error, "it has %zu columns and no header; name the %s and the %s",
+                      rows->count, table->columns[X].words[0], table->columns[Y].words[0]);
+    rows_begin(rows, text, rows->delimiter);
+    for (const char *row = text; rows->line < (header_line ? header_line : first_line);) {
+        rows_next(rows, error);
+        if (!header_line && rows->line == first_line)
+            rows_rewind(rows, row, first_line - 1);
+        row = rows->next;
+    }
+    table->width = header_line ? rows->count : table->width;
+    return !header_line || (find_column(table, X, error) && find_column(table, Y, error));
+}
+
+static bool read_cell(Table *table, size_t which, const Curve *curve, double *value, Error *error)
+{
+    const CurveColumn *column = &table->columns[which];
+    if (table->cell[which] >= table->rows.count || !table->rows.cells[table->cell[which]][0])
+        return REFUSE(error, "the %s is missing", column->words[0]);
+    char *cell = table->rows.cells[table->cell[which]];
+    const Stamp stamp =
+        column->measure.dimension == SECONDS ? timestamp_parse(cell, value) : STAMP_NONE;
+    if (stamp == STAMP_TIME_OF_DAY && curve->count > 0)
+        *value = timestamp_after(*value, curve->knots[curve->count - 1].x);
+    if (stamp != STAMP_NONE)
+        return true;
+    Quantity quantity;
+    if (!numeral_parse(cell, table->decimal_mark, table->unit[which], column->measure, &quantity,
+                       error))
+        return WITHIN(error, "%s", column->words[0]);
+    *value = quantity.number / (quantity.scale == SCALE_PERCENT ? 100 : 1);
+    return true;
+}
+
+static bool add_row(Table *table, Curve *curve, Error *error)
+{
+    if (table->rows.count > table->width)
+        return REFUSE(error, "the row has %zu cells, not %zu", table->rows.count, table->width);
+    if (!grow(&curve->knots, &table->room, curve->count + 1, sizeof(Knot)))
+        return OUT_OF_MEMORY(error);
+    Knot knot;
+    if (!read_cell(table, X, curve, &knot.x, error) || !read_cell(table, Y, curve, &knot.y, error))
+        return false;
+    curve->knots[curve->count++] = knot;
+    return true;
+}
+
+bool curve_parse(Curve *curve, const char *text, const char *name, CurveColumn x, CurveColumn y,
+                 Error *error)
+{
+    *curve = (Curve){0};
+    Table table = {.columns = {x, y}, .cell = {0, 1}, .unit = {SI_UNIT, SI_UNIT}};
+    bool ok = read_header(&table, text, error) || WITHIN(error, "%s", name);
+    if (ok)
+        table.decimal_mark = numeral_mark_ahead(&table.rows, table.cell, 2, SIZE_MAX);
+    for (RowState state; ok && (state = rows_next(&table.rows, error)) != ROW_END;)
+        ok = (state == ROW_READ && add_row(&table, curve, error)) ||
+             WITHIN(error, "%s:%zu", name, table.rows.line);
+    rows_free(&table.rows);
+    return ok && (curve_arrange(curve, x.words[0], error) || WITHIN(error, "%s", name));
+}

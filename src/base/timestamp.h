@@ -1,0 +1,20 @@
+/* Dates and times of day, as logs write them. */
+#pragma once
+
+#include "base/common.h"
+
+#define SECONDS_A_DAY 86400.0
+
+typedef enum {
+    STAMP_NONE,
+    STAMP_DATED,       /* seconds since 1970; a time with no zone is taken as UTC */
+    STAMP_TIME_OF_DAY, /* seconds since midnight */
+} Stamp;
+
+/* Reads all of `text`: "2025/12/05 02:37:06.256", "2025-12-05T02:37:06+01:00", "20251205 02:37:06",
+   "05.12.2025 02:37" or "2:37:06 PM". In "05/12/2025" either number may be the month, so only the
+   time of day after it counts. */
+Stamp timestamp_parse(const char *text, double *seconds);
+
+/* A time of day, moved by whole days to follow `previous`. */
+double timestamp_after(double time_of_day, double previous);

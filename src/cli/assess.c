@@ -1,0 +1,68 @@
+/* capsync assess */
+#include "base/machine.h"
+#include "cli/assess_report.h"
+#include "cli/command.h"
+#include "cli/request.h"
+
+enum { AS_JSON = 'J' };
+
+static const struct option options[] = {
+    {"set", required_argument, NULL, OPTION_SET},
+    {"json", no_argument, NULL, AS_JSON},
+    {"threads", required_argument, NULL, 'j'},
+    {0},
+};
+
+static bool assess(Scenario *scenario, int threads, bool as_json, Error *error)
+{
+    enum { RUNS_FOR_OPTIONS = 80, PATIENCE = 20 };
+    Assessment assessment;
+    const double began = machine_time();
+    bool ok = assess_verdict(&assessment, scenario, threads, error);
+    if (ok)
+        say_warnings(&assessment.warnings);
+    const double estimate = (machine_time() - began) / RUNS * RUNS_FOR_OPTIONS / lesser(threads, 4);
+    if (ok && estimate > PATIENCE)
+        say("the verdict is '%s'; margins and remedies may take %s more",
+            verdict_names[assessment.judgement.verdict], label_duration(estimate).text);
+    ok = ok && assess_options(&assessment, scenario, threads, error);
+    if (ok)
+        (as_json ? print_assessment_json : print_assessment)(&assessment);
+    assessment_free(&assessment);
+    return ok;
+}
+
+static bool assess_main(int argc, char **argv, Error *error)
+{
+    bool as_json = false;
+    int threads = machine_cpus(1);
+    for (int option; (option = next_option(argc, argv, "j:", options, error)) != OPTION_END;) {
+        as_json |= option == AS_JSON;
+        if (option == OPTION_BAD || (option == 'j' && !read_threads(optarg, &threads, error)))
+            return false;
+    }
+    Scenario *scenario = scenario_of_arguments(argc, argv, error);
+    const bool ok = scenario && change_scenario(scenario, argc, argv, "j:", options, error) &&
+                    assess(scenario, threads, as_json, error);
+    scenario_free(scenario);
+    return ok;
+}
+
+const Command assess_command = {
+    "assess",
+    "say whether a fleet locks, how near it is, and what to change",
+    "Usage: capsync assess [SCENARIO.yaml] [OPTION]...\n"
+    "Simulate a fleet from a random start, from a common start and with no throttle.\n"
+    "Print a verdict, the swing against the limits, the margins, and remedies.\n"
+    "\n"
+    "  --set KEY=VALUE  set a key; 'capsync keys' lists them\n"
+    "  --json           the same figures, in SI units\n"
+    "  -j, --threads N  (default: the CPUs that this process was given)\n"
+    "\n"
+    "Verdicts: scattered, locks, bistable (only after a common restart), oscillates\n"
+    "(the controller hunts), saturates. The exit status is 0 for all of them.\n"
+    "\n"
+    "Example:\n"
+    "  capsync assess --set throttle.delay=1.15T --set throttle.gain=1.2\n",
+    assess_main,
+};

@@ -1,0 +1,174 @@
+#include "cli/assess_report.h"
+#include "cli/prose.h"
+
+static Phrase describe_swing(const Judgement *judgement)
+{
+    Phrase phrase;
+    char where[96] = "";
+    if (judgement->domain[0])
+        snprintf(where, sizeof where, " within '%s'", judgement->domain);
+    if (judgement->harmonic)
+        snprintf(phrase.text, sizeof phrase.text,
+                 "the jobs lock%s at harmonic %d (order %.2f), and power swings at %s", where,
+                 judgement->harmonic, judgement->order,
+                 label_brief(judgement->frequency, "Hz").text);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "power%s swings at %s with the jobs out of step",
+                 where, label_brief(judgement->frequency, "Hz").text);
+    return phrase;
+}
+
+static void print_verdict(const Judgement *judgement)
+{
+    static const char *const accounts[] = {
+        [SCATTERED] = "The jobs stay out of step from a random start, and part again after a "
+                      "common one.",
+        [LOCKS] = "Even from a random start, %s.",
+        [BISTABLE] = "Safe until a common restart: from a random start the jobs stay out of step, "
+                     "but once they start together, %s.",
+        [OSCILLATES] = "The controller itself hunts: %s.",
+        [SATURATES] = "The throttle has run away to its limit, or has a cap that it cannot meet.",
+    };
+    printf("Verdict: %s\n", verdict_names[judgement->verdict]);
+    print_wrapped(2, accounts[judgement->verdict], describe_swing(judgement).text);
+    if (judgement->in_step_unthrottled)
+        print_wrapped(2, "They would stay in step with no throttle too, as their periods are so "
+                         "alike. If real iterations vary, set fleet.jitter.");
+    if (!judgement->figures[RUN_RANDOM].settled || !judgement->figures[RUN_ALIGNED].settled)
+        print_wrapped(
+            2, "The order was still drifting after %s; a longer run.duration would be surer.",
+            label_duration(judgement->settings.run.duration).text);
+}
+
+static void print_row(const Judgement *judgement, const char *title, size_t offset,
+                      const char *unit, double limit)
+{
+    bool broken = false;
+    double values[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+        values[run] = *(const double *)((const char *)&judgement->figures[run] + offset);
+        broken |= run != RUN_UNTHROTTLED && values[run] > limit;
+    }
+    if (isnan(values[RUN_RANDOM]))
+        return;
+    printf("  %-24s", title);
+    for (int run = 0; run < RUNS; run++)
+        printf("%12s", label_brief(values[run] * (*unit == '%' ? 100 : 1), unit).text);
+    if (isfinite(limit))
+        printf("%11s%s", label_brief(limit, unit).text, broken ? " broken" : "");
+    putchar('\n');
+}
+
+static void print_figures(const Judgement *judgement)
+{
+    const LimitSettings *limits = &judgement->settings.limits;
+    char swing[80], ramp[80], band[128];
+    snprintf(swing, sizeof swing, "Peak to peak in %s", label_brief(limits->window, "s").text);
+    snprintf(ramp, sizeof ramp, "Ramp over %s", label_brief(limits->ramp_time, "s").text);
+    snprintf(band, sizeof band, "RMS, %s to %s", label_brief(limits->band.values[0], "").text,
+             label_brief(limits->band.values[1], "Hz").text);
+    printf("\n%26s%12s%12s%12s\n", "", "independent", "random", "common");
+    printf("%-26s%12s%12s%12s%s\n", "Power", "jobs", "start", "start",
+           limits_are_set(limits) ? "      limit" : "");
+    print_row(judgement, "Mean", offsetof(Figures, power_mean), "W", INFINITY);
+    print_row(judgement, "Peak", offsetof(Figures, power_peak), "W", INFINITY);
+    print_row(judgement, "Time over the cap", offsetof(Figures, time_over_cap), "%", INFINITY);
+    print_row(judgement, "Swing, RMS", offsetof(Figures, power_std), "W", INFINITY);
+    print_row(judgement, "Amplification", offsetof(Figures, amplification), "", INFINITY);
+    print_row(judgement, swing, offsetof(Figures, measures.swing), "W", limits->swing);
+    print_row(judgement, ramp, offsetof(Figures, measures.ramp), "W/s", limits->ramp);
+    print_row(judgement, band, offsetof(Figures, measures.band_rms), "W", limits->band_rms);
+    print_row(judgement, "Throughput", offsetof(Figures, throughput), "%", INFINITY);
+    printf("\nLimits: %s\n", !limits_are_set(limits) ? "none are set; see 'capsync keys limits'"
+                             : judgement->limits_met ? "met"
+                                                     : "not met");
+}
+
+static void print_theory(const Leeway *margins)
+{
+    const char *source = margins->is_rough ? "By theory, which is rough here" : "By theory";
+    char delay[96] = "";
+    if (margins->theory_gain > 1 && isfinite(margins->theory_delay))
+        snprintf(delay, sizeof delay, ", or some swing with %s more delay",
+                 label_brief(margins->theory_delay, "s").text);
+    if (margins->cap_is_idle)
+        print_wrapped(2, "The mean power is under the cap, so only peaks and jobs that are already "
+                         "in step are throttled.");
+    else if (isinf(margins->critical_gain))
+        print_wrapped(2, "%s, no gain locks a scattered fleet.", source);
+    else if (!isnan(margins->critical_gain))
+        print_wrapped(2, "%s, a swing at %s starts to grow at %s times the gain (%s, from %s)%s.",
+                      source, label_brief(margins->critical_frequency, "Hz").text,
+                      label_brief(margins->theory_gain, "").text,
+                      label_brief(margins->critical_gain, "").text,
+                      label_brief(margins->gain, "").text, delay);
+}
+
+static void print_margins(const Leeway *margins)
+{
+    if (isnan(margins->critical_gain) && isnan(margins->simulated_delay))
+        return;
+    puts("\nMargins");
+    print_theory(margins);
+    static const char *const outcomes[] = {"is no longer scattered at", "stays scattered up to"};
+    if (!isnan(margins->simulated_gain))
+        print_wrapped(2, "In simulation it %s %s times the gain.",
+                      outcomes[!!isinf(margins->simulated_gain)],
+                      label_brief(margins->last_gain, "").text);
+    if (!isnan(margins->simulated_delay))
+        print_wrapped(2, "It %s %s more delay.", outcomes[!!isinf(margins->simulated_delay)],
+                      label_brief(margins->last_delay, "s").text);
+}
+
+static void print_remedy(const Remedy *remedy)
+{
+    /* Adding 0 turns a negative zero into a plain one. */
+    printf("  %-14s throughput %+.1f%%, energy %+.1f%%; swing %s, peak %s\n   ", remedy->name,
+           round(-1000 * remedy->throughput_cost) / 10 + 0,
+           round(1000 * remedy->energy_cost) / 10 + 0,
+           label_brief(remedy->figures.power_std, "W").text,
+           label_brief(remedy->figures.power_peak, "W").text);
+    for (size_t i = 0; i < remedy->changes.count; i++) {
+        const Change *change = &remedy->changes.items[i];
+        char assignment[sizeof *change + 2];
+        snprintf(assignment, sizeof assignment, "%s=%s", change->key, change->value);
+        fputs(" --set ", stdout);
+        print_shell_word(assignment);
+    }
+    putchar('\n');
+}
+
+static void print_remedies(const Assessment *assessment)
+{
+    const Remedy *remedies = assessment->remedies, *end = remedies + REMEDIES;
+    Phrase useless = {""}, over_limit = {""};
+    size_t found = 0;
+    if (!remedies->tried)
+        return;
+    for (const Remedy *remedy = remedies; remedy < end; remedy++) {
+        found += remedy->found;
+        if (remedy->tried && !remedy->found)
+            phrase_append(remedy->scatters ? &over_limit : &useless, remedy->name);
+    }
+    if (found)
+        printf("\nRemedies, each simulated from both starts%s\n",
+               limits_are_set(&assessment->judgement.settings.limits) ? " and within the limits"
+                                                                      : "");
+    else
+        puts("\nRemedies: none found");
+    for (const Remedy *remedy = remedies; remedy < end; remedy++)
+        if (remedy->found)
+            print_remedy(remedy);
+    if (over_limit.text[0])
+        print_wrapped(2, "Scattered, but over a limit: %s.", over_limit.text);
+    if (useless.text[0])
+        print_wrapped(2, "No help alone: %s.", useless.text);
+}
+
+void print_assessment(const Assessment *assessment)
+{
+    print_verdict(&assessment->judgement);
+    print_figures(&assessment->judgement);
+    print_margins(&assessment->margins);
+    print_remedies(assessment);
+}

@@ -1,0 +1,13 @@
+/* Text for people, on standard output. */
+#pragma once
+
+#include "base/number.h"
+
+/* Prints a paragraph in lines of 80 columns, each indented so far. */
+void print_wrapped(int indent, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Prints a word so that a shell reads it back as it is. */
+void print_shell_word(const char *word);
+
+/* Three digits and a unit; "-" for NaN. */
+Label label_brief(double value, const char *symbol);

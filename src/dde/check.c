@@ -1,0 +1,121 @@
+#include "dde/check.h"
+
+#include "control/steady.h"
+#include "dde/plan.h"
+#include "dde/variables.h"
+#include "signal/limits.h"
+
+#define MAX_BINS 1e11
+#define MAX_SEGMENT 1e8
+
+static bool check_dimmer(const Settings *settings, Error *error)
+{
+    const DimmerSettings *dimmer = &settings->dimmer;
+    if (settings->throttle.law != LAW_DIMMER)
+        return true;
+    if (settings->sensor.poll == 0)
+        return REFUSE(error, "the dimmer acts at each poll, so sensor.poll must be above 0");
+    if (dimmer->release > dimmer->trigger)
+        return REFUSE(error, "dimmer.release (%g) must not be above dimmer.trigger (%g)",
+                      dimmer->release, dimmer->trigger);
+    return isinf(dimmer->outage_at) || dimmer->outage_at < settings->run.duration ||
+           REFUSE(error, "dimmer.outage_at (%s) is after the end of the run (%s)",
+                  label_value(dimmer->outage_at, "s").text,
+                  label_value(settings->run.duration, "s").text);
+}
+
+static bool check_network(const Point *point, Error *error)
+{
+    const BackgroundSettings *background = &point->settings.background;
+    if (point->site->roots > 1 && (background->power > 0 || background->file))
+        return REFUSE(error,
+                      "the background adds to the root domain, and there are %zu; give them "
+                      "one parent",
+                      point->site->roots);
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings settings = controller_settings(point, i);
+        if (!check_dimmer(&settings, error))
+            return point->site->count > 0 &&
+                   WITHIN(error, "domains.%s", point->site->domains[i].row->name);
+    }
+    return true;
+}
+
+static bool check_limits(const Settings *settings, Error *error)
+{
+    const NumberList *band = &settings->limits.band;
+    const double measured = settings->run.duration - settings->run.transient;
+    if (!limits_check(&settings->limits, settings->record.power_interval, measured,
+                      "lower record.power_interval", error))
+        return false;
+    if (band->count == 0)
+        return true;
+    /* A Hann window smears a line over two bins each way. */
+    const double finest = band->values[0] > 0 ? band->values[0] : band->values[1];
+    const bool segment_binds = settings->record.segment <= measured;
+    return lesser(settings->record.segment, measured) * finest >= 2 * (1 - 1e-9) ||
+           REFUSE(error, "to resolve the %s of limits.band, %s must be at least %s",
+                  label_value(finest, "Hz").text,
+                  segment_binds ? "record.segment" : "the time after run.transient",
+                  label_value(2 / finest, "s").text);
+}
+
+bool dde_check(const Point *point, Error *error)
+{
+    const Settings *settings = &point->settings;
+    if (!point->roster && isinf(settings->fleet.cutoff))
+        return REFUSE(error, "the dde model needs a fleet.cutoff, or some rates could be negative");
+    if (isfinite(settings->kick.at) && settings->kick.at > settings->run.duration)
+        return REFUSE(error, "kick.at (%s) is after the end of the run (%s)",
+                      label_value(settings->kick.at, "s").text,
+                      label_value(settings->run.duration, "s").text);
+    if (power_bins(settings) < 1 || power_bins(settings) > MAX_BINS)
+        return REFUSE(error, "run.duration must be from 1 to %g times record.power_interval",
+                      MAX_BINS);
+    if (segment_size(settings) < 4 || segment_size(settings) > MAX_SEGMENT)
+        return REFUSE(error, "record.segment must be from 4 to %g times record.power_interval",
+                      MAX_SEGMENT);
+    return check_sampling(settings, error) && check_network(point, error) &&
+           check_limits(settings, error) && plan_check(point, error);
+}
+
+bool cap_is_beyond_reach(const Network *network, const Controller *controller)
+{
+    const Feed *feed = &controller->feed;
+    return controller->throttle.is_cap &&
+           feed_watts(feed, steady_load(network, feed)) > controller->cap &&
+           least_power(network, controller) > controller->cap * (1 + 1e-9);
+}
+
+static void warn_of_cap(const Point *point, const Network *network, size_t index,
+                        Warnings *warnings)
+{
+    const Controller *controller = &network->controllers[index];
+    const char *remedy = controller->cap <= controller->feed.supply.base
+                             ? "it is exceeded even with no job computing"
+                         : controller->throttle.draw.exponent == 0
+                             ? "with a throttle.power_exponent of 0, slowing saves no power"
+                             : "raise it, or throttle.max_slowdown";
+    const bool named = point->site->count > 0;
+    warnings_add(warnings, "the cap of %s%s%s%s cannot be met: the mean power is %s at least; %s",
+                 label_value(controller->cap, "W").text, named ? " on '" : "",
+                 named ? point->site->names[index] : "", named ? "'" : "",
+                 label_value(least_power(network, controller), "W").text, remedy);
+}
+
+bool dde_advise(const Point *point, Warnings *warnings, Error *error)
+{
+    enum { MOST_TOLD = 3 };
+    if (point->site->count == 0 && isinf(point->settings.throttle.cap))
+        return true;
+    Network network;
+    const bool ok = network_build(&network, point, error);
+    size_t unmet = 0;
+    for (size_t i = 0; ok && i < network.controller_count; i++)
+        if (cap_is_beyond_reach(&network, &network.controllers[i]) && unmet++ < MOST_TOLD)
+            warn_of_cap(point, &network, i, warnings);
+    if (unmet > MOST_TOLD)
+        warnings_add(warnings, "nor can the caps of %zu more domains", unmet - MOST_TOLD);
+    network_free(&network);
+    return ok;
+}

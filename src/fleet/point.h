@@ -1,0 +1,39 @@
+/* One point of a sweep: its settings, and the inputs that all points share. */
+#pragma once
+
+#include "base/curve.h"
+#include "fleet/site.h"
+
+typedef struct {
+    const Key *key;
+    Quantity value;
+} Override;
+
+typedef struct {
+    Settings settings;
+    const Roster *roster; /* NULL without a fleet file */
+    const Site *site;     /* empty without domains */
+    const Curve *background;
+    double gain_in_critical; /* the gain's multiple of Kc, until it is resolved; else NaN */
+    size_t override_count;
+    Override overrides[MAX_SWEEP_AXES]; /* the swept keys of domains */
+} Point;
+
+/* Stores a key's value, or a list's `items`, in SI units. `period` is what T stands for. */
+void point_store(const Point *point, const Key *key, Quantity value, const Quantity *items,
+                 double period, Settings *settings);
+
+/* A point has one controller for each domain, or one for the whole fleet. */
+static inline size_t point_controllers(const Point *point)
+{
+    return max_size(point->site->count, 1);
+}
+
+/* The point's settings, with the keys that a controller's domain sets in place. */
+Settings controller_settings(const Point *point, size_t controller);
+
+/* The next controller whose settings may differ from this one's, for checks that must be quick. */
+size_t next_unlike_controller(const Point *point, size_t controller);
+
+/* The power of background.file, scaled, between two times of the run. */
+double background_from_file(const Point *point, double from, double until);

@@ -1,0 +1,161 @@
+#include "fleet/site.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+    Site *site;
+    const Scenario *scenario;
+    size_t parent_row[MAX_DOMAIN_ROWS];
+    size_t copies[MAX_DOMAIN_ROWS], made[MAX_DOMAIN_ROWS];
+} Builder;
+
+static bool find_parents(Builder *builder, Error *error)
+{
+    const Scenario *scenario = builder->scenario;
+    for (size_t i = 0; i < scenario->domain_count; i++) {
+        const DomainRow *row = scenario->domains[i];
+        const DomainRow *parent =
+            row->parent[0] ? domains_find(scenario, row->parent, error) : NULL;
+        if (row->parent[0] && !parent)
+            return WITHIN(error, "domains.%s.parent", row->name);
+        builder->parent_row[i] = NO_DOMAIN;
+        for (size_t k = 0; k < scenario->domain_count; k++)
+            if (scenario->domains[k] == parent)
+                builder->parent_row[i] = k;
+    }
+    return true;
+}
+
+static bool refuse_cycle(const Builder *builder, size_t member, Error *error)
+{
+    DomainRow *const *rows = builder->scenario->domains;
+    Phrase ring = {""};
+    size_t row = member;
+    do {
+        const size_t used = strlen(ring.text);
+        snprintf(ring.text + used, sizeof ring.text - used, "%s -> ", rows[row]->name);
+    } while ((row = builder->parent_row[row]) != member);
+    return REFUSE(error, "domains: the parents form a cycle, %s%s; they must lead up to a root",
+                  ring.text, rows[member]->name);
+}
+
+static bool count_copies(Builder *builder, Error *error)
+{
+    const Scenario *scenario = builder->scenario;
+    double total = 0;
+    for (size_t i = 0; i < scenario->domain_count; i++) {
+        double copies = 1;
+        for (size_t row = i, depth = 0; row != NO_DOMAIN; row = builder->parent_row[row]) {
+            if (depth++ > scenario->domain_count)
+                return refuse_cycle(builder, row, error);
+            copies *= (double)scenario->domains[row]->count;
+        }
+        builder->copies[i] = (size_t)lesser(copies, MAX_DOMAINS);
+        total += copies;
+    }
+    builder->site->count = (size_t)lesser(total, MAX_DOMAINS);
+    return total <= MAX_DOMAINS ||
+           REFUSE(error, "domains: the counts make %.4g domains; the limit is %d", total,
+                  MAX_DOMAINS);
+}
+
+/* Appends every copy of the rows below `parent_row`, each followed by its own subtree. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
+static size_t plant(Builder *builder, size_t parent_row, size_t parent, size_t next)
+{
+    Site *site = builder->site;
+    for (size_t i = 0; i < builder->scenario->domain_count; i++) {
+        const DomainRow *row = builder->scenario->domains[i];
+        for (size_t copy = 0; builder->parent_row[i] == parent_row && copy < row->count; copy++) {
+            const size_t index = next;
+            Domain *domain = &site->domains[index];
+            *domain = (Domain){.row = row, .parent = parent};
+            snprintf(domain->name, sizeof domain->name, builder->copies[i] > 1 ? "%s-%u" : "%s",
+                     row->name, (unsigned)(uint16_t)++builder->made[i]);
+            site->names[index] = domain->name;
+            site->roots += parent == NO_DOMAIN;
+            next = domain->end = plant(builder, i, index, index + 1);
+            if (site_is_leaf(site, index))
+                site->leaves[site->leaf_count++] = index;
+        }
+    }
+    return next;
+}
+
+static bool check_names_differ(const Site *site, const Scenario *scenario, Error *error)
+{
+    for (const Domain *domain = site->domains; domain < site->domains + site->count; domain++)
+        for (size_t i = 0; i < scenario->domain_count; i++)
+            if (scenario->domains[i] != domain->row &&
+                strcasecmp(scenario->domains[i]->name, domain->name) == 0)
+                return REFUSE(error, "domains: '%s' is also the name of a copy of '%s'",
+                              domain->name, domain->row->name);
+    return true;
+}
+
+static bool answers_to(const Domain *domain, const char *name)
+{
+    return !*name || strcasecmp(name, domain->name) == 0 ||
+           strcasecmp(name, domain->row->name) == 0;
+}
+
+static bool refuse_name(const Site *site, const Scenario *scenario, const char *name, Error *error)
+{
+    for (size_t i = 0; i < site->count; i++)
+        if (answers_to(&site->domains[i], name))
+            return REFUSE(error, "the domain '%s' has others below it; a job sits in a leaf", name);
+    domains_find(scenario, name, error);
+    return false;
+}
+
+/* A name that several leaves answer to, as all do to a blank, deals its jobs out in turn. */
+static bool seat_jobs(Site *site, const Scenario *scenario, const Roster *roster, Error *error)
+{
+    size_t *turns = calloc(roster->domain_count, sizeof *turns);
+    site->seats = calloc(roster->jobs, sizeof *site->seats);
+    bool ok = (turns && site->seats) || OUT_OF_MEMORY(error);
+    for (size_t job = 0; ok && job < roster->jobs; job++) {
+        const size_t number = (size_t)roster->columns[COLUMN_DOMAIN][job];
+        const NamedDomain *named = &roster->domains[number];
+        size_t tried = 0, leaf;
+        do
+            leaf = site->leaves[(turns[number] + tried) % site->leaf_count];
+        while (!answers_to(&site->domains[leaf], named->name) && ++tried < site->leaf_count);
+        if (tried == site->leaf_count)
+            ok = refuse_name(site, scenario, named->name, error) ||
+                 WITHIN(error, "%s:%zu", ENTRY(scenario, fleet.file)->path, named->line);
+        /* With one leaf of that name, the search can stay where it is. */
+        turns[number] += tried + (strcasecmp(named->name, site->domains[leaf].name) != 0);
+        site->seats[job] = (uint16_t)leaf;
+    }
+    free(turns);
+    return ok;
+}
+
+bool site_build(Site *site, const Scenario *scenario, const Roster *roster, Error *error)
+{
+    *site = (Site){0};
+    if (scenario->domain_count == 0)
+        return true;
+    Builder builder = {site, scenario};
+    if (!find_parents(&builder, error) || !count_copies(&builder, error))
+        return false;
+    site->domains = calloc(site->count, sizeof *site->domains);
+    site->names = calloc(site->count, sizeof *site->names);
+    site->leaves = calloc(site->count, sizeof *site->leaves);
+    if (!site->domains || !site->names || !site->leaves)
+        return OUT_OF_MEMORY(error);
+    plant(&builder, NO_DOMAIN, NO_DOMAIN, 0);
+    return check_names_differ(site, scenario, error) &&
+           (!roster->columns[COLUMN_DOMAIN] || seat_jobs(site, scenario, roster, error));
+}
+
+void site_free(Site *site)
+{
+    free(site->domains);
+    free(site->names);
+    free(site->leaves);
+    free(site->seats);
+}

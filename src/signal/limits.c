@@ -1,0 +1,154 @@
+#include "signal/limits.h"
+
+#include "base/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define MAX_WINDOW_SAMPLES 1e8
+#define ROUNDING 1e-9
+
+/* The samples that may yet be a window's greatest, in a ring, oldest and greatest first. */
+typedef struct {
+    struct Candidate {
+        double value;
+        size_t number;
+    } * ring;
+    size_t room, head, tail;
+} Summit;
+
+struct LimitWatch {
+    size_t seen; /* since the last gap */
+    size_t window;
+    Summit high, low;
+    double ramp_time, ramp_steps;
+    double *recent;
+    size_t recent_room;
+    LimitMeasures measures;
+};
+
+LimitWatch *limit_watch_new(const LimitSettings *limits, double interval)
+{
+    LimitWatch *watch = calloc(1, sizeof *watch);
+    if (!watch)
+        return NULL;
+    watch->measures = (LimitMeasures){NAN, NAN, NAN};
+    if (isfinite(limits->window))
+        watch->window = (size_t)(limits->window / interval + ROUNDING) + 1;
+    if (isfinite(limits->ramp_time)) {
+        watch->ramp_time = limits->ramp_time;
+        watch->ramp_steps = limits->ramp_time / interval;
+    }
+    watch->high.room = watch->low.room = watch->window + 1;
+    watch->recent_room = (size_t)watch->ramp_steps + 2;
+    watch->high.ring = calloc(watch->high.room, sizeof *watch->high.ring);
+    watch->low.ring = calloc(watch->low.room, sizeof *watch->low.ring);
+    watch->recent = calloc(watch->recent_room, sizeof *watch->recent);
+    if (watch->high.ring && watch->low.ring && watch->recent)
+        return watch;
+    limit_watch_free(watch);
+    return NULL;
+}
+
+void limit_watch_free(LimitWatch *watch)
+{
+    if (!watch)
+        return;
+    free(watch->high.ring);
+    free(watch->low.ring);
+    free(watch->recent);
+    free(watch);
+}
+
+/* Adds a sample, and returns the greatest of the last `window`. */
+static double summit_add(Summit *summit, double value, size_t number, size_t window)
+{
+    while (summit->tail > summit->head &&
+           summit->ring[(summit->tail - 1) % summit->room].value <= value)
+        summit->tail--;
+    summit->ring[summit->tail++ % summit->room] = (struct Candidate){value, number};
+    if (summit->ring[summit->head % summit->room].number + window <= number)
+        summit->head++;
+    return summit->ring[summit->head % summit->room].value;
+}
+
+static double sample_back(const LimitWatch *watch, size_t steps)
+{
+    return watch->recent[(watch->seen + watch->recent_room - steps) % watch->recent_room];
+}
+
+void limit_watch_add(LimitWatch *watch, double sample)
+{
+    if (isnan(sample)) {
+        watch->seen = watch->high.head = watch->high.tail = watch->low.head = watch->low.tail = 0;
+        return;
+    }
+    LimitMeasures *measures = &watch->measures;
+    if (watch->window > 0)
+        measures->swing =
+            fmax(measures->swing, summit_add(&watch->high, sample, watch->seen, watch->window) +
+                                      summit_add(&watch->low, -sample, watch->seen, watch->window));
+    watch->recent[watch->seen % watch->recent_room] = sample;
+    if (watch->ramp_time > 0 && (double)watch->seen >= watch->ramp_steps) {
+        const size_t whole = (size_t)watch->ramp_steps;
+        const double part = watch->ramp_steps - (double)whole;
+        const double then =
+            (1 - part) * sample_back(watch, whole) + part * sample_back(watch, whole + 1);
+        measures->ramp = fmax(measures->ramp, fabs(sample - then) / watch->ramp_time);
+    }
+    watch->seen++;
+}
+
+LimitMeasures limit_watch_read(const LimitWatch *watch)
+{
+    return watch->measures;
+}
+
+double limits_met(const LimitSettings *limits, LimitMeasures measures)
+{
+    const double pairs[][2] = {{limits->swing, measures.swing},
+                               {limits->ramp, measures.ramp},
+                               {limits->band_rms, measures.band_rms}};
+    double met = 1;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i][1] > pairs[i][0])
+            return 0;
+        if (isfinite(pairs[i][0]) && isnan(pairs[i][1]))
+            met = NAN;
+    }
+    return met;
+}
+
+static bool check_span(const char *name, double time, double interval, double span,
+                       const char *finer, Error *error)
+{
+    if (isinf(time))
+        return true;
+    if (time < interval * (1 - ROUNDING))
+        return REFUSE(error, "%s (%s) is shorter than the %s between samples of power; %s", name,
+                      label_value(time, "s").text, label_value(interval, "s").text, finer);
+    if (time + 2 * interval > span)
+        return REFUSE(error, "%s (%s) does not fit in the %s that are measured", name,
+                      label_value(time, "s").text, label_value(span, "s").text);
+    return time / interval <= MAX_WINDOW_SAMPLES ||
+           REFUSE(error, "%s spans over %g samples of power", name, MAX_WINDOW_SAMPLES);
+}
+
+bool limits_check(const LimitSettings *limits, double interval, double span, const char *finer,
+                  Error *error)
+{
+    const NumberList *band = &limits->band;
+    if (isfinite(limits->swing) && isinf(limits->window))
+        return REFUSE(error, "limits.swing needs a limits.window");
+    if (isfinite(limits->ramp) && isinf(limits->ramp_time))
+        return REFUSE(error, "limits.ramp needs a limits.ramp_time");
+    if ((isfinite(limits->band_rms) || band->count > 0) &&
+        (band->count != 2 || band->values[0] >= band->values[1]))
+        return REFUSE(error, "limits.band must be two rising frequencies, like [0.1 Hz, 2 Hz]");
+    if (band->count > 0 && band->values[1] * interval > 0.5 + ROUNDING)
+        return REFUSE(error, "limits.band reaches %s, which takes a sample of power every %s; %s",
+                      label_value(band->values[1], "Hz").text,
+                      label_value(0.5 / band->values[1], "s").text, finer);
+    return check_span("limits.window", limits->window, interval, span, finer, error) &&
+           check_span("limits.ramp_time", limits->ramp_time, interval, span, finer, error);
+}

@@ -1,0 +1,40 @@
+/* The measures that grid operators limit, taken from evenly spaced samples of power as they come.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "scenario/settings.h"
+
+#include <math.h>
+
+typedef struct {
+    double swing;    /* the greatest peak to peak within a window */
+    double ramp;     /* the fastest change over the ramp's time, a second */
+    double band_rms; /* from the spectrum */
+} LimitMeasures;
+
+typedef struct LimitWatch LimitWatch;
+
+/* NULL if memory is short. */
+LimitWatch *limit_watch_new(const LimitSettings *limits, double interval);
+void limit_watch_free(LimitWatch *watch);
+
+/* A NaN is a gap, which no window or ramp spans. */
+void limit_watch_add(LimitWatch *watch, double sample);
+
+/* The swing and the ramp, in the unit of the samples; NaN for what was not, or could not be,
+   measured. */
+LimitMeasures limit_watch_read(const LimitWatch *watch);
+
+/* 1 if every limit that is set is kept, 0 if one is broken, and NaN if one is unmeasured. */
+double limits_met(const LimitSettings *limits, LimitMeasures measures);
+
+static inline bool limits_are_set(const LimitSettings *limits)
+{
+    return isfinite(limits->swing) || isfinite(limits->ramp) || isfinite(limits->band_rms);
+}
+
+/* Refuses limits that samples of that interval, over that span, cannot measure. `finer` says how
+   to get a shorter interval. */
+bool limits_check(const LimitSettings *limits, double interval, double span, const char *finer,
+                  Error *error);
