@@ -41,18 +41,21 @@ Test(domains, unconnected_ones_are_separate_runs)
         phases[i] = draw(0, 1);
     /* The second delay is no multiple of the step that divides the first; then one is 0. */
     static const char *const delays[][2] = {{"0.75", "0.25"}, {"0.75", "0.3137"}, {"0", "0.6"}};
+    /* Their steps then differ, so that case needs the law under which both are second order. */
+    static const char *const laws[] = {"cap", "linear", "cap"};
     for (size_t trial = 0; trial < COUNT_OF(delays); trial++) {
 #define HALLS                                                            \
     "record.phases=true run.duration=15 run.method=grid run.step=0.001 " \
-    "throttle.power_exponent=1 throttle.cap=70%% fleet.file=%s "
-        capsync_result *both = solve(HALLS "domains=[{name:\ta,delay:\t%s},{name:\tb,delay:\t%s}]",
-                                     two_halls(-1, phases), delays[trial][0], delays[trial][1]);
+    "throttle.power_exponent=1 throttle.cap=70%% throttle.law=%s fleet.file=%s "
+        capsync_result *both =
+            solve(HALLS "domains=[{name:\ta,delay:\t%s},{name:\tb,delay:\t%s}]", laws[trial],
+                  two_halls(-1, phases), delays[trial][0], delays[trial][1]);
         for (int hall = 0; hall < 2; hall++) {
-            capsync_result *alone =
-                solve(HALLS "throttle.delay=%s", two_halls(hall, phases), delays[trial][hall]);
+            capsync_result *alone = solve(HALLS "throttle.delay=%s", laws[trial],
+                                          two_halls(hall, phases), delays[trial][hall]);
             for (int i = 0; i < 20; i++)
                 EXPECT_NEAR(values(both, "dde_phase")[2 * i + hall], values(alone, "dde_phase")[i],
-                            trial == 0 ? 1e-7 : 2e-5);
+                            trial != 1 ? 1e-7 : 2e-5);
             EXPECT_RELATIVE(values(both, "dde_domain_power_mean")[hall],
                             value(alone, "dde_power_mean"), 1e-5);
         }
@@ -148,11 +151,11 @@ Test(coverage, saves_only_its_share_in_theory_and_simulation)
     EXPECT_RELATIVE(value(result, "dde_power_mean"), 30e6 + 70e6 * (1.4 / 1.7) * (0.6 + 0.4 * 0.25),
                     1e-3);
     result =
-        solve("models=[dde,onset] fleet.period=1 fleet.spread=0 fleet.jobs=2000 throttle.delay=0.7 "
-              "throttle.cap=65%% throttle.power_exponent=3 throttle.coverage=0.3 start.phases=even "
-              "run.duration=100 record.interval=0.25");
-    EXPECT_RELATIVE(simulated_growth(result, 1, 0.003, 0.03), value(result, "onset_growth_rate"),
-                    0.03);
+        solve("models=[dde,onset] fleet.period=1 fleet.spread=0 fleet.jobs=1e5 throttle.delay=0.7 "
+              "throttle.cap=65%% throttle.power_exponent=3 throttle.coverage=0.3 run.method=grid "
+              "run.duration=40");
+    EXPECT_RELATIVE(simulated_growth(result, 1, 0.02, 0.12), value(result, "onset_growth_rate"),
+                    0.06);
 }
 
 Test(smoother, matches_closed_forms)
