@@ -17,3 +17,12 @@ add_test(NAME unit COMMAND unit_tests)
 # Without these, Criterion exits 0 on leaks and undefined behaviour.
 set_tests_properties(unit PROPERTIES ENVIRONMENT
                      "ASAN_OPTIONS=abort_on_error=1;UBSAN_OPTIONS=halt_on_error=1:abort_on_error=1")
+
+# It is always compiled, so that it is linted, but linked only for tests/fuzz/run.
+add_library(fuzz_target OBJECT fuzz/fuzz.c)
+target_link_libraries(fuzz_target PRIVATE capsync_core)
+if(CAPSYNC_FUZZ)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_target capsync_core ${shared_libraries})
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -156,9 +156,35 @@ def overhead() -> None:
               f"{1e6 * (large.megabytes - small.megabytes) / 200_000:.1f} bytes of memory a point")
 
 
+def write_log(rows: int) -> Path:
+    """As nvidia-smi writes it: four jobs of two GPUs each, read ten times a second."""
+    path, rng = Path(f"log-{rows}.csv"), np.random.default_rng(1)
+    with path.open("w") as file:
+        file.write("timestamp, index, power.draw.instant [W], utilization.gpu [%]\n")
+        for ticks in np.array_split(np.arange(rows // 8), 100):
+            phases = np.outer(ticks, np.repeat([0.051, 0.05, 0.031, 0.11], 2)) % 1
+            watts = np.where(phases < 0.7, 400, 100) + rng.normal(0, 5, phases.shape)
+            stamps = np.datetime_as_string(np.datetime64("2026-01-01", "ms") + 100 * ticks)
+            file.writelines(f"{stamp}, {gpu}, {power:.2f} W, 99 %\n"
+                            for text, powers in zip(stamps, watts.tolist())
+                            for stamp in [text.replace("-", "/").replace("T", " ")]
+                            for gpu, power in enumerate(powers))
+    return path
+
+
+def logs() -> None:
+    paths = [write_log(rows) for rows in (10 ** 6, 10 ** 7)]
+    costs = measure([["sh", "-c", f"exec {shlex.quote(CAPSYNC)} analyze {path} >out.txt 2>&1"]
+                     for path in paths])
+    for path, cost in zip(paths, costs):
+        size = path.stat().st_size / 1e6
+        print(f"- {path}, {size:.0f} MB: {cost.seconds:.2f} s, {size / cost.seconds:.0f} MB/s, "
+              f"{cost.megabytes:.0f} MB of memory")
+
+
 PARTS: dict[str, Callable[[], None]] = {
     "euler": against_euler, "scaling": scaling, "threads": threads, "onset": onset,
-    "overhead": overhead,
+    "overhead": overhead, "logs": logs,
 }
 
 

@@ -11,20 +11,27 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from . import point, style, sweeps, theory
-from .result import Result, Variable
+from . import logs, point, style, sweeps, theory
+from .result import Axis, Result, Variable
 
 FORMATS = (".png", ".pdf", ".svg")
 FAMILIES = ("direction", "harmonic")  # axes that make several curves, not a map
-DEFAULTS = ("dde_r", "averaged_r", "oa_r", "onset_gain_critical")
+MAX_NAMED_CURVES = 14  # so does an axis of up to this many names
+DEFAULTS = ("dde_r", "averaged_r", "oa_r", "onset_gain_critical", "device_mean_power")
 
 
 class Refusal(Exception):
     """The request cannot be drawn; the message says what to ask for."""
 
 
+def is_family(result: Result, axis: Axis) -> bool:
+    is_list = axis.is_text and axis.name not in result.sweep_axes
+    return axis.name in FAMILIES or (is_list and len(axis.values) <= MAX_NAMED_CURVES)
+
+
 def draw_curves(result: Result, variable: Variable) -> Figure:
-    families = [axis for axis in variable.axes if axis.name in FAMILIES]
+    families = [axis for axis in variable.axes if is_family(result, axis)]
+    families.sort(key=lambda axis: axis.name not in FAMILIES)
     figure = sweeps.curves(variable, families[:len(variable.axes) - 1])
     axes = figure.axes[0]
     along = set(variable.axis_names) - set(FAMILIES)
@@ -76,6 +83,8 @@ def draw(result: Result, name: str) -> Figure:
         if len(result.axis(axis).values) == 1:
             result = result.narrowed(axis, 0)
 
+    if not name and "fleet_power_series" in result:
+        return logs.overview(result)
     variable = result[name or next(default for default in DEFAULTS if default in result)]
     if np.all(np.isnan(variable.values)):
         raise Refusal(f"{variable.name} has no values there yet; 'capsync show' says why")
@@ -85,7 +94,7 @@ def draw(result: Result, name: str) -> Figure:
         captions.append("one shard; merge the shards to see the sweep's axes")
     if np.any(np.isinf(variable.values)):
         captions.append("blank where infinite")
-    others = [axis for axis in variable.axes if axis.name not in FAMILIES]
+    others = [axis for axis in variable.axes if not is_family(result, axis)]
     if not name and variable.name == "dde_r" and variable.axis_names == ["harmonic"]:
         figure = point.overview(result)
     elif not name and not others and "averaged_r_series" in result:

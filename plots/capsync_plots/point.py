@@ -14,15 +14,15 @@ CLOSE_UP_SAMPLES = 200
 MAX_CURVES = 6
 
 
-def draw_power(axes: Axes, power: Variable, first: int = 0) -> None:
-    time = power.axes[0].values
-    watts = power.values[first:] / style.scale_of(power)[0]
+def draw_power(axes: Axes, power: Variable, first: int = 0, end: int | None = None) -> None:
+    time = power.axes[0].values[first:end]
+    watts = power.values[first:end] / style.scale_of(power)[0]
     if len(watts) <= 10 * CLOSE_UP_SAMPLES:
-        axes.plot(time[first:], watts, linewidth=1.2 if len(watts) <= CLOSE_UP_SAMPLES else 0.5)
+        axes.plot(time, watts, linewidth=1.2 if len(watts) <= CLOSE_UP_SAMPLES else 0.5)
     else:  # too dense for a line, so draw the band that it would fill
         starts = np.arange(0, len(watts), max(len(watts) // 600, CLOSE_UP_SAMPLES // 4))
-        axes.fill_between(time[first:][starts], np.minimum.reduceat(watts, starts),
-                          np.maximum.reduceat(watts, starts), color=style.COLOURS[0], linewidth=0.6)
+        axes.fill_between(time[starts], np.fmin.reduceat(watts, starts),
+                          np.fmax.reduceat(watts, starts), color=style.COLOURS[0], linewidth=0.6)
     axes.set(xlabel="time (s)", ylabel=style.label(power))
     axes.margins(x=0)
 
@@ -36,6 +36,11 @@ def draw_order_series(axes: Axes, order: Variable, floor: float | None = None) -
         axes.axhline(floor, color=style.GREY, linestyle=":", linewidth=1, label="chance")
     axes.set(xlabel="time (s)", ylabel="order parameter", ylim=(0, 1.02))
     axes.margins(x=0)
+
+
+def key_above(axes: Axes) -> None:
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncol=MAX_CURVES + 2, borderaxespad=0,
+                columnspacing=1, handlelength=1.2, handletextpad=0.4)
 
 
 def draw_order_means(axes: Axes, order: Variable) -> None:
@@ -69,8 +74,7 @@ def overview(result: Result) -> Figure:
             averaged = result["averaged_r_series"].pick("harmonic", 0)
             order.plot(averaged.axes[0].values, averaged.values, "k--", linewidth=1, zorder=10,
                        label="averaged $r_1$")
-        order.legend(loc="lower left", bbox_to_anchor=(0, 1), ncol=MAX_CURVES + 2, borderaxespad=0,
-                     columnspacing=1, handlelength=1.2, handletextpad=0.4)
+        key_above(order)
     else:
         draw_order_means(order, result["dde_r"])
     if has_spectrum:

@@ -78,7 +78,7 @@ def label(item: Axis | Variable, name: str = "") -> str:
 def coordinate(axis: Axis, index: int) -> str:
     """One place on an axis, as in "delay = 0.75 T"."""
     if axis.is_text:
-        return f"{name_of(axis)} = {axis.values[index]}"
+        return f"{name_of(axis)} = {axis.values[index]}".replace("$", r"\$")
     factor, unit = scale_of(axis)
     return f"{name_of(axis)} = {axis.values[index] / factor:.6g} {unit}".rstrip()
 
@@ -110,5 +110,9 @@ def dress(axes: Axes, side: str, axis: Axis) -> None:
     if is_logarithmic(axis):
         axes.set(**{f"{side}scale": "log"})
     elif is_categorical(axis) or (axis.values.dtype.kind == "i" and len(axis.values) <= 10):
-        words = [str(value).replace("inf", "none") for value in axis.values]
-        axes.set(**{f"{side}ticks": positions(axis), f"{side}ticklabels": words})
+        every = -(-len(axis.values) // 32)
+        words = [str(value).replace("$", r"\$") if axis.is_text else str(value).replace("inf", "none")
+                 for value in axis.values[::every]]
+        axes.set(**{f"{side}ticks": positions(axis)[::every], f"{side}ticklabels": words})
+        if side == "x" and sum(map(len, words)) > 50:
+            axes.tick_params("x", labelrotation=90)

@@ -25,7 +25,7 @@ def draw_curve(axes: Axes, variable: Variable, factor: float = 1, **look: Any) -
     """A variable of one axis, with error bars if it is an average."""
     x = style.positions(variable.axes[0])
     order = np.argsort(x)
-    if variable.axes[0].name == "point":  # a shard's neighbours are unrelated
+    if variable.axes[0].name in ("point", "device", "domain", "pair"):  # neighbours are unrelated
         look["linestyle"] = ""
     elif len(x) > 80:
         look["marker"] = ""

@@ -4,6 +4,8 @@
 #include "assess/remedies.h"
 #include "assess/setup.h"
 
+enum { FEW_PERIODS = 400 };
+
 bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Error *error)
 {
     *assessment = (Assessment){0};
@@ -11,6 +13,15 @@ bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Err
     if (!scenario_read_inputs(scenario, error) ||
         !judge(&assessment->judgement, scenario, threads, error))
         return false;
+    const Settings *settings = &assessment->judgement.settings;
+    const double periods = settings->run.duration / settings->fleet.period;
+    if (periods < FEW_PERIODS)
+        warnings_add(
+            &assessment->warnings,
+            "only %.0f periods were simulated, as %s; jobs may take longer to lock or to part",
+            periods,
+            scenario_states(scenario, KEY(run.duration)) ? "run.duration says"
+                                                         : "background.file ends then");
     const Warnings *own = &assessment->judgement.study->warnings;
     for (size_t i = 0; i < own->count; i++)
         warnings_add(&assessment->warnings, "%s", own->lines[i]);

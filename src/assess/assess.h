@@ -18,7 +18,7 @@ enum { REMEDIES = 6 };
 
 typedef struct {
     /* From the onset model; NaN where that does not apply. */
-    double gain, critical_gain, critical_frequency, theory_gain, theory_delay;
+    double critical_gain, critical_frequency, theory_gain, theory_delay;
     bool is_rough, cap_is_idle;
     /* For a scattered fleet: the least factor on the gain, and the least added delay, that was seen
        to end that. INFINITY if none did, up to the last tried. Otherwise NaN. */

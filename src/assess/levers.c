@@ -28,15 +28,6 @@ static Label shifted(const Study *study, const Key *key, Quantity value, Shift s
     return label;
 }
 
-/* A key that every domain sets for itself is in use only by the letter. */
-static bool is_inherited(const Scenario *scenario, const Key *key)
-{
-    for (size_t i = 0; i < scenario->domain_count; i++)
-        if (!scenario_states(scenario, domain_key_for(scenario->domains[i], key)))
-            return true;
-    return scenario->domain_count == 0;
-}
-
 static void shift_everywhere(Changes *changes, const Study *study, const Key *base, Shift shift)
 {
     const Scenario *scenario = study->scenario;
@@ -46,7 +37,6 @@ static void shift_everywhere(Changes *changes, const Study *study, const Key *ba
             continue;
         const Entry *entry = scenario_entry(scenario, key);
         if (!entry->in_use || isinf(entry->value.number) ||
-            (key == base && !is_inherited(scenario, key)) ||
             (entry->value.number == 0 && shift.periods == 0))
             continue;
         Phrase items = {""};
@@ -58,40 +48,55 @@ static void shift_everywhere(Changes *changes, const Study *study, const Key *ba
     }
 }
 
-void scale_delay(Changes *changes, const Study *study, double amount)
+void scale_delay(Changes *changes, const Judgement *now, double amount)
 {
-    shift_everywhere(changes, study, KEY(throttle.delay), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){amount, 0});
 }
 
-void scale_loop(Changes *changes, const Study *study, double amount)
+void scale_loop(Changes *changes, const Judgement *now, double amount)
 {
-    shift_everywhere(changes, study, KEY(sensor.lags), (Shift){amount, 0});
-    shift_everywhere(changes, study, KEY(sensor.window), (Shift){amount, 0});
-    shift_everywhere(changes, study, KEY(sensor.poll), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(sensor.lags), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(sensor.window), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(sensor.poll), (Shift){amount, 0});
     if (changes->count > 0)
-        scale_delay(changes, study, amount);
+        scale_delay(changes, now, amount);
 }
 
-void add_delay(Changes *changes, const Study *study, double amount)
+void add_delay(Changes *changes, const Judgement *now, double amount)
 {
-    shift_everywhere(changes, study, KEY(throttle.delay), (Shift){1, amount});
+    shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){1, amount});
 }
 
-void scale_gain(Changes *changes, const Study *study, double amount)
+void scale_gain(Changes *changes, const Judgement *now, double amount)
 {
-    shift_everywhere(changes, study, KEY(throttle.gain), (Shift){amount, 0});
-    shift_everywhere(changes, study, KEY(throttle.band), (Shift){1 / amount, 0});
-    shift_everywhere(changes, study, KEY(dimmer.step), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(throttle.gain), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(throttle.band), (Shift){1 / amount, 0});
+    shift_everywhere(changes, now->study, KEY(dimmer.step), (Shift){amount, 0});
 }
 
-void scale_cap(Changes *changes, const Study *study, double amount)
+/* Only where it saturates. */
+void scale_cap(Changes *changes, const Judgement *now, double amount)
 {
-    shift_everywhere(changes, study, KEY(throttle.cap), (Shift){amount, 0});
+    const Scenario *scenario = now->study->scenario;
+    const Site *site = &now->study->site;
+    if (site->count == 0)
+        shift_everywhere(changes, now->study, KEY(throttle.cap), (Shift){amount, 0});
+    for (size_t row = 0; row < scenario->domain_count; row++) {
+        bool is_at_fault = false;
+        for (size_t i = 0; i < site->count; i++)
+            is_at_fault |= now->is_saturated[i] && site->domains[i].row == scenario->domains[row];
+        const Key *own = domain_key_for(scenario->domains[row], KEY(throttle.cap));
+        const Quantity cap =
+            scenario_entry(scenario, scenario_states(scenario, own) ? own : own->base)->value;
+        if (is_at_fault && isfinite(cap.number))
+            changes_add(changes, own->name, "%s",
+                        shifted(now->study, own, cap, (Shift){amount, 0}).text);
+    }
 }
 
-void set_detuning(Changes *changes, const Study *study, double amount)
+void set_detuning(Changes *changes, const Judgement *now, double amount)
 {
-    const ScatterSettings *scatter = &study->first.settings.scatter;
+    const ScatterSettings *scatter = &now->settings.scatter;
     if (amount <= scatter->detune)
         return;
     if (isfinite(scatter->timetable))
@@ -99,19 +104,19 @@ void set_detuning(Changes *changes, const Study *study, double amount)
     changes_add(changes, "scatter.detune", "%s", number_rounded(amount, 3).text);
 }
 
-void set_timetable(Changes *changes, const Study *study, double amount)
+void set_timetable(Changes *changes, const Judgement *now, double amount)
 {
-    if (study->first.settings.scatter.detune > 0)
+    if (now->settings.scatter.detune > 0)
         changes_add(changes, "scatter.detune", "0");
     changes_add(changes, "scatter.timetable", "%s", number_rounded(amount, 3).text);
 }
 
-void set_floor(Changes *changes, const Study *study, double amount)
+void set_floor(Changes *changes, const Judgement *now, double amount)
 {
-    const SmootherSettings *smoother = &study->first.settings.smoother;
+    const SmootherSettings *smoother = &now->settings.smoother;
     if (amount <= smoother->floor)
         return;
     changes_add(changes, "smoother.floor", "%s", number_rounded(amount, 3).text);
-    if (!scenario_states(study->scenario, KEY(smoother.overhead)))
+    if (!scenario_states(now->study->scenario, KEY(smoother.overhead)))
         changes_add(changes, "smoother.overhead", "%s", USUAL_OVERHEAD);
 }

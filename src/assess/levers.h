@@ -1,10 +1,10 @@
-/* The changes that an assessment tries, as `--set` would make them. Each takes the study of the
+/* The changes that an assessment tries, as `--set` would make them. Each takes the judgement of the
    scenario as it stands, and changes a key wherever it is in use: in domains too. */
 #pragma once
 
-#include "assess/trial.h"
+#include "assess/verdict.h"
 
-typedef void Lever(Changes *changes, const Study *study, double amount);
+typedef void Lever(Changes *changes, const Judgement *now, double amount);
 
 Lever scale_delay; /* by that factor */
 Lever scale_loop;  /* the delay and the sensor's times */

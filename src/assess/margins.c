@@ -6,7 +6,7 @@
 static bool ask_theory(Leeway *margins, const Study *study, Error *error)
 {
     margins->critical_frequency = NAN;
-    margins->gain = margins->critical_gain = margins->theory_gain = margins->theory_delay = NAN;
+    margins->critical_gain = margins->theory_gain = margins->theory_delay = NAN;
     if (onset_model.objection(&study->first))
         return true;
     Changes changes = {0};
@@ -16,16 +16,17 @@ static bool ask_theory(Leeway *margins, const Study *study, Error *error)
     const bool ok = trial_run(&trial, study->scenario, &changes, 1, error);
     if (ok) {
         const unsigned cautions = (unsigned)trial_value(&trial, "onset_status");
-        const ThrottleSettings *throttle = &study->first.settings.throttle;
+
         margins->critical_gain = trial_value(&trial, "onset_gain_critical");
         margins->critical_frequency = trial_value(&trial, "onset_frequency");
         margins->theory_gain = trial_value(&trial, "onset_gain_margin");
         margins->theory_delay = trial_value(&trial, "onset_delay_margin");
-        margins->gain = throttle->law == LAW_CAP && isfinite(throttle->band)
-                            ? margins->critical_gain / margins->theory_gain
-                            : throttle->gain;
+
         margins->is_rough = cautions & (ONSET_FEW_JOBS | ONSET_ALIASED);
         margins->cap_is_idle = cautions & ONSET_IDLE;
+        if (margins->cap_is_idle) /* the theory leaves out the peaks, which are all that couples
+                                     them */
+            margins->critical_gain = margins->theory_gain = margins->theory_delay = NAN;
     }
     trial_free(&trial);
     changes_free(&changes);
@@ -39,7 +40,7 @@ static bool first_unsafe(const Judgement *now, const Scenario *scenario, Lever *
     bool ok = true, scattered = now->verdict == SCATTERED;
     *found = *last = NAN;
     for (; ok && scattered && *ladder != 0; ladder++) {
-        Changes changes = pull(lever, *ladder, now->study, scenario);
+        Changes changes = pull(lever, *ladder, now, scenario);
         ok = changes.count > 0 && stays_scattered(scenario, &changes, &scattered, NULL, error);
         if (changes.count == 0)
             error->fault = FAULT_INPUT; /* there is nothing to turn up */

@@ -24,14 +24,14 @@ static const struct {
     {"higher cap", raises, scale_cap},
 };
 
-Changes pull(Lever *lever, double amount, const Study *study, const Scenario *scenario)
+Changes pull(Lever *lever, double amount, const Judgement *now, const Scenario *scenario)
 {
     Changes changes = {0};
-    lever(&changes, study, amount);
+    lever(&changes, now, amount);
     if (changes.count > 0 && lever != scale_gain &&
         ENTRY(scenario, throttle.gain)->value.scale == SCALE_CRITICAL)
         changes_add(&changes, "throttle.gain", "%s",
-                    number_exact(study->first.settings.throttle.gain).text);
+                    number_exact(now->settings.throttle.gain).text);
     return changes;
 }
 
@@ -72,7 +72,7 @@ static bool climb(Remedy *remedy, Lever *lever, const double *ladder, const Judg
                   const Scenario *scenario, Error *error)
 {
     for (; lever && *ladder != 0 && !remedy->found; ladder++) {
-        Changes changes = pull(lever, *ladder, now->study, scenario);
+        Changes changes = pull(lever, *ladder, now, scenario);
         /* A setting that the model refuses is no remedy, and no failure either. */
         const bool ok = changes.count == 0 || confirm(remedy, now, scenario, &changes, error) ||
                         error->fault == FAULT_INPUT;

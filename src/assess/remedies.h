@@ -10,4 +10,4 @@ bool find_remedy(Assessment *assessment, const Scenario *scenario, size_t kind, 
 
 /* Moves a lever. A gain in Kc would move with it, so that is fixed at its present value too. The
    changes are empty if the lever has nothing to move. */
-Changes pull(Lever *lever, double amount, const Study *study, const Scenario *scenario);
+Changes pull(Lever *lever, double amount, const Judgement *now, const Scenario *scenario);

@@ -55,22 +55,48 @@ static bool cautions(const Trial *trial, unsigned bit)
     return (unsigned)trial_value(trial, "dde_status") & bit;
 }
 
-/* When slowing saves no power, as in the paper, a cap under the mean is the usual way to couple the
-   jobs, so only one that is exceeded at every instant counts. */
-static bool saturates(const Hearing *hearing, int which)
+static double of_controller(const Trial *trial, size_t index, const char *whole,
+                            const char *by_domain)
 {
-    const Network *network = &hearing->network;
-    for (const Controller *controller = network->controllers;
-         controller < network->controllers + network->controller_count; controller++)
-        if (cautions(&hearing->trials[which], DDE_CAP_UNMET) &&
-            (controller->throttle.draw.exponent > 0 ||
-             controller->cap <= controller->feed.supply.base) &&
-            cap_is_beyond_reach(network, controller))
-            return true;
-    return cautions(&hearing->trials[which], DDE_SATURATED);
+    return trial->study->site.count > 0 ? trial_values(trial, by_domain)[index]
+                                        : trial_value(trial, whole);
 }
 
-static Figures figures_of(const Trial *trial)
+/* When slowing saves no power, as in the paper, a cap under the mean is the usual way to couple the
+   jobs, so only one that is exceeded at every instant counts. */
+static bool is_saturated(const Hearing *hearing, int which, size_t index)
+{
+    const Trial *trial = &hearing->trials[which];
+    const Controller *controller = &hearing->network.controllers[index];
+    return throttle_sits_at_limit(
+               &controller->throttle,
+               of_controller(trial, index, "dde_throttle_mean", "dde_domain_throttle_mean")) ||
+           (cautions(trial, DDE_CAP_UNMET) &&
+            (controller->throttle.draw.exponent > 0 ||
+             controller->cap <= controller->feed.supply.base) &&
+            cap_is_beyond_reach(&hearing->network, controller));
+}
+
+static bool saturates(const Hearing *hearing, int which)
+{
+    for (size_t i = 0; i < hearing->network.controller_count; i++)
+        if (is_saturated(hearing, which, i))
+            return true;
+    return false;
+}
+
+static double cap_excess(const Network *network, const Trial *trial)
+{
+    double excess = 0;
+    for (size_t i = 0; i < network->controller_count; i++)
+        excess =
+            greater(excess, of_controller(trial, i, "dde_power_mean", "dde_domain_power_mean") /
+                                    network->controllers[i].cap -
+                                1);
+    return excess;
+}
+
+static Figures figures_of(const Network *network, const Trial *trial)
 {
     return (Figures){
         trial_value(trial, "dde_power_mean"),
@@ -79,6 +105,7 @@ static Figures figures_of(const Trial *trial)
         trial_value(trial, "dde_amplification"),
         trial_value(trial, "dde_throughput"),
         trial_value(trial, "dde_time_over_cap"),
+        cap_excess(network, trial),
         {trial_value(trial, "dde_swing"), trial_value(trial, "dde_ramp"),
          trial_value(trial, "dde_band_rms")},
         .meets_limits =
@@ -91,7 +118,7 @@ static void take_figures(const Hearing *hearing, Judgement *judgement)
 {
     for (int i = 0; i < RUNS; i++)
         if (hearing->trials[i].study)
-            judgement->figures[i] = figures_of(&hearing->trials[i]);
+            judgement->figures[i] = figures_of(&hearing->network, &hearing->trials[i]);
     judgement->settings = hearing->trials[RUN_RANDOM].study->first.settings;
     judgement->threshold = swing_threshold(&hearing->network.fleet, hearing->network.whole.jobs);
     judgement->limits_met =
@@ -120,6 +147,14 @@ static bool reach_verdict(Hearing *hearing, Judgement *judgement)
     judgement->harmonic = swing.harmonic;
     judgement->frequency = swing.frequency;
     judgement->order = swing.order;
+    const Site *site = &hearing->trials[RUN_RANDOM].study->site;
+    for (size_t i = 0; judgement->verdict == SATURATES && i < hearing->network.controller_count;
+         i++) {
+        judgement->is_saturated[i] =
+            is_saturated(hearing, RUN_RANDOM, i) || is_saturated(hearing, RUN_ALIGNED, i);
+        swing.domain =
+            judgement->is_saturated[i] && site->count > 0 ? site->names[i] : swing.domain;
+    }
     snprintf(judgement->domain, sizeof judgement->domain, "%s", swing.domain ? swing.domain : "");
     if (judgement->verdict != BISTABLE)
         return true;

@@ -12,6 +12,7 @@ enum { RUN_UNTHROTTLED, RUN_RANDOM, RUN_ALIGNED, RUNS };
 typedef struct {
     double power_mean, power_std, power_peak;
     double amplification, throughput, time_over_cap;
+    double cap_excess; /* of the mean power, as a share of the cap; the greatest of any domain */
     LimitMeasures measures;
     bool meets_limits, settled;
 } Figures;
@@ -29,7 +30,8 @@ typedef struct {
     double frequency, order;
     bool in_step_unthrottled; /* aligned jobs would not part with no throttle either */
 
-    Study *study; /* of the random start */
+    bool is_saturated[MAX_DOMAINS]; /* each controller, from either start */
+    Study *study;                   /* of the random start */
 } Judgement;
 
 /* Free the judgement even if this fails. */

@@ -6,6 +6,7 @@
 #include "base/numeral.h"
 #include "base/timestamp.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,19 +29,28 @@ static size_t count_numbers(const Rows *rows)
     return count;
 }
 
-/* Finds the first row of numbers, and the line of the row above it. A comma may be a decimal mark,
-   so the other delimiters come first. */
-static bool seek_numbers(Rows *rows, const char *text, size_t *header_line, Error *error)
+/* Finds the first row of data, and the header above it. That row may have a bad value, which must
+   not make it pass for the header. A comma may be a decimal mark, so other delimiters come first.
+ */
+static bool seek_numbers(Rows *rows, const char *text, size_t *header_line, size_t *first_line,
+                         Error *error)
 {
     for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
         rows_begin(rows, text, *delimiter);
-        *header_line = 0;
+        *header_line = *first_line = 0;
         RowState state;
         for (int i = 0; i < MAX_TITLE_ROWS && (state = rows_next(rows, error)) != ROW_END; i++) {
-            if (state == ROW_READ && count_numbers(rows) >= 2 &&
-                (*delimiter != ' ' || count_numbers(rows) == rows->count))
+            const size_t numbers = state == ROW_READ ? count_numbers(rows) : 0;
+            const bool is_data = numbers >= 2 && (*delimiter != ' ' || numbers == rows->count);
+            if (!*first_line && (is_data || (numbers > 0 && numeral_starts(rows->cells[0]) &&
+                                             (*header_line || rows->count == 2))))
+                *first_line = rows->line;
+            if (is_data)
                 return true;
-            *header_line = state == ROW_READ && rows->count >= 2 ? rows->line : 0;
+            if (state == ROW_READ && rows->count >= 2 && !numeral_starts(rows->cells[0])) {
+                *header_line = rows->line;
+                *first_line = 0;
+            }
         }
     }
     return REFUSE(error, "there are no rows with two numbers");
@@ -51,10 +61,11 @@ static bool find_column(Table *table, size_t which, Error *error)
     const Rows *rows = &table->rows;
     const CurveColumn *column = &table->columns[which];
     size_t found = 0;
-    for (size_t i = 0; i < rows->count; i++)
-        if ((which == X || i != table->cell[X]) &&
-            heading_mentions(rows->cells[i], column->words) && found++ == 0)
-            table->cell[which] = i;
+    for (const char *const *word = column->words; *word && !found; word++)
+        for (size_t i = 0; i < rows->count; i++)
+            if ((which == X || i != table->cell[X]) && strcasestr(rows->cells[i], *word) &&
+                found++ == 0)
+                table->cell[which] = i;
     if (rows->count == 2 && found != 1)
         table->cell[which] = which == X ? 0 : 1 - table->cell[X];
     else if (found != 1)
@@ -73,10 +84,9 @@ static bool find_column(Table *table, size_t which, Error *error)
 static bool read_header(Table *table, const char *text, Error *error)
 {
     Rows *rows = &table->rows;
-    size_t header_line;
-    if (!seek_numbers(rows, text, &header_line, error))
+    size_t header_line, first_line;
+    if (!seek_numbers(rows, text, &header_line, &first_line, error))
         return false;
-    const size_t first_line = rows->line;
     table->width = rows->count;
     if (!header_line && rows->count > 2)
         return REFUSE(error, "it has %zu columns and no header; name the %s and the %s",
@@ -108,6 +118,8 @@ static bool read_cell(Table *table, size_t which, const Curve *curve, double *va
     if (!numeral_parse(cell, table->decimal_mark, table->unit[which], column->measure, &quantity,
                        error))
         return WITHIN(error, "%s", column->words[0]);
+    if (column->measure.dimension == SECONDS)
+        quantity.number *= pow(10, epoch_exponent(quantity.number));
     *value = quantity.number / (quantity.scale == SCALE_PERCENT ? 100 : 1);
     return true;
 }

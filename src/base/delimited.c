@@ -128,8 +128,10 @@ RowState rows_next(Rows *rows, Error *error)
         rows->line = ++rows->lines_read;
         const char *start = skip_blanks(rows->next, rows->delimiter);
         /* "#7,1.5" is a row that happens to start with a name like that. */
-        const bool is_comment = start[0] == '#' && (start[1] < '0' || start[1] > '9');
-        if (is_comment) {
+        rows->is_comment = start[0] == '#' && (start[1] < '0' || start[1] > '9');
+        if (rows->is_comment)
+            rows->next = start + strspn(start, "#");
+        if (rows->is_comment && !rows->reads_comments) {
             skip_line(rows);
         } else if (!split_row(rows, error)) {
             skip_line(rows);

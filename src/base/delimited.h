@@ -12,10 +12,12 @@ enum { MAX_CELLS = 1024 };
 typedef struct {
     const char *next; /* the text still to read */
     char delimiter;
+    bool reads_comments; /* as rows, without their "#" */
     size_t lines_read;
 
     /* The current row. Cells are unquoted and trimmed, and empty ones at its end are dropped. */
     size_t line;
+    bool is_comment;
     size_t count;
     char *cells[MAX_CELLS];
 
@@ -28,7 +30,7 @@ typedef enum { ROW_READ, ROW_END, ROW_BROKEN } RowState;
 /* Starts, or starts again, at the top of `text`. `rows` is zeroed before its first use. */
 void rows_begin(Rows *rows, const char *text, char delimiter);
 
-/* Moves to the next row that is neither blank nor a "#" comment. */
+/* Moves to the next row that is not blank, nor a "#" comment unless those are read. */
 RowState rows_next(Rows *rows, Error *error);
 
 /* Goes back to a place at which `next` and `lines_read` had those values. */

@@ -85,13 +85,30 @@ static void unify_line_ends(char *text)
     *to = '\0';
 }
 
-static bool to_plain_text(Bytes *bytes, Error *error)
+static void mend_crashes(Bytes *bytes)
 {
+    enum { TEXT_AT_LEAST = 32 };
+    char *end = bytes->data + bytes->length, *at = memchr(bytes->data, 0, bytes->length);
+    if (at && at - bytes->data < TEXT_AT_LEAST)
+        return;
+    for (; at; at = memchr(at, 0, (size_t)(end - at))) {
+        const char *first = at;
+        for (; at < end && !*at; at++)
+            *at = at == first && at[-1] != '\n' ? '?' : '\n';
+    }
+}
+
+static bool to_plain_text(Bytes *bytes, bool is_log, Error *error)
+{
+    if (starts_with(bytes, "\x1f\x8b") || starts_with(bytes, "\x28\xb5\x2f\xfd"))
+        return REFUSE(error, "this is compressed; unpack it first");
     if (starts_with(bytes, "PK\x03\x04"))
         return REFUSE(error, "this is a spreadsheet or an archive; save it as plain text (CSV)");
     if (!decode(bytes))
         return REFUSE(error, "this is not text in UTF-8, UTF-16 or Windows-1252");
 
+    if (is_log)
+        mend_crashes(bytes);
     /* A killed writer leaves zeros at the end, and DOS its end-of-file mark. */
     while (bytes->length > 0 && strchr("\x1a", bytes->data[bytes->length - 1]))
         bytes->length--;
@@ -104,7 +121,7 @@ static bool to_plain_text(Bytes *bytes, Error *error)
     return true;
 }
 
-char *textfile_read(const char *path, size_t limit, Error *error)
+static char *read_text(const char *path, size_t limit, bool is_log, Error *error)
 {
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -112,11 +129,21 @@ char *textfile_read(const char *path, size_t limit, Error *error)
         return NULL;
     }
     Bytes bytes = {0};
-    const bool ok = read_all(file, limit, &bytes, error) && to_plain_text(&bytes, error);
+    const bool ok = read_all(file, limit, &bytes, error) && to_plain_text(&bytes, is_log, error);
     fclose(file);
     if (ok)
         return bytes.data;
     free(bytes.data);
     error_prefix(error, "%s", path);
     return NULL;
+}
+
+char *textfile_read(const char *path, size_t limit, Error *error)
+{
+    return read_text(path, limit, false, error);
+}
+
+char *textfile_read_log(const char *path, size_t limit, Error *error)
+{
+    return read_text(path, limit, true, error);
 }

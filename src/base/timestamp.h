@@ -16,5 +16,11 @@ typedef enum {
    time of day after it counts. */
 Stamp timestamp_parse(const char *text, double *seconds);
 
+/* A count since 1970 shows by its size whether it is of milliseconds, or of less. */
+static inline int epoch_exponent(double count)
+{
+    return count > 1e17 ? -9 : count > 1e14 ? -6 : count > 1e11 ? -3 : 0;
+}
+
 /* A time of day, moved by whole days to follow `previous`. */
 double timestamp_after(double time_of_day, double previous);

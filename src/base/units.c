@@ -28,6 +28,14 @@ static const struct {
              {"h", SECONDS, 3600},
              {"d", SECONDS, 86400},
              {"watts", WATTS, 1},
+             {"watt", WATTS, 1},
+             {"second", SECONDS, 1},
+             {"minute", SECONDS, 60},
+             {"minutes", SECONDS, 60},
+             {"hour", SECONDS, 3600},
+             {"hours", SECONDS, 3600},
+             {"day", SECONDS, 86400},
+             {"days", SECONDS, 86400},
              {"KiB", BYTES, 0x1p10},
              {"MiB", BYTES, 0x1p20},
              {"GiB", BYTES, 0x1p30},
@@ -98,6 +106,16 @@ bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error)
 const char *unit_symbol(Dimension dimension, Scale scale)
 {
     return scale == SCALE_SI ? si_symbols[dimension] : scale_symbols[scale];
+}
+
+Label unit_label(Unit unit, Dimension dimension)
+{
+    size_t i = 0;
+    while (prefixes[i].exponent != unit.exponent)
+        i++;
+    Label label;
+    snprintf(label.text, sizeof label.text, "%s%s", prefixes[i].symbol, si_symbols[dimension]);
+    return label;
 }
 
 Measure unit_measure(const char *symbol, Scale *scale)

@@ -47,6 +47,9 @@ Measure unit_measure(const char *symbol, Scale *scale);
 
 const char *unit_symbol(Dimension dimension, Scale scale);
 
+/* "mW" */
+Label unit_label(Unit unit, Dimension dimension);
+
 /* "s, ms, min, h, d or T" */
 Label measure_units(Measure measure);
 

@@ -9,6 +9,7 @@ static void put_figures(Json *json, const char *name, const Figures *figures)
     json_number(json, "power_std", figures->power_std);
     json_number(json, "amplification", figures->amplification);
     json_number(json, "time_over_cap", figures->time_over_cap);
+    json_number(json, "cap_excess", figures->cap_excess);
     json_number(json, "throughput", figures->throughput);
     json_number(json, "swing", figures->measures.swing);
     json_number(json, "ramp", figures->measures.ramp);
@@ -27,6 +28,8 @@ static void put_margins(Json *json, const Leeway *margins)
     json_number(json, "delay", margins->theory_delay);
     json_number(json, "simulated_gain", margins->simulated_gain);
     json_number(json, "simulated_delay", margins->simulated_delay);
+    json_number(json, "greatest_gain_tried", margins->last_gain);
+    json_number(json, "greatest_delay_tried", margins->last_delay);
     json_close(json, '}');
 }
 

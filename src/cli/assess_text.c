@@ -1,6 +1,8 @@
 #include "cli/assess_report.h"
 #include "cli/prose.h"
 
+#define NOTABLE_EXCESS 0.02
+
 static Phrase describe_swing(const Judgement *judgement)
 {
     Phrase phrase;
@@ -27,13 +29,22 @@ static void print_verdict(const Judgement *judgement)
         [BISTABLE] = "Safe until a common restart: from a random start the jobs stay out of step, "
                      "but once they start together, %s.",
         [OSCILLATES] = "The controller itself hunts: %s.",
-        [SATURATES] = "The throttle has run away to its limit, or has a cap that it cannot meet.",
+        [SATURATES] = "The throttle%s has run away to its limit, or has a cap that it cannot meet.",
     };
     printf("Verdict: %s\n", verdict_names[judgement->verdict]);
-    print_wrapped(2, accounts[judgement->verdict], describe_swing(judgement).text);
+    Phrase detail = describe_swing(judgement);
+    if (judgement->verdict == SATURATES)
+        snprintf(detail.text, sizeof detail.text, judgement->domain[0] ? " of '%s'" : "%s",
+                 judgement->domain);
+    print_wrapped(2, accounts[judgement->verdict], detail.text);
+    if (judgement->figures[RUN_RANDOM].cap_excess > NOTABLE_EXCESS)
+        print_wrapped(2, "The throttle does not hold the cap: the mean power is %.0f%% over it.",
+                      100 * judgement->figures[RUN_RANDOM].cap_excess);
+    const bool jitters =
+        judgement->settings.fleet.jitter > 0 || judgement->settings.file_columns & HAS_JITTER;
     if (judgement->in_step_unthrottled)
-        print_wrapped(2, "They would stay in step with no throttle too, as their periods are so "
-                         "alike. If real iterations vary, set fleet.jitter.");
+        print_wrapped(2, "With no throttle they would not have parted in that time either.%s",
+                      jitters ? "" : " If real iterations vary, set fleet.jitter.");
     if (!judgement->figures[RUN_RANDOM].settled || !judgement->figures[RUN_ALIGNED].settled)
         print_wrapped(
             2, "The order was still drifting after %s; a longer run.duration would be surer.",
@@ -72,7 +83,9 @@ static void print_figures(const Judgement *judgement)
            limits_are_set(limits) ? "      limit" : "");
     print_row(judgement, "Mean", offsetof(Figures, power_mean), "W", INFINITY);
     print_row(judgement, "Peak", offsetof(Figures, power_peak), "W", INFINITY);
-    print_row(judgement, "Time over the cap", offsetof(Figures, time_over_cap), "%", INFINITY);
+    print_row(judgement,
+              judgement->study->site.count > 1 ? "Time over cap, at worst" : "Time over the cap",
+              offsetof(Figures, time_over_cap), "%", INFINITY);
     print_row(judgement, "Swing, RMS", offsetof(Figures, power_std), "W", INFINITY);
     print_row(judgement, "Amplification", offsetof(Figures, amplification), "", INFINITY);
     print_row(judgement, swing, offsetof(Figures, measures.swing), "W", limits->swing);
@@ -89,7 +102,7 @@ static void print_theory(const Leeway *margins)
     const char *source = margins->is_rough ? "By theory, which is rough here" : "By theory";
     char delay[96] = "";
     if (margins->theory_gain > 1 && isfinite(margins->theory_delay))
-        snprintf(delay, sizeof delay, ", or some swing with %s more delay",
+        snprintf(delay, sizeof delay, "; so does some swing with %s more delay",
                  label_brief(margins->theory_delay, "s").text);
     if (margins->cap_is_idle)
         print_wrapped(2, "The mean power is under the cap, so only peaks and jobs that are already "
@@ -97,37 +110,46 @@ static void print_theory(const Leeway *margins)
     else if (isinf(margins->critical_gain))
         print_wrapped(2, "%s, no gain locks a scattered fleet.", source);
     else if (!isnan(margins->critical_gain))
-        print_wrapped(2, "%s, a swing at %s starts to grow at %s times the gain (%s, from %s)%s.",
+        print_wrapped(2,
+                      "%s, a swing at %s starts to grow at a gain of %s, which is %s times the "
+                      "present one%s.",
                       source, label_brief(margins->critical_frequency, "Hz").text,
-                      label_brief(margins->theory_gain, "").text,
                       label_brief(margins->critical_gain, "").text,
-                      label_brief(margins->gain, "").text, delay);
+                      label_brief(margins->theory_gain, "").text, delay);
 }
 
-static void print_margins(const Leeway *margins)
+static void print_margins(const Leeway *margins, bool dims)
 {
-    if (isnan(margins->critical_gain) && isnan(margins->simulated_delay))
+    if (isnan(margins->critical_gain) && isnan(margins->simulated_delay) && !margins->cap_is_idle)
         return;
     puts("\nMargins");
     print_theory(margins);
     static const char *const outcomes[] = {"is no longer scattered at", "stays scattered up to"};
     if (!isnan(margins->simulated_gain))
-        print_wrapped(2, "In simulation it %s %s times the gain.",
+        print_wrapped(2, "In simulation it %s %s times the %s.",
                       outcomes[!!isinf(margins->simulated_gain)],
-                      label_brief(margins->last_gain, "").text);
+                      label_brief(margins->last_gain, "").text, dims ? "dimmer's step" : "gain");
     if (!isnan(margins->simulated_delay))
         print_wrapped(2, "It %s %s more delay.", outcomes[!!isinf(margins->simulated_delay)],
                       label_brief(margins->last_delay, "s").text);
+    if (margins->last_gain > 2 * margins->theory_gain ||
+        margins->last_delay > 3 * margins->theory_delay)
+        print_wrapped(2, "The two differ because a swing may start and yet stay too small to "
+                         "count. Go by the simulation.");
 }
 
 static void print_remedy(const Remedy *remedy)
 {
     /* Adding 0 turns a negative zero into a plain one. */
-    printf("  %-14s throughput %+.1f%%, energy %+.1f%%; swing %s, peak %s\n   ", remedy->name,
+    printf("  %-14s throughput %+.1f%%, energy %+.1f%%; RMS swing %s, peak %s\n", remedy->name,
            round(-1000 * remedy->throughput_cost) / 10 + 0,
            round(1000 * remedy->energy_cost) / 10 + 0,
            label_brief(remedy->figures.power_std, "W").text,
            label_brief(remedy->figures.power_peak, "W").text);
+    if (remedy->figures.cap_excess > NOTABLE_EXCESS)
+        printf("  %-14s but the mean power is %.0f%% over the cap\n", "",
+               100 * remedy->figures.cap_excess);
+    fputs("   ", stdout);
     for (size_t i = 0; i < remedy->changes.count; i++) {
         const Change *change = &remedy->changes.items[i];
         char assignment[sizeof *change + 2];
@@ -169,6 +191,6 @@ void print_assessment(const Assessment *assessment)
 {
     print_verdict(&assessment->judgement);
     print_figures(&assessment->judgement);
-    print_margins(&assessment->margins);
+    print_margins(&assessment->margins, assessment->judgement.settings.throttle.law == LAW_DIMMER);
     print_remedies(assessment);
 }

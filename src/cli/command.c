@@ -9,7 +9,8 @@
 #include <sys/stat.h>
 
 static const Command *const commands[] = {&run_command,   &show_command,   &plot_command,
-                                          &merge_command, &assess_command, &keys_command};
+                                          &merge_command, &assess_command, &analyze_command,
+                                          &keys_command};
 
 void say(const char *format, ...)
 {

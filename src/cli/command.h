@@ -15,7 +15,7 @@ typedef struct {
 } Command;
 
 extern const Command run_command, show_command, plot_command, merge_command, assess_command,
-    keys_command;
+    analyze_command, keys_command;
 
 /* The MPI program calls this first: `run` then has partners, and shares its CPUs with others. */
 struct Partners;

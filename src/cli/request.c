@@ -1,13 +1,14 @@
 #include "cli/request.h"
 
 #include "cli/command.h"
+#include "cli/output.h"
 #include "scenario/read.h"
 #include "sweep/stored.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, FORCE, QUIET };
+enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, FORCE, QUIET, WRITE_LOG };
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -19,6 +20,7 @@ static const struct option options[] = {
     {"dry-run", no_argument, NULL, DRY_RUN},
     {"force", no_argument, NULL, FORCE},
     {"quiet", no_argument, NULL, QUIET},
+    {"write-log", required_argument, NULL, WRITE_LOG},
     {0},
 };
 
@@ -53,6 +55,8 @@ static bool read_option(Request *request, int option, const char **output, Error
     request->options.destination.force |= option == FORCE;
     if (option == 'o')
         *output = optarg;
+    if (option == WRITE_LOG)
+        request->log_path = optarg;
     if (option == REUSE)
         request->options.reuse = optarg;
     if (option == SHARD)
@@ -132,6 +136,15 @@ static bool continue_in_place(Request *request, const char *source, Error *error
     return true;
 }
 
+static bool check_not_input(const Request *request, const char *path, const char *source,
+                            Error *error)
+{
+    bool is_input = same_file(path, source);
+    for (size_t i = 0; i < key_count; i++)
+        is_input |= same_file(path, request->scenario->entries[i].path);
+    return !is_input || REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
+}
+
 /* With no -o, a sweep takes the scenario's name, and one point writes no file. */
 static bool name_output(Request *request, const char *source, const char *output, Error *error)
 {
@@ -151,11 +164,22 @@ static bool name_output(Request *request, const char *source, const char *output
     if (!expand_output(request, output ? output : derived, error))
         return false;
 
-    bool is_input = !from_result && same_file(request->output, source);
-    for (size_t i = 0; i < key_count; i++)
-        is_input |= same_file(request->output, request->scenario->entries[i].path);
-    return !is_input ||
-           REFUSE(error, "'%s' is an input of this run; write elsewhere with -o", request->output);
+    return check_not_input(request, request->output, from_result ? NULL : source, error);
+}
+
+static bool prepare_log(Request *request, const char *source, Error *error)
+{
+    const char *path = request->log_path;
+    if (!path)
+        return true;
+    if (request->scenario->axis_count > 0 ||
+        !((unsigned)ENTRY(request->scenario, models)->value.number & 1U << MODEL_DDE))
+        return REFUSE(error, "--write-log needs one point of the dde model");
+    if (strcmp(path, request->output) == 0)
+        return REFUSE(error, "-o and --write-log name the same file");
+    return check_not_input(request, path, source, error) &&
+           output_check(path, request->options.destination.force, error) &&
+           scenario_set(request->scenario, "record.job_power", "true", error);
 }
 
 bool request_read(Request *request, int argc, char **argv, Error *error)
@@ -169,5 +193,5 @@ bool request_read(Request *request, int argc, char **argv, Error *error)
     request->scenario = scenario_of_arguments(argc, argv, error);
     return request->scenario &&
            change_scenario(request->scenario, argc, argv, "o:j:", options, error) &&
-           name_output(request, source, output, error);
+           name_output(request, source, output, error) && prepare_log(request, source, error);
 }

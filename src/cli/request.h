@@ -10,6 +10,7 @@ typedef struct {
     Scenario *scenario; /* for the caller to take over or free */
     RunOptions options;
     bool dry_run, quiet;
+    const char *log_path;  /* may be NULL */
     char output[PATH_MAX]; /* behind options.destination.path */
 } Request;
 

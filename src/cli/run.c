@@ -1,6 +1,7 @@
 /* capsync run */
 #include "base/machine.h"
 #include "cli/command.h"
+#include "cli/job_log.h"
 #include "cli/progress.h"
 #include "cli/request.h"
 #include "cli/signals.h"
@@ -43,8 +44,7 @@ static bool print_estimate(const Study *study, const RunOptions *options, Error 
     return true;
 }
 
-static bool print_outcome(const Study *study, const char *path, const Outcome *outcome,
-                          double seconds, Error *error)
+static void print_outcome(const char *path, const Outcome *outcome, double seconds)
 {
     const Progress *progress = &outcome->progress;
     const size_t solved = progress->done - progress->earlier;
@@ -56,10 +56,18 @@ static bool print_outcome(const Study *study, const char *path, const Outcome *o
     else
         printf("Solved %zu point%s in %s%s%s\n", solved, solved == 1 ? "" : "s",
                label_duration(seconds).text, path ? ", into " : "", path ? path : "");
+}
+
+static bool deliver(const Study *study, const Request *request, const Outcome *outcome,
+                    Error *error)
+{
     Result *result = outcome->solved ? result_of_record(&study->layout, outcome->solved->records)
-                                     : result_open(path, error);
-    const bool ok = result ? print_summary(result, &(Selection){0}, &study->layout, error)
-                           : outcome->solved && OUT_OF_MEMORY(error);
+                                     : result_open(request->options.destination.path, error);
+    const bool ok =
+        result
+            ? (!request->log_path || write_job_log(result, request->log_path, error)) &&
+                  (request->quiet || print_summary(result, &(Selection){0}, &study->layout, error))
+            : outcome->solved && OUT_OF_MEMORY(error);
     result_close(result);
     return ok;
 }
@@ -80,7 +88,9 @@ static bool execute(Study *study, Request *request, Error *error)
                   request->options.destination.force ? ", without --force" : "");
     }
     if (ok && !request->quiet && outcome.progress.done > 0)
-        ok = print_outcome(study, path, &outcome, machine_time() - display.began, error);
+        print_outcome(path, &outcome, machine_time() - display.began);
+    if (ok && (!request->quiet || request->log_path) && outcome.progress.done > 0)
+        ok = deliver(study, request, &outcome, error);
     if (ok && request->options.reuse && outcome.progress.earlier == 0)
         say("warning: no finished point of %s is part of this run", request->options.reuse);
     if (ok && outcome.progress.failed > 0)
@@ -130,6 +140,7 @@ const Command run_command = {
     "  -j, --threads N      (default: the CPUs that this process was given)\n"
     "  --shard I/N          solve share I of N, counted from 0; %s in -o becomes I\n"
     "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
+    "  --write-log LOG.csv  write each job's power as a log, for 'capsync analyze'\n"
     "  --dry-run            check every point, and estimate size, memory and time\n"
     "  --force              start afresh, replacing the output\n"
     "  --quiet              print only warnings and errors\n"

@@ -172,7 +172,10 @@ bool print_contents(const Result *result, const char *path, const Selection *sel
     printf("%s: ", path);
     if (result->provenance.shard_count)
         printf("shard %zu/%zu, ", result->provenance.shard_index, result->provenance.shard_count);
-    printf("%zu of %zu points done", done, status.points);
+    if (result->provenance.is_analysis)
+        fputs("an analysis of logs", stdout);
+    else
+        printf("%zu of %zu points done", done, status.points);
     if (failed > 0)
         printf(", %zu failed", failed);
     if (done + failed < status.points)

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/words.h"
+#include "cli/csv.h"
 #include "cli/json.h"
 
 #include <math.h>
@@ -26,20 +27,6 @@ static Axes axes_of(const Layout *layout, const Slice *slices, size_t count)
     return axes;
 }
 
-/* Quotes text where needed, and keeps a spreadsheet from running it as a formula. */
-static void print_csv_text(const char *text)
-{
-    const bool is_formula = text[0] && strchr("=+-@\t\r", text[0]);
-    if (!is_formula && !strpbrk(text, ",\"\r\n")) {
-        fputs(text, stdout);
-        return;
-    }
-    fputs(is_formula ? "\"'" : "\"", stdout);
-    for (; *text; text++)
-        printf(*text == '"' ? "%c\"" : "%c", *text);
-    putchar('"');
-}
-
 typedef struct {
     bool as_csv;
     size_t column;
@@ -56,7 +43,7 @@ static void print_cell(Printer *printer, const char *text, bool is_number)
     else if (is_number)
         fputs(text, stdout);
     else
-        print_csv_text(text);
+        write_csv_text(stdout, text);
 }
 
 static void print_heading(Printer *printer, const Caption *caption)

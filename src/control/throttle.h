@@ -76,5 +76,11 @@ static inline bool throttle_is_saturated(const Throttle *throttle, OperatingPoin
     return steady.slowdown >= throttle->most * (1 - 1e-12);
 }
 
+/* For the mean slowdown of a run. More than its own limit is a parent's doing. */
+static inline bool throttle_sits_at_limit(const Throttle *throttle, double slowdown)
+{
+    return slowdown != 0 && fabs(fabs(slowdown) / throttle->most - 1) < 0.01;
+}
+
 /* The one with the least slowdown that the throttle does choose. */
 OperatingPoint operating_point(const Throttle *throttle, const Fleet *fleet);

@@ -103,19 +103,48 @@ static void warn_of_cap(const Point *point, const Network *network, size_t index
                  label_value(least_power(network, controller), "W").text, remedy);
 }
 
+static void warn_of_settings(const Point *point, Warnings *warnings)
+{
+    const Settings *settings = &point->settings;
+    const double background = settings->background.mean;
+    if (background > 0 && background < 1e-4 * fleet_peak_power(point->roster, &settings->fleet))
+        warnings_add(warnings, "the background is only %s; power with no unit is in watts",
+                     label_value(background, "W").text);
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings own = controller_settings(point, i);
+        if (own.throttle.law == LAW_DIMMER && own.dimmer.outage_at < settings->run.transient) {
+            warnings_add(
+                warnings,
+                "dimmer.outage_at (%s) is within run.transient (%s), which is not measured",
+                label_value(own.dimmer.outage_at, "s").text,
+                label_value(settings->run.transient, "s").text);
+            return;
+        }
+    }
+}
+
 bool dde_advise(const Point *point, Warnings *warnings, Error *error)
 {
     enum { MOST_TOLD = 3 };
+    warn_of_settings(point, warnings);
     if (point->site->count == 0 && isinf(point->settings.throttle.cap))
         return true;
     Network network;
     const bool ok = network_build(&network, point, error);
-    size_t unmet = 0;
-    for (size_t i = 0; ok && i < network.controller_count; i++)
-        if (cap_is_beyond_reach(&network, &network.controllers[i]) && unmet++ < MOST_TOLD)
+    size_t unmet = 0, empty = 0;
+    Phrase names = {""};
+    for (size_t i = 0; ok && i < network.controller_count; i++) {
+        const Controller *controller = &network.controllers[i];
+        if (cap_is_beyond_reach(&network, controller) && unmet++ < MOST_TOLD)
             warn_of_cap(point, &network, i, warnings);
+        if (controller->feed.first == controller->feed.end && empty++ < MOST_TOLD)
+            phrase_append(&names, point->site->names[i]);
+    }
     if (unmet > MOST_TOLD)
         warnings_add(warnings, "nor can the caps of %zu more domains", unmet - MOST_TOLD);
+    if (empty > 0)
+        warnings_add(warnings, "no job sits in %zu of the domains: %s%s", empty, names.text,
+                     empty > MOST_TOLD ? " and others" : "");
     network_free(&network);
     return ok;
 }

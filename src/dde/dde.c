@@ -28,7 +28,8 @@ static Cost dde_cost(const Point *point)
     const double a_sample = 100e-9 + jobs * (2e-9 + 0.15e-9 * (double)settings->record.harmonics);
     const Cost stepping = plan_for(point).cost;
     return (Cost){
-        stepping.seconds + samples * a_sample + 40e-9 * jobs + 15e-9 * power_bins(settings) + 30e-6,
+        stepping.seconds + samples * a_sample + 40e-9 * jobs +
+            (15e-9 + 5e-9 * jobs * settings->record.job_power) * power_bins(settings) + 30e-6,
         stepping.bytes + bytes_a_job(point) * jobs + 64 * segment_size(settings),
     };
 }
@@ -98,12 +99,29 @@ static bool kick(Simulation *sim, Error *error)
     return ok || OUT_OF_MEMORY(error);
 }
 
-static bool advance(Simulation *sim, double until, Error *error)
+static bool step_to(Simulation *sim, double until, Error *error)
 {
     if (sim->kick_pending && sim->settings->kick.at <= until && !kick(sim, error))
         return false;
     return context_proceed(sim->problem.context, until / sim->problem.duration, error) &&
            sim->stepper->method->advance(sim->stepper, until, error);
+}
+
+/* Stops on the way for each row of the jobs' own power. */
+static bool advance(Simulation *sim, double until, Error *error)
+{
+    double *rows = sim->output->values[DDE_JOB_POWER];
+    const Meter *meter = &sim->taps.whole->meter;
+    for (; rows && sim->job_power_rows < meter->bins; sim->job_power_rows++) {
+        const double time = ((double)sim->job_power_rows + 0.5) * meter->interval;
+        if (time > until)
+            break;
+        if (!step_to(sim, time, error))
+            return false;
+        survey_power(&sim->survey, rows + sim->job_power_rows *
+                                              (sim->output->lengths[DDE_JOB_POWER] / meter->bins));
+    }
+    return step_to(sim, until, error);
 }
 
 /* Takes the order parameters now: for the statistics if `measured`, and for `row` if not NULL. */

@@ -131,9 +131,8 @@ static double effective_jobs(const Point *point)
    a fit to the worst errors seen at T/256 over delays and seeds. Above a gain of 1/2 the fleet
    amplifies errors, ever more steeply; above about 1 no step bounds them everywhere, so refining
    stops. */
-static double accurate_step(const Point *point)
+static double accurate_step(const Point *point, const Settings *settings)
 {
-    const Settings *settings = &point->settings;
     const ThrottleSettings *throttle = &settings->throttle;
     if (throttle->law == LAW_DIMMER)
         return INFINITY; /* its steps are all or nothing, so no step bounds the error */
@@ -166,7 +165,12 @@ Plan plan_for(const Point *point)
         return plan_exact(point);
     if (settings->run.method == METHOD_GRID)
         return plan_grid(point, settings->run.step);
-    const Plan grid = plan_grid(point, lesser(settings->run.step, accurate_step(point)));
+    double bound = settings->run.step;
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings own = controller_settings(point, i);
+        bound = lesser(bound, accurate_step(point, &own));
+    }
+    const Plan grid = plan_grid(point, bound);
     if (!exact_applies(point))
         return grid;
     const Plan exact = plan_exact(point);

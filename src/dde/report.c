@@ -69,8 +69,7 @@ static void report_controllers(const Simulation *sim)
         never_throttled &= controller->throttle.is_cap && slowdown == 0;
         if (controller->delay > sim->problem.elapsed + meter->transient)
             sim->output->cautions |= DDE_LONG_DELAY;
-        /* More than its own limit is a parent's doing. */
-        if (slowdown != 0 && fabs(fabs(slowdown) / controller->throttle.most - 1) < 0.01)
+        if (throttle_sits_at_limit(&controller->throttle, slowdown))
             sim->output->cautions |= DDE_SATURATED;
         if (cap_is_beyond_reach(network, controller))
             sim->output->cautions |= DDE_CAP_UNMET;

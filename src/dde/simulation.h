@@ -15,6 +15,7 @@ typedef struct {
     Stepper *stepper;
     Survey survey;
     bool kick_pending;
+    size_t job_power_rows; /* recorded so far */
     Track tracks[MAX_HARMONICS], twisted;
     Headway headway; /* over the measured time */
 } Simulation;

@@ -185,3 +185,26 @@ Headway headway_since(Headway now, const Headway *then)
         now.by_priority[i] -= then->by_priority[i];
     return now;
 }
+
+void survey_power(const Survey *survey, double *power)
+{
+    const Network *network = survey->problem->network;
+    const Fleet *fleet = &network->fleet;
+    const Stepper *stepper = survey->stepper;
+    double x[ORDER_BATCH] = {0};
+    for (size_t group = 0; group < network->group_count; group++) {
+        const JobRange jobs = network->groups[group].bench.jobs;
+        const double share =
+            draw_at(network->groups[group].draw, 1 - stepper->method->slowdown(stepper, group));
+        for (size_t job = jobs.first; job < jobs.end; job++) {
+            const size_t i = (job - jobs.first) % ORDER_BATCH;
+            if (i == 0)
+                stepper->method->read(stepper, group, job, min_size(ORDER_BATCH, jobs.end - job), x,
+                                      NULL);
+            const double low = of_job(fleet->low, job) + job_filler(fleet, job);
+            power[fleet->origin ? fleet->origin[job] : job] =
+                x[i] < of_job(fleet->duty, job) ? low + (of_job(fleet->high, job) - low) * share
+                                                : low;
+        }
+    }
+}

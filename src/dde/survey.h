@@ -30,4 +30,7 @@ typedef struct {
 /* Also stores each job's own x, unless `cycles` is NULL. */
 Headway survey_headway(const Survey *survey, double *cycles);
 
+/* Each job's power now, in watts, in the order that the user lists them. */
+void survey_power(const Survey *survey, double *power);
+
 Headway headway_since(Headway now, const Headway *then);

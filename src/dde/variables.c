@@ -93,6 +93,11 @@ static bool phases_wanted(const Settings *settings)
     return settings->record.phases;
 }
 
+static bool job_power_wanted(const Settings *settings)
+{
+    return settings->record.job_power;
+}
+
 static bool has_cap(const Settings *settings)
 {
     return isfinite(settings->throttle.cap) || settings->domains > 0;
@@ -194,6 +199,8 @@ const Variable dde_variables[DDE_VARIABLES] = {
                              series_wanted},
     [DDE_PHASE] = {"dde_phase", "cycle", "final phase, unwrapped", {&job_axis}, phases_wanted},
     [DDE_JOB_RATE] = {"dde_job_rate", "Hz", "achieved iteration rate", {&job_axis}, phases_wanted},
+    [DDE_JOB_POWER] = {"dde_job_power", "W", "power", {&power_time_axis, &job_axis},
+                       job_power_wanted},
 };
 // clang-format on
 

@@ -37,6 +37,7 @@ enum {
     DDE_THROTTLE_SERIES,
     DDE_PHASE,
     DDE_JOB_RATE,
+    DDE_JOB_POWER,
     DDE_VARIABLES
 };
 

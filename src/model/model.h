@@ -63,7 +63,8 @@ typedef struct {
 typedef struct {
     /* For each of the model's variables, an array full of NaN; NULL if it is not wanted. */
     double *values[MAX_MODEL_VARIABLES];
-    unsigned cautions; /* a bit for each of the model's cautions */
+    size_t lengths[MAX_MODEL_VARIABLES]; /* with any padding */
+    unsigned cautions;                   /* a bit for each of the model's cautions */
 } Output;
 
 typedef struct {

@@ -97,7 +97,7 @@ typedef struct {
     double interval, power_interval;
     bool spectrum;
     double segment;
-    bool series, phases;
+    bool series, phases, job_power;
 } RecordSettings;
 
 typedef struct {

@@ -231,6 +231,8 @@ const Key keys[] = {
      .help = "Whether to store power, slowdown and order parameters over time."},
     {ROW(record.phases, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
      .help = "Whether to store each job's final phase and achieved rate."},
+    {ROW(record.job_power, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
+     .help = "Whether to store each job's power at the middle of each record.power_interval."},
 
     {ROW(direction, KEY_CHOICE, "up"), CHOICES("up", "down"), .hidden = true},
 };

@@ -145,7 +145,7 @@ bool limits_check(const LimitSettings *limits, double interval, double span, con
     if ((isfinite(limits->band_rms) || band->count > 0) &&
         (band->count != 2 || band->values[0] >= band->values[1]))
         return REFUSE(error, "limits.band must be two rising frequencies, like [0.1 Hz, 2 Hz]");
-    if (band->count > 0 && band->values[1] * interval > 0.5 + ROUNDING)
+    if (band->count > 0 && band->values[1] * interval > 0.5 * (1 + 1e-4))
         return REFUSE(error, "limits.band reaches %s, which takes a sample of power every %s; %s",
                       label_value(band->values[1], "Hz").text,
                       label_value(0.5 / band->values[1], "s").text, finer);

@@ -1,9 +1,8 @@
 #include "signal/welch.h"
 
-#include <complex.h> /* before fftw3.h, so that its complex type is C's */
-#include <fftw3.h>
+#include "signal/fft.h"
+
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,9 +17,6 @@ struct Welch {
     double complex *output;
     fftw_plan plan;
 };
-
-/* Only fftw_execute is safe to call from two threads. */
-static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
 
 Welch *welch_new(size_t size, size_t expected, double interval)
 {
@@ -40,12 +36,8 @@ Welch *welch_new(size_t size, size_t expected, double interval)
         .output = fftw_alloc_complex(bins),
     };
     if (welch->window && welch->samples && welch->power && welch->amplitude && welch->input &&
-        welch->output) {
-        pthread_mutex_lock(&planner);
-        /* A measured plan would depend on timing, and so would the last bits. */
-        welch->plan = fftw_plan_dft_r2c_1d((int)size, welch->input, welch->output, FFTW_ESTIMATE);
-        pthread_mutex_unlock(&planner);
-    }
+        welch->output)
+        welch->plan = fft_plan_forward(size, welch->input, welch->output);
     if (!welch->plan) {
         welch_free(welch);
         return NULL;
@@ -60,11 +52,7 @@ void welch_free(Welch *welch)
 {
     if (!welch)
         return;
-    if (welch->plan) {
-        pthread_mutex_lock(&planner);
-        fftw_destroy_plan(welch->plan);
-        pthread_mutex_unlock(&planner);
-    }
+    fft_plan_free(welch->plan);
     free(welch->window);
     free(welch->samples);
     free(welch->power);
@@ -98,6 +86,10 @@ static void add_segment(Welch *welch)
 
 void welch_add(Welch *welch, double sample)
 {
+    if (isnan(sample)) {
+        welch->filled = 0;
+        return;
+    }
     if (welch->segments == 0 && welch->filled == 0)
         welch->offset = sample;
     welch->samples[welch->filled++] = sample - welch->offset;

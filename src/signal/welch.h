@@ -11,6 +11,7 @@ typedef struct Welch Welch;
 Welch *welch_new(size_t size, size_t expected, double interval);
 void welch_free(Welch *welch);
 
+/* A NaN is a gap, after which a new segment starts. */
 void welch_add(Welch *welch, double sample);
 
 static inline size_t welch_bins(size_t size)

@@ -133,7 +133,10 @@ static bool write_provenance(hid_t file, const Provenance *provenance)
     const int version = FORMAT_VERSION;
     const int index = (int)provenance->shard_index, count = (int)provenance->shard_count;
     bool ok = h5_put_integers(file, "format_version", &version, 0) &&
-              h5_put_text(file, "kind", count ? "shard" : "sweep") &&
+              h5_put_text(file, "kind",
+                          provenance->is_analysis ? "analysis"
+                          : count                 ? "shard"
+                                                  : "sweep") &&
               h5_put_text(file, "capsync_version", CAPSYNC_VERSION) &&
               h5_put_text(file, "scenario", provenance->scenario);
     if (count)

@@ -86,4 +86,5 @@ typedef struct {
     } inputs[MAX_INPUTS];
     size_t model_count, input_count;
     size_t shard_index, shard_count; /* the count is 0 for a whole sweep */
+    bool is_analysis;                /* of logs, and not the result of a scenario */
 } Provenance;

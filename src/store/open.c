@@ -221,6 +221,8 @@ static bool read_root(Result *result, const char *path, Error *error)
     h5_get_integer(file, "shard_count", &count);
     result->provenance.shard_index = (size_t)index;
     result->provenance.shard_count = (size_t)count;
+    const char *kind = own(result, h5_get_text(file, "kind"));
+    result->provenance.is_analysis = kind && strcmp(kind, "analysis") == 0;
     result->provenance.scenario = own(result, h5_get_text(file, "scenario"));
     return (result->provenance.scenario && index >= 0 && index < (count ? count : 1) &&
             read_layout(result)) ||

@@ -6,7 +6,8 @@ static const char *why_idle(const Study *study, const Key *key)
     while (key->domain && study->site.domains[controller].row->name != key->domain)
         controller++;
     const Settings settings = controller_settings(&study->first, controller);
-    return key->idle(&settings);
+    const char *reason = key->idle ? key->idle(&settings) : NULL;
+    return reason ? reason : "every domain that it would apply to sets its own";
 }
 
 static void warn_of_key(Study *study, const Key *key)

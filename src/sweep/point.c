@@ -106,9 +106,11 @@ static bool resolve_background(Point *point, Error *error)
         return true;
     const double span = point->background->knots[point->background->count - 1].x;
     if (background->start + duration > span * (1 + 1e-9))
-        return REFUSE(
-            error, "background.file spans %s, but background.start and run.duration need %s",
-            label_value(span, "s").text, label_value(background->start + duration, "s").text);
+        return REFUSE(error,
+                      "background.file spans %s, but background.start and run.duration need %s; "
+                      "times with no unit are seconds",
+                      label_value(span, "s").text,
+                      label_value(background->start + duration, "s").text);
     background->mean += background_from_file(point, 0, duration);
     return true;
 }

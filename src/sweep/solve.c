@@ -20,8 +20,10 @@ static bool solve_model(const Study *study, size_t model, const Point *point, Ca
     const Field *fields = study->layout.fields;
     Output output = {.cautions = 0};
     for (size_t i = 0; i < models[model]->variable_count; i++)
-        if (study->field_of[model][i])
+        if (study->field_of[model][i]) {
             output.values[i] = record + fields[study->field_of[model][i]].offset;
+            output.lengths[i] = fields[study->field_of[model][i]].count;
+        }
     if (objection_of(model, point))
         output.cautions = 1;
     else if (!models[model]->solve(point, carry, context, &output, error))

@@ -7,6 +7,11 @@
 
 static bool restore(Scenario *scenario, const Result *result, const char *path, Error *error)
 {
+    if (result->provenance.is_analysis)
+        return REFUSE(error,
+                      "'%s' holds an analysis of logs, and no scenario; to simulate those jobs, "
+                      "use analyze --write-fleet",
+                      path);
     if (!scenario_read_text(scenario, result->provenance.scenario, path, NULL, error))
         return false;
     for (const Key *key = keys; key < keys + key_count; key++) {

@@ -21,7 +21,8 @@ static bool count_points(Study *study, Error *error)
 
 static bool read_background(Study *study, const Entry *file, Error *error)
 {
-    const CurveColumn time = {(const char *const[]){"time", "date", "second", NULL}, {SECONDS}};
+    const CurveColumn time = {
+        (const char *const[]){"time", "second", "minute", "hour", "date", "day", NULL}, {SECONDS}};
     const CurveColumn power = {(const char *const[]){"power", "load", "watt", NULL}, {WATTS}};
     Curve *curve = &study->background;
     if (!curve_parse(curve, file->contents, file->path, time, power, error))

@@ -30,6 +30,16 @@ typedef struct {
     unsigned models;
 } Unused;
 
+/* Whether a controller takes its value from that key, and not from one that stands in for it. */
+static bool reaches(const Study *study, const Key *key, size_t controller)
+{
+    if (study->site.count == 0)
+        return true;
+    const DomainRow *row = study->site.domains[controller].row;
+    const Key *own = domain_key_for(row, key);
+    return key->domain ? key->domain == row->name : !own || !scenario_states(study->scenario, own);
+}
+
 static void note_use(Study *study, const Point *point, Unused *unused)
 {
     for (size_t model = 0; unused->models && model < MODEL_COUNT; model++)
@@ -39,8 +49,7 @@ static void note_use(Study *study, const Point *point, Unused *unused)
         const Settings settings = controller_settings(point, at);
         for (size_t i = unused->count; i-- > 0;) {
             const Key *key = unused->keys[i];
-            if ((key->domain && key->domain != study->site.domains[at].row->name) ||
-                (key->idle && key->idle(&settings)))
+            if (!reaches(study, key, at) || (key->idle && key->idle(&settings)))
                 continue;
             scenario_entry(study->scenario, key)->in_use = true;
             unused->keys[i] = unused->keys[--unused->count];

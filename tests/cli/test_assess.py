@@ -88,6 +88,14 @@ def test_a_gain_in_critical_gains_is_fixed_in_each_remedy():
     assert found["remedies"] and all("throttle.gain" in r["set"] for r in found["remedies"])
 
 
+def test_only_the_cap_at_fault_is_raised():
+    found = assess(*sets("fleet.jobs=20 run.duration=100T throttle.delay=0.2 run.step=T/32 "
+                         "throttle.power_exponent=1"),
+                   "--set=domains=[{name: a, cap: 20%}, {name: b, cap: 95%}]")
+    assert (found["verdict"], found["domain"]) == ("saturates", "a")
+    assert [list(remedy["set"]) for remedy in found["remedies"]] == [["domains.a.cap"]]
+
+
 def test_no_remedy_is_said_so():
     said = capsync("assess", *sets(f"{PAIR} run.duration=100T limits.swing=1W")).stdout
     assert "Limits: not met" in said and "none found" in said

@@ -82,6 +82,34 @@ def test_refusals(settings, message):
     assert message in refusal("run", *(f"--set={setting}" for setting in settings))
 
 
+@pytest.mark.parametrize("text, mean", [
+    ("Hour,Power (MW)\n0,1\n1,1\n", 1e6), ("minutes;kW\n0;2,5\n10;2,5\n", 2.5e3),
+    ("1772323200000,5e5\n1772323800000,5e5\n", 5e5),
+    ("Site load\nDate,Time,Load [kW]\n2026-03-01,23:55:00,7\n2026-03-02,00:05:00,7\n", 7e3)])
+def test_background_files_as_people_save_them(text, mean):
+    capsync("run", *TINY, "--set=throttle.gain=0", "-o", "none.h5")
+    capsync("run", *TINY, "--set=throttle.gain=0", "--set=background.start=500",
+            f"--set=background.file={write('load.csv', text)}", "-o", "with.h5")
+    added = load("with.h5")["dde_power_mean"] - load("none.h5")["dde_power_mean"]
+    assert added == pytest.approx(mean, abs=20)
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "", "Bad"])
+def test_a_bad_first_row_is_no_header(cell):
+    write("load.csv", f"Time,Power (MW)\n0,{cell}\n60,18\n3600,18\n")
+    assert "load.csv:2" in refusal("run", "--set=background.file=load.csv")
+
+
+@pytest.mark.parametrize("settings, warning", [
+    (["domains=[{name: a, gain: 1}]", "throttle.gain=2"], "throttle.gain is ignored: every domain"),
+    (["domains=[{name: a, count: 21}]"], "no job sits in 1 of the domains: a-21"),
+    (["background.power=18"], "only 18 W"),
+    (["throttle={law: dimmer, cap: 90%, delay: 1, power_exponent: 5}", "dimmer.outage_at=3"],
+     "which is not measured")])
+def test_warnings(settings, warning):
+    assert warning in capsync("run", *TINY, *(f"--set={setting}" for setting in settings)).stderr
+
+
 def test_a_cap_that_cannot_be_met_is_named():
     write("s.yaml", TREE)
     done = capsync("run", "s.yaml", *TINY, "--set=domains.panel.cap=20%")

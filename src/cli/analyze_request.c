@@ -1,0 +1,161 @@
+#include "cli/analyze_request.h"
+
+#include "base/machine.h"
+#include "cli/command.h"
+#include "cli/request.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* In the order of `options`. */
+enum {
+    JOBS = OPTION_SWEEP + 1,
+    TIME,
+    DEVICE,
+    POWER,
+    UNIT,
+    TIME_UNIT,
+    DECIMAL_MARK,
+    DEVICES,
+    INTERVAL,
+    GAP,
+    MIN_PERIOD,
+    MAX_PERIOD,
+    PERCENTILE,
+    WRITE_FLEET,
+    AS_JSON,
+    FORCE
+};
+
+static const struct option options[] = {
+    {"jobs", required_argument, NULL, JOBS},
+    {"time", required_argument, NULL, TIME},
+    {"device", required_argument, NULL, DEVICE},
+    {"power", required_argument, NULL, POWER},
+    {"unit", required_argument, NULL, UNIT},
+    {"time-unit", required_argument, NULL, TIME_UNIT},
+    {"decimal-mark", required_argument, NULL, DECIMAL_MARK},
+    {"devices", required_argument, NULL, DEVICES},
+    {"interval", required_argument, NULL, INTERVAL},
+    {"gap", required_argument, NULL, GAP},
+    {"min-period", required_argument, NULL, MIN_PERIOD},
+    {"max-period", required_argument, NULL, MAX_PERIOD},
+    {"percentile", required_argument, NULL, PERCENTILE},
+    {"write-fleet", required_argument, NULL, WRITE_FLEET},
+    {"json", no_argument, NULL, AS_JSON},
+    {"force", no_argument, NULL, FORCE},
+    {"output", required_argument, NULL, 'o'},
+    {"set", required_argument, NULL, OPTION_SET},
+    {"threads", required_argument, NULL, 'j'},
+    {0},
+};
+
+static bool read_number(Inquiry *inquiry, int option, Error *error)
+{
+    const bool is_time = option != DEVICES && option != PERCENTILE;
+    Quantity given;
+    if (!quantity_parse(optarg, is_time ? (Measure){SECONDS} : (Measure){UNITLESS, IN_PERCENT},
+                        &given, error))
+        return false;
+    const double number = given.number;
+    if (option == PERCENTILE)
+        return ((inquiry->percentile = number) >= 0 && number <= 100) ||
+               REFUSE(error, "it must be from 0 to 100");
+    if (option == DEVICES) {
+        inquiry->overrides.turns = (size_t)clamp(number, 0, MAX_DEVICES);
+        return (number >= 1 && (double)inquiry->overrides.turns == number) ||
+               REFUSE(error, "it must be a whole number from 1 to %d", MAX_DEVICES);
+    }
+    double *times[] = {&inquiry->overrides.interval, &inquiry->overrides.gap,
+                       &inquiry->periods.least, &inquiry->periods.most};
+    *times[option - INTERVAL] = number;
+    return (number >= 1e-9 && number <= 1e9) || REFUSE(error, "it must be from 1 ns to 1e9 s");
+}
+
+static bool read_choice(AnalyzeRequest *request, int option, Error *error)
+{
+    Overrides *overrides = &request->inquiry.overrides;
+    const char **texts[] = {&request->inquiry.map_path, &overrides->time, &overrides->device,
+                            &overrides->power,          &overrides->unit, &overrides->time_unit};
+    if (request->choice_count == MAX_CHOICES)
+        return REFUSE(error, "there are over %d options", MAX_CHOICES);
+    request->choices[request->choice_count].name = options[option - JOBS].name;
+    request->choices[request->choice_count++].value = optarg;
+    if (option < DECIMAL_MARK) {
+        *texts[option - JOBS] = optarg;
+        return true;
+    }
+    if (option > DECIMAL_MARK)
+        return read_number(&request->inquiry, option, error);
+    overrides->decimal_mark = optarg[0];
+    return strcmp(optarg, ".") == 0 || strcmp(optarg, ",") == 0 || REFUSE(error, "it takes . or ,");
+}
+
+static bool read_option(AnalyzeRequest *request, int option, Error *error)
+{
+    request->as_json |= option == AS_JSON;
+    request->force |= option == FORCE;
+    if (option == 'o')
+        request->output = optarg;
+    if (option == WRITE_FLEET)
+        request->fleet_path = optarg;
+    if (option == 'j')
+        return read_threads(optarg, &request->inquiry.threads, error);
+    if (option >= JOBS && option <= PERCENTILE)
+        return read_choice(request, option, error) ||
+               WITHIN(error, "--%s", options[option - JOBS].name);
+    return option != OPTION_BAD;
+}
+
+static bool note_keys_in_use(Scenario *scenario, Error *error)
+{
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        Entry *entry = scenario_entry(scenario, key);
+        const bool is_read =
+            key_is_in(key, "limits") || (key_is_in(key, "record") && !key->chooses_variables);
+        if (scenario_axis(scenario, key) || (entry->given && !is_read))
+            return REFUSE(error,
+                          "--set: %s has no bearing on logs; analyze takes the limits keys, and "
+                          "record.harmonics, .interval, .power_interval and .segment",
+                          key->name);
+        entry->in_use = entry->given;
+    }
+    return true;
+}
+
+static bool check_outputs(const AnalyzeRequest *request, Error *error)
+{
+    const char *outputs[] = {request->output, request->fleet_path};
+    if (outputs[0] && outputs[1] && strcmp(outputs[0], outputs[1]) == 0)
+        return REFUSE(error, "-o and --write-fleet name the same file");
+    for (size_t k = 0; k < COUNT_OF(outputs); k++) {
+        bool is_input = same_file(outputs[k], request->inquiry.map_path);
+        for (size_t i = 0; i < request->inquiry.path_count; i++)
+            is_input |= same_file(outputs[k], request->inquiry.paths[i]);
+        if (is_input)
+            return REFUSE(error, "'%s' is an input; write elsewhere", outputs[k]);
+        if (outputs[k] && !*outputs[k])
+            return REFUSE(error, "an output needs the name of a file");
+    }
+    return true;
+}
+
+bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error *error)
+{
+    static char *const piped[] = {"-"};
+    Inquiry *inquiry = &request->inquiry;
+    *request =
+        (AnalyzeRequest){{.periods = {0, INFINITY}, .percentile = 70, .threads = machine_cpus(1)}};
+    for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;)
+        if (!read_option(request, option, error))
+            return false;
+    if (optind == argc && isatty(STDIN_FILENO))
+        return REFUSE(error, "name a log, or pipe one in");
+    inquiry->paths = optind < argc ? argv + optind : piped;
+    inquiry->path_count = max_size((size_t)(argc - optind), 1);
+    inquiry->scenario = request->scenario = scenario_new();
+    if (!request->scenario)
+        return OUT_OF_MEMORY(error);
+    return change_scenario(request->scenario, argc, argv, "o:j:", options, error) &&
+           note_keys_in_use(request->scenario, error) && check_outputs(request, error);
+}

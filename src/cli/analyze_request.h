@@ -1,0 +1,19 @@
+/* The command line of `capsync analyze`. */
+#pragma once
+
+#include "telemetry/analysis.h"
+
+enum { MAX_CHOICES = 64 };
+
+typedef struct {
+    Inquiry inquiry;
+    Scenario *scenario; /* for the caller to free */
+    const char *output, *fleet_path;
+    bool as_json, force;
+    struct {
+        const char *name, *value;
+    } choices[MAX_CHOICES]; /* the options that bear on the result */
+    size_t choice_count;
+} AnalyzeRequest;
+
+bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error *error);

@@ -1,0 +1,180 @@
+#include "cli/analyze_report.h"
+#include "cli/prose.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 24 };
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_rest(size_t count)
+{
+    if (count > MOST_LISTED)
+        printf("  and %zu more; --json lists them all\n", count - MOST_LISTED);
+}
+
+static void print_log(const LogFacts *log)
+{
+    printf("%s: %zu row%s, %zu device%s", log->path, log->rows, plural(log->rows), log->devices,
+           plural(log->devices));
+    if (log->has_times && log->interval > 0)
+        printf(", every %s for %s", label_brief(log->interval, "s").text,
+               label_duration(log->span).text);
+    putchar('\n');
+    char devices[400] = "", gaps[128] = "no gaps";
+    if (log->turns > 1)
+        snprintf(devices, sizeof devices, "; %zu devices take turns", log->turns);
+    else if (log->device.text[0])
+        snprintf(devices, sizeof devices, "; device from %s", log->device.text);
+    if (log->gaps > 0)
+        snprintf(gaps, sizeof gaps, "%zu gap%s of up to %s", log->gaps, plural(log->gaps),
+                 label_brief(log->longest_gap, log->has_times ? "s" : "samples").text);
+    print_wrapped(2, "Power from %s, in %s; %s%s%s; %s; %zu row%s skipped; %zu reading%s missing.",
+                  log->power.text, log->unit.text, log->time.text[0] ? "time from " : "no time",
+                  log->time.text, devices, gaps, log->skipped, plural(log->skipped), log->missing,
+                  plural(log->missing));
+}
+
+static void print_heading(const char *first, const char *second, int width)
+{
+    printf("\n%-*s %9s %9s %5s %9s %9s %6s %6s\n", width + 2, first, second, "period", "duty",
+           "high", "low", "jitter", "active");
+}
+
+static void print_cycle(const char *name, int width, Label second, const Cycle *cycle)
+{
+    printf("  %-*s %9s ", width, name, second.text);
+    if (isnan(cycle->period))
+        printf(" no cycle: %s\n", cycle->reason);
+    else
+        printf("%9s %5.2f %9s %9s %5.1f%% %5.0f%%\n", label_value(cycle->period, "s").text,
+               cycle->duty, label_value(cycle->high, "W").text, label_value(cycle->low, "W").text,
+               100 * cycle->jitter, 100 * cycle->active);
+}
+
+static void print_devices_and_jobs(const Analysis *analysis)
+{
+    size_t width = 6;
+    for (size_t i = 0; i < min_size(analysis->devices.count, MOST_LISTED); i++)
+        width = max_size(width, strlen(analysis->devices.items[i].name));
+    for (size_t i = 0; i < min_size(analysis->job_count, MOST_LISTED); i++)
+        width = max_size(width, strlen(analysis->jobs[i].name));
+    print_heading("Devices", "mean", (int)width);
+    for (size_t i = 0; i < min_size(analysis->devices.count, MOST_LISTED); i++)
+        print_cycle(analysis->devices.items[i].name, (int)width,
+                    label_value(analysis->readings[i].mean_power, "W"),
+                    &analysis->readings[i].cycle);
+    print_rest(analysis->devices.count);
+    if (analysis->job_count > 0)
+        print_heading("Jobs", "GPUs", (int)width);
+    for (size_t i = 0; i < min_size(analysis->job_count, MOST_LISTED); i++)
+        print_cycle(analysis->jobs[i].name, (int)width, label_value(analysis->jobs[i].gpus, ""),
+                    &analysis->jobs[i].cycle);
+    print_rest(analysis->job_count);
+}
+
+static void print_pair(const Analysis *analysis, const Pair *pair)
+{
+    printf("  %s and %s: %s", analysis->jobs[pair->first].name, analysis->jobs[pair->second].name,
+           coupling_names[pair->coupling]);
+    if (isnan(pair->p_value)) {
+        puts("; their periods differ too much, or they share too few iterations");
+        return;
+    }
+    printf(pair->p_value < 1e-6 ? " (p < 1e-6)" : " (p = %.2g)", pair->p_value);
+    if (pair->locking > 0.7)
+        printf("; they stay %.2f of a cycle apart%s", fabs(pair->offset),
+               pair->coupling == NO_EVIDENCE ? ", as like periods alone would" : "");
+    putchar('\n');
+}
+
+static void print_pairs(const Analysis *analysis)
+{
+    enum { FEW = 6 };
+    const Pair *pairs = analysis->pairs, *end = pairs + analysis->pair_count;
+    size_t tally[3] = {0}, tested = 0, listed = 0;
+    for (const Pair *pair = pairs; pair < end; pair++) {
+        tally[pair->coupling]++;
+        tested += isnan(pair->p_value) ? 0 : 1;
+    }
+    if (analysis->pair_count > FEW)
+        printf("\nPairs: of %zu tested, %zu attract and %zu repel; chance alone could give %.0f\n",
+               tested, tally[ATTRACTING], tally[REPELLING], 0.05 * (double)tested);
+    else if (analysis->pair_count > 0)
+        puts("\nPairs");
+    for (const Pair *pair = pairs; pair < end; pair++)
+        if ((analysis->pair_count <= FEW || pair->coupling != NO_EVIDENCE) &&
+            listed++ < MOST_LISTED)
+            print_pair(analysis, pair);
+    print_rest(listed);
+}
+
+static void print_measure(const char *title, Label over, double value, double limit,
+                          const char *unit)
+{
+    if (isnan(value) && isinf(limit))
+        return;
+    printf("  %s %s: %s", title, over.text,
+           isnan(value) ? "the log is too short" : label_brief(value, unit).text);
+    if (isfinite(limit))
+        printf("; the limit is %s%s", label_brief(limit, unit).text,
+               value > limit ? ": broken" : "");
+    putchar('\n');
+}
+
+/* Starts and pauses fill the frequencies below the jobs' own. */
+static double strongest_line(const Analysis *analysis)
+{
+    const Totality *fleet = &analysis->fleet;
+    double longest = 0;
+    for (size_t i = 0; i < analysis->job_count; i++)
+        longest = fmax(longest, analysis->jobs[i].cycle.period);
+    size_t line = fleet->frequencies - 1;
+    for (size_t k = line; k > 0 && (double)k * fleet->frequency_step * longest > 0.7; k--)
+        line = fleet->density[k] > fleet->density[line] ? k : line;
+    return (double)line * fleet->frequency_step;
+}
+
+static void print_fleet(const Analysis *analysis)
+{
+    const Totality *fleet = &analysis->fleet;
+    const LimitSettings *limits = &fleet->settings.limits;
+    if (isnan(fleet->power_mean))
+        return;
+    printf("\nFleet\n  Mean %s, peak %s, RMS swing %s\n", label_value(fleet->power_mean, "W").text,
+           label_value(fleet->power_peak, "W").text, label_brief(fleet->power_std, "W").text);
+    if (fleet->order && analysis->cycling_jobs > 1 && !isnan(fleet->mean_order[0])) {
+        fputs("  Order by harmonic:", stdout);
+        for (int64_t m = 0; m < fleet->settings.record.harmonics && m < 8; m++)
+            printf(" %.2f", fleet->mean_order[m]);
+        printf(" (chance gives about %.2f)\n  Amplification: %.2f\n", fleet->order_floor,
+               fleet->amplification);
+    }
+    if (fleet->density && analysis->cycling_jobs > 0)
+        printf("  Strongest line: %s\n", label_brief(strongest_line(analysis), "Hz").text);
+    print_measure("Peak to peak in", label_brief(limits->window, "s"), fleet->measures.swing,
+                  limits->swing, "W");
+    print_measure("Ramp over", label_brief(limits->ramp_time, "s"), fleet->measures.ramp,
+                  limits->ramp, "W/s");
+    print_measure("RMS in", (Label){"limits.band"}, fleet->measures.band_rms, limits->band_rms,
+                  "W");
+    double highest = NAN;
+    for (size_t i = 0; fleet->percentiles && i < fleet->minutes.count; i++)
+        highest = fmax(highest, fleet->percentiles[i]);
+    if (!isnan(highest))
+        printf("  Highest minute, at percentile %g: %s\n", analysis->percentile,
+               label_value(highest, "W").text);
+}
+
+void print_analysis(const Analysis *analysis)
+{
+    for (size_t i = 0; i < min_size(analysis->log_count, MOST_LISTED); i++)
+        print_log(&analysis->logs[i]);
+    print_rest(analysis->log_count);
+    print_devices_and_jobs(analysis);
+    print_pairs(analysis);
+    print_fleet(analysis);
+}

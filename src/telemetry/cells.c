@@ -1,0 +1,91 @@
+#include "telemetry/cells.h"
+
+#include "base/numeral.h"
+#include "base/timestamp.h"
+#include "base/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static bool is_watts(const char *symbol)
+{
+    Unit unit;
+    Error ignored;
+    return strpbrk(symbol, "Ww") && unit_parse(symbol, (Measure){WATTS}, &unit, &ignored);
+}
+
+static bool is_date(const char *cell)
+{
+    char noon[40];
+    double seconds;
+    const size_t length = strspn(cell, "0123456789-/.");
+    if (length < 6 || length > 10 || cell[length] || (!strpbrk(cell, "-/.") && cell[0] != '2'))
+        return false;
+    memcpy(mempcpy(noon, cell, length), " 12:00", sizeof " 12:00");
+    return timestamp_parse(noon, &seconds) != STAMP_NONE;
+}
+
+CellKind cell_kind(const char *cell)
+{
+    static const char *const nothing[] = {"",     "-",    "--",   "N/A",  "NA", "NaN",
+                                          "null", "none", "ERR!", "#N/A", NULL};
+    double seconds;
+    if (!numeral_starts(cell))
+        return cell[0] == '[' || word_index(cell, nothing) >= 0 ? HOLDS_NOTHING : HOLDS_WORDS;
+    if (timestamp_parse(cell, &seconds) != STAMP_NONE)
+        return HOLDS_STAMP;
+    if (is_date(cell))
+        return HOLDS_DATE;
+    const char *rest = cell + 1 + strspn(cell + 1, "0123456789.,' \xc2\xa0\xe2\x80\xaf");
+    if ((*rest == 'e' || *rest == 'E') && numeral_starts(rest + 1))
+        rest += 2 + strspn(rest + 2, "0123456789 ");
+    if (strlen(rest) > 5 || strpbrk(rest, "0123456789"))
+        return HOLDS_WORDS;
+    return is_watts(rest) ? HOLDS_WATTS : HOLDS_NUMBER;
+}
+
+static bool belong_together(const char *first, const char *second, size_t place)
+{
+    static const char *const dates[] = {"date", "YYYYMMDD", NULL};
+    static const char *const units[] = {"W", "mW", "kW", "%", "MiB", "MHz", "AM", "PM", NULL};
+    if (numeral_starts(second))
+        return strchr(second, ':')
+                   ? is_date(first)
+                   : place == 0 && strncmp(first, "GPU", 3) == 0 && !strpbrk(first, "0123456789");
+    if (first[0] == '[')
+        return !strchr(first, ']');
+    if (numeral_starts(first))
+        return isalpha((unsigned char)second[0]) + (second[0] == '%') &&
+               word_index(second, units) >= 0;
+    return (place == 0 && word_index(first, dates) >= 0) ||
+           (strchr("[(", second[0]) && strlen(second) <= 6 && strcmp(second, "[N/A]") != 0);
+}
+
+RowState next_log_row(Rows *rows, Error *error)
+{
+    const RowState state = rows_next(rows, error);
+    if (state != ROW_READ || rows->delimiter != ' ')
+        return state;
+    size_t kept = 0;
+    for (size_t i = 1; i < rows->count; i++) {
+        char *cell = rows->cells[i];
+        /* Unquoted cells lie end to end, so a space in place of the terminator joins two. */
+        if (cell == strchr(rows->cells[kept], '\0') + 1 &&
+            belong_together(rows->cells[kept], cell, kept))
+            cell[-1] = ' ';
+        else
+            rows->cells[++kept] = cell;
+    }
+    rows->count = kept + 1;
+    return state;
+}
+
+bool has_word(const char *heading, const char *const *words)
+{
+    for (; *words; words++)
+        for (const char *at = heading; (at = strcasestr(at, *words)); at++)
+            if ((at == heading || !isalpha((unsigned char)at[-1])) &&
+                !isalpha((unsigned char)at[strlen(*words)]))
+                return true;
+    return false;
+}

@@ -1,0 +1,23 @@
+/* The rows of a log, and what kind of thing a cell holds. */
+#pragma once
+
+#include "base/delimited.h"
+
+typedef enum {
+    HOLDS_NOTHING, /* empty, "-", "N/A", "[Not Supported]" */
+    HOLDS_NUMBER,
+    HOLDS_WATTS, /* a number that says so */
+    HOLDS_STAMP,
+    HOLDS_DATE, /* with no time */
+    HOLDS_WORDS,
+    CELL_KINDS
+} CellKind;
+
+CellKind cell_kind(const char *cell);
+
+/* Like rows_next. Where spaces split the columns, it joins again what belongs together:
+   "GPU 0", "46.19 W", "power [W]", and a date with its time. */
+RowState next_log_row(Rows *rows, Error *error);
+
+/* Whether the heading has one of the words, in any letter case, with no letter beside it. */
+bool has_word(const char *heading, const char *const *words);

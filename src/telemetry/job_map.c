@@ -1,0 +1,160 @@
+#include "telemetry/job_map.h"
+
+#include "base/grow.h"
+#include "base/heading.h"
+#include "base/numeral.h"
+
+#include <fnmatch.h>
+#include <math.h>
+
+enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_TITLE_ROWS = 50, MAX_ROWS = 10000 };
+
+typedef struct {
+    Rows rows;
+    size_t cell[FIELDS], width;
+    Unit offset_unit;
+    char decimal_mark;
+} Parser;
+
+static size_t field_of(const char *heading)
+{
+    static const char *const words[FIELDS][5] = {
+        [OFFSET] = {"offset", "clock"},
+        [GPUS] = {"gpus", "total", "count", "size"},
+        [JOB] = {"job"},
+        [DEVICE] = {"device", "devices", "pattern", "gpu"}};
+    size_t field = FIELDS;
+    while (field > 0 && !has_word(heading, words[field - 1]))
+        field--;
+    return field > 0 ? field - 1 : FIELDS;
+}
+
+static bool take_header(Parser *parser)
+{
+    const Rows *rows = &parser->rows;
+    size_t cell[FIELDS + 1] = {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN};
+    for (size_t i = rows->count; i-- > 0;)
+        cell[strpbrk(rows->cells[i], "0123456789*:") ? FIELDS : field_of(rows->cells[i])] = i;
+    if (cell[DEVICE] == NO_COLUMN || cell[JOB] == NO_COLUMN)
+        return false;
+    memcpy(parser->cell, cell, sizeof parser->cell);
+    parser->width = rows->count;
+    if (cell[OFFSET] != NO_COLUMN)
+        heading_unit(rows->cells[cell[OFFSET]], (Measure){SECONDS}, &parser->offset_unit);
+    return true;
+}
+
+/* Without a header, the columns are in the usual order. */
+static void seek_rows(Parser *parser, const char *text)
+{
+    Rows *rows = &parser->rows;
+    Error ignored;
+    char plain = 0;
+    for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
+        rows_begin(rows, text, *delimiter);
+        RowState state;
+        for (int i = 0; i < MAX_TITLE_ROWS && (state = rows_next(rows, &ignored)) != ROW_END; i++) {
+            if (state == ROW_READ && !(plain && *delimiter == ' ') && take_header(parser))
+                return;
+            if (!plain && state == ROW_READ && rows->count > 1)
+                plain = *delimiter;
+        }
+    }
+    rows_begin(rows, text, plain ? plain : (char)',');
+}
+
+static char *cell_of(Parser *parser, size_t field)
+{
+    return parser->cell[field] < parser->rows.count ? parser->rows.cells[parser->cell[field]] : "";
+}
+
+static bool read_number(Parser *parser, size_t field, double *value, Error *error)
+{
+    Quantity quantity = {*value, SCALE_SI};
+    const bool ok =
+        !*cell_of(parser, field) ||
+        numeral_parse(cell_of(parser, field), parser->decimal_mark,
+                      field == OFFSET ? parser->offset_unit : SI_UNIT,
+                      (Measure){field == OFFSET ? SECONDS : UNITLESS}, &quantity, error);
+    *value = quantity.number;
+    return ok || WITHIN(error, field == OFFSET ? "offset" : "gpus");
+}
+
+static bool read_row(Parser *parser, JobMap *map, Error *error)
+{
+    MapRow row = {.gpus = NAN, .line = parser->rows.line};
+    if (parser->rows.count > parser->width)
+        return REFUSE(error, "the row has %zu cells, not %zu", parser->rows.count, parser->width);
+    if (!*cell_of(parser, DEVICE) || !*cell_of(parser, JOB))
+        return REFUSE(error, "a row needs a device and a job, as in 'node1:*,training'");
+    if (snprintf(row.pattern, sizeof row.pattern, "%s", cell_of(parser, DEVICE)) >=
+            (int)sizeof row.pattern ||
+        snprintf(row.job, sizeof row.job, "%s", cell_of(parser, JOB)) >= (int)sizeof row.job)
+        return REFUSE(error, "a name is over the limit of %zu bytes", sizeof row.job - 1);
+    if (!read_number(parser, GPUS, &row.gpus, error) ||
+        !read_number(parser, OFFSET, &row.offset, error))
+        return false;
+    if (!isnan(row.gpus) && (row.gpus < 1 || row.gpus > 1e9 || row.gpus != floor(row.gpus)))
+        return REFUSE(error, "gpus must be a whole number from 1 to 1e9");
+    if (fabs(row.offset) > 1e10)
+        return REFUSE(error, "the offset is over 1e10 s");
+    if (map->count == MAX_ROWS)
+        return REFUSE(error,
+                      "there are over %d rows; a pattern such as 'node1:*' covers many devices",
+                      MAX_ROWS);
+    if (!grow(&map->rows, &map->room, map->count + 1, sizeof row))
+        return OUT_OF_MEMORY(error);
+    map->rows[map->count++] = row;
+    return true;
+}
+
+bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error)
+{
+    *map = (JobMap){0};
+    Parser parser = {.cell = {DEVICE, JOB, GPUS, OFFSET}, .width = FIELDS, .offset_unit = SI_UNIT};
+    seek_rows(&parser, text);
+    parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
+    bool ok = true;
+    for (RowState state; ok && (state = rows_next(&parser.rows, error)) != ROW_END;)
+        ok = (state == ROW_READ && read_row(&parser, map, error)) ||
+             WITHIN(error, "%s:%zu", name, parser.rows.line);
+    rows_free(&parser.rows);
+    return ok &&
+           (map->count > 0 || REFUSE(error, "%s: there are no rows like 'node1:*,training'", name));
+}
+
+static bool matches(const MapRow *row, const char *device)
+{
+    const char *index = strchr(device, ':');
+    return fnmatch(row->pattern, device, FNM_CASEFOLD) == 0 ||
+           (index && fnmatch(row->pattern, index + 1, FNM_CASEFOLD) == 0);
+}
+
+const MapRow *job_map_find(const JobMap *map, const char *device)
+{
+    for (size_t i = 0; i < map->count; i++)
+        if (matches(&map->rows[i], device))
+            return &map->rows[i];
+    return NULL;
+}
+
+bool job_map_check(const JobMap *map, const Devices *devices, const char *name, Error *error)
+{
+    for (size_t i = 0; i < map->count; i++) {
+        const MapRow *row = &map->rows[i];
+        size_t device = 0;
+        while (device < devices->count && !matches(row, devices->items[device].name))
+            device++;
+        Phrase names = {""};
+        for (size_t k = 0; device == devices->count && k < min_size(devices->count, 8); k++)
+            phrase_append(&names, devices->items[k].name);
+        if (device == devices->count)
+            return REFUSE(error, "%s:%zu: '%s' matches no device; their names are like %s", name,
+                          row->line, row->pattern, names.text);
+        for (const MapRow *earlier = map->rows; earlier < row; earlier++)
+            if (fabs(earlier->gpus - row->gpus) > 0 && strcmp(earlier->job, row->job) == 0)
+                return REFUSE(error, "%s:%zu: '%s' has %.0f GPUs here, but %.0f on line %zu", name,
+                              row->line, row->job, row->gpus, earlier->gpus, earlier->line);
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* The user's own account of which devices run which job. */
+#pragma once
+
+#include "telemetry/log.h"
+
+typedef struct {
+    char pattern[128], job[128];
+    double gpus;   /* in the whole job; NaN for just those that are logged */
+    double offset; /* seconds to add to the devices' timestamps */
+    size_t line;
+} MapRow;
+
+typedef struct {
+    MapRow *rows;
+    size_t count, room;
+} JobMap;
+
+/* The caller frees `rows`. */
+bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error);
+
+/* The first row whose pattern matches the device's name, or its part after the file; or NULL. */
+const MapRow *job_map_find(const JobMap *map, const char *device);
+
+/* Refuses a row that matches nothing, and a job given two sizes. */
+bool job_map_check(const JobMap *map, const Devices *devices, const char *name, Error *error);

@@ -1,0 +1,22 @@
+/* Whether two jobs act on each other's phase.
+
+   Two periodic signals are correlated or not by their offset alone, and uncoupled jobs with like
+   periods keep any offset for a long time. So the tests here ask whether the offset is steadier, or
+   moves less evenly, than each job's own wandering would leave it. */
+#pragma once
+
+#include "telemetry/cycle.h"
+
+typedef enum { NO_EVIDENCE, ATTRACTING, REPELLING } Coupling;
+extern const char *const coupling_names[];
+
+typedef struct {
+    size_t first, second; /* of the jobs */
+    Coupling coupling;    /* at the 5% level */
+    double p_value;       /* NaN if they cannot be compared */
+    double locking;       /* how steady their offset is, from 0 to 1 */
+    double offset;        /* the usual one, in cycles from -1/2 to 1/2 */
+} Pair;
+
+/* Fills in all but `first` and `second`. False if memory is short. */
+bool test_pair(const Cycle *a, const Cycle *b, Pair *pair);

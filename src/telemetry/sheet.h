@@ -1,0 +1,30 @@
+/* The shape of a log: its delimiter, its header if it has one, and what its columns look like. */
+#pragma once
+
+#include "telemetry/cells.h"
+
+enum { SAMPLE_ROWS = 2048 };
+
+/* From the first SAMPLE_ROWS rows. */
+typedef struct {
+    char heading[96]; /* with the unit from a second line of the header; empty if there is none */
+    CellKind kind;    /* of most cells that are not missing */
+    bool has_fractions;
+    double first_number;
+    bool is_monotonic; /* nearly, and not constant */
+    bool is_constant;
+    bool recurs; /* its first value comes again */
+    size_t turn; /* it goes through this many values over and over; 0 if it does not */
+} Column;
+
+typedef struct {
+    char delimiter;
+    bool has_header;
+    const char *data; /* where the first row of readings starts */
+    size_t lines_before, rows_seen;
+    size_t width;
+    Column *columns;
+} Sheet;
+
+/* Leaves `rows` ready to read the data. The caller frees `columns`. */
+bool sheet_survey(Sheet *sheet, Rows *rows, const char *text, Error *error);

@@ -1,0 +1,42 @@
+/* A libFuzzer target for every reader of users' files. CAPSYNC_READER names which. */
+#include "scenario/read.h"
+#include "sweep/study.h"
+#include "telemetry/analysis.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void analyze_logs(char *log, const char *map, const Scenario *scenario)
+{
+    const Inquiry inquiry = {&log, 1, map, .periods = {0, INFINITY}, 70, scenario, 1};
+    Analysis analysis;
+    analyze(&analysis, &inquiry, &(Error){0});
+    analysis_free(&analysis);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *reader = getenv("CAPSYNC_READER");
+    const int file = memfd_create("input", 0);
+    if (!reader || write(file, data, size) != (ssize_t)size)
+        abort();
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    Scenario *scenario = scenario_new();
+    Error error;
+    if (strcmp(reader, "log") == 0) {
+        analyze_logs(path, NULL, scenario);
+    } else if (strcmp(reader, "jobs") == 0) {
+        analyze_logs("tests/fuzz/seeds/log/smi.csv", path, scenario);
+    } else if (strcmp(reader, "scenario") == 0 ? scenario_read_file(scenario, path, &error)
+                                               : scenario_set(scenario, reader, path, &error)) {
+        study_free(study_open(scenario_copy(scenario), &error));
+    }
+    scenario_free(scenario);
+    close(file);
+    return 0;
+}
