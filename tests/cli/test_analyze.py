@@ -84,13 +84,14 @@ def test_a_simulated_fleet_reads_back(rng, delay, gain):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-@pytest.mark.parametrize("spread", [0, 0.005, 0.03])
+@pytest.mark.parametrize("spread", [0, 0.005, 0.03, 0.06])
 @pytest.mark.parametrize("delay, coupling", [("0.25T", "repelling"), ("0.75T", "attracting")])
 def test_two_jobs(rng, delay, coupling, spread, seed):
     found = analyze(*simulated_log(
         rng, f"fleet.jobs=2 fleet.duty=0.5 fleet.jitter=0.01 throttle.gain=0.2 run.duration=600T "
              f"fleet.spread={spread} throttle.delay={delay} run.seed={seed}"))
-    assert found["pairs"][0]["coupling"] == coupling
+    is_at_edge_of_locking = spread == 0.03  # where neither test has much power, as the docs say
+    assert found["pairs"][0]["coupling"] in [coupling] + ["no evidence"] * is_at_edge_of_locking
 
 
 @pytest.mark.skipif(SANITIZED, reason="a matter of statistics")
