@@ -39,7 +39,7 @@ endif()
 include(cmake/Dependencies.cmake)
 
 # A folder includes only from those before it.
-set(layers base scenario fleet control model signal dde theory telemetry store sweep assess api)
+set(layers base scenario fleet control model signal dde theory facility telemetry store sweep assess api)
 list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
 add_library(capsync_core OBJECT ${core_sources})

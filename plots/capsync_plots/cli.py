@@ -76,6 +76,12 @@ def draw_maps(result: Result, variable: Variable) -> Figure:
     return figure
 
 
+def default_variable(result: Result) -> str:
+    """An order parameter, or else the first variable that is more than one number."""
+    names = [name for name in DEFAULTS if name in result] or result.variable_names
+    return next((name for name in names if result[name].axes), names[0])
+
+
 def draw(result: Result, name: str) -> Figure:
     captions = [style.coordinate(result.axis(axis), index) for axis, index in result.picks.items()]
     captions += [f"mean over {style.name_of(result.axis(axis))}" for axis in result.averaged]
@@ -85,7 +91,7 @@ def draw(result: Result, name: str) -> Figure:
 
     if not name and "fleet_power_series" in result:
         return logs.overview(result)
-    variable = result[name or next(default for default in DEFAULTS if default in result)]
+    variable = result[name or default_variable(result)]
     if np.all(np.isnan(variable.values)):
         raise Refusal(f"{variable.name} has no values there yet; 'capsync show' says why")
     if not np.any(np.isfinite(variable.values)):

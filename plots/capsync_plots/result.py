@@ -146,5 +146,10 @@ class Result:
     def sweep_axes(self) -> list[str]:
         return [dimension[0].name.lstrip("/") for dimension in self._file["status"].dims]
 
+    @property
+    def variable_names(self) -> list[str]:
+        return [name for name, dataset in self._file.items()
+                if dataset.dtype.kind == "f" and not dataset.is_scale]
+
     def narrowed(self, name: str, index: int) -> Result:
         return Result(self.path, {**self.picks, name: index}, self.averaged)

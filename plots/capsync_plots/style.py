@@ -55,14 +55,23 @@ def save(figure: Figure, path: Path) -> None:
 def watt_scale(values: Floats) -> tuple[float, str]:
     """The power of 1000 that makes these watts readable, and its unit."""
     largest = np.max(np.abs(values[np.isfinite(values)]), initial=1)
-    power = min(int(np.log10(largest) // 3), 4)
+    power = min(int(np.log10(max(largest / 2, 1)) // 3), 4)
     return 1000.0 ** power, ["W", "kW", "MW", "GW", "TW"][power]
+
+
+def time_scale(values: Floats) -> tuple[float, str]:
+    largest = np.max(np.abs(values[np.isfinite(values)]), initial=0)
+    scales = [(0, 1, "s"), (2e-6, 1e-9, "ns"), (2e-3, 1e-6, "µs"), (0.05, 1e-3, "ms"), (2e5, 1, "s")]
+    return next(((factor, unit) for bound, factor, unit in scales if largest <= bound), (86400, "d"))
 
 
 def scale_of(item: Axis | Variable) -> tuple[float, str]:
     """What to divide the values by for display, and the unit that they are then in."""
-    if item.unit == "W":
-        return watt_scale(item.values)
+    if item.unit in ("W", "W/s"):
+        factor, unit = watt_scale(item.values)
+        return factor, unit + item.unit[1:]
+    if item.unit == "s":
+        return time_scale(item.values)
     return 1.0, UNITS.get(item.unit, "" if item.unit == "1" else item.unit)
 
 

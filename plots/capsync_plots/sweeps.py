@@ -28,7 +28,7 @@ def draw_curve(axes: Axes, variable: Variable, factor: float = 1, **look: Any) -
     if variable.axes[0].name in ("point", "device", "domain", "pair"):  # neighbours are unrelated
         look["linestyle"] = ""
     elif len(x) > 80:
-        look["marker"] = ""
+        look |= {"marker": "", "linewidth": 1.4 if len(x) < 2000 else 0.3}
     if variable.error is None:
         axes.plot(x[order], variable.values[order] / factor, **look)
     else:

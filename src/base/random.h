@@ -14,7 +14,13 @@ typedef enum {
     STREAM_KICKED,
     STREAM_KICK_PHASE,
     STREAM_SLOT,
-    STREAM_CLOCK
+    STREAM_CLOCK,
+    STREAM_ARRIVAL,
+    STREAM_CLOCK_NOISE,
+    STREAM_SYNC_AGE,
+    STREAM_ASYMMETRY,
+    STREAM_INFERENCE,
+    STREAM_BATCH
 } Stream;
 
 /* Philox4x32-10 (Salmon, Moraes, Dror and Shaw 2011), applied to `counter` in place. */

@@ -1,6 +1,7 @@
 #include "base/timestamp.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -90,7 +91,7 @@ static bool take_suffix(const char *at, int hour, double *shift)
     return hours >= 0 && minutes >= 0 && *at == '\0';
 }
 
-Stamp timestamp_parse(const char *text, double *seconds)
+static Stamp parse_digits(const char *text, double *seconds)
 {
     if (!is_digit(text[0]) || !text[1])
         return STAMP_NONE;
@@ -114,6 +115,32 @@ Stamp timestamp_parse(const char *text, double *seconds)
         return STAMP_NONE;
     *seconds = (days * SECONDS_A_DAY + 3600.0 * hour + 60.0 * minute + second + shift) + fraction;
     return stamp;
+}
+
+/* A date that names its month may have its parts in any order, so they are put in the usual one. */
+static Stamp parse_words(const char *text, double *seconds)
+{
+    static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+    char time[40] = "", usual[96];
+    int year = 0, month = 0, day = 0;
+    for (size_t length; *(text += strspn(text, " ,-/")); text += length) {
+        length = strcspn(text, " ,-/");
+        const char *digits = text;
+        if (memchr(text, ':', length) || (length == 2 && strchr("AP", text[0]) && text[1] == 'M'))
+            strncat(time, text, min_size(length, sizeof time - 1 - strlen(time)));
+        else if (is_digit(*text))
+            *(length == 4 ? &year : &day) = take_digits(&digits, 1, 4);
+        for (size_t i = 0; length >= 3 && i < 12; i++)
+            month = strncasecmp(text, months + 3 * i, 3) == 0 ? (int)i + 1 : month;
+    }
+    snprintf(usual, sizeof usual, "%d-%d-%d %s", year, month, day, time);
+    return parse_digits(usual, seconds);
+}
+
+Stamp timestamp_parse(const char *text, double *seconds)
+{
+    const Stamp stamp = parse_digits(text, seconds);
+    return stamp == STAMP_NONE && strchr(text, ':') ? parse_words(text, seconds) : stamp;
 }
 
 double timestamp_after(double time_of_day, double previous)

@@ -216,6 +216,10 @@ Label label_value(double value, const char *symbol)
 {
     if (strcmp(symbol, "W") == 0 || strcmp(symbol, "W/s") == 0)
         return with_prefix(value, 4, symbol);
+    if (strcmp(symbol, "s") == 0 && value != 0 && fabs(value) < 1e-3) {
+        const bool is_tiny = fabs(value) < 1e-6;
+        return join(number_rounded(value * (is_tiny ? 1e9 : 1e6), 4), is_tiny ? "n" : "u", symbol);
+    }
     const bool whole = value == floor(value) && fabs(value) < 1e16;
     return join(number_rounded(value, whole ? 16 : 4), "", symbol);
 }

@@ -1,6 +1,6 @@
 /* The exact method: from one event to the next. Between events the load is constant, and so is
    the speed, so nothing is approximated. */
-#include "dde/heap.h"
+#include "base/heap.h"
 #include "dde/stepper.h"
 #include "fleet/scatter.h"
 

@@ -13,7 +13,7 @@ typedef struct {
     Settings settings;
     const Roster *roster; /* NULL without a fleet file */
     const Site *site;     /* empty without domains */
-    const Curve *background;
+    const Curve *background, *speeds;
     double gain_in_critical; /* the gain's multiple of Kc, until it is resolved; else NaN */
     size_t override_count;
     Override overrides[MAX_SWEEP_AXES]; /* the swept keys of domains */

@@ -12,7 +12,7 @@ static double harmonic_count(const Settings *settings)
     return (double)settings->record.harmonics;
 }
 
-static double harmonic_value(const Settings *settings, size_t index)
+double count_from_one(const Settings *settings, size_t index)
 {
     (void)settings;
     return (double)index + 1;
@@ -25,7 +25,7 @@ const Axis harmonic_axis = {
     .whole_numbers = true,
     .set_by = (const char *const[]){"record.harmonics", NULL},
     .length = harmonic_count,
-    .value = harmonic_value,
+    .value = count_from_one,
 };
 
 double whole_intervals(double span, double interval)

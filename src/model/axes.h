@@ -6,6 +6,8 @@
 extern const Axis harmonic_axis;
 extern const Axis time_axis;
 
+double count_from_one(const Settings *settings, size_t index);
+
 /* How many whole intervals fit in a span, forgiving rounding. */
 double whole_intervals(double span, double interval);
 

@@ -5,12 +5,20 @@
 #include "base/error.h"
 #include "fleet/point.h"
 
-/* Coordinates that come from an input, and not from a formula. */
+/* Coordinates that come from an input, and not from the settings. */
 typedef struct {
     size_t count;
-    const double *values;
-    const char *const *labels; /* in place of values */
+    const double *values;      /* or else, */
+    const char *const *labels; /* or else, evenly spaced: */
+    double from, to;
 } Listing;
+
+static inline double listing_value(Listing listing, size_t index)
+{
+    if (listing.values || listing.labels)
+        return listing.values ? listing.values[index] : (double)index;
+    return listing.from + (listing.to - listing.from) * (double)index / (double)(listing.count - 1);
+}
 
 /* An axis that a variable has of its own, after those of the sweep. */
 typedef struct {
@@ -66,6 +74,14 @@ typedef struct {
     size_t lengths[MAX_MODEL_VARIABLES]; /* with any padding */
     unsigned cautions;                   /* a bit for each of the model's cautions */
 } Output;
+
+/* For a model that sums into its variables. */
+static inline void output_zero(Output *output)
+{
+    for (size_t i = 0; i < MAX_MODEL_VARIABLES; i++)
+        for (size_t k = 0; k < output->lengths[i]; k++)
+            output->values[i][k] = 0;
+}
 
 typedef struct {
     const char *name;

@@ -84,3 +84,20 @@ const char *no_background_file(const Settings *s)
 {
     return !s->background.file ? "background.file is none" : NULL;
 }
+
+const char *policy_is_none(const Settings *s)
+{
+    return s->stagger.policy == POLICY_NONE ? "stagger.policy is none" : NULL;
+}
+
+const char *no_clock_is_read(const Settings *s)
+{
+    return !(s->models & 1U << MODEL_CLOCK) && s->stagger.policy != POLICY_ADAPTIVE
+               ? "stagger.policy is not adaptive"
+               : NULL;
+}
+
+const char *file_gives_curve(const Settings *s)
+{
+    return s->provision.file ? "provision.file gives the curve" : NULL;
+}

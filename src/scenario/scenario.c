@@ -10,16 +10,28 @@
 
 enum { MAX_INPUT_BYTES = 2000000000 };
 
+static void take_default(const Key *key, Entry *entry)
+{
+    Error ignored;
+    if (key->type != KEY_LIST && key->type != KEY_RECORDS) {
+        value_parse(key, key->fallback, &entry->value, &ignored);
+        entry->value = value_plain(key, entry->value);
+        return;
+    }
+    for (const char *at = key->fallback + 1; *at && *at != ']'; at += strspn(at, ", ")) {
+        char item[32];
+        const size_t length = strcspn(at, ",]");
+        snprintf(item, sizeof item, "%.*s", (int)length, at);
+        value_parse(key, item, &entry->items[(size_t)entry->value.number++], &ignored);
+        at += length;
+    }
+}
+
 Scenario *scenario_new(void)
 {
     Scenario *scenario = calloc(1, sizeof *scenario);
-    Error error;
     for (size_t i = 0; scenario && i < key_count; i++)
-        if (keys[i].type != KEY_LIST && keys[i].type != KEY_RECORDS) {
-            Quantity *value = &scenario->entries[i].value;
-            value_parse(&keys[i], keys[i].fallback, value, &error);
-            *value = value_plain(&keys[i], *value);
-        }
+        take_default(&keys[i], &scenario->entries[i]);
     return scenario;
 }
 
@@ -115,9 +127,11 @@ static bool parse_list(const Key *key, const char *const *words, size_t count, E
     if (count > MAX_LIST)
         return REFUSE(error, "the list has %zu items; the limit is %d", count, MAX_LIST);
     entry->value.number = (double)count;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (!value_parse(key, words[i], &entry->items[i], error))
             return false;
+        entry->items[i] = value_plain(key, entry->items[i]);
+    }
     return true;
 }
 

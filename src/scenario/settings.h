@@ -1,11 +1,21 @@
 /* The value of every key at one point, in SI units. keys.c declares what each member means.
-   A key that is "none" holds INFINITY. */
+   A key that is "none" or "auto" holds INFINITY, or NO_INTEGER. */
 #pragma once
 
 #include "base/common.h"
 
 /* The choices of a key are stored as int, in the order of its list of names. */
-enum { MODEL_DDE, MODEL_AVERAGED, MODEL_OA, MODEL_ONSET, MODEL_COUNT };
+enum {
+    MODEL_DDE,
+    MODEL_AVERAGED,
+    MODEL_OA,
+    MODEL_ONSET,
+    MODEL_STAGGER,
+    MODEL_CLOCK,
+    MODEL_MIX,
+    MODEL_PROVISION,
+    MODEL_COUNT
+};
 enum { RATES_NORMAL, RATES_LORENTZIAN, RATES_UNIFORM, RATES_BIMODAL };
 enum { SAMPLING_QUANTILE, SAMPLING_RANDOM };
 enum { LAW_LINEAR, LAW_CAP, LAW_DIMMER };
@@ -13,8 +23,12 @@ enum { START_RANDOM, START_EVEN, START_ALIGNED, START_FILE };
 enum { CLOSURE_DELAYED, CLOSURE_MEAN, CLOSURE_TWISTED };
 enum { DIRECTION_UP, DIRECTION_DOWN };
 enum { METHOD_AUTO, METHOD_GRID, METHOD_EXACT };
+enum { POLICY_NONE, POLICY_FIXED, POLICY_ADAPTIVE };
+enum { PRESET_PERFECT, PRESET_NTP_WAN, PRESET_NTP_LAN, PRESET_PTP, PRESET_PTP_BOUNDARY };
 
-enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 8 };
+#define NO_INTEGER INT64_MAX
+
+enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 16 };
 
 typedef struct {
     size_t count;
@@ -101,6 +115,42 @@ typedef struct {
 } RecordSettings;
 
 typedef struct {
+    int policy;
+    int64_t ranks, group;
+    double step, jitter;
+    double drop, edge;
+    double voltage, inductance;
+    NumberList counts, bytes;
+    double min_bytes, step_time;
+    int64_t draws;
+    double view;
+} StaggerSettings;
+
+typedef struct {
+    int preset;
+    int64_t nodes, hops, fanout;
+    double timestamp_noise, averaging, asymmetry;
+    double drift, sync_interval, chip_noise;
+    int64_t draws;
+} ClockSettings;
+
+typedef struct {
+    int64_t gpus;
+    double load, share;
+    double inference_power, batch_power;
+    double amplitude, burstiness, hold;
+    double transient, duration;
+} MixSettings;
+
+typedef struct {
+    double budget, facility_factor, host_power;
+    NumberList limits, speeds;
+    bool file;
+    int64_t gpus;
+    double measured_draw;
+} ProvisionSettings;
+
+typedef struct {
     unsigned models; /* a bit for each */
     FleetSettings fleet;
     ThrottleSettings throttle;
@@ -116,6 +166,10 @@ typedef struct {
     AveragedSettings averaged;
     RunSettings run;
     RecordSettings record;
+    StaggerSettings stagger;
+    ClockSettings clock;
+    MixSettings mix;
+    ProvisionSettings provision;
 
     int direction;                        /* of a continuation */
     unsigned file_columns;                /* the fleet file's columns: HAS_DUTY and so on */

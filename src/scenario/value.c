@@ -144,7 +144,7 @@ void value_store(const Key *key, double si_value, Settings *settings)
         *(double *)member = si_value;
         break;
     case KEY_INTEGER:
-        *(int64_t *)member = (int64_t)si_value;
+        *(int64_t *)member = isinf(si_value) ? NO_INTEGER : (int64_t)si_value;
         break;
     case KEY_CHOICE:
         *(int *)member = (int)si_value;

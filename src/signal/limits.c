@@ -1,21 +1,13 @@
 #include "signal/limits.h"
 
 #include "base/units.h"
+#include "signal/summit.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define MAX_WINDOW_SAMPLES 1e8
 #define ROUNDING 1e-9
-
-/* The samples that may yet be a window's greatest, in a ring, oldest and greatest first. */
-typedef struct {
-    struct Candidate {
-        double value;
-        size_t number;
-    } * ring;
-    size_t room, head, tail;
-} Summit;
 
 struct LimitWatch {
     size_t seen; /* since the last gap */
@@ -39,12 +31,12 @@ LimitWatch *limit_watch_new(const LimitSettings *limits, double interval)
         watch->ramp_time = limits->ramp_time;
         watch->ramp_steps = limits->ramp_time / interval;
     }
-    watch->high.room = watch->low.room = watch->window + 1;
+
     watch->recent_room = (size_t)watch->ramp_steps + 2;
-    watch->high.ring = calloc(watch->high.room, sizeof *watch->high.ring);
-    watch->low.ring = calloc(watch->low.room, sizeof *watch->low.ring);
+
     watch->recent = calloc(watch->recent_room, sizeof *watch->recent);
-    if (watch->high.ring && watch->low.ring && watch->recent)
+    if (summit_start(&watch->high, watch->window) && summit_start(&watch->low, watch->window) &&
+        watch->recent)
         return watch;
     limit_watch_free(watch);
     return NULL;
@@ -60,18 +52,6 @@ void limit_watch_free(LimitWatch *watch)
     free(watch);
 }
 
-/* Adds a sample, and returns the greatest of the last `window`. */
-static double summit_add(Summit *summit, double value, size_t number, size_t window)
-{
-    while (summit->tail > summit->head &&
-           summit->ring[(summit->tail - 1) % summit->room].value <= value)
-        summit->tail--;
-    summit->ring[summit->tail++ % summit->room] = (struct Candidate){value, number};
-    if (summit->ring[summit->head % summit->room].number + window <= number)
-        summit->head++;
-    return summit->ring[summit->head % summit->room].value;
-}
-
 static double sample_back(const LimitWatch *watch, size_t steps)
 {
     return watch->recent[(watch->seen + watch->recent_room - steps) % watch->recent_room];
@@ -80,14 +60,15 @@ static double sample_back(const LimitWatch *watch, size_t steps)
 void limit_watch_add(LimitWatch *watch, double sample)
 {
     if (isnan(sample)) {
-        watch->seen = watch->high.head = watch->high.tail = watch->low.head = watch->low.tail = 0;
+        watch->seen = 0;
+        summit_forget(&watch->high);
+        summit_forget(&watch->low);
         return;
     }
     LimitMeasures *measures = &watch->measures;
     if (watch->window > 0)
-        measures->swing =
-            fmax(measures->swing, summit_add(&watch->high, sample, watch->seen, watch->window) +
-                                      summit_add(&watch->low, -sample, watch->seen, watch->window));
+        measures->swing = fmax(measures->swing,
+                               summit_add(&watch->high, sample) + summit_add(&watch->low, -sample));
     watch->recent[watch->seen % watch->recent_room] = sample;
     if (watch->ramp_time > 0 && (double)watch->seen >= watch->ramp_steps) {
         const size_t whole = (size_t)watch->ramp_steps;

@@ -48,16 +48,18 @@ static bool longest_along(const Study *study, const SweepAxis *swept, const Axis
 
 static double listed_value(const Dim *dim, size_t index)
 {
-    return dim->labels ? (double)index : ((const double *)dim->source)[index];
+    return listing_value(((const Axis *)dim->source)->listing(dim->context), index);
 }
 
-static Dim listed_dim(const Axis *axis, Listing listing)
+static Dim listed_dim(const Axis *axis, const Point *point)
 {
+    const Listing listing = axis->listing(point);
     return (Dim){
         caption_of(axis->name, axis->unit, axis->long_name, listing.labels ? CELL_TEXT : CELL_REAL),
         listing.count,
         listed_value,
-        .source = listing.values,
+        .source = axis,
+        .context = point,
         .labels = listing.labels,
     };
 }
@@ -65,8 +67,7 @@ static Dim listed_dim(const Axis *axis, Listing listing)
 static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable, Error *error)
 {
     if (axis->listing) {
-        study->layout.dims[study->layout.dim_count++] =
-            listed_dim(axis, axis->listing(&study->first));
+        study->layout.dims[study->layout.dim_count++] = listed_dim(axis, &study->first);
         return true;
     }
     double length = axis->length(&study->first.settings);

@@ -62,6 +62,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
     point->roster = study->roster.jobs ? &study->roster : NULL;
     point->site = &study->site;
     point->background = &study->background;
+    point->speeds = &study->speeds;
     point->gain_in_critical = NAN;
     point->override_count = 0;
     for (size_t i = 0; i < study->relative_count; i++)

@@ -2,6 +2,7 @@
 
 #include "sweep/arrange.h"
 #include "sweep/defaults.h"
+#include "sweep/inputs.h"
 #include "sweep/point.h"
 
 #include <math.h>
@@ -17,30 +18,6 @@ static bool count_points(Study *study, Error *error)
                       points, MAX_POINTS);
     study->points = (size_t)points;
     return true;
-}
-
-static bool read_background(Study *study, const Entry *file, Error *error)
-{
-    const CurveColumn time = {
-        (const char *const[]){"time", "second", "minute", "hour", "date", "day", NULL}, {SECONDS}};
-    const CurveColumn power = {(const char *const[]){"power", "load", "watt", NULL}, {WATTS}};
-    Curve *curve = &study->background;
-    if (!curve_parse(curve, file->contents, file->path, time, power, error))
-        return false;
-    for (size_t i = curve->count; i-- > 0;)
-        curve->knots[i].x -= curve->knots[0].x;
-    return true;
-}
-
-static bool read_inputs(Study *study, Error *error)
-{
-    const Entry *fleet = ENTRY(study->scenario, fleet.file);
-    const Entry *background = ENTRY(study->scenario, background.file);
-    return scenario_read_inputs(study->scenario, error) &&
-           (!fleet->contents ||
-            roster_parse(&study->roster, fleet->contents, fleet->path, &study->warnings, error)) &&
-           (!background->contents || read_background(study, background, error)) &&
-           site_build(&study->site, study->scenario, &study->roster, error);
 }
 
 Study *study_open(Scenario *scenario, Error *error)
@@ -67,6 +44,7 @@ void study_free(Study *study)
     roster_free(&study->roster);
     site_free(&study->site);
     curve_free(&study->background);
+    curve_free(&study->speeds);
     warnings_free(&study->warnings);
     free(study);
 }

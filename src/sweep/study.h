@@ -11,6 +11,7 @@ typedef struct {
     Roster roster;
     Site site;
     Curve background; /* its times count from its first row */
+    Curve speeds;     /* of a GPU, by its power limit */
     Warnings warnings;
     size_t points;
 

@@ -69,7 +69,7 @@ static bool survey_point(Study *study, size_t index, double memory, Unused *unus
     if (cost->bytes <= memory)
         return true;
     error_set(error, FAULT_INPUT,
-              "one point needs %s of memory, and %s is available; lower fleet.jobs, or record less",
+              "one point needs %s of memory, and %s is available; make it smaller, or record less",
               label_bytes(cost->bytes).text, label_bytes(memory).text);
     return study->points > 1 && WITHIN(error, "at %s", study_describe(study, index).text);
 }

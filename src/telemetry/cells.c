@@ -30,10 +30,10 @@ CellKind cell_kind(const char *cell)
     static const char *const nothing[] = {"",     "-",    "--",   "N/A",  "NA", "NaN",
                                           "null", "none", "ERR!", "#N/A", NULL};
     double seconds;
-    if (!numeral_starts(cell))
-        return cell[0] == '[' || word_index(cell, nothing) >= 0 ? HOLDS_NOTHING : HOLDS_WORDS;
     if (timestamp_parse(cell, &seconds) != STAMP_NONE)
         return HOLDS_STAMP;
+    if (!numeral_starts(cell))
+        return cell[0] == '[' || word_index(cell, nothing) >= 0 ? HOLDS_NOTHING : HOLDS_WORDS;
     if (is_date(cell))
         return HOLDS_DATE;
     const char *rest = cell + 1 + strspn(cell + 1, "0123456789.,' \xc2\xa0\xe2\x80\xaf");

@@ -61,6 +61,12 @@ static bool is_not_averaged(const Column *column)
     return !has_word(column->heading, words);
 }
 
+/* A device that has no readings at first is kept, but not a kind of reading that a GPU lacks. */
+static bool is_supported(const Column *column)
+{
+    return is_number(column) || !(is_instant(column) || strcasestr(column->heading, "power.draw"));
+}
+
 static bool has_fractions(const Column *column)
 {
     return column->has_fractions;
@@ -125,7 +131,7 @@ static bool choose_power(Roles *roles, const Sheet *sheet, Error *error)
         gather(roles, sheet, may_be_power);
         roles->power_guessed = true;
     }
-    Test *const preferences[] = {is_number, is_of_a_device, is_instant, is_not_averaged};
+    Test *const preferences[] = {is_supported, is_of_a_device, is_instant, is_not_averaged};
     for (size_t i = 0; i < COUNT_OF(preferences); i++)
         prefer(power, sheet, preferences[i]);
     const bool is_unclear = roles->power_guessed && power->count > 1 &&

@@ -105,6 +105,14 @@ static bool find_time(Roles *roles, const Sheet *sheet, const Overrides *overrid
     for (size_t k = 0; !overrides->time && k < sheet->width; k++)
         if (time_score(sheet, k) > best)
             best = time_score(sheet, roles->time = k);
+    for (size_t k = 0; !overrides->time && overrides->interval == 0 && !best && k < sheet->width;
+         k++)
+        if (has_word(sheet->columns[k].heading, WORDS("time", "timestamp")) &&
+            sheet->columns[k].kind == HOLDS_WORDS)
+            return REFUSE(error,
+                          "%s holds no times that can be read; write them like 2025-12-05 "
+                          "02:37:06.256, or give --interval",
+                          column_title(sheet, k).text);
     if (roles->time == NO_COLUMN)
         return true;
     if (roles->time > 0 && sheet->columns[roles->time].kind == HOLDS_STAMP &&

@@ -2,7 +2,6 @@
 
 #include "base/grow.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
 /* A sample or two may go missing without leaving a gap. */
@@ -46,19 +45,6 @@ bool series_sort(Series *series)
     return sorted != NULL;
 }
 
-double quantile(double *values, size_t count, double share)
-{
-    if (count == 0)
-        return NAN;
-    const double place = share * (double)(count - 1);
-    const size_t below = (size_t)place;
-    const double low = gsl_stats_select(values, 1, count, below);
-    /* Selecting has left the greater values after it. */
-    const double high =
-        below + 1 < count ? gsl_stats_min(values + below + 1, 1, count - below - 1) : low;
-    return low + (place - (double)below) * (high - low);
-}
-
 bool series_measure(Series *series, double gap)
 {
     enum { ENOUGH = 1 << 14 };
@@ -70,7 +56,15 @@ bool series_measure(Series *series, double gap)
     for (size_t i = 1; i < series->count; i += stride)
         if (series->samples[i].x > series->samples[i - 1].x)
             steps[count++] = series->samples[i].x - series->samples[i - 1].x;
-    series->interval = quantile(steps, count, 0.5);
+    const double median = quantile(steps, count, 0.5);
+    /* The mean of the usual steps is free of the timestamps' rounding. */
+    double sum = 0, usual = 0;
+    for (size_t i = 1; i < series->count; i++) {
+        const double step = series->samples[i].x - series->samples[i - 1].x;
+        sum += fabs(step - median) < median / 2 ? step : 0;
+        usual += fabs(step - median) < median / 2;
+    }
+    series->interval = usual > 0 ? sum / usual : median;
     series->gap = gap > 0 ? gap : GAP_INTERVALS * series->interval;
     free(steps);
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/curve.h"
+#include "base/quantile.h"
 
 typedef struct {
     Knot *samples; /* x is the time, and y the power */
@@ -24,6 +25,3 @@ bool series_measure(Series *series, double gap);
 double series_at(const Series *series, double time, size_t *cursor);
 
 double series_mean(const Series *series);
-
-/* The value below which that share of the values lie; it reorders them. NaN if there are none. */
-double quantile(double *values, size_t count, double share);

@@ -52,7 +52,7 @@ static bool find_delimiter(Sheet *sheet, Rows *rows, const char *text, Error *er
     if (best == 0)
         sheet->width = usual_width(rows, text, sheet->delimiter = ';', &votes);
     return sheet->width > 0 ||
-           REFUSE(error, "there are no rows of readings in its first %d", GLANCE_ROWS);
+           REFUSE(error, "there are no readings in its first %d rows", GLANCE_ROWS);
 }
 
 static void find_kinds(Sheet *sheet, Rows *rows, size_t (*tally)[CELL_KINDS])
@@ -84,6 +84,25 @@ static bool is_data(const Sheet *sheet, const Rows *rows)
             sheet->columns[k].kind != HOLDS_NOTHING)
             return false;
     return rows->count >= sheet->width || sheet->has_header;
+}
+
+/* A first row of data with one bad cell must not pass for the header, which may have whole numbers.
+ */
+static bool is_spoilt_data(const Sheet *sheet, const Rows *rows)
+{
+    static const char *const sure[] = {"power", "time", "pwr", NULL};
+    bool is_headed = false, has_measure = false;
+    for (size_t k = 0; k < min_size(rows->count, sheet->width); k++) {
+        const CellKind kind = cell_kind(rows->cells[k]);
+        is_headed |= heading_mentions(sheet->columns[k].heading, sure);
+        has_measure |= kind == sheet->columns[k].kind &&
+                       (kind == HOLDS_STAMP || kind == HOLDS_WATTS ||
+                        (kind == HOLDS_NUMBER && strpbrk(rows->cells[k], ".,")));
+        if (kind == HOLDS_WORDS && heading_mentions(rows->cells[k], sure))
+            return false;
+    }
+    return sheet->has_header && !rows->is_comment && rows->count >= sheet->width &&
+           (has_measure || (is_headed && has_reading(rows)));
 }
 
 static bool is_row_of_units(const Rows *rows)
@@ -122,7 +141,7 @@ static bool find_header(Sheet *sheet, Rows *rows, Error *error)
         const RowState state = next_log_row(rows, error);
         if (state == ROW_END)
             break;
-        if (state == ROW_READ && is_data(sheet, rows)) {
+        if (state == ROW_READ && (is_data(sheet, rows) || is_spoilt_data(sheet, rows))) {
             const size_t width = sheet->width;
             sheet->width = max_size(width, header_width);
             return sheet->has_header || !narrow_line ||
@@ -145,7 +164,7 @@ static bool find_header(Sheet *sheet, Rows *rows, Error *error)
             narrow_width = rows->count;
         }
     }
-    return REFUSE(error, "there are no rows of readings in its first %d", MAX_TITLE_ROWS);
+    return REFUSE(error, "there are no readings in its first %d rows", MAX_TITLE_ROWS);
 }
 
 static uint32_t hash_of(const char *text)

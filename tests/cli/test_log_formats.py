@@ -72,6 +72,10 @@ FORMATS = {
     "long, newest first": "Date,Time,Device,Value\n" + "".join(reversed(long(
         lambda t, g: f"{stamp(t, 0, '%d.%m.%Y,%H:%M:%S.%f')},psu{g},{watts(t, g)}"
     ).splitlines(True))),
+    "with a bad first reading": long(
+        lambda t, g: f"{t / 10},{g},{watts(t, g) if t + g else '#DIV/0!'}", "time,gpu,power\n"),
+    "with the output of date": long(
+        lambda t, g: f"{stamp(t, 0, '%a %b %e %H:%M:%S UTC %Y')},{g},{watts(t, g)}", "t,gpu,power\n"),
     "time of day, over midnight": long(
         lambda t, g: f"{stamp(t, 0, '%I:%M:%S.%f %p')},{g},{watts(t, g)}", "time,gpu,power\n"),
 }
@@ -126,8 +130,9 @@ def test_every_guess_can_be_overridden():
 
 
 @pytest.mark.parametrize("text, message", [
-    ("", "no rows of readings"),
+    ("", "no readings"),
     ("time,temperature\n0,40\n1,41\n", "no column looks like power"),
+    ("time,power\nnoon,40\nteatime,41\n", "holds no times"),
     ("time,power_mw\n0,4000\n1,4100\n", "milliwatts or in megawatts"),
     ("time,power\n0,1,40,5\n0,2,41,5\n", "decimal commas"),
     ("time,power [W]\n0,[N/A]\n1,[N/A]\n", "every reading"),

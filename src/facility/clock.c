@@ -1,0 +1,92 @@
+/* How well nodes agree on the time. */
+#include "facility/clock_tree.h"
+#include "facility/facility.h"
+#include "model/axes.h"
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { SPREAD, SKEW, EXTREME, BARRIER_WAIT, ERROR, VARIABLES, PERCENTILES = 99 };
+
+static double percentile_count(const Settings *settings)
+{
+    (void)settings;
+    return PERCENTILES;
+}
+
+static const Axis percentile_axis = {
+    "percentile",
+    "1",
+    "percentile of the nodes",
+    .whole_numbers = true,
+    .set_by = (const char *const[]){NULL},
+    .length = percentile_count,
+    .value = count_from_one,
+};
+
+static const Variable variables[VARIABLES] = {
+    [SPREAD] = {"clock_spread", "s", "RMS error from the grandmaster", .headline = true},
+    [SKEW] = {"clock_skew", "s", "RMS error from the nodes' own mean", .headline = true},
+    [EXTREME] = {"clock_extreme", "s", "error of the worst node", .headline = true},
+    [BARRIER_WAIT] = {"clock_barrier_wait", "s", "mean wait at a barrier", .headline = true},
+    [ERROR] = {"clock_error", "s", "error from the grandmaster", {&percentile_axis}, series_wanted},
+};
+
+/* The nodes all act at one time by their own clocks, and wait for the one whose clock is slowest.
+ */
+static void add_draw(double *errors, size_t nodes, double share, double *const *values)
+{
+    const double mean = gsl_stats_mean(errors, 1, nodes);
+    const double variance = gsl_stats_tss_m(errors, 1, nodes, mean) / (double)nodes;
+    double least, most;
+    gsl_stats_minmax(&least, &most, errors, 1, nodes);
+    *values[SPREAD] += share * (variance + square(mean));
+    *values[SKEW] += share * variance;
+    *values[EXTREME] += share * greater(most, -least);
+    *values[BARRIER_WAIT] += share * (mean - least);
+    if (values[ERROR])
+        gsl_sort(errors, 1, nodes);
+    for (size_t i = 0; values[ERROR] && i < PERCENTILES; i++)
+        values[ERROR][i] +=
+            share * gsl_stats_quantile_from_sorted_data(errors, 1, nodes, (double)(i + 1) / 100);
+}
+
+static bool clock_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+                        Error *error)
+{
+    (void)carry;
+    const ClockSettings clock = clock_resolved(&point->settings.clock);
+    double *errors = malloc((size_t)clock.nodes * sizeof *errors);
+    bool ok = errors || OUT_OF_MEMORY(error);
+    output_zero(output);
+    for (int64_t draw = 0; ok && draw < clock.draws; draw++) {
+        clock_errors(&clock, (uint64_t)point->settings.run.seed, (uint64_t)draw, errors,
+                     (size_t)clock.nodes);
+        add_draw(errors, (size_t)clock.nodes, 1 / (double)clock.draws, output->values);
+        ok = context_proceed(context, (double)draw / (double)clock.draws, error);
+    }
+    *output->values[SPREAD] = sqrt(*output->values[SPREAD]);
+    *output->values[SKEW] = sqrt(*output->values[SKEW]);
+    free(errors);
+    return ok;
+}
+
+static Cost clock_cost(const Point *point)
+{
+    const ClockSettings *clock = &point->settings.clock;
+    const double nodes = (double)clock->nodes;
+    return (Cost){(double)clock->draws * nodes * (point->settings.record.series ? 200e-9 : 100e-9),
+                  8 * nodes};
+}
+
+const Model clock_model = {
+    .name = "clock",
+    .revision = 1,
+    .variables = variables,
+    .variable_count = VARIABLES,
+    .cautions = (const char *const[]){NULL},
+    .cost = clock_cost,
+    .solve = clock_solve,
+};
