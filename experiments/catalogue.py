@@ -4,9 +4,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Callable
 
+import facility_verdicts
 import operating_verdicts
 import verdicts
-from capsync_plots.paper import coupling, hysteresis, locking, operating
+from capsync_plots.paper import coupling, facility, hysteresis, locking, operating
 from capsync_plots.paper.measures import Results
 from matplotlib.figure import Figure
 
@@ -39,6 +40,14 @@ EXPERIMENTS = {
     "blocks": Experiment([f"blocks-{count}" for count in operating.BLOCKS], operating.blocks,
                          operating_verdicts.blocks),
     "dimmer": Experiment(["dimmer", "gap-filling"], operating.dimmer, operating_verdicts.dimmer),
+    "stagger": Experiment(["stagger", "stagger-edge", "stagger-four"], facility.stagger,
+                          facility_verdicts.stagger),
+    "clock": Experiment(["clock"], facility.clock, facility_verdicts.clock),
+    "clock-needs": Experiment(["clock", "clock-for-stagger", "clock-for-timetable"],
+                              facility.clock_needs, facility_verdicts.clock_needs),
+    "mix": Experiment(["mix", "mix-large"], facility.mix, facility_verdicts.mix),
+    "provision": Experiment(["provision", "provision-measured"], facility.provision,
+                            facility_verdicts.provision),
 }
 
 # The quick size thins these axes. It leaves fleets and durations alone, which the verdicts rest on.
@@ -59,4 +68,7 @@ QUICK = {
     **{f"blocks-{count}": ["throttle.gain=0.4,0.8"] for count in operating.BLOCKS},
     "dimmer": ["throttle.cap=72%,84%", "run.seed=1,2"],
     "gap-filling": ["throttle.cap=90%,100%", "run.seed=1,2"],
+    "stagger": ["stagger.jitter=0,5us,10us,60us"],
+    "mix": ["mix.share=0:1:5", "run.seed=1:8:8"],
+    "mix-large": ["mix.share=0:1:5", "run.seed=1,2"],
 }

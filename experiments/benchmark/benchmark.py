@@ -182,9 +182,16 @@ def logs() -> None:
               f"{cost.megabytes:.0f} MB of memory")
 
 
+def mix() -> None:
+    shares = (0, 0.3, 0.75)
+    costs = measure([capsync("models=mix", f"mix.share={share}") for share in shares], budget=2)
+    for share, cost in zip(shares, costs):
+        print(f"- 120 days at a share of {share}: {1000 * cost.seconds:.0f} ms")
+
+
 PARTS: dict[str, Callable[[], None]] = {
     "euler": against_euler, "scaling": scaling, "threads": threads, "onset": onset,
-    "overhead": overhead, "logs": logs,
+    "overhead": overhead, "logs": logs, "mix": mix,
 }
 
 

@@ -17,6 +17,11 @@ def draw_offsets(axes: Axes, result: Result) -> None:
     swings = np.nan_to_num(result["job_compute_power"].values - result["job_comm_power"].values)
     first, *others = [job for job in np.argsort(-swings, kind="stable") if swings[job] > 0]
     names = [str(name).replace("$", r"\$") for name in phases.axes[0].values]
+    periods = result["job_period"].values
+    others = [job for job in others if abs(periods[job] / periods[first] - 1) < 0.25]
+    if not others:
+        axes.text(0.5, 0.5, "no other job has a period near this one's", ha="center",
+                  color=style.GREY, transform=axes.transAxes)
     for job in others[:MAX_JOBS]:
         offset = (phases.values[job] - phases.values[first]) % 1
         axes.plot(np.tile(phases.axes[1].values, 2), np.append(offset, offset - 1), ".",
@@ -24,7 +29,8 @@ def draw_offsets(axes: Axes, result: Result) -> None:
     axes.set(xlabel="time (s)", ylabel=f"cycles ahead of {names[first]}", ylim=(-0.65, 0.65),
              yticks=[-0.5, 0, 0.5])
     axes.margins(x=0)
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=5)
+    if others:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), markerscale=5)
 
 
 def draw_close_up(axes: Axes, result: Result) -> None:

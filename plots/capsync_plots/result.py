@@ -149,7 +149,7 @@ class Result:
     @property
     def variable_names(self) -> list[str]:
         return [name for name, dataset in self._file.items()
-                if dataset.dtype.kind == "f" and not dataset.is_scale]
+                if dataset.dtype.kind == "f" and not h5py.h5ds.is_scale(dataset.id)]
 
     def narrowed(self, name: str, index: int) -> Result:
         return Result(self.path, {**self.picks, name: index}, self.averaged)

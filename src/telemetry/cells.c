@@ -47,6 +47,7 @@ CellKind cell_kind(const char *cell)
 static bool belong_together(const char *first, const char *second, size_t place)
 {
     static const char *const dates[] = {"date", "YYYYMMDD", NULL};
+    static const char *const times[] = {"time", "HH:MM:SS", NULL};
     static const char *const units[] = {"W", "mW", "kW", "%", "MiB", "MHz", "AM", "PM", NULL};
     if (numeral_starts(second))
         return strchr(second, ':')
@@ -57,7 +58,7 @@ static bool belong_together(const char *first, const char *second, size_t place)
     if (numeral_starts(first))
         return isalpha((unsigned char)second[0]) + (second[0] == '%') &&
                word_index(second, units) >= 0;
-    return (place == 0 && word_index(first, dates) >= 0) ||
+    return (word_index(first, dates) >= 0 && word_index(second, times) >= 0) ||
            (strchr("[(", second[0]) && strlen(second) <= 6 && strcmp(second, "[N/A]") != 0);
 }
 
@@ -80,12 +81,18 @@ RowState next_log_row(Rows *rows, Error *error)
     return state;
 }
 
+/* Between two words, as in "power_limit" and "powerLimit". */
+static bool is_joint(const char *at)
+{
+    const unsigned char before = (unsigned char)at[-1], after = (unsigned char)at[0];
+    return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
+}
+
 bool has_word(const char *heading, const char *const *words)
 {
     for (; *words; words++)
         for (const char *at = heading; (at = strcasestr(at, *words)); at++)
-            if ((at == heading || !isalpha((unsigned char)at[-1])) &&
-                !isalpha((unsigned char)at[strlen(*words)]))
+            if ((at == heading || is_joint(at)) && is_joint(at + strlen(*words)))
                 return true;
     return false;
 }

@@ -19,5 +19,5 @@ CellKind cell_kind(const char *cell);
    "GPU 0", "46.19 W", "power [W]", and a date with its time. */
 RowState next_log_row(Rows *rows, Error *error);
 
-/* Whether the heading has one of the words, in any letter case, with no letter beside it. */
+/* Whether the heading has one of the words, whole, in any letter case. */
 bool has_word(const char *heading, const char *const *words);

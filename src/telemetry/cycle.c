@@ -127,8 +127,8 @@ static bool list_beats(Cycle *cycle, const Series *series, const Starts *starts)
     for (size_t i = 1; i < starts->count; i++) {
         const Beat *last = &cycle->beats[i - 1];
         const double passed = iterations_between(series, &starts->items[i - 1], cycle->period);
-        cycle->beats[i] =
-            (Beat){starts->items[i].time, passed ? last->number + passed : 0, last->run + !passed};
+        cycle->beats[i] = (Beat){starts->items[i].time, passed > 0 ? last->number + passed : 0,
+                                 last->run + (passed == 0)};
     }
     cycle->beat_count = starts->count;
     return true;
@@ -195,7 +195,7 @@ static void explain_no_repetition(Cycle *cycle, const Series *series)
                                                          : "the power does not repeat");
 }
 
-bool find_cycle(const Series *series, PeriodRange range, Cycle *cycle)
+bool cycle_within(const Series *series, PeriodRange range, Cycle *cycle)
 {
     *cycle = (Cycle){.resolution = series->interval};
     if (series->count < LEAST_SAMPLES) {

@@ -21,8 +21,11 @@ typedef struct {
 
     double resolution; /* the interval, or the time for which a reading is held if that is longer */
     bool is_rounded;   /* it lingers between its levels, as an averaged or aliased signal does */
+    bool is_partial;   /* it was found only in a part of the series */
     double slower;     /* the period of a longer and stronger cycle, or NaN */
 } Cycle;
+
+enum { FEW_ITERATIONS = 20 };
 
 typedef struct {
     double least, most;
@@ -30,6 +33,9 @@ typedef struct {
 
 /* False if memory is short. The caller frees `beats`. */
 bool find_cycle(const Series *series, PeriodRange range, Cycle *cycle);
+
+/* The same, in just the series as it is. */
+bool cycle_within(const Series *series, PeriodRange range, Cycle *cycle);
 
 /* Forgets the cycle, and says why. */
 void reject_cycle(Cycle *cycle, const char *format, ...) PRINTF_LIKE(2, 3);

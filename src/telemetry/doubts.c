@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { FEW_ITERATIONS = 20, FEW_SAMPLES_A_PERIOD = 8 };
+enum { FEW_SAMPLES_A_PERIOD = 8 };
 
 typedef bool Doubt(Analysis *analysis, const Device *device, const Cycle *cycle);
 
@@ -72,9 +72,19 @@ static bool nested(Analysis *analysis, const Device *device, const Cycle *cycle)
     return !isnan(cycle->slower);
 }
 
+static bool partial(Analysis *analysis, const Device *device, const Cycle *cycle)
+{
+    if (cycle->is_partial)
+        warnings_add(&analysis->warnings,
+                     "%s: no one period fits the whole log, so it may have changed; these figures "
+                     "are from %.0f s to %.0f s",
+                     device->name, cycle->beats->time, cycle->beats[cycle->beat_count - 1].time);
+    return cycle->is_partial;
+}
+
 void warn_of_readings(Analysis *analysis)
 {
-    static Doubt *const doubts[] = {held, averaged, rounded, coarse, brief, nested};
+    static Doubt *const doubts[] = {held, averaged, rounded, coarse, brief, nested, partial};
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
         for (size_t k = 0; k < analysis->devices.count; k++)
             if (doubts[i](analysis, &analysis->devices.items[k], &analysis->readings[k].cycle))
@@ -82,7 +92,8 @@ void warn_of_readings(Analysis *analysis)
     if (analysis->fleet.power && isnan(analysis->fleet.power_mean))
         warnings_add(&analysis->warnings,
                      "the devices are never all logged at once, so there is no "
-                     "total; if their clocks differ, give offsets with --jobs");
+                     "total; if their clocks differ, give offsets with --jobs, and if they are "
+                     "parts of one log, join them with cat");
     for (const Job *job = analysis->jobs; job < analysis->jobs + analysis->job_count; job++)
         if (!job->is_given && job->devices > 1) {
             warnings_add(&analysis->warnings,

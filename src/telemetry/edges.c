@@ -119,15 +119,17 @@ static bool list_rises(const Series *series, const double *power, Starts *starts
 static void keep_one_a_period(Starts *starts, double period)
 {
     size_t kept = 0;
+    for (size_t i = 0; i < starts->count; i++)
+        starts->items[i].claim += starts->items[i].high_for / 4;
     for (size_t i = 0; i < starts->count; i++) {
         const Start start = starts->items[i];
         Start *last = kept ? &starts->items[kept - 1] : NULL;
         bool is_outdone =
-            last && start.time - last->time < 0.6 * period && last->rest >= start.rest;
+            last && start.time - last->time < 0.6 * period && last->claim >= start.claim;
         for (size_t k = i + 1;
              !is_outdone && k < starts->count && starts->items[k].time - start.time < 0.6 * period;
              k++)
-            is_outdone = starts->items[k].rest > start.rest;
+            is_outdone = starts->items[k].claim > start.claim;
         if (!is_outdone)
             starts->items[kept++] = start;
         else if (last)

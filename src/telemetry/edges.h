@@ -5,8 +5,9 @@
 
 typedef struct {
     double time;
-    size_t sample;   /* the first after it */
-    double rest;     /* how long the power had been low */
+    size_t sample; /* the first after it */
+    double claim;  /* to be the start: how long the power had been low, and a little of how long it
+                      stays high */
     double high_for; /* in all, until the next start */
 } Start;
 

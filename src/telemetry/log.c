@@ -279,9 +279,13 @@ static bool read_rows(Reader *reader, Warnings *warnings, Error *error)
                       facts->path, facts->first_skipped_line, reader->unreadable.message,
                       facts->skipped, facts->skipped + facts->rows);
     if (facts->skipped > 0)
-        warnings_add(warnings, "%s:%zu: skipped %s: %s", facts->path, facts->first_skipped_line,
-                     facts->skipped > 1 ? "this row and later ones" : "this row",
-                     reader->unreadable.message);
+        warnings_add(warnings, "%s:%zu: this row is skipped (%zu in all): %s", facts->path,
+                     facts->first_skipped_line, facts->skipped, reader->unreadable.message);
+    if (reader->roles.columns_unlike)
+        warnings_add(warnings,
+                     "%s: %s are added up as separate devices; if some are parts of others, choose "
+                     "with --power",
+                     facts->path, facts->power.text);
     if (reader->roles.power_guessed)
         warnings_add(warnings, "%s: nothing says that %s is power; if it is not, use --power",
                      facts->path, facts->power.text);

@@ -26,7 +26,8 @@ typedef struct {
     Phrase time, device, power;         /* the columns; the first two may be empty */
     Label unit;
     bool is_dated, has_times; /* without times, a device's samples are 1 apart */
-    bool may_be_averaged;
+    bool may_be_averaged, is_disordered;
+    double wildest; /* of the readings that were left out as faults; 0 if none */
     size_t devices, turns;
     double interval, span;
     size_t gaps; /* in the device that has most */

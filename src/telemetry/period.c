@@ -137,13 +137,16 @@ static void choose(const Dip *dips, size_t count, double interval, Repetition *f
     }
     if (!chosen)
         return;
+    const Dip *slower = chosen;
+    while (slower->depth < 0.8 * deepest->depth)
+        slower++;
     /* Noise leaves several minima in one trough. */
     const double reach = 1.3 * chosen->lag;
     for (const Dip *dip = chosen; dip < dips + count && dip->lag < reach; dip++)
         chosen = dip->residue < chosen->residue ? dip : chosen;
     *found = (Repetition){chosen->lag * interval, chosen->residue,
-                          chosen->depth < 0.5 * deepest->depth && deepest->residue < 0.3
-                              ? deepest->lag * interval
+                          chosen->depth < 0.5 * deepest->depth && slower->residue < 0.3
+                              ? slower->lag * interval
                               : NAN};
 }
 

@@ -6,7 +6,7 @@
 
 typedef bool Test(const Column *column);
 
-static const char *const power_words[] = {"power", "pwr", "watt", "leistung", NULL};
+static const char *const power_words[] = {"power", "pwr", "watt", "powinst", "leistung", NULL};
 
 static bool is_number(const Column *column)
 {
@@ -17,7 +17,7 @@ static bool is_setting(const Column *column)
 {
     static const char *const words[] = {"limit",      "cap",   "max",       "min",      "state",
                                         "management", "pviol", "violation", "throttle", "energy",
-                                        "factor",     "tdp",   NULL};
+                                        "factor",     "tdp",   "percent",   "pct",      NULL};
     return has_word(column->heading, words);
 }
 
@@ -50,9 +50,15 @@ static bool is_instant(const Column *column)
 
 static bool is_of_a_device(const Column *column)
 {
-    static const char *const words[] = {"total",  "sum",    "all",    "cpu", "dram",
-                                        "memory", "module", "system", NULL};
+    static const char *const words[] = {"total",  "sum",    "all", "cpu",     "dram",
+                                        "memory", "module", "ram", "process", NULL};
     return !has_word(column->heading, words);
+}
+
+/* It includes the chip's, and each connector's. */
+static bool is_of_the_board(const Column *column)
+{
+    return strcasestr(column->heading, "board");
 }
 
 static bool is_not_averaged(const Column *column)
@@ -121,6 +127,16 @@ static bool choose_unnamed(Roles *roles, const Sheet *sheet, Error *error)
     return power->count == 1 || (power->count > 1 && is_wide) || refuse_choice(sheet, power, error);
 }
 
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789");
+        b += strspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
 static bool choose_power(Roles *roles, const Sheet *sheet, Error *error)
 {
     ColumnSet *power = &roles->power;
@@ -131,9 +147,13 @@ static bool choose_power(Roles *roles, const Sheet *sheet, Error *error)
         gather(roles, sheet, may_be_power);
         roles->power_guessed = true;
     }
-    Test *const preferences[] = {is_supported, is_of_a_device, is_instant, is_not_averaged};
+    Test *const preferences[] = {is_supported, is_of_a_device, is_of_the_board, is_instant,
+                                 is_not_averaged};
     for (size_t i = 0; i < COUNT_OF(preferences); i++)
         prefer(power, sheet, preferences[i]);
+    for (size_t i = 1; i < power->count; i++)
+        roles->columns_unlike |= !differ_only_in_numbers(sheet->columns[power->at[0]].heading,
+                                                         sheet->columns[power->at[i]].heading);
     const bool is_unclear = roles->power_guessed && power->count > 1 &&
                             (roles->device.count > 0 || roles->time == NO_COLUMN);
     return (power->count > 0 && !is_unclear) || refuse_choice(sheet, power, error);
@@ -149,7 +169,11 @@ static bool find_unit(Roles *roles, const Sheet *sheet, size_t i, const char *gi
                WITHIN(error, "--unit");
     const HeadingUnit found = heading_unit(column->heading, (Measure){WATTS}, &roles->units[i]);
     roles->unit_assumed |= found != UNIT_FOUND && column->kind != HOLDS_WATTS;
-    return found != UNIT_AMBIGUOUS ||
+    /* No site draws that many megawatts. */
+    const bool is_milliwatts = found == UNIT_AMBIGUOUS && column->first_number >= 5000;
+    roles->units[i].exponent = is_milliwatts ? -3 : roles->units[i].exponent;
+    roles->unit_assumed &= !is_milliwatts;
+    return found != UNIT_AMBIGUOUS || is_milliwatts ||
            REFUSE(error, "'%s' may be in milliwatts or in megawatts; give --unit mW or --unit MW",
                   column->heading);
 }

@@ -150,6 +150,10 @@ static int device_score(const Sheet *sheet, size_t k)
                : column->kind == HOLDS_WORDS                              ? (int)column->turn
                : column->kind == HOLDS_NUMBER && column->first_number < 8 ? (int)column->turn + 1
                                                                           : 0;
+    /* A "gpu" that goes up and down, and stays a while each time, is its utilisation. */
+    if (column->kind == HOLDS_NUMBER && column->lingers && !column->is_constant &&
+        !column->is_monotonic)
+        return 0;
     const bool may_have_many = sheet->rows_seen > SAMPLE_ROWS / 2;
     if (is_just(column->heading,
                 WORDS("gpu", "device", "dev", "entity", "card", "psu", "meter", "sensor")))

@@ -27,6 +27,7 @@ typedef struct {
     ColumnSet device, power;
     Unit units[MAX_CELLS]; /* of each of `power` */
     bool unit_assumed, power_guessed;
+    bool columns_unlike;  /* so they may not all be devices */
     bool may_be_averaged; /* nvidia-smi's power.draw */
 } Roles;
 

@@ -206,6 +206,7 @@ static void describe_column(Column *column, const Trace *trace, size_t rows)
         alike += i >= again && trace->hashes[i] == trace->hashes[i - again];
     }
     column->is_constant = same + 1 == rows;
+    column->lingers = 2 * same > rows;
     column->recurs = again < rows;
     column->turn =
         again > 1 && 10 * same < rows && 2 * again <= rows && 10 * alike >= 9 * (rows - again)

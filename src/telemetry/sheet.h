@@ -13,8 +13,9 @@ typedef struct {
     double first_number;
     bool is_monotonic; /* nearly, and not constant */
     bool is_constant;
-    bool recurs; /* its first value comes again */
-    size_t turn; /* it goes through this many values over and over; 0 if it does not */
+    bool lingers; /* most rows repeat the one before */
+    bool recurs;  /* its first value comes again */
+    size_t turn;  /* it goes through this many values over and over; 0 if it does not */
 } Column;
 
 typedef struct {

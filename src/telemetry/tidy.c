@@ -1,55 +1,10 @@
 #include "telemetry/tidy.h"
 
+#include "telemetry/turns.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_TURNS = 64 };
-
-static bool has_whole_times(const Series *series)
-{
-    for (size_t i = 0; i < series->count; i++)
-        if (series->samples[i].x != floor(series->samples[i].x))
-            return false;
-    return true;
-}
-
-/* A step above this lies between two polls, and not between two rows of one. */
-static double pause_between_polls(const Series *series)
-{
-    enum { STRETCHES = 63 };
-    const size_t length = min_size((size_t)2 * MAX_TURNS, series->count - 1);
-    double means[STRETCHES];
-    for (size_t i = 0; i < STRETCHES; i++) {
-        const Knot *first = series->samples + (series->count - 1 - length) * i / (STRETCHES - 1);
-        means[i] = (first[length].x - first->x) / (double)length;
-    }
-    return 1.4 * quantile(means, STRETCHES, 0.5);
-}
-
-static size_t poll_length(const Series *series, size_t first, double pause)
-{
-    size_t end = first + 1;
-    while (end < series->count && series->samples[end].x - series->samples[end - 1].x <= pause)
-        end++;
-    return end - first;
-}
-
-/* With no index, nvidia-smi still writes the GPUs of one poll in a burst. Whole seconds would look
-   like that too, but it never writes those. */
-static size_t count_turns(const Series *series, double pause)
-{
-    size_t rows_in[MAX_TURNS + 1] = {0}, best = 1;
-    for (size_t first = 0, length; first < series->count; first += length) {
-        length = poll_length(series, first, pause);
-        if (length <= MAX_TURNS && (rows_in[length] += length) > rows_in[best])
-            best = length;
-    }
-    return rows_in[best] >= 4 * best && 10 * rows_in[best] >= 8 * series->count &&
-                   !has_whole_times(series)
-               ? best
-               : 1;
-}
 
 /* Rows with one whole second for their time are spread over it. */
 static void spread_within_seconds(Series *series)
@@ -64,14 +19,45 @@ static void spread_within_seconds(Series *series)
     }
 }
 
+/* Newest first is an order too. */
+static bool is_disordered(const Series *series)
+{
+    size_t rises = 0, falls = 0;
+    for (size_t i = 1; i < series->count; i++) {
+        rises += series->samples[i].x > series->samples[i - 1].x;
+        falls += series->samples[i].x < series->samples[i - 1].x;
+    }
+    return rises > 0 && falls > 0;
+}
+
+/* Sensors now and then give a reading such as 65535. An idle GPU's real bursts must stay. */
+static void drop_wild_readings(Series *series, LogFacts *facts)
+{
+    enum { ENOUGH = 2048, BUSY_GPU_WATTS = 500 };
+    double sample[ENOUGH];
+    size_t count = 0;
+    for (size_t i = 0; i < series->count; i += series->count / ENOUGH + 1)
+        if (!isnan(series->samples[i].y))
+            sample[count++] = series->samples[i].y;
+    const double bound = 4 * fmax(quantile(sample, count, 0.99), BUSY_GPU_WATTS);
+    for (Knot *at = series->samples + 1; at + 1 < series->samples + series->count; at++)
+        if (at->y > bound && !(at[-1].y > bound) && !(at[1].y > bound)) {
+            facts->wildest = greater(facts->wildest, at->y);
+            at->y = NAN;
+        }
+}
+
 static bool settle(Series *series, const Overrides *overrides, LogFacts *facts)
 {
     size_t kept = 0;
     const bool is_timed = facts->has_times && overrides->interval == 0;
+    facts->is_disordered |= is_timed && is_disordered(series);
     if (is_timed && !series_sort(series))
         return false;
     if (is_timed && has_whole_times(series))
         spread_within_seconds(series);
+    if (series->count > 0)
+        drop_wild_readings(series, facts);
     const double start = facts->has_times && series->count ? series->samples->x : 0;
     for (size_t i = 0; i < series->count; i++) {
         Knot sample = series->samples[i];
@@ -149,12 +135,16 @@ static bool admit_source(const Tidier *tidier, Device *source)
     Series *series = &source->series;
     const char *index = source->name + strlen(tidying->label) + 1;
     const size_t stated = tidying->overrides->turns;
-    const bool may_tell = tidying->may_take_turns && tidier->facts->has_times && series->count > 2;
-    const double pause = may_tell ? pause_between_polls(series) : INFINITY;
     const bool has_index = tidier->facts->device.text[0];
-    const size_t seen =
-        may_tell && pause > 0 && (!has_index || index[0] > '9') ? count_turns(series, pause) : 1;
-    const size_t turns = stated ? stated : seen;
+    const bool may_tell = tidying->may_take_turns && (!has_index || index[0] > '9');
+    const Turns seen =
+        may_tell && tidier->facts->has_times ? turns_by_timing(series) : (Turns){1, INFINITY};
+    const size_t turns = stated ? stated : seen.count;
+    if (may_tell && !has_index && !stated && turns == 1 && turns_by_values(series) > 1)
+        warnings_add(tidier->warnings,
+                     "%s is read as one device, but its rows go round in a pattern; if several "
+                     "take turns, say how many with --devices",
+                     tidier->facts->path);
     if (turns == 1) {
         const Series whole = *series;
         *series = (Series){0};
@@ -162,7 +152,7 @@ static bool admit_source(const Tidier *tidier, Device *source)
     }
     tidier->facts->turns = turns;
     for (size_t turn = 0; turn < turns; turn++)
-        if (!admit_turn(tidier, series, turn, turns, turns == seen ? pause : INFINITY,
+        if (!admit_turn(tidier, series, turn, turns, turns == seen.count ? seen.pause : INFINITY,
                         has_index ? index : ""))
             return false;
     return true;
@@ -183,6 +173,14 @@ bool tidy_log(Devices *read, const Tidying *tidying, Devices *devices, LogFacts 
                      "%s has no timestamps; give the time between samples, as in "
                      "--interval 1s",
                      facts->path);
+    if (facts->is_disordered)
+        warnings_add(warnings,
+                     "%s: its times go back as well as forward, so the rows are sorted; was the "
+                     "clock reset?",
+                     facts->path);
+    if (facts->wildest > 0)
+        warnings_add(warnings, "%s: lone readings of up to %s are taken for faults, and left out",
+                     facts->path, label_value(facts->wildest, "W").text);
     const double mean = series_mean(&devices->items[devices->count - 1].series);
     if (tidying->unit_assumed && (mean > 5e3 || mean < 2))
         warnings_add(warnings,

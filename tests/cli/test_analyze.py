@@ -55,6 +55,25 @@ def test_idle_stretches_and_pauses_are_left_out(rng):
     assert device["active"] == pytest.approx(0.35, abs=0.03)
 
 
+def test_deep_pauses_a_wild_reading_and_even_dips_hide_no_cycle(rng):
+    times = sample_times(rng, 600)
+    shallow = square_wave(rng, times, 2, low=560, high=650, noise=4)
+    paused, idle, wild = (np.where(mask, watts, shallow) for mask, watts in [
+        (times % 58 > 48, 90), (abs(times - 300) > 250, 70), (times == times[777], 65535)])
+    dipping = np.where((times % 2 % 1.2 > 0.95) | (times % 2 > 1.75), 100, 400)
+    found = analyze(wide_table("log.csv", times, [paused, idle, wild, dipping]))
+    assert np.allclose(column(found["devices"], "period"), 2, rtol=0.005)
+    assert np.allclose(column(found["devices"], "comm_power"), [560, 560, 560, 100], rtol=0.01)
+
+
+def test_a_change_of_period_is_said(rng):
+    times = sample_times(rng, 600)
+    power = np.where(times < 300, square_wave(rng, times, 2), square_wave(rng, times, 2.9))
+    found = analyze(wide_table("log.csv", times, [power]))
+    assert min(abs(found["devices"][0]["period"] / np.array([2, 2.9]) - 1)) < 0.01
+    assert found["devices"][0]["active"] < 0.6
+
+
 def test_no_cycle_is_claimed_in_noise(rng):
     times = sample_times(rng, 30)
     walks = 500 + 10 * rng.standard_normal((50, len(times))).cumsum(1) / np.sqrt(len(times)) * 9

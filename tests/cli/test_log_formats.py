@@ -72,6 +72,10 @@ FORMATS = {
     "long, newest first": "Date,Time,Device,Value\n" + "".join(reversed(long(
         lambda t, g: f"{stamp(t, 0, '%d.%m.%Y,%H:%M:%S.%f')},psu{g},{watts(t, g)}"
     ).splitlines(True))),
+    "wide, among limits and percentages": wide(
+        lambda t: f"{t / 10},{watts(t, 0)},{watts(t, 0) / 7:.1f},700,{watts(t, 0)},{watts(t, 1)}",
+        "time,gpu.0.powerWatts,gpu.0.powerPercent,gpu.0.enforcedPowerLimitWatts,"
+        "gpu.process.0.powerWatts,gpu.1.powerWatts\n"),
     "with a bad first reading": long(
         lambda t, g: f"{t / 10},{g},{watts(t, g) if t + g else '#DIV/0!'}", "time,gpu,power\n"),
     "with the output of date": long(
@@ -117,6 +121,12 @@ def test_what_was_understood_is_said():
         "'timestamp'", "'index'", "'power.draw [W]'", "W")
     assert (log["gaps"], log["rows_skipped"], log["readings_missing"]) == (1, 1, 1)
     assert log["interval"] == pytest.approx(0.1, rel=1e-4)
+
+
+def test_devices_that_may_take_turns_are_pointed_out():
+    text = long(lambda t, g: f"{watts(t, g)} W", "power.draw [W]\n")
+    assert "--devices" in analyze("--interval=0.1", input=text)["warnings"][0]
+    assert_is_the_job(analyze("--interval=0.1", "--devices=2", input=text))
 
 
 def test_every_guess_can_be_overridden():

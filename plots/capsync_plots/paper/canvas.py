@@ -34,7 +34,7 @@ def dots(axes: Axes, variable: Variable, shade: int, label: str = "", **look: An
 def line(axes: Axes, variable: Variable, shade: int | None, label: str = "", **look: Any) -> None:
     """Theory."""
     curve = variable.mean(SEED)
-    axes.plot(curve.axes[0].values, curve.values, label=label, linewidth=1.1,
+    axes.plot(style.positions(curve.axes[0]), curve.values, label=label, linewidth=1.1,
               color="black" if shade is None else style.COLOURS[shade], **look)
     style.dress(axes, "x", curve.axes[0])
 

@@ -1,0 +1,3 @@
+# The edge of the default staggering, with little jitter.
+models: [stagger]
+stagger: {jitter: 2 us, view: 300 us}

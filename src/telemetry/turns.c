@@ -1,0 +1,91 @@
+#include "telemetry/turns.h"
+
+#include <math.h>
+
+enum { MAX_TURNS = 64 };
+
+bool has_whole_times(const Series *series)
+{
+    for (size_t i = 0; i < series->count; i++)
+        if (series->samples[i].x != floor(series->samples[i].x))
+            return false;
+    return true;
+}
+
+/* Of the steps between rows, leaving out gaps. */
+static double mean_step(const Series *series)
+{
+    enum { STRETCHES = 63 };
+    const size_t length = min_size((size_t)2 * MAX_TURNS, series->count - 1);
+    double means[STRETCHES];
+    for (size_t i = 0; i < STRETCHES; i++) {
+        const Knot *first = series->samples + (series->count - 1 - length) * i / (STRETCHES - 1);
+        means[i] = (first[length].x - first->x) / (double)length;
+    }
+    return quantile(means, STRETCHES, 0.5);
+}
+
+size_t poll_length(const Series *series, size_t first, double pause)
+{
+    size_t end = first + 1;
+    while (end < series->count && series->samples[end].x - series->samples[end - 1].x <= pause)
+        end++;
+    return end - first;
+}
+
+/* With no index, nvidia-smi still writes the GPUs of one poll in a burst. Whole seconds would look
+   like that too, but it never writes those. */
+static size_t count_turns(const Series *series, double pause)
+{
+    size_t rows_in[MAX_TURNS + 1] = {0}, best = 1;
+    for (size_t first = 0, length; first < series->count; first += length) {
+        length = poll_length(series, first, pause);
+        if (length <= MAX_TURNS && (rows_in[length] += length) > rows_in[best])
+            best = length;
+    }
+    return rows_in[best] >= 4 * best && 10 * rows_in[best] >= 8 * series->count &&
+                   !has_whole_times(series)
+               ? best
+               : 1;
+}
+
+Turns turns_by_timing(const Series *series)
+{
+    const double step = series->count > 2 ? mean_step(series) : 0;
+    if (step <= 0)
+        return (Turns){1, INFINITY};
+    const Turns clear = {count_turns(series, 1.4 * step), 1.4 * step};
+    const Turns faint = {count_turns(series, 1.1 * step), 1.1 * step};
+    /* A coarse timer, or rounding, makes faint patterns of its own, but only short ones. */
+    return clear.count == 1 && faint.count >= 4 && step > 5e-3 ? faint : clear;
+}
+
+/* The share of the squared changes from row to row that the place in a round accounts for: by a
+   steady change at each place, or by all change coming at one. */
+static double round_explains(const Series *series, size_t turns)
+{
+    const size_t count = min_size(series->count, 1 << 14);
+    double sums[MAX_TURNS] = {0}, squares[MAX_TURNS] = {0}, total = 0, steady = 0, most = 0,
+           greatest = 0;
+    for (size_t i = 1; i < count; i++) {
+        const double change = series->samples[i].y - series->samples[i - 1].y;
+        sums[i % turns] += isnan(change) ? 0 : change;
+        squares[i % turns] += isnan(change) ? 0 : square(change);
+        greatest = fmax(greatest, square(change));
+    }
+    for (size_t k = 0; k < turns; k++) {
+        total += squares[k];
+        steady += square(sums[k]) * (double)turns / (double)count;
+        most = greater(most, squares[k]);
+    }
+    return greater(steady / total, most > 0.8 * total && total > 10 * greatest);
+}
+
+size_t turns_by_values(const Series *series)
+{
+    size_t found = 1;
+    for (size_t turns = 16; turns >= 2 && series->count >= 32 * turns; turns--)
+        if (round_explains(series, turns) > (found > 1 ? 0.9 * round_explains(series, found) : 0.4))
+            found = turns;
+    return found;
+}
