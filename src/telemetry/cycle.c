@@ -87,9 +87,9 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Start
                                  double *values)
 {
     Tally tally = {.values = values};
-    for (const Start *start = starts->items; start + 1 < starts->items + starts->count; start++)
-        if (is_iteration(series, start, cycle->period)) {
-            count_iteration(&tally, series, starts, start);
+    for (size_t i = 0; i + 1 < starts->count; i++)
+ if (is_iteration(series, &starts->items[i], cycle->period)) {
+ count_iteration(&tally, series, starts, &starts->items[i]);
             cycle->iterations++;
         }
     const double count = (double)cycle->iterations, samples = (double)(tally.highs + tally.lows);
