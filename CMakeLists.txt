@@ -43,6 +43,7 @@ set(layers base scenario fleet control model signal dde theory facility telemetr
 list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
 add_library(capsync_core OBJECT ${core_sources})
+set_source_files_properties(src/signal/order.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 target_include_directories(capsync_core PUBLIC include src)
 target_include_directories(capsync_core SYSTEM PUBLIC ${dependency_includes})
 target_compile_definitions(capsync_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64

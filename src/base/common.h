@@ -16,6 +16,9 @@
 #define VECTORISED
 #endif
 
+/* For code that is called only once the CPU is known to have it. */
+#define AVX2 __attribute__((target("avx2,popcnt")))
+
 /* For the helpers of such a loop, so that each instruction set gets its own copy. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

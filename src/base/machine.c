@@ -1,6 +1,7 @@
 #include "base/machine.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <math.h>
 #include <omp.h>
 #include <sched.h>
@@ -91,13 +92,23 @@ void machine_spread(int cpu, int steps)
 
 void *machine_allocate(size_t size)
 {
-    enum { HUGE_PAGE = 1 << 21 };
+    enum { LINE = 64, HUGE_PAGE = 1 << 21 };
     if (size < HUGE_PAGE)
-        return malloc(size);
+        return aligned_alloc(LINE, (size / LINE + 1) * LINE);
     void *block = aligned_alloc(HUGE_PAGE, (size / HUGE_PAGE + 1) * HUGE_PAGE);
     if (block)
         madvise(block, size, MADV_HUGEPAGE);
     return block;
+}
+
+void machine_share_heap(void)
+{
+#if defined(__GLIBC__)
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 1 << 21);
+    mallopt(M_TRIM_THRESHOLD, 1 << 22);
+    mallopt(M_TOP_PAD, 1 << 20);
+#endif
 }
 
 double machine_memory(void)

@@ -17,8 +17,12 @@ int machine_cpus(int sharers);
    second. */
 void machine_spread(int cpu, int steps);
 
-/* malloc, for memory that is read in no order. If there is much, it asks for huge pages. */
+/* Memory that starts on a cache line. If there is much, it asks for huge pages. */
 void *machine_allocate(size_t size);
+
+/* Has all threads allocate from one heap, so that each reuses what the others have freed. For a
+   short run, fresh pages cost more than the lock. It affects the process. */
+void machine_share_heap(void);
 
 /* Bytes: the least of physical memory, the control group's limit and `ulimit -v`. */
 double machine_memory(void);

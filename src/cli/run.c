@@ -113,6 +113,8 @@ static bool run_main(int argc, char **argv, Error *error)
         request.options.threads = machine_cpus(cpu_sharers);
     else if (partners)
         partners->threads = request.options.threads;
+    if (request.scenario->axis_count == 0)
+        machine_share_heap();
     Study *study = study_open(request.scenario, error);
     bool ok = study && run_prepare(study, &request.options, error);
     if (ok)

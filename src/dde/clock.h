@@ -11,7 +11,7 @@ typedef uint64_t Ticks;
 enum {
     STEP_BITS = 26,
     CELL_BITS = STEP_BITS - 1, /* the index from work to step has a cell for each half step */
-    MAX_WINDOW = 512,
+    MAX_WINDOW = 256,
     MAX_CELLS_A_STEP = 4, /* as the speed is at most 2 */
 };
 

@@ -14,7 +14,7 @@ static double bytes_a_job(const Point *point)
 {
     const Settings *settings = &point->settings;
     const bool pads = settings->scatter.detune > 0 || isfinite(settings->scatter.timetable);
-    const double listed = 24 + 32 * pads + 24 * smoother_is_on(&settings->smoother);
+    const double listed = 32 + 32 * pads + 24 * smoother_is_on(&settings->smoother);
     return point->site->count > 1 || settings->file_columns & HAS_PRIORITY ? 2 * listed + 48
                                                                            : listed;
 }
@@ -62,8 +62,7 @@ static bool equip_survey(Simulation *sim)
     const size_t count = sim->network.controller_count * (size_t)sim->settings->record.harmonics;
     for (size_t i = 0; domain_r && i < count; i++)
         domain_r[i] = 0;
-    sim->survey = (Survey){sim->stepper, &sim->problem};
-    return !domain_r || (sim->survey.domain_sums = calloc(count, sizeof(double complex)));
+    return survey_start(&sim->survey, sim->stepper, &sim->problem, domain_r ? count : 0);
 }
 
 static bool start(Simulation *sim, const Point *point, Carry *carry, const Context *context,
@@ -183,7 +182,7 @@ static bool dde_solve(const Point *point, Carry *carry, const Context *context, 
                      OUT_OF_MEMORY(error));
     if (sim.stepper)
         sim.stepper->method->destroy(sim.stepper);
-    free(sim.survey.domain_sums);
+    survey_free(&sim.survey);
     free(sim.phases);
     free(sim.final_phases);
     taps_free(&sim.taps);

@@ -3,21 +3,26 @@
 
 #include "dde/block.h"
 
+typedef enum { FINISH = -1, START = 1 } Event; /* and what it does to the load */
+
+/* A block's jobs times its window's steps is at most TALLY_ROOM, so its times stay below this. */
+enum { COUNT_BIT = 48 };
+#define ONE_EDGE ((Ticks)1 << COUNT_BIT)
+
 /* One block's way through a part of a window. */
 typedef struct {
     Block *block;
     const Clock *clock;
     Edges *edges;
-    size_t weight_mask; /* 0 if jobs weigh the same, so that only the first weight is ever read */
     /* A plain block sums each step's edges in one word: their number high, and their times low. */
     Ticks tallies[MAX_WINDOW];
 } Pass;
 
 void pass_begin(Pass *pass, Block *block, const Clock *clock, Edges *edges);
 
-/* Each moves the agenda's jobs to their next event, and notes their edges. */
-void finish_computing(Pass *pass, const Agenda *agenda);
-void start_computing(Pass *pass, const Agenda *agenda);
+/* Each moves those jobs to their next event, and notes their edges. */
+void finish_computing(Pass *pass, Slots jobs);
+void start_computing(Pass *pass, Slots jobs);
 
 /* Only now are all of the pass's edges in `edges`. */
 void pass_end(Pass *pass);

@@ -235,6 +235,15 @@ static void exact_read(const Stepper *stepper, size_t group, size_t first, size_
     }
 }
 
+static void exact_glance(const Stepper *stepper, size_t group, size_t first, size_t count, float *x)
+{
+    for (size_t i = 0; i < count; i++) {
+        double exact;
+        exact_read(stepper, group, first + i, 1, &exact, NULL);
+        x[i] = (float)exact;
+    }
+}
+
 static double exact_slowdown(const Stepper *stepper, size_t group)
 {
     (void)group;
@@ -292,4 +301,4 @@ static Stepper *exact_create(const Problem *problem)
 }
 
 const Method exact_method = {exact_create, exact_destroy, exact_advance, exact_kick,
-                             exact_finish, exact_read,    exact_slowdown};
+                             exact_finish, exact_read,    exact_glance,  exact_slowdown};

@@ -8,36 +8,39 @@
 
 #include <stdlib.h>
 
-_Static_assert(BLOCK_JOBS % ORDER_BATCH == 0, "a batch of jobs must lie within one block");
+/* A long window works on all of a block, which should stay in the first caches. In a short one, the
+   cost of visiting a block at all counts for more. */
+enum { BLOCK_JOBS = 4096, JOBS_A_THREAD = 1 << 15, JOBS_BETWEEN_POLLS = 1 << 18 };
 
-enum { JOBS_A_THREAD = 8 * BLOCK_JOBS, JOBS_BETWEEN_POLLS = 1 << 18 };
+_Static_assert(BLOCK_JOBS *MAX_WINDOW <= TALLY_ROOM, "a tally must hold a block's edges");
+_Static_assert(BLOCK_JOBS % ORDER_BATCH == 0, "a batch of jobs must lie within one block");
 
 typedef struct {
     Stepper base;
     Problem problem;
     Block *blocks;       /* those of one group lie together */
     size_t *first_block; /* of each group */
-    size_t block_count;
+    size_t block_count, block_jobs;
+    char *memory; /* of all the blocks */
     int threads;
     size_t since_poll;
     Ticks now;
     Pacer pacer;
 } Grid;
 
-bool grid_uses_calendar(double windows_a_period)
+bool grid_windows_are_short(double windows_a_period)
 {
-    return windows_a_period > 40;
+    return windows_a_period > 14;
 }
 
 double grid_bytes(double jobs, double groups, double lag)
 {
-    return sizeof(Grid) + (floor(jobs / BLOCK_JOBS) + groups) * sizeof(Block) +
-           groups * (sizeof(Team) + lag * sizeof(double));
+    return sizeof(Grid) + 44 * jobs + groups * (sizeof(Team) + lag * sizeof(double));
 }
 
 static void advance_block(const Grid *grid, Block *block, Ticks until, Edges *edges)
 {
-    const Clock *clock = &grid->pacer.teams[block->group].clock;
+    const Clock *clock = &grid->pacer.teams[block->plan.group].clock;
     block_advance(block, clock, clock_at(clock, grid->now), clock_at(clock, until), edges);
 }
 
@@ -61,7 +64,7 @@ static void advance_in_parallel(Grid *grid, Ticks until)
         Team *in_hand = NULL;
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < grid->block_count; i++) {
-            Team *team = &grid->pacer.teams[grid->blocks[i].group];
+            Team *team = &grid->pacer.teams[grid->blocks[i].plan.group];
             if (in_hand && in_hand != team)
                 hand_in(&edges, in_hand);
             in_hand = team;
@@ -84,7 +87,7 @@ static void advance_within_window(Grid *grid, Ticks time)
         advance_in_parallel(grid, time);
     else
         for (Block *block = grid->blocks; block < grid->blocks + grid->block_count; block++)
-            advance_block(grid, block, time, &grid->pacer.teams[block->group].edges);
+            advance_block(grid, block, time, &grid->pacer.teams[block->plan.group].edges);
     grid->now = time;
     if (time == window_end(grid)) {
         pacer_settle(&grid->pacer);
@@ -115,7 +118,7 @@ static bool grid_kick(Stepper *stepper, const double *phases)
 {
     Grid *grid = (Grid *)stepper;
     for (Block *block = grid->blocks; block < grid->blocks + grid->block_count; block++) {
-        Team *team = &grid->pacer.teams[block->group];
+        Team *team = &grid->pacer.teams[block->plan.group];
         block_kick(block, &team->clock, clock_at(&team->clock, grid->now), phases, &team->edges);
     }
     return true;
@@ -128,13 +131,26 @@ static void grid_finish(Stepper *stepper)
         advance_within_window(grid, window_end(grid));
 }
 
+static const Block *block_of(const Grid *grid, size_t group, size_t job)
+{
+    const Block *first = &grid->blocks[grid->first_block[group]];
+    return first + (job - first->plan.first) / grid->block_jobs;
+}
+
+static void grid_glance(const Stepper *stepper, size_t group, size_t first, size_t count, float *x)
+{
+    const Grid *grid = (const Grid *)stepper;
+    const Block *block = block_of(grid, group, first);
+    block_glance(block, clock_at(&grid->pacer.teams[group].clock, grid->now),
+                 first - block->plan.first, count, x);
+}
+
 static void grid_read(const Stepper *stepper, size_t group, size_t first, size_t count, double *x,
                       double *iterations)
 {
     const Grid *grid = (const Grid *)stepper;
-    const Block *block = &grid->blocks[grid->first_block[group]];
-    block += (first - block->first) / BLOCK_JOBS;
-    const size_t slot = first - block->first;
+    const Block *block = block_of(grid, group, first);
+    const size_t slot = first - block->plan.first;
     block_read(block, clock_at(&grid->pacer.teams[group].clock, grid->now), slot, count, x);
     for (size_t i = 0; iterations && i < count; i++)
         iterations[i] = block->iterations[slot + i];
@@ -152,38 +168,53 @@ static void grid_destroy(Stepper *stepper)
     Grid *grid = (Grid *)stepper;
     pacer_free(&grid->pacer);
     free(grid->blocks);
+    free(grid->memory);
     free(grid->first_block);
     free(grid);
 }
 
-static bool start_blocks(Grid *grid)
+static bool plan_blocks(Grid *grid)
 {
     const Network *network = grid->problem.network;
+    const double step = grid->problem.step;
+    BlockPlan plan = {&network->fleet, .ticks_a_second = STEP_TICKS / step,
+                      .has_short_windows = grid_windows_are_short(
+                          network->fleet.mean_period / ((double)grid->pacer.window * step))};
+    grid->block_jobs = plan.has_short_windows && grid->pacer.window * MAX_BLOCK_JOBS <= TALLY_ROOM
+                           ? MAX_BLOCK_JOBS
+                           : BLOCK_JOBS;
     grid->first_block = malloc(network->group_count * sizeof *grid->first_block);
-    for (size_t i = 0; grid->first_block && i < network->group_count; i++) {
-        const JobRange jobs = network->groups[i].bench.jobs;
-        grid->first_block[i] = grid->block_count;
-        grid->block_count += (jobs.end - jobs.first + BLOCK_JOBS - 1) / BLOCK_JOBS;
-    }
-    Block *block = grid->blocks = machine_allocate(grid->block_count * sizeof(Block));
-    if (!grid->first_block || !block)
+    grid->blocks =
+        malloc((network->fleet.count / grid->block_jobs + network->group_count) * sizeof(Block));
+    if (!grid->first_block || !grid->blocks)
         return false;
-    const double step = grid->problem.step, window = (double)grid->pacer.window * step;
-    for (size_t i = 0; i < network->group_count; i++) {
-        const JobRange jobs = network->groups[i].bench.jobs;
-        Weights weights = {0, 0};
-        for (size_t first = jobs.first; first < jobs.end; first += BLOCK_JOBS, block++) {
-            block->fleet = &network->fleet;
-            block->group = i;
-            block->first = first;
-            block->count = min_size(BLOCK_JOBS, jobs.end - first);
-            block->ticks_a_second = STEP_TICKS / step;
-            block->uses_calendar = grid_uses_calendar(network->fleet.mean_period / window);
-            block_start(block, &weights);
+    for (; plan.group < network->group_count; plan.group++) {
+        const JobRange jobs = network->groups[plan.group].bench.jobs;
+        grid->first_block[plan.group] = grid->block_count;
+        for (plan.first = jobs.first; plan.first < jobs.end; plan.first += plan.count) {
+            plan.count = min_size(grid->block_jobs, jobs.end - plan.first);
+            grid->blocks[grid->block_count++].plan = plan;
         }
-        team_weigh(&grid->pacer.teams[i], weights);
     }
     return true;
+}
+
+static bool start_blocks(Grid *grid)
+{
+    size_t *offsets = calloc(grid->block_count + 1, sizeof *offsets);
+    for (size_t i = 0; offsets && i < grid->block_count; i++)
+        offsets[i + 1] = offsets[i] + block_bytes(grid->blocks[i].plan);
+    grid->memory = offsets ? machine_allocate(offsets[grid->block_count]) : NULL;
+    const size_t count = grid->memory ? grid->block_count : 0;
+#pragma omp parallel for schedule(static) num_threads(grid->threads)
+    for (size_t i = 0; i < count; i++) {
+        Block *block = &grid->blocks[i];
+        const Weights weights = block_start(block, block->plan, grid->memory + offsets[i]);
+#pragma omp critical
+        team_weigh(&grid->pacer.teams[block->plan.group], weights);
+    }
+    free(offsets);
+    return grid->memory != NULL;
 }
 
 static Stepper *grid_create(const Problem *problem)
@@ -194,8 +225,8 @@ static Stepper *grid_create(const Problem *problem)
     grid->base.method = &grid_method;
     grid->problem = *problem;
     grid->threads = (int)min_size((size_t)problem->context->threads,
-                                  problem->network->fleet.count / JOBS_A_THREAD);
-    if (!pacer_start(&grid->pacer, &grid->problem) || !start_blocks(grid)) {
+                                  max_size(problem->network->fleet.count / JOBS_A_THREAD, 1));
+    if (!pacer_start(&grid->pacer, &grid->problem) || !plan_blocks(grid) || !start_blocks(grid)) {
         grid_destroy(&grid->base);
         return NULL;
     }
@@ -204,4 +235,4 @@ static Stepper *grid_create(const Problem *problem)
 }
 
 const Method grid_method = {grid_create, grid_destroy, grid_advance, grid_kick,
-                            grid_finish, grid_read,    grid_slowdown};
+                            grid_finish, grid_read,    grid_glance,  grid_slowdown};

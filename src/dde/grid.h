@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 
-/* Whether jobs wait in calendars, given how many windows a period has. */
-bool grid_uses_calendar(double windows_a_period);
+/* Whether blocks keep schedules, given how many windows a period has. */
+bool grid_windows_are_short(double windows_a_period);
 
 double grid_bytes(double jobs, double groups, double lag);

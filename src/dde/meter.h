@@ -6,7 +6,7 @@
 #include "signal/limits.h"
 #include "signal/welch.h"
 
-enum { MAX_PIECES = 512 };
+enum { MAX_PIECES = 256 };
 
 /* Stretches of time over which both are constant. Each begins where the one before it ends. */
 typedef struct {

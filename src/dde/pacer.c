@@ -29,6 +29,7 @@ bool pacer_start(Pacer *pacer, const Problem *problem)
         pacer->window = min_size(pacer->window, pacer_window(controller->delay, problem->step,
                                                              network->fleet.mean_period));
         pacer->any_prompt |= regulator_is_prompt(&pacer->regulators[i]);
+        pacer->slowing_saves |= controller->throttle.draw.exponent != 0;
         pacer->most = greater(pacer->most, controller->throttle.most);
     }
     return true;
@@ -44,8 +45,9 @@ void pacer_free(Pacer *pacer)
 
 void team_weigh(Team *team, Weights weights)
 {
-    team->level = weights.computing;
-    team->per_weight = weights.all ? 1 / (double)weights.all : 0;
+    team->level += weights.computing;
+    team->weight += weights.all;
+    team->per_weight = team->weight ? 1 / (double)team->weight : 0;
 }
 
 static void impose_dimmer(const Pacer *pacer, const Dimmer *dimmer, size_t group, uint64_t first,

@@ -11,9 +11,10 @@ _Static_assert((int)MAX_WINDOW <= (int)MAX_PIECES, "the meter takes a window at 
 typedef struct {
     Clock clock;
     Edges edges;
-    Pieces pieces;     /* the window's steps; a load of 1 is all its jobs at full speed */
-    uint64_t level;    /* the weight that is computing when the window opens */
-    double per_weight; /* 1 over the weight of all its jobs */
+    Pieces pieces;   /* the window's steps; a load of 1 is all its jobs at full speed */
+    uint64_t level;  /* the weight that is computing when the window opens */
+    uint64_t weight; /* of all its jobs */
+    double per_weight;
 
     /* For a delay shorter than the step. */
     double commanded; /* the slowdown from the other controllers */
@@ -26,7 +27,7 @@ typedef struct {
     size_t window;  /* steps in a full window */
     Team *teams;    /* one for each group */
     Regulator *regulators;
-    bool any_prompt;
+    bool any_prompt, slowing_saves;
     double most; /* slowdown, of any controller */
     Pieces sum;  /* room to work in */
 } Pacer;
@@ -37,7 +38,7 @@ size_t pacer_window(double delay, double step, double period);
 bool pacer_start(Pacer *pacer, const Problem *problem);
 void pacer_free(Pacer *pacer);
 
-/* Each team is weighed before the first plan. */
+/* Adds a block's jobs to the team, before the first plan. */
 void team_weigh(Team *team, Weights weights);
 
 /* Opens the next window on every team's clock. */

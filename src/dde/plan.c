@@ -46,7 +46,7 @@ static double step_within(const Settings *settings, double bound)
     const double delay = settings->throttle.delay;
     const bool may_ring =
         settings->throttle.power_exponent != 0 && sensor_lateness(&settings->sensor, 0) < bound;
-    if (delay == 0 || (delay < bound / 4 && !may_ring))
+    if (delay == 0 || (delay < bound / 2 && !may_ring))
         return bound;
     return delay / ceil(delay / bound * (1 - 1e-12));
 }
@@ -94,8 +94,8 @@ static Plan plan_grid(const Point *point, double bound)
     const double window =
         (double)pacer_window(loops.shortest_delay, step, settings->fleet.period) * step;
     const double iterations = total_rate(point) * duration;
-    const double windows = duration / window, blocks = greater(ceil(jobs / BLOCK_JOBS), groups);
-    const double looking = grid_uses_calendar(settings->fleet.period / window)
+    const double windows = duration / window, blocks = greater(ceil(jobs / MAX_BLOCK_JOBS), groups);
+    const double looking = grid_windows_are_short(settings->fleet.period / window)
                                ? 25e-9 * iterations + 40e-9 * blocks * windows
                                : 0.6e-9 * jobs * windows;
     const double pacing = (loops.filters ? 25e-9 : 11e-9) * duration / step + 50e-9 * windows;

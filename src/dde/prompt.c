@@ -3,20 +3,21 @@
 typedef struct {
     const Pacer *pacer;
     const Controller *controller;
-    double known, share;
+    double known,
+        share; /* its reading is the first, plus the second for each watt that jobs draw */
 } Loop;
 
 static double response_to(const Loop *loop, double slowdown)
 {
     const Feed *feed = &loop->controller->feed;
-    double load = 0;
+    double watts = 0;
     for (size_t i = feed->first; i < feed->end; i++) {
         const Group *group = &loop->pacer->problem->network->groups[i];
         const Pieces *step = &loop->pacer->teams[i].pieces;
-        load += group_share(group, feed) * step->load[0] *
-                draw_at(group->draw, 1 - greater(slowdown, step->slowdown[0]));
+        watts += group->supply.drawn * step->load[0] *
+                 draw_at(group->draw, 1 - greater(slowdown, step->slowdown[0]));
     }
-    return throttle_slowdown(&loop->controller->throttle, loop->known + loop->share * load);
+    return throttle_slowdown(&loop->controller->throttle, loop->known + loop->share * watts);
 }
 
 static double excess(double slowdown, void *context)
@@ -33,9 +34,10 @@ static double solve_loop(const Pacer *pacer, const Regulator *regulator)
         loop.known += loop.share * background_load(pacer->problem, &loop.controller->feed, from,
                                                    from + pacer->problem->step);
     }
+    loop.share /= loop.controller->feed.supply.swing;
     /* Slowing lowers the load, so the answer lies between 0 and the response at full speed. */
     const double at_full_speed = response_to(&loop, 0);
-    if (at_full_speed == 0 || excess(at_full_speed, &loop) == 0)
+    if (!pacer->slowing_saves || at_full_speed == 0 || excess(at_full_speed, &loop) == 0)
         return at_full_speed;
     return solve_root(excess, &loop, 0, at_full_speed);
 }

@@ -3,17 +3,27 @@
 
 #include "dde/clock.h"
 
-enum { BLOCK_JOBS = 4096, SIFT_LANES = 8 };
+/* A block is padded to whole squads, with jobs that are never due. */
+enum { MAX_BLOCK_JOBS = 16384, SQUAD = 16 };
 
 typedef uint16_t Slot; /* a job's place in its block */
+
+typedef struct {
+    const Slot *at;
+    size_t count;
+} Slots;
 
 /* It is filled without branches: write the slot anyway, and count it only if it belongs. */
 typedef struct {
     size_t count;
-    Slot slots[BLOCK_JOBS + SIFT_LANES];
+    Slot slots[MAX_BLOCK_JOBS + SQUAD];
 } Agenda;
 
-/* Each lists the jobs whose `due` is at least `base` and below `base + limit`; the first
-   lists them in order. */
-void sift_all(const Ticks *due, size_t count, Ticks base, Ticks limit, Agenda *agenda);
-void sift_some(const Ticks *due, const Agenda *candidates, Ticks base, Ticks limit, Agenda *agenda);
+static inline size_t squads_for(size_t jobs)
+{
+    return (jobs + SQUAD - 1) / SQUAD;
+}
+
+/* Lists the jobs whose `due` is at least `base` and below `base + limit`. It looks at the squads
+ * that start at those slots, or if they are NULL at the first `count` jobs. */
+void sift_jobs(const Ticks *due, Slots squads, Ticks base, Ticks limit, Agenda *agenda);

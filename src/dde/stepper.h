@@ -47,6 +47,8 @@ typedef struct {
        NULL, the iterations begun since time 0. Batches of ORDER_BATCH tile the group. */
     void (*read)(const Stepper *, size_t group, size_t first, size_t count, double *x,
                  double *iterations);
+    /* Only x, and to single precision, which is quicker. */
+    void (*glance)(const Stepper *, size_t group, size_t first, size_t count, float *x);
     double (*slowdown)(const Stepper *, size_t group);
 } Method;
 

@@ -1,78 +1,90 @@
 #include "dde/survey.h"
 
+#include "base/machine.h"
 #include "fleet/phase.h"
-#include "fleet/smoother.h"
 #include "signal/order.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SHARES = 64, LEAST_SHARE = 64 * ORDER_BATCH };
 
-typedef struct {
-    double complex harmonics[MAX_HARMONICS], twisted;
-} Sums;
+bool survey_start(Survey *survey, const Stepper *stepper, const Problem *problem,
+                  size_t domain_sums)
+{
+    const Network *network = problem->network;
+    const Fleet *fleet = &network->fleet;
+    const size_t room = (fleet->count / ORDER_LANES + 2) * ORDER_LANES;
+    *survey = (Survey){stepper, problem, machine_allocate(2 * room * sizeof(float)),
+                       .domain_sums = calloc(domain_sums + 1, sizeof(double complex))};
+    if (!survey->twist_re || !survey->domain_sums)
+        return false;
+    survey->twist_im = survey->twist_re + room;
+    for (const Group *group = network->groups; group < network->groups + network->group_count;
+         group++) {
+        const double delay = network->controllers[group->bench.leaf].delay;
+        for (size_t job = group->bench.jobs.first; job < group->bench.jobs.end; job++)
+            survey->twist_re[job] = within_cycle(-delay / fleet->period.values[job]);
+    }
+    memset(survey->twist_re + fleet->count, 0, (room - fleet->count) * sizeof(float));
+    turn_into_phasors(survey->twist_re, survey->twist_im, room);
+    return true;
+}
 
-VECTORISED static void remap(double *phases, size_t first, size_t count, const Fleet *fleet,
+void survey_free(Survey *survey)
+{
+    free(survey->twist_re);
+    free(survey->domain_sums);
+}
+
+VECTORISED static void remap(float *phases, size_t first, size_t count, const Fleet *fleet,
                              double speed)
 {
     if (fleet->duty.values) {
         for (size_t i = 0; i < count; i++)
-            phases[i] = move_edge(phases[i], fleet->duty.values[first + i],
-                                  steady_duty(fleet, first + i, speed));
+            phases[i] = (float)move_edge(phases[i], fleet->duty.values[first + i],
+                                         steady_duty(fleet, first + i, speed));
         return;
     }
     const double duty = fleet->duty.shared, steady = steady_duty(fleet, 0, speed);
+    const float edge = (float)duty, before = (float)(steady / duty),
+                after = (float)((1 - steady) / (1 - duty));
     for (size_t i = 0; i < count; i++)
-        phases[i] = move_edge(phases[i], duty, steady);
+        phases[i] = phases[i] < edge ? phases[i] * before : 1 - (1 - phases[i]) * after;
 }
 
-VECTORISED static void wrap(float *wrapped, const double *theta, size_t count)
+static void clear_sums(OrderSums *sums, size_t harmonics)
 {
-    for (size_t i = 0; i < count; i++)
-        wrapped[i] = (float)theta[i] - 0.5F; /* turning every job alike changes no r */
-}
-
-VECTORISED static void twist(float *twisted, const double *theta, size_t count,
-                             const double *period, double delay)
-{
-    for (size_t i = 0; i < count; i++)
-        twisted[i] = within_cycle(theta[i] - delay / period[i]);
+    memset(sums->harmonics, 0, max_size(harmonics, 4) * sizeof *sums->harmonics);
+    sums->twisted = 0;
 }
 
 static void sum_share(const Survey *survey, size_t group, size_t first, size_t end,
-                      size_t harmonics, bool twisted, Sums *sums)
+                      size_t harmonics, bool twisted, OrderSums *sums)
 {
     const Network *network = survey->problem->network;
     const Fleet *fleet = &network->fleet;
     const double speed = 1 - network->groups[group].steady_slowdown;
-    const double delay = network->controllers[network->groups[group].bench.leaf].delay;
-    double theta[ORDER_BATCH];
-    float wrapped[ORDER_BATCH], weight[ORDER_BATCH]; /* weights have a mean of 1 */
+    _Alignas(32) float theta[ORDER_BATCH], weight[ORDER_BATCH]; /* weights have a mean of 1 */
     for (size_t i = 0; i < min_size(ORDER_BATCH, end - first); i++)
         weight[i] = 1;
-    memset(sums->harmonics, 0, harmonics * sizeof *sums->harmonics);
-    sums->twisted = 0;
-
+    clear_sums(sums, harmonics);
     for (; first < end; first += ORDER_BATCH) {
         const size_t count = min_size(ORDER_BATCH, end - first);
-        survey->stepper->method->read(survey->stepper, group, first, count, theta, NULL);
+        survey->stepper->method->glance(survey->stepper, group, first, count, theta);
         if (speed != 1)
             remap(theta, first, count, fleet, speed);
         for (size_t i = 0; fleet->weight.values && i < count; i++)
             weight[i] = (float)(fleet->weight.values[first + i] * (double)fleet->count);
         for (size_t i = count; i % ORDER_LANES != 0; i++)
-            wrapped[i] = weight[i] = 0;
-
-        wrap(wrapped, theta, count);
-        order_add(wrapped, weight, count, harmonics, sums->harmonics);
-        if (twisted) {
-            twist(wrapped, theta, count, fleet->period.values + first, delay);
-            order_add(wrapped, weight, count, 1, &sums->twisted);
-        }
+            theta[i] = weight[i] = 0;
+        order_add(&(PhaseBatch){count, theta, weight, twisted ? survey->twist_re + first : NULL,
+                                survey->twist_im + first},
+                  harmonics, sums);
     }
 }
 
-static void add_sums(Sums *total, const Sums *part, size_t harmonics)
+static void add_sums(OrderSums *total, const OrderSums *part, size_t harmonics)
 {
     for (size_t m = 0; m < harmonics; m++)
         total->harmonics[m] += part->harmonics[m];
@@ -80,7 +92,7 @@ static void add_sums(Sums *total, const Sums *part, size_t harmonics)
 }
 
 static void sum_group(const Survey *survey, size_t group, size_t harmonics, bool twisted,
-                      Sums *sums)
+                      OrderSums *sums)
 {
     const JobRange jobs = survey->problem->network->groups[group].bench.jobs;
     const size_t count = jobs.end - jobs.first;
@@ -99,7 +111,8 @@ static void sum_group(const Survey *survey, size_t group, size_t harmonics, bool
         add_sums(&sums[0], &sums[i], harmonics);
 }
 
-static void credit_domains(const Survey *survey, size_t group, const Sums *sums, size_t harmonics)
+static void credit_domains(const Survey *survey, size_t group, const OrderSums *sums,
+                           size_t harmonics)
 {
     const Domain *domains = survey->problem->point->site->domains;
     for (size_t domain = survey->problem->network->groups[group].bench.leaf; domain != NO_DOMAIN;
@@ -113,9 +126,8 @@ void survey_order(const Survey *survey, size_t harmonics, double *r, double *twi
 {
     const Network *network = survey->problem->network;
     const double jobs = (double)network->fleet.count;
-    Sums total, shares[MAX_SHARES];
-    memset(total.harmonics, 0, harmonics * sizeof *total.harmonics);
-    total.twisted = 0;
+    OrderSums total, shares[MAX_SHARES];
+    clear_sums(&total, harmonics);
     for (size_t group = 0; group < network->group_count; group++) {
         sum_group(survey, group, harmonics, twisted, shares);
         add_sums(&total, shares, harmonics);
@@ -131,80 +143,5 @@ void survey_order(const Survey *survey, size_t harmonics, double *r, double *twi
             network->controllers[i / harmonics].feed.supply.swing / network->fleet.swing;
         domain_r[i] += lesser(cabs(survey->domain_sums[i]) / (jobs * share), 1);
         survey->domain_sums[i] = 0;
-    }
-}
-
-static void add_batch(const Survey *survey, size_t group, size_t first, size_t count,
-                      Headway *headway, double *cycles)
-{
-    const Network *network = survey->problem->network;
-    const Fleet *fleet = &network->fleet;
-    double x[ORDER_BATCH], done[ORDER_BATCH], total = 0, seconds = 0;
-    survey->stepper->method->read(survey->stepper, group, first, count, x, done);
-    for (size_t i = 0; i < count; i++) {
-        done[i] += x[i];
-        const double weighted = of_job(fleet->weight, first + i) * done[i];
-        total += weighted;
-        seconds += weighted * of_job(fleet->nominal, first + i);
-    }
-    headway->cycles += total;
-    headway->seconds += seconds;
-    headway->by_priority[network->groups[group].bench.priority] += seconds;
-    for (size_t i = 0; fleet->filler > 0 && i < count; i++) {
-        const size_t job = first + i;
-        const double duty = of_job(fleet->duty, job);
-        const double computed =
-            ((done[i] - x[i]) * duty + lesser(x[i], duty)) * of_job(fleet->period, job);
-        headway->drawn += of_job(fleet->draw, job) * computed;
-        headway->filled += job_filler(fleet, job) / fleet->filler * computed;
-    }
-    if (cycles)
-        memcpy(cycles + first, done, count * sizeof *done);
-}
-
-Headway survey_headway(const Survey *survey, double *cycles)
-{
-    const Network *network = survey->problem->network;
-    Headway headway = {0};
-    for (size_t group = 0; group < network->group_count; group++) {
-        const JobRange jobs = network->groups[group].bench.jobs;
-        for (size_t first = jobs.first; first < jobs.end; first += ORDER_BATCH)
-            add_batch(survey, group, first, min_size(ORDER_BATCH, jobs.end - first), &headway,
-                      cycles);
-    }
-    return headway;
-}
-
-Headway headway_since(Headway now, const Headway *then)
-{
-    now.cycles -= then->cycles;
-    now.seconds -= then->seconds;
-    now.drawn -= then->drawn;
-    now.filled -= then->filled;
-    for (size_t i = 0; i < MAX_PRIORITIES; i++)
-        now.by_priority[i] -= then->by_priority[i];
-    return now;
-}
-
-void survey_power(const Survey *survey, double *power)
-{
-    const Network *network = survey->problem->network;
-    const Fleet *fleet = &network->fleet;
-    const Stepper *stepper = survey->stepper;
-    double x[ORDER_BATCH] = {0};
-    for (size_t group = 0; group < network->group_count; group++) {
-        const JobRange jobs = network->groups[group].bench.jobs;
-        const double share =
-            draw_at(network->groups[group].draw, 1 - stepper->method->slowdown(stepper, group));
-        for (size_t job = jobs.first; job < jobs.end; job++) {
-            const size_t i = (job - jobs.first) % ORDER_BATCH;
-            if (i == 0)
-                stepper->method->read(stepper, group, job, min_size(ORDER_BATCH, jobs.end - job), x,
-                                      NULL);
-            const double low = of_job(fleet->low, job) + job_filler(fleet, job);
-            power[fleet->origin ? fleet->origin[job] : job] =
-                x[i] < of_job(fleet->duty, job) ? low + (of_job(fleet->high, job) - low) * share
-                                                : low;
-        }
     }
 }

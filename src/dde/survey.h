@@ -9,8 +9,14 @@
 typedef struct {
     const Stepper *stepper;
     const Problem *problem;
-    double complex *domain_sums; /* room for each controller's harmonics; NULL without domains */
+    float *twist_re, *twist_im;  /* e^(-2 pi i delay / period), for each job */
+    double complex *domain_sums; /* room for each domain's harmonics */
 } Survey;
+
+/* False if memory is short. */
+bool survey_start(Survey *survey, const Stepper *stepper, const Problem *problem,
+                  size_t domain_sums);
+void survey_free(Survey *survey);
 
 /* r[m - 1] for each harmonic m; then, unless `twisted` is NULL, the twisted order parameter. Unless
    `domain_r` is NULL, it adds each domain's r to it. */

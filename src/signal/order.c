@@ -3,6 +3,14 @@
 #include <math.h>
 #include <string.h>
 
+/* This file alone may fuse multiplies with adds, where the CPU can. Nothing here acts back on a
+   run, so a difference in the last bits between two types of CPU cannot grow. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define FUSED __attribute__((target_clones("fma", "default")))
+#else
+#define FUSED
+#endif
+
 /* Single precision is twice as wide and needs half the terms, which matters because measuring a
    job would otherwise cost as much as simulating it. */
 typedef float Floats __attribute__((vector_size(ORDER_LANES * sizeof(float))));
@@ -11,17 +19,16 @@ typedef struct {
     Floats re, im;
 } Phasors;
 
-/* e^(2 pi i t) for |t| <= 1/2: minimax polynomials for half the angle, then one doubling. */
+/* e^(2 pi i t) for |t| <= 1/2: minimax polynomials for half the angle, then one doubling. Estrin's
+   scheme keeps the chain of dependent operations short. */
 ALWAYS_INLINE Phasors phasors_at(Floats t)
 {
-    const Floats u = t * t;
-    const Floats sine =
-        t * (3.14159258F +
-             u * (-5.16770688F + u * (2.55003138F + u * (-0.59804517F + u * 0.0772201216F))));
-    const Floats cosine =
-        1 + u * (-4.93479552F + u * (4.05845134F + u * (-1.33209385F + u * 0.220080628F)));
-    const Floats twice_sine = sine + sine;
-    return (Phasors){1 - twice_sine * sine, twice_sine * cosine};
+    const Floats u = t * t, v = u * u;
+    const Floats sine = t * ((3.14159258F + u * -5.16770688F) +
+                             v * (2.55003138F + u * -0.59804517F + v * 0.0772201216F));
+    const Floats twice_cosine =
+        (2 + u * -9.86959104F) + v * (8.11690268F + u * -2.6641877F + v * 0.440161256F);
+    return (Phasors){1 - (sine + sine) * sine, sine * twice_cosine};
 }
 
 ALWAYS_INLINE Phasors times(Phasors a, Phasors b)
@@ -51,34 +58,76 @@ ALWAYS_INLINE void add_total(double complex *sum, Phasors lanes)
     *sum += total(lanes.re) + total(lanes.im) * I;
 }
 
-VECTORISED void order_add(const float *theta, const float *weight, size_t count, size_t harmonics,
-                          double complex *sums)
+FUSED void turn_into_phasors(float *re, float *im, size_t count)
 {
-    const size_t groups = (count + ORDER_LANES - 1) / ORDER_LANES;
-    Phasors first[ORDER_BATCH / ORDER_LANES], term[ORDER_BATCH / ORDER_LANES];
-    Phasors sum = {{0}, {0}};
-    for (size_t i = 0; i < groups; i++) {
-        const Floats w = load(weight + ORDER_LANES * i);
-        const Phasors z = first[i] = phasors_at(load(theta + ORDER_LANES * i));
-        term[i] = (Phasors){w * z.re, w * z.im};
-        sum = plus(sum, term[i]);
+    for (size_t i = 0; i < count; i += ORDER_LANES) {
+        const Phasors z = phasors_at(load(re + i));
+        memcpy(re + i, &z.re, sizeof z.re);
+        memcpy(im + i, &z.im, sizeof z.im);
     }
-    add_total(&sums[0], sum);
+}
 
-    /* Three more harmonics a pass is what the registers hold. */
-    for (size_t m = 1; m < harmonics; m += 3) {
-        Phasors more[3] = {{{0}, {0}}};
-        for (size_t i = 0; i < groups; i++) {
-            Phasors power = term[i];
-            for (size_t k = 0; k < 3; k++) {
-                power = times(power, first[i]);
-                more[k] = plus(more[k], power);
-            }
-            term[i] = power;
-        }
-        for (size_t k = 0; k < 3 && m + k < harmonics; k++)
-            add_total(&sums[m + k], more[k]);
+/* sum + a b, written so that each product fuses with an add. */
+ALWAYS_INLINE Phasors plus_times(Phasors sum, Phasors a, Phasors b)
+{
+    return (Phasors){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
+}
+
+ALWAYS_INLINE Phasors squared(Phasors z)
+{
+    return (Phasors){z.re * z.re - z.im * z.im, (z.re + z.re) * z.im};
+}
+
+ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const Phasors *turns, bool twists,
+                                  OrderSums *sums)
+{
+    Phasors sum[4] = {{{0}, {0}}}, twisted = {{0}, {0}};
+    for (size_t i = 0; i < batch->count; i += ORDER_LANES) {
+        const Floats w = load(batch->weight + i);
+        const Phasors z = turns[i / ORDER_LANES];
+        const Phasors z2 = squared(z), first = {w * z.re, w * z.im},
+                      second = {w * z2.re, w * z2.im};
+        sum[0] = plus(sum[0], first);
+        sum[1] = plus(sum[1], second);
+        sum[2] = plus_times(sum[2], first, z2);
+        sum[3] = plus_times(sum[3], second, z2);
+        if (twists)
+            twisted = plus_times(twisted, first,
+                                 (Phasors){load(batch->twist_re + i), load(batch->twist_im + i)});
     }
+    for (size_t m = 0; m < 4; m++)
+        add_total(&sums->harmonics[m], sum[m]);
+    add_total(&sums->twisted, twisted);
+}
+
+ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const Phasors *turns, size_t harmonics,
+                                OrderSums *sums)
+{
+    Phasors sum[MAX_HARMONICS];
+    memset(sum, 0, harmonics * sizeof *sum);
+    for (size_t i = 0; i < batch->count; i += ORDER_LANES) {
+        const Floats w = load(batch->weight + i);
+        const Phasors z = turns[i / ORDER_LANES], z4 = squared(squared(z));
+        Phasors term = {w * z4.re, w * z4.im};
+        for (size_t m = 4; m < harmonics; m++)
+            sum[m] = plus(sum[m], term = times(term, z));
+    }
+    for (size_t m = 4; m < harmonics; m++)
+        add_total(&sums->harmonics[m], sum[m]);
+}
+
+FUSED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums)
+{
+    /* In one loop with the sums, too few of these long chains would be under way at once. */
+    Phasors turns[ORDER_BATCH / ORDER_LANES];
+    for (size_t i = 0; i < batch->count; i += ORDER_LANES)
+        turns[i / ORDER_LANES] = phasors_at(load(batch->theta + i) - 0.5F);
+    if (batch->twist_re)
+        add_first_four(batch, turns, true, sums);
+    else
+        add_first_four(batch, turns, false, sums);
+    if (harmonics > 4)
+        add_the_rest(batch, turns, harmonics, sums);
 }
 
 void track_add(Track *track, double r)

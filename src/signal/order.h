@@ -15,10 +15,25 @@ static inline float within_cycle(double cycles)
     return (float)(cycles - ((cycles + rounder) - rounder));
 }
 
-/* Adds w e^(2 pi i m theta) over the batch to sums[m - 1], for m from 1 to `harmonics`, to 1e-6 m
-   of the weight. Phases lie within half a cycle of 0. Pad both arrays with zeros to whole lanes. */
-void order_add(const float *theta, const float *weight, size_t count, size_t harmonics,
-               double complex *sums);
+/* Jobs, padded with weights of 0 to whole lanes. */
+typedef struct {
+    size_t count;
+    const float *theta; /* from 0 to 1 */
+    const float *weight;
+    const float *twist_re, *twist_im; /* a phasor for each; NULL for no twisted sum */
+} PhaseBatch;
+
+typedef struct {
+    double complex harmonics[MAX_HARMONICS], twisted;
+} OrderSums;
+
+/* Adds w e^(2 pi i m (theta - 1/2)) over the batch to harmonics[m - 1], to 1e-6 m of the weight,
+   for m up to `harmonics` and at least 4. The twisted sum is the first's, with each job turned by
+   its phasor. */
+void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums);
+
+/* Turns phases within half a cycle of 0, in `re`, into their phasors. It takes whole lanes. */
+void turn_into_phasors(float *re, float *im, size_t count);
 
 /* One order parameter, sampled evenly over the measured time. */
 typedef struct {

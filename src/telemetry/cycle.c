@@ -88,8 +88,8 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Start
 {
     Tally tally = {.values = values};
     for (size_t i = 0; i + 1 < starts->count; i++)
- if (is_iteration(series, &starts->items[i], cycle->period)) {
- count_iteration(&tally, series, starts, &starts->items[i]);
+        if (is_iteration(series, &starts->items[i], cycle->period)) {
+            count_iteration(&tally, series, starts, &starts->items[i]);
             cycle->iterations++;
         }
     const double count = (double)cycle->iterations, samples = (double)(tally.highs + tally.lows);

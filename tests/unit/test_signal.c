@@ -9,17 +9,19 @@ Test(order, agrees_with_a_direct_sum)
         const size_t count = trial < 100 ? 1 : (size_t)draw(1, ORDER_BATCH + 1);
         const size_t harmonics = (size_t)draw(1, 12);
         float theta[ORDER_BATCH] = {0}, weight[ORDER_BATCH] = {0};
-        double complex sums[12] = {0}, direct[12] = {0};
+        double complex direct[12] = {0};
+        OrderSums sums = {0};
         for (size_t i = 0; i < count; i++) {
             const double phase = draw(-50, 50);
-            theta[i] = within_cycle(phase);
+            theta[i] = within_cycle(phase) + 0.5F;
             weight[i] = (float)draw(0, 1);
             for (size_t m = 0; m < harmonics; m++)
                 direct[m] += weight[i] * cexp(TWO_PI * I * (double)(m + 1) * phase);
         }
-        order_add(theta, weight, count, harmonics, sums);
+        order_add(&(PhaseBatch){count, theta, weight}, harmonics, &sums);
         for (size_t m = 0; m < harmonics; m++)
-            EXPECT_NEAR(cabs(sums[m] - direct[m]) / (double)count, 0, 1e-6 * (double)(m + 1));
+            EXPECT_NEAR(cabs(sums.harmonics[m] - direct[m]) / (double)count, 0,
+                        1e-6 * (double)(m + 1));
     }
 }
 
