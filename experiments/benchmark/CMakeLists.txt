@@ -7,3 +7,8 @@ set_target_properties(euler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 add_executable(overhead EXCLUDE_FROM_ALL overhead.c)
 target_link_libraries(overhead PRIVATE capsync_core ${program_libraries})
 set_target_properties(overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_library(desolve MODULE EXCLUDE_FROM_ALL desolve.c)
+target_compile_options(desolve PRIVATE -O3 -march=native -funroll-loops -ffp-contract=fast)
+target_link_libraries(desolve PRIVATE m)
+set_target_properties(desolve PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,101 +1,33 @@
-"""Times capsync beside the Euler baseline, and checks how its cost scales. Start it with `run`."""
+"""Times capsync beside its peers, and checks how its cost scales. Start it with `run`."""
 from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 import statistics
 import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable, Sequence
+from typing import Callable
 
-import h5py
 import numpy as np
-from numpy.typing import NDArray
+from peers import against_euler, time_against_error
+from timing import CAPSYNC, OVERHEAD, Command, capsync, measure, reference
 
-ROOT = Path(__file__).resolve().parents[2]
-CAPSYNC, EULER, OVERHEAD = (str(ROOT / "build" / name) for name in ("capsync", "euler", "overhead"))
-Command = Sequence[str]
-
-
-@dataclass
-class Cost:
-    seconds: float
-    megabytes: float
+STARTED_IN = Path.cwd()
 
 
-def peak_megabytes(command: Command) -> float:
-    # A child of Python would inherit Python's own peak, so GNU time starts the command.
-    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *command], check=True)
-    return int(Path("peak").read_text()) * 1024 / 1e6
-
-
-def measure(commands: Sequence[Command], cores: int = 1, budget: float = 8) -> list[Cost]:
-    """Median wall times of whole commands. They take turns, so a slow spell hits all alike."""
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(allowed)[:cores])
-    megabytes = [peak_megabytes(command) for command in commands]
-    times: list[list[float]] = [[] for _ in commands]
-    while len(times[0]) < 3 or np.sum(times) < budget:
-        for command, record in zip(commands, times):
-            Path("out.h5").unlink(missing_ok=True)
-            began = time.perf_counter()
-            subprocess.run(command, check=True)
-            record.append(time.perf_counter() - began)
-    os.sched_setaffinity(0, allowed)
-    return [Cost(statistics.median(record), peak) for record, peak in zip(times, megabytes)]
-
-
-def capsync(*settings: str, options: Command = ()) -> Command:
-    return [CAPSYNC, "run", "--quiet", "--force", *options,
-            *(word for setting in settings for word in ("--set", setting))]
-
-
-def reference(jobs: int, periods: int = 200) -> list[str]:
-    """The settings of the reference workload, whose fleet file this writes."""
-    path = Path(f"fleet-{jobs}.csv")
-    if not path.exists():
-        quantile = statistics.NormalDist().inv_cdf
-        path.write_text("period,phase\n" + "".join(
-            f"{1 / (1 + 0.01 * quantile((i + 0.5) / jobs))!r},"
-            f"{0.9 * (0.6180339887498949 * i % 1)!r}\n" for i in range(jobs)))
-    return [f"fleet.file={path}", "throttle.delay=0.75 s", f"run.duration={periods} s"]
-
-
-def euler(jobs: int, periods: int = 200) -> Command:
-    return [EULER, str(jobs), str(periods), "0.75", "phases.bin"]
-
-
-def final_phases(*settings: str) -> NDArray[np.float64]:
-    subprocess.run(capsync(*settings, "record.phases=true", options=["-o", "out.h5"]), check=True)
-    with h5py.File("out.h5") as file:
-        return np.asarray(file["dde_phase"])
-
-
-def phase_errors(jobs: int, periods: int) -> list[float]:
-    """Of the baseline and of capsync: cycles RMS from the exact method."""
-    exact = final_phases(*reference(jobs, periods), "run.method=exact")
-    subprocess.run(euler(jobs, periods), check=True)
-    return [float(np.sqrt(np.mean((phases - exact) ** 2)))
-            for phases in (np.fromfile("phases.bin"), final_phases(*reference(jobs, periods)))]
-
-
-def against_euler() -> None:
-    print("| Jobs | Program | Time | Speed-up | Memory | Phase error at 20 T | at 200 T |")
-    print("|---|---|---|---|---|---|---|")
-    for jobs in (100, 10_000, 1_000_000):
-        costs = measure([euler(jobs), capsync(*reference(jobs)),
-                         capsync(*reference(jobs), "record.phases=true", options=["-o", "out.h5"])])
-        early = [f"{error:.1e}" for error in phase_errors(jobs, 20)]
-        # The exact method would take minutes on the largest fleet.
-        late = [f"{e:.1e}" for e in phase_errors(jobs, 200)] if jobs < 1e6 else ["not run"] * 2
-        for row, name in enumerate(["Euler, T/200", "`capsync run`", "`capsync run -o`"]):
-            print(f"| {jobs:,} | {name} | {1000 * costs[row].seconds:,.1f} ms "
-                  f"| {costs[0].seconds / costs[row].seconds:.1f} | {costs[row].megabytes:.0f} MB "
-                  f"| {early[row > 0]} | {late[row > 0]} |")
+def events() -> None:
+    """From the difference of two durations, with next to nothing measured."""
+    hertz = 1e6 * float(re.findall(r"cpu MHz\s*: ([\d.]+)", Path("/proc/cpuinfo").read_text()
+                                   + "cpu MHz: 0")[0])
+    for name, delay in [("locked", 0.75), ("scattered", 1.25), ("1 ms delay", 0.001)]:
+        short, long = measure([capsync(*reference(10_000, periods, delay), "record.interval=100T",
+                                       "record.power_interval=1T") for periods in (200, 1200)], budget=4)
+        seconds = (long.seconds - short.seconds) / (2 * 10_000 * 1000)
+        print(f"- {name}: {1e9 * seconds:.2f} ns an event, or {seconds * hertz:.1f} cycles "
+              f"at {hertz / 1e9:.2f} GHz")
 
 
 def scaling() -> None:
@@ -108,6 +40,7 @@ def scaling() -> None:
     for jobs, small, large in zip(sizes, costs, costs[1:]):
         print(f"- {jobs:,} to {10 * jobs:,} jobs: {large.seconds / small.seconds:.1f} times the "
               f"time, {1e6 * (large.megabytes - small.megabytes) / (9 * jobs):.0f} bytes a job")
+    print(f"- {sizes[-1]:,} jobs take {costs[-1].megabytes:.0f} MB")
     short, long = measure([grid(10_000, 2_000), grid(10_000, 20_000)])
     print(f"- 2,000 to 20,000 periods: {long.seconds / short.seconds:.1f} times the time, "
           f"{long.megabytes / short.megabytes:.2f} times the memory")
@@ -121,9 +54,11 @@ def threads() -> None:
             return capsync(options=[*options, "-j", str(count), "-o", output])
         # Two unrelated processes show what the machine itself makes of two cores.
         pair = f"{shlex.join(command(1))} & {shlex.join(command(1, 'other.h5'))}; wait"
-        one, two, both = measure([command(1), command(2), ["sh", "-c", pair]], cores=2, budget=60)
+        one, two, both = measure([command(1), command(2), ["sh", "-c", pair]], cores=2, budget=30)
         print(f"- {name}: {one.seconds / two.seconds:.2f} times as fast on two threads; "
               f"two separate runs reach {2 * one.seconds / both.seconds:.2f}")
+        subprocess.run(command(2), check=True)
+        print(f"  The files are the same: {Path('out.h5').read_bytes() == Path('other.h5').read_bytes()}")
 
 
 def onset() -> None:
@@ -190,7 +125,8 @@ def mix() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    "euler": against_euler, "scaling": scaling, "threads": threads, "onset": onset,
+    "euler": against_euler, "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
+    "events": events, "scaling": scaling, "threads": threads, "onset": onset,
     "overhead": overhead, "logs": logs, "mix": mix,
 }
 

@@ -1,7 +1,8 @@
 /* The baseline: the reference workload by fixed-step Euler, as fast as we can make it.
 
-   Usage: euler JOBS PERIODS DELAY PHASES
-   It writes each job's final phase, as raw doubles, to the file PHASES. */
+   Usage: euler JOBS PERIODS DELAY STEPS PHASES
+   STEPS are in each period. It writes each job's final phase, as raw doubles, to the file PHASES.
+ */
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdio.h>
@@ -10,7 +11,7 @@
 #define DUTY 0.7
 #define GAIN 0.5
 
-enum { STEPS_A_PERIOD = 200, TILE = 1024 };
+enum { TILE = 1024 };
 
 /* One step of a tile of jobs. Returns how many were computing when it began. */
 static long step_tile(long jobs, double *restrict phase, const double *restrict stride,
@@ -53,23 +54,24 @@ static double *aligned_doubles(long count)
 
 int main(int argc, char **argv)
 {
-    if (argc != 5) {
-        fputs("usage: euler JOBS PERIODS DELAY PHASES\n", stderr);
+    if (argc != 6) {
+        fputs("usage: euler JOBS PERIODS DELAY STEPS PHASES\n", stderr);
         return 2;
     }
     const long jobs = strtol(argv[1], NULL, 10);
-    const long steps = lround(strtod(argv[2], NULL) * STEPS_A_PERIOD);
-    const long lag = lround(fmax(strtod(argv[3], NULL) * STEPS_A_PERIOD, 1));
+    const double steps_a_period = strtod(argv[4], NULL);
+    const long steps = lround(strtod(argv[2], NULL) * steps_a_period);
+    const long lag = lround(fmax(strtod(argv[3], NULL) * steps_a_period, 1));
     double *phase = aligned_doubles(jobs), *stride = aligned_doubles(jobs);
     double *speed = aligned_doubles(lag);
     long *computing = calloc((size_t)lag, sizeof *computing);
-    FILE *output = fopen(argv[4], "wb");
+    FILE *output = fopen(argv[5], "wb");
     int status = 1;
     if (phase && stride && speed && computing && output) {
         for (long i = 0; i < jobs; i++) {
             const double quantile = ((double)i + 0.5) / (double)jobs;
             const double golden = 0.6180339887498949 * (double)i;
-            stride[i] = (1 + 0.01 * gsl_cdf_ugaussian_Pinv(quantile)) / STEPS_A_PERIOD;
+            stride[i] = (1 + 0.01 * gsl_cdf_ugaussian_Pinv(quantile)) / steps_a_period;
             phase[i] = 0.9 * (golden - floor(golden));
         }
         integrate(jobs, steps, lag, phase, stride, speed, computing);

@@ -10,7 +10,7 @@ ALWAYS_INLINE Ticks nearest_ticks(double x)
     return sum.bits & ((UINT64_C(1) << 52) - 1);
 }
 
-VECTORISED void clock_open(Clock *restrict clock, const double *restrict slowdown, size_t steps)
+ALWAYS_INLINE void open_window(Clock *restrict clock, const double *restrict slowdown, size_t steps)
 {
     clock->origin = clock_end(clock);
     clock->steps = steps;
@@ -41,4 +41,18 @@ VECTORISED void clock_open(Clock *restrict clock, const double *restrict slowdow
             crawls = true;
     }
     clock->crawls = crawls;
+}
+
+VECTORISED static void open_long_window(Clock *restrict clock, const double *restrict slowdown,
+                                        size_t steps)
+{
+    open_window(clock, slowdown, steps);
+}
+
+void clock_open(Clock *clock, const double *slowdown, size_t steps)
+{
+    if (steps == 1)
+        open_window(clock, slowdown, 1);
+    else
+        open_long_window(clock, slowdown, steps);
 }

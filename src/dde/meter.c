@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void add_to_totals(Meter *meter, const Pieces *pieces)
+static void add_to_totals(Meter *restrict meter, const Pieces *restrict pieces)
 {
     Totals totals = meter->totals;
     double from = clamp(meter->now, meter->transient, meter->duration);

@@ -7,7 +7,7 @@ typedef struct {
         share; /* its reading is the first, plus the second for each watt that jobs draw */
 } Loop;
 
-static double response_to(const Loop *loop, double slowdown)
+ALWAYS_INLINE double response_to(const Loop *loop, double slowdown)
 {
     const Feed *feed = &loop->controller->feed;
     double watts = 0;
@@ -34,7 +34,7 @@ static double solve_loop(const Pacer *pacer, const Regulator *regulator)
         loop.known += loop.share * background_load(pacer->problem, &loop.controller->feed, from,
                                                    from + pacer->problem->step);
     }
-    loop.share /= loop.controller->feed.supply.swing;
+    loop.share *= regulator->per_watt;
     /* Slowing lowers the load, so the answer lies between 0 and the response at full speed. */
     const double at_full_speed = response_to(&loop, 0);
     if (!pacer->slowing_saves || at_full_speed == 0 || excess(at_full_speed, &loop) == 0)

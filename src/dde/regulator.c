@@ -43,6 +43,7 @@ bool regulator_start(Regulator *regulator, const Problem *problem, size_t contro
         .problem = problem,
         .controller = &problem->network->controllers[controller],
         .tap = &problem->taps->items[controller],
+        .per_watt = 1 / problem->network->controllers[controller].feed.supply.swing,
         .lag = (size_t)lesser(lag, steps),
         .late = lag > 0 && late < 2 * ROUNDING + 2e-12 * lag ? 0 : late,
     };

@@ -14,7 +14,8 @@ typedef struct {
     double *history; /* a ring with the mean load of each of the last `lag` steps */
     size_t oldest;   /* its next to be sensed, and then replaced */
     double last_sensed;
-    bool filters; /* there is more to the sensor than the delay */
+    double per_watt; /* of load */
+    bool filters;    /* there is more to the sensor than the delay */
     Filter filter;
 } Regulator;
 
