@@ -15,7 +15,8 @@ def stagger(results: Results) -> list[Row]:
     added = result["stagger_added_share"].at(stagger_policy="fixed", stagger_group=8,
                                              stagger_jitter=5e-6).values
     four = results["stagger-four"]["stagger_reduction"].values.max()
-    return [Row("Staggering removes 70.7 to 85.1% of the peak ramp", "1 − 1/group, less with jitter",
+    return [Row("Staggering removes 70.7 to 85.1% of the peak ramp",
+                "1 − 1/group, less with jitter",
                 f"{usual.min():.0%} to {usual.max():.0%} for groups of 4 and 8, with jitter up to "
                 "10 µs", judged(usual.min() < 0.707 and usual.max() > 0.851)),
             Row("It removes 97.52% on four GPUs", "at most 75%", f"at most {four:.0%}",
@@ -51,7 +52,8 @@ def clock_needs(results: Results) -> list[Row]:
                 f"it keeps 90% of its effect up to an error of {1e6 * staggering:.0f} µs",
                 judged(ptp < staggering < local)),
             Row("NTP is enough for a timetable", "10 ms does no harm",
-                f"the swing stays under half that of independent jobs up to {1e3 * timetable:.0f} ms",
+                "the swing stays under half that of independent jobs up to "
+                f"{1e3 * timetable:.0f} ms",
                 judged(timetable >= 0.01))]
 
 
@@ -62,12 +64,12 @@ def mix(results: Results) -> list[Row]:
     has_u = [curve.min() < 0.9 * min(curve[0], curve[-1]) for curve in (variability[0], large)]
     has_hump = [curve.max() > 1.1 * max(curve[0], curve[-1]) for curve in ramp]
     return [Row("Variability is U-shaped in the share of inference", "a dip of a tenth or more",
-                f"{variability[0, 0]:.0%}, {variability[0].min():.0%}, {variability[0, -1]:.0%} with "
-                f"250 GPUs; with 2,500 it starts at {large[0]:.0%} and its least is {large.min():.0%}",
-                judged(all(has_u), any(has_u))),
+                f"{variability[0, 0]:.0%}, {variability[0].min():.0%}, {variability[0, -1]:.0%} "
+                f"with 250 GPUs; with 2,500 it starts at {large[0]:.0%} and its least is "
+                f"{large.min():.0%}", judged(all(has_u), any(has_u))),
             Row("Ramping is hump-shaped, above all at high load", "a hump at load 0.81",
-                f"{ramp[0, 0]:.1%}, {ramp[0].max():.1%}, {ramp[0, -1]:.1%}; at load 0.5 it rises to "
-                f"{ramp[1, -1]:.1%}", judged(has_hump[0] and not has_hump[1]))]
+                f"{ramp[0, 0]:.1%}, {ramp[0].max():.1%}, {ramp[0, -1]:.1%}; at load 0.5 it rises "
+                f"to {ramp[1, -1]:.1%}", judged(has_hump[0] and not has_hump[1]))]
 
 
 def provision(results: Results) -> list[Row]:

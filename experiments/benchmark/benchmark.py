@@ -24,7 +24,8 @@ def events() -> None:
                                    + "cpu MHz: 0")[0])
     for name, delay in [("locked", 0.75), ("scattered", 1.25), ("1 ms delay", 0.001)]:
         short, long = measure([capsync(*reference(10_000, periods, delay), "record.interval=100T",
-                                       "record.power_interval=1T") for periods in (200, 1200)], budget=4)
+                                       "record.power_interval=1T")
+                               for periods in (200, 1200)], budget=4)
         seconds = (long.seconds - short.seconds) / (2 * 10_000 * 1000)
         print(f"- {name}: {1e9 * seconds:.2f} ns an event, or {seconds * hertz:.1f} cycles "
               f"at {hertz / 1e9:.2f} GHz")
@@ -58,7 +59,8 @@ def threads() -> None:
         print(f"- {name}: {one.seconds / two.seconds:.2f} times as fast on two threads; "
               f"two separate runs reach {2 * one.seconds / both.seconds:.2f}")
         subprocess.run(command(2), check=True)
-        print(f"  The files are the same: {Path('out.h5').read_bytes() == Path('other.h5').read_bytes()}")
+        same = Path("out.h5").read_bytes() == Path("other.h5").read_bytes()
+        print(f"  The files are the same: {same}")
 
 
 def onset() -> None:

@@ -47,8 +47,9 @@ def against_euler() -> None:
 def desolve_curve() -> Curve:
     """Ever tighter tolerances, for as long as the run takes under a minute."""
     def command(periods: int, tolerance: float) -> Command:
-        return ["Rscript", str(Path(__file__).with_name("desolve.R")), str(ROOT / "build/desolve.so"),
-                f"fleet-{JOBS}.csv", str(periods), str(tolerance), "phases.bin"]
+        return ["Rscript", str(Path(__file__).with_name("desolve.R")),
+                str(ROOT / "build/desolve.so"), f"fleet-{JOBS}.csv", str(periods), str(tolerance),
+                "phases.bin"]
 
     probe = ["Rscript", "-e", "library(deSolve)"]
     if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode != 0:
@@ -87,8 +88,10 @@ def time_against_error(path: Path) -> None:
     for (name, curve), marker in zip(curves.items(), style.MARKERS):
         if curve:
             print(f"- {name}: " + "; ".join(f"{e:.1e} in {seconds:.3g} s" for seconds, e in curve))
-            axes.loglog([error for _, error in curve], [s for s, _ in curve], marker=marker, label=name)
-    axes.axhline(exact, color=style.COLOURS[3], linestyle="--", label="capsync, exact (to $10^{-11}$)")
+            times, errors = zip(*curve)
+            axes.loglog(errors, times, marker=marker, label=name)
+    axes.axhline(exact, color=style.COLOURS[3], linestyle="--",
+                 label="capsync, exact (to $10^{-11}$)")
     print(f"- capsync, exact: {exact:.3g} s")
     if curves["deSolve dede"]:
         seconds, error = min(curves["deSolve dede"], key=lambda point: point[1])

@@ -60,7 +60,8 @@ def overview(result: Result) -> Figure:
     elif "fleet_percentile" in result:
         minutes = result["fleet_percentile"]
         left.stairs(minutes.values / style.scale_of(minutes)[0],
-                    np.append(minutes.axes[0].values, minutes.axes[0].values[-1] + 60), baseline=None)
+                    np.append(minutes.axes[0].values, minutes.axes[0].values[-1] + 60),
+                    baseline=None)
         left.set(xlabel="time (s)", ylabel=style.label(minutes, "each minute's percentile"))
     if "fleet_psd" in result:
         point.draw_spectrum(figure.add_subplot(grid[1, 1]), result["fleet_psd"])

@@ -61,8 +61,10 @@ def watt_scale(values: Floats) -> tuple[float, str]:
 
 def time_scale(values: Floats) -> tuple[float, str]:
     largest = np.max(np.abs(values[np.isfinite(values)]), initial=0)
-    scales = [(0, 1, "s"), (2e-6, 1e-9, "ns"), (2e-3, 1e-6, "µs"), (0.05, 1e-3, "ms"), (2e5, 1, "s")]
-    return next(((factor, unit) for bound, factor, unit in scales if largest <= bound), (86400, "d"))
+    scales = [(0, 1, "s"), (2e-6, 1e-9, "ns"), (2e-3, 1e-6, "µs"), (0.05, 1e-3, "ms"),
+              (2e5, 1, "s")]
+    return next(((factor, unit) for bound, factor, unit in scales if largest <= bound),
+                (86400, "d"))
 
 
 def scale_of(item: Axis | Variable) -> tuple[float, str]:
@@ -120,8 +122,8 @@ def dress(axes: Axes, side: str, axis: Axis) -> None:
         axes.set(**{f"{side}scale": "log"})
     elif is_categorical(axis) or (axis.values.dtype.kind == "i" and len(axis.values) <= 10):
         every = -(-len(axis.values) // 32)
-        words = [str(value).replace("$", r"\$") if axis.is_text else str(value).replace("inf", "none")
-                 for value in axis.values[::every]]
+        words = [str(value).replace("$", r"\$") if axis.is_text
+                 else str(value).replace("inf", "none") for value in axis.values[::every]]
         axes.set(**{f"{side}ticks": positions(axis)[::every], f"{side}ticklabels": words})
         if side == "x" and sum(map(len, words)) > 50:
             axes.tick_params("x", labelrotation=90)

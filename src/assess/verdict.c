@@ -116,10 +116,10 @@ static Figures figures_of(const Network *network, const Trial *trial)
 
 static void take_figures(const Hearing *hearing, Judgement *judgement)
 {
+    judgement->settings = hearing->trials[RUN_RANDOM].study->first.settings;
     for (int i = 0; i < RUNS; i++)
         if (hearing->trials[i].study)
             judgement->figures[i] = figures_of(&hearing->network, &hearing->trials[i]);
-    judgement->settings = hearing->trials[RUN_RANDOM].study->first.settings;
     judgement->threshold = swing_threshold(&hearing->network.fleet, hearing->network.whole.jobs);
     judgement->limits_met =
         judgement->figures[RUN_RANDOM].meets_limits && judgement->figures[RUN_ALIGNED].meets_limits;

@@ -123,21 +123,22 @@ static bool note_keys_in_use(Scenario *scenario, Error *error)
     return true;
 }
 
+static bool check_output(const char *path, const Inquiry *inquiry, Error *error)
+{
+    if (path && !*path)
+        return REFUSE(error, "an output needs the name of a file");
+    bool is_input = same_file(path, inquiry->map_path);
+    for (size_t i = 0; i < inquiry->path_count; i++)
+        is_input |= same_file(path, inquiry->paths[i]);
+    return !is_input || REFUSE(error, "'%s' is an input; write elsewhere", path);
+}
+
 static bool check_outputs(const AnalyzeRequest *request, Error *error)
 {
-    const char *outputs[] = {request->output, request->fleet_path};
-    if (outputs[0] && outputs[1] && strcmp(outputs[0], outputs[1]) == 0)
+    if (request->output && request->fleet_path && strcmp(request->output, request->fleet_path) == 0)
         return REFUSE(error, "-o and --write-fleet name the same file");
-    for (size_t k = 0; k < COUNT_OF(outputs); k++) {
-        bool is_input = same_file(outputs[k], request->inquiry.map_path);
-        for (size_t i = 0; i < request->inquiry.path_count; i++)
-            is_input |= same_file(outputs[k], request->inquiry.paths[i]);
-        if (is_input)
-            return REFUSE(error, "'%s' is an input; write elsewhere", outputs[k]);
-        if (outputs[k] && !*outputs[k])
-            return REFUSE(error, "an output needs the name of a file");
-    }
-    return true;
+    return check_output(request->output, &request->inquiry, error) &&
+           check_output(request->fleet_path, &request->inquiry, error);
 }
 
 bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error *error)
@@ -152,7 +153,7 @@ bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error 
     if (optind == argc && isatty(STDIN_FILENO))
         return REFUSE(error, "name a log, or pipe one in");
     inquiry->paths = optind < argc ? argv + optind : piped;
-    inquiry->path_count = max_size((size_t)(argc - optind), 1);
+    inquiry->path_count = optind < argc ? (size_t)(argc - optind) : 1;
     inquiry->scenario = request->scenario = scenario_new();
     if (!request->scenario)
         return OUT_OF_MEMORY(error);

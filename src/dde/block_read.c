@@ -7,14 +7,15 @@ VECTORISED void block_read(const Block *block, Moment now, size_t first, size_t 
     const Ticks *due = block->due + first, *compute = block->compute + first;
     const Ticks *comm = block->comm + first;
     /* A wait for a slot is no fixed share of the iteration, so each part has its own scale. */
-    for (size_t i = 0; fleet->cycle > 0 && i < count; i++) {
-        const double duty = of_job(fleet->duty, block->plan.first + first + i);
-        x[i] = due[i] < WAITING
-                   ? duty * (1 - (double)(due[i] - now.work) / (double)compute[i])
-                   : 1 - (1 - duty) * (double)(due[i] - WAITING - now.time) / (double)comm[i];
-    }
-    if (fleet->cycle > 0)
+    if (fleet->cycle > 0) {
+        for (size_t i = 0; i < count; i++) {
+            const double duty = of_job(fleet->duty, block->plan.first + first + i);
+            x[i] = due[i] < WAITING
+                       ? duty * (1 - (double)(due[i] - now.work) / (double)compute[i])
+                       : 1 - (1 - duty) * (double)(due[i] - WAITING - now.time) / (double)comm[i];
+        }
         return;
+    }
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         const Ticks length = compute[i] + comm[i];
@@ -30,9 +31,10 @@ VECTORISED void block_glance(const Block *block, Moment now, size_t first, size_
     const Ticks *due = block->due + first;
     const float *pace = block->pace + first, shared = (float)duty.shared;
     for (size_t i = 0; duty.values && i < count; i += SQUAD) {
-        double exact[SQUAD];
-        block_read(block, now, first + i, min_size(SQUAD, count - i), exact);
-        for (size_t k = 0; k < min_size(SQUAD, count - i); k++)
+        const size_t part = min_size(SQUAD, count - i);
+        double exact[SQUAD] = {0};
+        block_read(block, now, first + i, part, exact);
+        for (size_t k = 0; k < part; k++)
             x[i + k] = (float)exact[k];
     }
     if (duty.values)

@@ -21,7 +21,7 @@ static bool find_parents(Builder *builder, Error *error)
         if (row->parent[0] && !parent)
             return WITHIN(error, "domains.%s.parent", row->name);
         builder->parent_row[i] = NO_DOMAIN;
-        for (size_t k = 0; k < scenario->domain_count; k++)
+        for (size_t k = 0; parent && k < scenario->domain_count; k++)
             if (scenario->domains[k] == parent)
                 builder->parent_row[i] = k;
     }
@@ -98,7 +98,7 @@ static bool check_names_differ(const Site *site, const Scenario *scenario, Error
 static bool answers_to(const Domain *domain, const char *name)
 {
     return !*name || strcasecmp(name, domain->name) == 0 ||
-           strcasecmp(name, domain->row->name) == 0;
+           (domain->row && strcasecmp(name, domain->row->name) == 0);
 }
 
 static bool refuse_name(const Site *site, const Scenario *scenario, const char *name, Error *error)

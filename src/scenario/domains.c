@@ -77,7 +77,7 @@ DomainRow *domains_add(Scenario *scenario, const char *name, Error *error)
         (void)OUT_OF_MEMORY(error);
         return NULL;
     }
-    memcpy(row->name, checked, strlen(checked));
+    memcpy(row->name, checked, strlen(checked) + 1);
     row->count = 1;
     make_keys(row);
     scenario->domains[scenario->domain_count++] = row;

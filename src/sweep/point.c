@@ -56,7 +56,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
                         Error *error)
 {
     const Scenario *scenario = study->scenario;
-    size_t indices[MAX_SWEEP_AXES];
+    size_t indices[MAX_SWEEP_AXES] = {0};
     study_indices(study, index, indices);
     point->settings = study->fixed;
     point->roster = study->roster.jobs ? &study->roster : NULL;

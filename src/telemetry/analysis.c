@@ -85,10 +85,13 @@ static bool test_pairs(Analysis *analysis, int threads)
     if (analysis->cycling_jobs > count)
         warnings_add(&analysis->warnings, "only the %d jobs that swing most are tested in pairs",
                      MAX_PAIRED_JOBS);
-    bool ok = (analysis->pairs = calloc(count * count / 2 + 1, sizeof(Pair))) != NULL;
-    for (size_t i = 0; ok && i < count; i++)
+    analysis->pairs = calloc(count * count / 2 + 1, sizeof(Pair));
+    if (!analysis->pairs)
+        return false;
+    for (size_t i = 0; i < count; i++)
         for (size_t k = i + 1; k < count; k++)
             analysis->pairs[analysis->pair_count++] = (Pair){chosen[i], chosen[k]};
+    bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
     for (size_t i = 0; i < analysis->pair_count; i++) {
         Pair *pair = &analysis->pairs[i];

@@ -60,7 +60,7 @@ static void seek_rows(Parser *parser, const char *text)
                 plain = *delimiter;
         }
     }
-    rows_begin(rows, text, plain ? plain : (char)',');
+    rows_begin(rows, text, (char)(plain ? plain : ','));
 }
 
 static char *cell_of(Parser *parser, size_t field)

@@ -26,9 +26,10 @@ typedef struct {
     void *sources; /* a tree, by key */
     Source *latest;
     double last_time;
-    size_t needed;      /* cells in a whole row */
-    size_t last_length; /* of the last cell of the row before */
-    Error unreadable;   /* why the first row that was skipped was */
+    size_t needed;            /* cells in a whole row */
+    size_t last_length;       /* of the last cell of the row before */
+    Error unreadable;         /* why the first row that was skipped was */
+    double powers[MAX_CELLS]; /* of the current row */
 } Reader;
 
 Device *devices_add(Devices *devices, const char *label, const char *index, Series series,
@@ -202,7 +203,7 @@ static bool check_same_header(const Reader *reader, Error *error)
 static bool read_row(Reader *reader, RowState state, Error *error)
 {
     LogFacts *facts = reader->facts;
-    double time = 0, powers[MAX_CELLS];
+    double time = 0, *powers = reader->powers;
     Error *why = facts->skipped ? error : &reader->unreadable;
     if (state == ROW_BROKEN)
         *why = *error;

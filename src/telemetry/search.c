@@ -80,7 +80,7 @@ static bool look_in_parts(const Series *series, PeriodRange range, Cycle *cycle)
             free(found.beats);
             continue;
         }
-        free(cycle->beats);
+        free(cycle->beats); // NOLINT(clang-analyzer-unix.Malloc): each part has its own beats
         *cycle = found;
         cycle->is_partial = true;
     }

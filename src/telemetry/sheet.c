@@ -219,7 +219,7 @@ static void describe_column(Column *column, const Trace *trace, size_t rows)
 
 static bool describe_columns(Sheet *sheet, Rows *rows)
 {
-    Trace *traces = calloc(sheet->width, sizeof *traces);
+    Trace *traces = calloc(max_size(sheet->width, 1), sizeof *traces);
     Error ignored;
     RowState state;
     for (int i = 0; traces && i < SAMPLE_ROWS && (state = next_log_row(rows, &ignored)) != ROW_END;

@@ -147,7 +147,8 @@ def test_devices_are_grouped_by_cycle_or_by_the_map(nodes):
 def test_the_fleet_measures_are_those_of_the_total(nodes):
     times, a, b = nodes
     total = 2 * a + 5 + b + 60
-    found = analyze("n1.csv", "--set=limits.swing=800", "--set=limits.band=[0,5]", "--percentile=90")
+    found = analyze("n1.csv", "--set=limits.swing=800", "--set=limits.band=[0,5]",
+                    "--percentile=90")
     windows = np.lib.stride_tricks.sliding_window_view(total, 51)
     assert found["fleet"]["swing"] == pytest.approx(np.ptp(windows, 1).max(), rel=0.01)
     assert found["fleet"]["ramp"] == pytest.approx(abs(total[10:] - total[:-10]).max(), rel=0.01)
@@ -159,7 +160,8 @@ def test_the_fleet_measures_are_those_of_the_total(nodes):
 
 
 def test_its_files_are_taken_as_they_are(nodes):
-    command = ["analyze", "n1.csv", "n2.csv", "--jobs=jobs.csv", "--write-fleet=f.csv", "-o", "a.h5"]
+    command = ["analyze", "n1.csv", "n2.csv", "--jobs=jobs.csv", "--write-fleet=f.csv",
+               "-o", "a.h5"]
     capsync(*command)
     capsync(*command)
     with open("f.csv") as file:
@@ -189,8 +191,8 @@ def test_bad_maps(nodes, rows, message):
 
 
 def test_a_run_logs_each_jobs_power():
-    capsync("run", "--set=fleet.jobs=7", "--set=run.duration=20T", "--write-log=log.csv", "-o", "a.h5",
-            "--set=record.power_interval=T/512", "--set=throttle.power_exponent=2",
+    capsync("run", "--set=fleet.jobs=7", "--set=run.duration=20T", "--write-log=log.csv",
+            "-o", "a.h5", "--set=record.power_interval=T/512", "--set=throttle.power_exponent=2",
             "--set=domains=[{name: a, count: 2}]", "--set=smoother.floor=0.5")
     power = np.loadtxt("log.csv", delimiter=",", skiprows=1)[:, 2].reshape(-1, 7)
     halves = load("a.h5")["dde_domain_power_series"]

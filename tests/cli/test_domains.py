@@ -21,7 +21,8 @@ def test_a_domain_key_is_swept_stored_and_reused():
         assert np.allclose(limits, [1.5e6, 0.7e6, 0.7e6])
     capsync("run", "a.h5", "-o", "b.h5")
     assert same_data("a.h5", "b.h5")
-    wider = capsync("run", "a.h5", "--sweep=domains.panel.cap=70%,75%", "--reuse=a.h5", "-o", "c.h5")
+    wider = capsync("run", "a.h5", "--sweep=domains.panel.cap=70%,75%", "--reuse=a.h5",
+                    "-o", "c.h5")
     assert "Reused 1 point" in wider.stdout
     for change in ("domains.hall.delay=0.4", "domains.hall.gain=2", "domains.panel.count=3"):
         assert "another scenario" in refusal("run", "s.yaml", *TINY, "--set", change, "-o", "a.h5")

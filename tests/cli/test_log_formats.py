@@ -79,7 +79,8 @@ FORMATS = {
     "with a bad first reading": long(
         lambda t, g: f"{t / 10},{g},{watts(t, g) if t + g else '#DIV/0!'}", "time,gpu,power\n"),
     "with the output of date": long(
-        lambda t, g: f"{stamp(t, 0, '%a %b %e %H:%M:%S UTC %Y')},{g},{watts(t, g)}", "t,gpu,power\n"),
+        lambda t, g: f"{stamp(t, 0, '%a %b %e %H:%M:%S UTC %Y')},{g},{watts(t, g)}",
+        "t,gpu,power\n"),
     "time of day, over midnight": long(
         lambda t, g: f"{stamp(t, 0, '%I:%M:%S.%f %p')},{g},{watts(t, g)}", "time,gpu,power\n"),
 }
@@ -104,7 +105,8 @@ def test_forms(form):
 
 
 def test_a_log_with_no_times_asks_for_the_interval():
-    text = "".join(long(lambda t, g: f"GPU {g}   {watts(t, g):.3f}   N/A", DCGMI, 200) for _ in "ab")
+    text = "".join(long(lambda t, g: f"GPU {g}   {watts(t, g):.3f}   N/A", DCGMI, 200)
+                   for _ in "ab")
     found = analyze(input=text)
     assert [(d["name"], d["period"]) for d in found["devices"]] == [("stdin:0", None),
                                                                     ("stdin:1", None)]

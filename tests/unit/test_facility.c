@@ -210,8 +210,8 @@ Test(provision, agrees_with_brute_force_on_random_curves)
 {
     enum { TRIES = 20000 };
     for (int trial = 0; trial < 60; trial++) {
-        const size_t count = (size_t)draw(3, 20);
-        double x[20], y[20];
+        const size_t count = 3 + (size_t)draw(0, 17) % 17;
+        double x[20] = {0}, y[20] = {0};
         char text[2000] = "";
         for (size_t i = 0; i < count; i++) {
             x[i] = (i ? x[i - 1] : 300) + draw(5, 100);

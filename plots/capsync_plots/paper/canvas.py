@@ -22,6 +22,9 @@ def column(panels: int = 1, height: float = 2.1) -> tuple[Figure, list[Axes]]:
     return figure, stack
 
 
+JOINED: dict[str, Any] = {"linestyle": "-", "linewidth": 0.8}
+
+
 def dots(axes: Axes, variable: Variable, shade: int, label: str = "", **look: Any) -> None:
     """Simulation: the mean over seeds, with its standard error."""
     curve = variable.mean(SEED)

@@ -8,11 +8,10 @@ from matplotlib.figure import Figure
 
 from .. import style
 from ..result import Result
-from .canvas import column, dots, key, line, rule
+from .canvas import JOINED, column, dots, key, line, rule
 from .measures import Results
 
 FILTERED = 5 * 2 ** 20
-JOINED = {"linestyle": "-", "linewidth": 0.8}
 PRESETS = {"ntp_wan": "NTP, wide", "ntp_lan": "NTP, local", "ptp": "PTP",
            "ptp_boundary": "PTP, boundary"}
 
@@ -41,7 +40,8 @@ def stagger(results: Results) -> Figure:
 def clock(results: Results) -> Figure:
     figure, (axes,) = column(1, 2.4)
     for shade, (preset, label) in enumerate(PRESETS.items()):
-        dots(axes, results["clock"]["clock_extreme"].at(clock_preset=preset), shade, label, **JOINED)
+        dots(axes, results["clock"]["clock_extreme"].at(clock_preset=preset), shade, label,
+             **JOINED)
         line(axes, results["clock"]["clock_spread"].at(clock_preset=preset), shade, linestyle=":")
     axes.set(yscale="log", xlabel="nodes", ylabel="worst error, and RMS (s)")
     key(axes)
@@ -78,7 +78,8 @@ def mix(results: Results) -> Figure:
              (results["mix"].narrowed("mix_load", 1), "0.5"), (results["mix-large"], "2,500 GPUs")]
     for axes, name, label in zip(stack, ["mix_variability", "mix_ramp"], ["variability", "ramp"]):
         for shade, (result, case) in enumerate(cases):
-            dots(axes, replace(result[name], values=100 * result[name].values), shade, case, **JOINED)
+            dots(axes, replace(result[name], values=100 * result[name].values), shade, case,
+                 **JOINED)
         axes.set(ylabel=f"{label} (%)", xlabel="share of inference", ylim=(0, None))
     key(stack[0], 3)
     return figure

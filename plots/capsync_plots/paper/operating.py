@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from .. import style, sweeps
 from ..result import Result, Variable
-from .canvas import column, dots, key, rule
+from .canvas import JOINED, column, dots, key, rule
 from .measures import Results
 
 BLOCKS = (1, 8, 64)
@@ -55,15 +55,14 @@ def dimmer(results: Results) -> Figure:
     figure, (throughput, priorities, swing, energy) = column(4, 1.4)
     even, partial = (results["dimmer"].narrowed("throttle_coverage", i) for i in (0, 1))
     cases = [(even, "Dimmer"), (partial, "half the GPUs"), (results["gap-filling"], "gap filling")]
-    look = {"linestyle": "-", "linewidth": 0.8}
     for shade, (result, label) in enumerate(cases):
-        dots(throughput, result["dde_throughput"], shade, label, **look)
+        dots(throughput, result["dde_throughput"], shade, label, **JOINED)
         watts = result["dde_swing"]
-        dots(swing, replace(watts, values=watts.values / 1e6), shade, **look)
-        dots(energy, energy_per_iteration(result, unthrottled_power(results)), shade, **look)
+        dots(swing, replace(watts, values=watts.values / 1e6), shade, **JOINED)
+        dots(energy, energy_per_iteration(result, unthrottled_power(results)), shade, **JOINED)
     for shade, name in enumerate(("low", "middle", "high")):
         dots(priorities, even["dde_priority_throughput"].pick("priority", shade), shade + 3, name,
-             **look)
+             **JOINED)
     throughput.set_ylabel("throughput")
     priorities.set_ylabel("by priority")
     swing.set(ylabel="swing (MW)", ylim=(0, None))
