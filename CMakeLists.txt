@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(capsync VERSION 0.1.0 LANGUAGES C
+project(capsync VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Synchronisation of AI training jobs behind a shared power cap")
 
 include(GNUInstallDirs)
@@ -55,7 +55,7 @@ add_library(capsync::capsync ALIAS capsync)
 target_link_libraries(capsync PRIVATE capsync_core ${shared_libraries})
 target_include_directories(capsync PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(capsync PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(capsync PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 # GCC leaves the dispatchers of multi-versioned functions visible; the script hides them too.
 target_link_options(capsync PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 

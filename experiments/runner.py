@@ -14,7 +14,7 @@ from catalogue import EXPERIMENTS, QUICK
 from verdicts import Row
 
 HERE = Path(__file__).resolve().parent
-PAGE = HERE.parent / "docs" / "claims.md"
+PAGE = HERE.parent / "docs" / "figures.md"
 
 
 def solve(scenario: str, folder: Path, quick: bool) -> Result:
@@ -53,7 +53,7 @@ def main() -> None:
                         help=f"any of {', '.join(EXPERIMENTS)} (default: all)")
     parser.add_argument("--quick", action="store_true", help="with fewer points and seeds")
     parser.add_argument("--check", action="store_true",
-                        help="fail if a verdict differs from that in docs/claims.md")
+                        help="fail if a verdict differs from that in docs/figures.md")
     parser.add_argument("-o", "--output", type=Path, metavar="FOLDER",
                         help="for results and figures (default: reproduced, or reproduced-quick)")
     options = parser.parse_args()

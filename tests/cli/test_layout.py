@@ -1,0 +1,39 @@
+import re
+import subprocess
+
+from conftest import BUILD, ROOT, capsync
+
+CMAKE = (ROOT / "CMakeLists.txt").read_text()
+
+
+def test_folders_include_in_one_direction():
+    layers = re.search(r"set\(layers ([^)]*)\)", CMAKE)[1].split() + ["cli", "mpi"]
+    assert set(layers) == {folder.name for folder in (ROOT / "src").iterdir()}
+    for place, layer in enumerate(layers):
+        for path in (ROOT / "src" / layer).glob("*.[ch]"):
+            included = set(re.findall(r'#include "(\w+)/', path.read_text()))
+            assert included <= set(layers[:place + 1]), path
+
+
+def test_the_library_exports_its_header_and_nothing_else():
+    header = (ROOT / "include/capsync/capsync.h").read_text()
+    declared = set(re.findall(r"^CAPSYNC_API [^(]*?(\w+)\(", header, re.MULTILINE))
+    symbols = subprocess.check_output(
+        ["nm", "--dynamic", "--defined-only", "--format=posix", BUILD / "libcapsync.so"], text=True)
+    assert declared and {line.split()[0] for line in symbols.splitlines()} == declared
+
+
+def test_the_citation_names_this_version():
+    cited = re.search(r"^version: (.*)", (ROOT / "CITATION.cff").read_text(), re.MULTILINE)[1]
+    assert cited in capsync("--version").stdout.split()
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", page.read_text()):
+            path = page.parent / (target or page.name)
+            assert path.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-")
+                                  for text in headings], (page, anchor)
