@@ -10,7 +10,7 @@ bool output_check(const char *path, bool may_replace, Error *error)
 {
     return writer_check_room(path, 0, error) &&
            (may_replace || access(path, F_OK) != 0 ||
-            REFUSE(error, "'%s' exists, and holds something else; --force replaces it", path));
+            REFUSE(error, "'%s' exists; --force replaces it", path));
 }
 
 bool output_open(TextOutput *output, const char *path, Error *error)

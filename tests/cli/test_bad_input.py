@@ -35,7 +35,7 @@ from conftest import SANITIZED, capsync, refusal, write
     ("{throttle: {power_exponent: 1}, run: {method: exact}}", "power_exponent of 0"),
     ("{sensor: {poll: 1}, run: {method: exact}}", "no sensor keys"),
     ("sensor: {lags: [1 s, -1 s]}", "sensor.lags: -1 s is out of range"),
-    ("sensor: {lags: [1, 2, 3, 4, 5, 6, 7, 8, 9]}", "the limit is 8"),
+    (f"sensor: {{lags: {list(range(1, 18))}}}", "the limit is 16"),
     ("sweep: {sensor.lags: [1, 2]}", "only a number or a choice"),
     ("start: {phases: file}", "phase column"),
     ("run: {transient: 500 T}", "leaves nothing"),
