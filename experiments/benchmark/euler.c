@@ -20,7 +20,7 @@ static long step_tile(long jobs, double *restrict phase, const double *restrict 
     long computing = 0;
     for (long i = 0; i < jobs; i++) {
         const int gate = phase[i] - floor(phase[i]) < DUTY;
-        phase[i] += stride[i] * (gate ? speed : 1.0);
+        phase[i] = fma(stride[i], gate ? speed : 1.0, phase[i]);
         computing += gate;
     }
     return computing;
