@@ -29,7 +29,7 @@ def draw_curve(axes: Axes, variable: Variable, factor: float = 1, **look: Any) -
         look["linestyle"] = ""
     elif len(x) > 80:
         look |= {"marker": "", "linewidth": 1.4 if len(x) < 2000 else 0.3}
-    if variable.error is None:
+    if variable.error is None or np.all(np.isnan(variable.error)):  # as from a single seed
         axes.plot(x[order], variable.values[order] / factor, **look)
     else:
         axes.errorbar(x[order], variable.values[order] / factor, variable.error[order] / factor,

@@ -18,7 +18,7 @@ def safe_loops(results: Results) -> Figure:
     swing = results["safe-loops"]["dde_amplification"]
     delays, windows, starts = swing.axes
     labels = windows.values.astype(str).astype(object)
-    swing = replace(swing, axes=(delays, replace(windows, values=labels), starts))
+    swing = replace(swing, axes=(delays, replace(windows, values=labels, unit="1"), starts))
     figure, stack = column(2, 1.7)
     for axes, start in zip(stack, ("random", "aligned")):
         mesh = sweeps.draw_map(axes, swing.at(start_phases=start), LogNorm(0.3, 30, clip=True))
