@@ -33,6 +33,12 @@ void rows_begin(Rows *rows, const char *text, char delimiter);
 /* Moves to the next row that is not blank, nor a "#" comment unless those are read. */
 RowState rows_next(Rows *rows, Error *error);
 
+/* A cell that the current row lacks is empty. */
+static inline char *rows_cell(const Rows *rows, size_t column)
+{
+    return column < rows->count ? rows->cells[column] : "";
+}
+
 /* Goes back to a place at which `next` and `lines_read` had those values. */
 static inline void rows_rewind(Rows *rows, const char *next, size_t lines_read)
 {

@@ -8,11 +8,6 @@
 
 enum { MAX_EXPONENT = 100000, MAX_DIGITS = 780 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static const char *scan_sign(const char *text, bool *negative)
 {
     static const char typeset_minus[] = "\xe2\x88\x92";

@@ -3,6 +3,11 @@
 
 #include "base/common.h"
 
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 /* A number as written, so that a unit's prefix can shift its exponent before it is rounded:
    "250 ms" and "0.25 s" are then the same double. */
 typedef struct {

@@ -45,7 +45,7 @@ char numeral_mark_ahead(Rows *rows, const size_t *columns, size_t count, size_t 
     Error ignored;
     while (!mark && limit-- > 0 && rows_next(rows, &ignored) != ROW_END)
         for (size_t i = 0; !mark && i < count; i++) {
-            const char *cell = columns[i] < rows->count ? rows->cells[columns[i]] : "";
+            const char *cell = rows_cell(rows, columns[i]);
             if (!numeral_starts(cell) || strchr(cell, ':'))
                 continue;
             mark = numeral_decimal_mark(cell);

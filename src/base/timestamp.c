@@ -1,14 +1,11 @@
 #include "base/timestamp.h"
 
+#include "base/number.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 /* Moves past a whole number of `least` to `most` digits; -1 if there is none. */
 static int take_digits(const char **at, int least, int most)

@@ -22,8 +22,7 @@ typedef struct {
 
 static const char *cell_of(const Parser *parser, size_t field)
 {
-    const size_t place = parser->header.cell[field];
-    return place < parser->rows.count ? parser->rows.cells[place] : "";
+    return rows_cell(&parser->rows, parser->header.cell[field]);
 }
 
 static bool note_priority(Roster *roster, double priority, Error *error)

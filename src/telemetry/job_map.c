@@ -65,7 +65,7 @@ static void seek_rows(Parser *parser, const char *text)
 
 static char *cell_of(Parser *parser, size_t field)
 {
-    return parser->cell[field] < parser->rows.count ? parser->rows.cells[parser->cell[field]] : "";
+    return rows_cell(&parser->rows, parser->cell[field]);
 }
 
 static bool read_number(Parser *parser, size_t field, double *value, Error *error)

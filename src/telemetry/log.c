@@ -151,7 +151,7 @@ static bool read_powers(Reader *reader, double *powers, Error *error)
 {
     const ColumnSet *columns = &reader->roles.power;
     for (size_t i = 0; i < columns->count; i++) {
-        char *cell = columns->at[i] < reader->rows.count ? reader->rows.cells[columns->at[i]] : "";
+        char *cell = rows_cell(&reader->rows, columns->at[i]);
         Quantity quantity = {NAN, SCALE_SI};
         if ((numeral_starts(cell) || cell_kind(cell) != HOLDS_NOTHING) &&
             !numeral_parse(cell, reader->decimal_mark, reader->roles.units[i], (Measure){WATTS},

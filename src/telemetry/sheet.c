@@ -227,8 +227,7 @@ static bool describe_columns(Sheet *sheet, Rows *rows)
         if (state != ROW_READ || !is_data(sheet, rows))
             continue;
         for (size_t k = 0; k < sheet->width; k++)
-            trace_cell(&sheet->columns[k], &traces[k], sheet->rows_seen,
-                       k < rows->count ? rows->cells[k] : "");
+            trace_cell(&sheet->columns[k], &traces[k], sheet->rows_seen, rows_cell(rows, k));
         sheet->rows_seen++;
     }
     for (size_t k = 0; traces && k < sheet->width; k++)
