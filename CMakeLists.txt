@@ -39,9 +39,10 @@ endif()
 include(cmake/Dependencies.cmake)
 
 # A folder includes only from those before it.
-set(layers base scenario fleet control model signal dde theory facility telemetry store sweep assess api)
+set(layers base text scenario fleet signal store model control dde theory facility telemetry study
+           sweep assess report api)
 list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
-file(GLOB core_sources CONFIGURE_DEPENDS ${patterns})
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${patterns})
 add_library(capsync_core OBJECT ${core_sources})
 set_source_files_properties(src/signal/order.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 target_include_directories(capsync_core PUBLIC include src)

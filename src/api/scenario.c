@@ -1,6 +1,6 @@
 #include "api/handles.h"
 #include "scenario/read.h"
-#include "sweep/stored.h"
+#include "study/provenance.h"
 
 capsync_scenario *capsync_scenario_new(void)
 {

@@ -2,7 +2,7 @@
 
 #include "control/sensor.h"
 #include "dde/plan.h"
-#include "sweep/point.h"
+#include "study/points.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "assess/trial.h"
 
-#include "base/grow.h"
+#include "base/array.h"
 #include "scenario/read.h"
 
 #include <math.h>

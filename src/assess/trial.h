@@ -1,7 +1,7 @@
 /* One run of a scenario with some keys changed. */
 #pragma once
 
-#include "sweep/study.h"
+#include "study/study.h"
 
 typedef struct {
     char key[64], value[256];

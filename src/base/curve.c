@@ -8,29 +8,6 @@ void curve_free(Curve *curve)
     *curve = (Curve){0};
 }
 
-static int by_x(const void *first, const void *second)
-{
-    const Knot *a = first, *b = second;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
-bool curve_arrange(Curve *curve, const char *x_name, Error *error)
-{
-    Knot *knots = curve->knots;
-    if (curve->count > 1)
-        qsort(knots, curve->count, sizeof *knots, by_x);
-    size_t kept = 0;
-    for (size_t i = 0; i < curve->count; i++) {
-        if (kept == 0 || knots[i].x != knots[kept - 1].x)
-            knots[kept++] = knots[i];
-        else if (knots[i].y != knots[kept - 1].y)
-            return REFUSE(error, "the %s %s comes twice, with different values", x_name,
-                          number_exact(knots[i].x).text);
-    }
-    curve->count = kept;
-    return kept >= 2 || REFUSE(error, "it needs at least two points, and has %zu", kept);
-}
-
 /* The first knot of the segment that holds x; the end segments hold all beyond them. */
 static const Knot *segment_at(const Curve *curve, double x)
 {

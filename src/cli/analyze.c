@@ -1,12 +1,12 @@
 /* capsync analyze */
 #include "base/machine.h"
-#include "base/textfile.h"
 #include "cli/analyze_report.h"
 #include "cli/analyze_request.h"
 #include "cli/command.h"
-#include "cli/output.h"
 #include "scenario/write.h"
+#include "store/output_file.h"
 #include "store/result.h"
+#include "text/textfile.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
 #include "api/handles.h"
-#include "base/words.h"
+#include "text/words.h"
 
 #include <errno.h>
 #include <stdarg.h>

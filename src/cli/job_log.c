@@ -1,8 +1,8 @@
 #include "cli/job_log.h"
 
-#include "base/number.h"
-#include "cli/output.h"
+#include "store/output_file.h"
 #include "store/slice.h"
+#include "text/number.h"
 
 #include <stdlib.h>
 

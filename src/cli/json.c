@@ -1,7 +1,7 @@
 #include "cli/json.h"
 
-#include "base/number.h"
-#include "base/words.h"
+#include "text/number.h"
+#include "text/words.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "cli/prose.h"
 
-#include "base/units.h"
+#include "text/units.h"
 
 #include <math.h>
 #include <stdarg.h>

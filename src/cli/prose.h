@@ -1,7 +1,7 @@
 /* Text for people, on standard output. */
 #pragma once
 
-#include "base/number.h"
+#include "text/number.h"
 
 /* Prints a paragraph in lines of 80 columns, each indented so far. */
 void print_wrapped(int indent, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,9 +1,9 @@
 #include "cli/request.h"
 
 #include "cli/command.h"
-#include "cli/output.h"
 #include "scenario/read.h"
-#include "sweep/stored.h"
+#include "store/output_file.h"
+#include "study/provenance.h"
 
 #include <stdlib.h>
 #include <string.h>

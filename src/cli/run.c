@@ -6,7 +6,7 @@
 #include "cli/request.h"
 #include "cli/signals.h"
 #include "cli/summary.h"
-#include "sweep/crew.h"
+#include "sweep/worker_pool.h"
 
 static Partners *partners;
 static int cpu_sharers = 1;

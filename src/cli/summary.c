@@ -1,8 +1,8 @@
 #include "cli/summary.h"
 
-#include "base/units.h"
-#include "base/words.h"
 #include "scenario/settings.h"
+#include "text/units.h"
+#include "text/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "cli/table.h"
 
-#include "base/number.h"
-#include "base/words.h"
 #include "cli/csv.h"
 #include "cli/json.h"
+#include "text/number.h"
+#include "text/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "control/dimmer.h"
 #include "control/throttle.h"
-#include "fleet/seating.h"
+#include "fleet/grouping.h"
 
 /* The power of some jobs, in watts. */
 typedef struct {

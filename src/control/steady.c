@@ -1,6 +1,6 @@
 #include "control/steady.h"
 
-#include "base/solve.h"
+#include "base/roots.h"
 
 typedef struct {
     const Network *network;

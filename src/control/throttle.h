@@ -2,7 +2,7 @@
    of jobs computing when throttling leaves power alone. */
 #pragma once
 
-#include "base/solve.h"
+#include "base/roots.h"
 #include "fleet/fleet.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "dde/past.h"
 
-#include "base/grow.h"
+#include "base/array.h"
 
 bool past_append(Past *past, Stretch stretch)
 {

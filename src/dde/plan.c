@@ -1,9 +1,9 @@
 #include "dde/plan.h"
 
-#include "base/units.h"
 #include "dde/grid.h"
 #include "dde/pacer.h"
 #include "fleet/rates.h"
+#include "text/units.h"
 
 /* A job's iterations are counted in 32 bits. */
 #define MAX_ITERATIONS 1e9

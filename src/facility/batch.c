@@ -1,6 +1,6 @@
 #include "facility/batch.h"
 
-#include "base/grow.h"
+#include "base/array.h"
 
 typedef struct BatchJob {
     enum { UNUSED, QUEUED, RUNNING } state;

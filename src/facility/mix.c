@@ -5,7 +5,7 @@
 #include "facility/batch.h"
 #include "facility/facility.h"
 #include "model/axes.h"
-#include "signal/summit.h"
+#include "signal/sliding_max.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>

@@ -1,6 +1,6 @@
 /* The power limit for each GPU that gives most throughput from a fixed budget, after Ardestani et
    al. (Meta, arXiv:2605.24461): a lower limit slows each GPU, but fits more of them. */
-#include "base/solve.h"
+#include "base/roots.h"
 #include "facility/facility.h"
 
 #include <gsl/gsl_spline.h>

@@ -1,7 +1,7 @@
 /* The jobs at one point of a sweep. */
 #pragma once
 
-#include "fleet/roster.h"
+#include "fleet/job_table.h"
 
 /* A number for each job. One that all share takes no memory. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "fleet/phase.h"
 
 #include "base/random.h"
-#include "fleet/seating.h"
+#include "fleet/grouping.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "fleet/rates.h"
 
-#include "base/solve.h"
+#include "base/roots.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>

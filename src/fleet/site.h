@@ -1,7 +1,7 @@
 /* The tree of power domains, with `count` expanded, and where in it each job sits. */
 #pragma once
 
-#include "fleet/roster.h"
+#include "fleet/job_table.h"
 #include "scenario/domains.h"
 
 #define NO_DOMAIN SIZE_MAX

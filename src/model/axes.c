@@ -1,6 +1,6 @@
 #include "model/axes.h"
 
-#include "base/units.h"
+#include "text/units.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "fleet/point.h"
+#include "model/point.h"
 
 /* Coordinates that come from an input, and not from the settings. */
 typedef struct {

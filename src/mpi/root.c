@@ -2,7 +2,7 @@
 #include "mpi/wire.h"
 
 #include "scenario/write.h"
-#include "sweep/crew.h"
+#include "sweep/worker_pool.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "base/machine.h"
 #include "cli/signals.h"
 #include "scenario/read.h"
-#include "sweep/crew.h"
+#include "sweep/worker_pool.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
    reference page all come from it. */
 #pragma once
 
-#include "base/units.h"
-#include "base/words.h"
 #include "scenario/settings.h"
+#include "text/units.h"
+#include "text/words.h"
 
 typedef enum {
     KEY_NUMBER,

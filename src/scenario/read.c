@@ -1,8 +1,8 @@
 #include "scenario/read.h"
 
-#include "base/grow.h"
-#include "base/textfile.h"
+#include "base/array.h"
 #include "scenario/reader.h"
+#include "text/textfile.h"
 
 #include <stdlib.h>
 #include <string.h>

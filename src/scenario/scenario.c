@@ -1,8 +1,8 @@
 #include "scenario/scenario.h"
 
-#include "base/textfile.h"
 #include "scenario/domains.h"
 #include "scenario/value.h"
+#include "text/textfile.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "signal/limits.h"
 
-#include "base/units.h"
-#include "signal/summit.h"
+#include "signal/sliding_max.h"
+#include "text/units.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "store/slice.h"
 
-#include "base/units.h"
-#include "base/words.h"
+#include "text/units.h"
+#include "text/words.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "store/writer.h"
 
-#include "base/units.h"
 #include "store/create.h"
 #include "store/h5.h"
 #include "store/result.h"
+#include "text/units.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "sweep/merge.h"
 
-#include "sweep/stored.h"
+#include "study/provenance.h"
 #include "sweep/transfer.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Puts shards together into the file that one run would have written. */
 #pragma once
 
-#include "base/words.h"
-#include "sweep/ledger.h"
+#include "sweep/sweep_output.h"
+#include "text/words.h"
 
 typedef struct {
     size_t points, done;

@@ -1,7 +1,7 @@
 #include "sweep/reuse.h"
 
 #include "scenario/value.h"
-#include "sweep/stored.h"
+#include "study/provenance.h"
 #include "sweep/transfer.h"
 
 #include <math.h>

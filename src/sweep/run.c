@@ -1,8 +1,8 @@
 #include "sweep/run.h"
 
 #include "base/machine.h"
-#include "sweep/crew.h"
 #include "sweep/reuse.h"
+#include "sweep/worker_pool.h"
 
 #define REPORT_SECONDS 0.1
 #define SERVE_SECONDS 0.002

@@ -1,7 +1,7 @@
 /* Runs a study: hands its tasks to a crew, and enters what comes back in the ledger. */
 #pragma once
 
-#include "sweep/ledger.h"
+#include "sweep/sweep_output.h"
 
 enum { MAX_THREADS = 4096 };
 

@@ -1,7 +1,7 @@
 /* A task is the unit of scheduling, sharding and resume: one point, or one whole continuation. */
 #pragma once
 
-#include "sweep/study.h"
+#include "study/study.h"
 
 static inline size_t study_task_points(const Study *study)
 {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/result.h"
-#include "sweep/ledger.h"
+#include "sweep/sweep_output.h"
 
 #define NO_POINT SIZE_MAX
 

@@ -1,6 +1,6 @@
 #include "telemetry/analysis.h"
 
-#include "base/textfile.h"
+#include "text/textfile.h"
 
 #include <stdlib.h>
 

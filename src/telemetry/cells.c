@@ -1,8 +1,8 @@
 #include "telemetry/cells.h"
 
-#include "base/numeral.h"
-#include "base/timestamp.h"
-#include "base/words.h"
+#include "text/numeral.h"
+#include "text/timestamp.h"
+#include "text/words.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The rows of a log, and what kind of thing a cell holds. */
 #pragma once
 
-#include "base/delimited.h"
+#include "text/delimited.h"
 
 typedef enum {
     HOLDS_NOTHING, /* empty, "-", "N/A", "[Not Supported]" */

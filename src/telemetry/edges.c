@@ -1,6 +1,6 @@
 #include "telemetry/edges.h"
 
-#include "base/grow.h"
+#include "base/array.h"
 
 #include <math.h>
 

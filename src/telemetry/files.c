@@ -1,7 +1,7 @@
 /* Reads each log, under a label that tells it from the others. */
 #include "base/machine.h"
-#include "base/textfile.h"
 #include "telemetry/analysis.h"
+#include "text/textfile.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "telemetry/job_map.h"
 
-#include "base/grow.h"
-#include "base/heading.h"
-#include "base/numeral.h"
+#include "base/array.h"
+#include "text/heading.h"
+#include "text/numeral.h"
 
 #include <fnmatch.h>
 #include <math.h>

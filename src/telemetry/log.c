@@ -1,9 +1,9 @@
 #include "telemetry/log.h"
 
-#include "base/grow.h"
-#include "base/numeral.h"
-#include "base/timestamp.h"
+#include "base/array.h"
 #include "telemetry/tidy.h"
+#include "text/numeral.h"
+#include "text/timestamp.h"
 
 #include <math.h>
 #include <search.h>

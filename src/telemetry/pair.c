@@ -1,6 +1,6 @@
 #include "telemetry/pair.h"
 
-#include "base/solve.h"
+#include "base/roots.h"
 
 #include <complex.h>
 #include <gsl/gsl_cdf.h>

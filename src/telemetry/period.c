@@ -1,6 +1,6 @@
 #include "telemetry/period.h"
 
-#include "base/grow.h"
+#include "base/array.h"
 #include "signal/fft.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The fleet's total power: its series, spectrum and grid-limit measures. */
-#include "fleet/point.h"
+#include "model/point.h"
 #include "signal/welch.h"
 #include "telemetry/analysis.h"
 

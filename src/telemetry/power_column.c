@@ -1,6 +1,6 @@
 /* Picks the columns of power from among a log's other readings. */
-#include "base/heading.h"
 #include "telemetry/roles.h"
+#include "text/heading.h"
 
 #include <string.h>
 

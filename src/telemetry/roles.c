@@ -1,7 +1,7 @@
 #include "telemetry/roles.h"
 
-#include "base/heading.h"
-#include "base/timestamp.h"
+#include "text/heading.h"
+#include "text/timestamp.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

@@ -1,9 +1,9 @@
 /* Which columns of a log hold the time, the device and the power, and in what units. */
 #pragma once
 
-#include "base/units.h"
-#include "base/words.h"
 #include "telemetry/sheet.h"
+#include "text/units.h"
+#include "text/words.h"
 
 #define NO_COLUMN SIZE_MAX
 

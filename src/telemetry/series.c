@@ -1,6 +1,6 @@
 #include "telemetry/series.h"
 
-#include "base/grow.h"
+#include "base/array.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "telemetry/sheet.h"
 
-#include "base/heading.h"
-#include "base/numeral.h"
+#include "text/heading.h"
+#include "text/numeral.h"
 
 #include <stdio.h>
 #include <stdlib.h>

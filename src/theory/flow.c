@@ -1,7 +1,7 @@
 #include "theory/flow.h"
 
 #include "base/random.h"
-#include "base/solve.h"
+#include "base/roots.h"
 
 #include <gsl/gsl_errno.h>
 

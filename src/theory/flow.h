@@ -3,7 +3,7 @@
 #pragma once
 
 #include "theory/daido.h"
-#include "theory/trail.h"
+#include "theory/history_buffer.h"
 
 #include <gsl/gsl_odeiv2.h>
 

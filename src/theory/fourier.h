@@ -2,7 +2,7 @@
    hold `count` jobs and are padded with zeros to whole lanes. */
 #pragma once
 
-#include "theory/lanes.h"
+#include "theory/simd.h"
 
 /* z = e^(2 pi i (phase - shift)); `shift` may be NULL. Unlike the rest, `phase` needs no
    padding. */

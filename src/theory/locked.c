@@ -1,6 +1,6 @@
 #include "theory/locked.h"
 
-#include "base/solve.h"
+#include "base/roots.h"
 
 #include <complex.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "theory/loop.h"
 
 #include "fleet/phase.h"
-#include "theory/lanes.h"
+#include "theory/simd.h"
 
 typedef struct Group {
     Phasors period;

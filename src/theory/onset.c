@@ -1,6 +1,6 @@
 #include "theory/onset.h"
 
-#include "base/solve.h"
+#include "base/roots.h"
 #include "model/axes.h"
 #include "theory/growth.h"
 #include "theory/margins.h"

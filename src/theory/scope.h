@@ -1,8 +1,8 @@
 /* What no theory here covers. */
 #pragma once
 
-#include "fleet/point.h"
 #include "fleet/smoother.h"
+#include "model/point.h"
 
 static inline const char *beyond_theory(const Point *point)
 {

@@ -1,6 +1,6 @@
 #include "theory/walk.h"
 
-#include "base/solve.h"
+#include "base/roots.h"
 
 #define KNOT_SPACING 0.4 /* of the clearance */
 #define TURN_A_STEP 0.25 /* radians */

@@ -1,6 +1,6 @@
 /* A libFuzzer target for every reader of users' files. CAPSYNC_READER names which. */
 #include "scenario/read.h"
-#include "sweep/study.h"
+#include "study/study.h"
 #include "telemetry/analysis.h"
 
 #include <stdlib.h>

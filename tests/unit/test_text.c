@@ -1,8 +1,8 @@
 /* Numbers, units and delimited text. */
-#include "base/delimited.h"
-#include "base/numeral.h"
 #include "base/random.h"
 #include "support.h"
+#include "text/delimited.h"
+#include "text/numeral.h"
 
 #include <Random123/philox.h>
 #include <stdio.h>

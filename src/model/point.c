@@ -1,0 +1,63 @@
+#include "model/point.h"
+
+#include "scenario/value.h"
+
+static double in_si(const Point *point, const Key *key, Quantity value, double period)
+{
+    const Settings *settings = &point->settings;
+    if (value.scale == SCALE_SI)
+        return value.number;
+    if (value.scale == SCALE_PERIOD)
+        return value.number * period;
+    const double whole = key->measure.dimension == WATTS
+                             ? fleet_peak_power(point->roster, &settings->fleet)
+                             : settings->run.duration;
+    return value.number * whole / 100;
+}
+
+void point_store(const Point *point, const Key *key, Quantity value, const Quantity *items,
+                 double period, Settings *settings)
+{
+    value_store(key, in_si(point, key, value, period), settings);
+    for (size_t i = 0; key->type == KEY_LIST && i < (size_t)value.number; i++)
+        ((NumberList *)((char *)settings + key->offset))->values[i] =
+            in_si(point, key, items[i], period);
+    if (key->offset == offsetof(Settings, throttle.cap))
+        settings->cap_in_percent = value.scale == SCALE_PERCENT;
+    if (key->offset == offsetof(Settings, throttle.band))
+        settings->band_in_percent = value.scale == SCALE_PERCENT;
+}
+
+Settings controller_settings(const Point *point, size_t controller)
+{
+    Settings settings = point->settings;
+    if (point->site->count == 0)
+        return settings;
+    const DomainRow *row = point->site->domains[controller].row;
+    const double period = settings.fleet.period;
+    for (size_t i = 0; i < DOMAIN_KEYS; i++)
+        if (row->entries[i].given)
+            point_store(point, &row->keys[i], row->entries[i].value, row->entries[i].items, period,
+                        &settings);
+    for (size_t i = 0; i < point->override_count; i++)
+        if (point->overrides[i].key->domain == row->name)
+            point_store(point, point->overrides[i].key, point->overrides[i].value, NULL, period,
+                        &settings);
+    return settings;
+}
+
+size_t next_unlike_controller(const Point *point, size_t controller)
+{
+    const Site *site = point->site;
+    size_t next = controller + 1;
+    while (next < site->count && site->domains[next].row == site->domains[controller].row)
+        next++;
+    return next;
+}
+
+double background_from_file(const Point *point, double from, double until)
+{
+    const BackgroundSettings *background = &point->settings.background;
+    return background->scale *
+           curve_mean(point->background, background->start + from, background->start + until);
+}

@@ -1,0 +1,96 @@
+#include "study/provenance.h"
+
+#include "scenario/read.h"
+#include "scenario/write.h"
+#include "study/defaults.h"
+#include "study/models.h"
+
+static bool restore(Scenario *scenario, const Result *result, const char *path, Error *error)
+{
+    if (result->provenance.is_analysis)
+        return REFUSE(error,
+                      "'%s' holds an analysis of logs, and no scenario; to simulate those jobs, "
+                      "use analyze --write-fleet",
+                      path);
+    if (!scenario_read_text(scenario, result->provenance.scenario, path, NULL, error))
+        return false;
+    for (const Key *key = keys; key < keys + key_count; key++) {
+        Entry *entry = &scenario->entries[key_index(key)];
+        if (entry->path && !(entry->contents = result_input(result, key_flat_name(key).text)))
+            return REFUSE(error, "'%s' is damaged: its copy of %s is missing", path, key->name);
+    }
+    for (size_t i = 0; i < scenario->axis_count; i++)
+        scenario->axes[i].from_file = false;
+    loosen_defaults(scenario);
+    return true;
+}
+
+Scenario *scenario_of_result(const Result *result, const char *path, Error *error)
+{
+    Scenario *scenario = scenario_new();
+    if (scenario ? restore(scenario, result, path, error) : OUT_OF_MEMORY(error))
+        return scenario;
+    scenario_free(scenario);
+    return NULL;
+}
+
+Scenario *scenario_load(const char *path, Error *error)
+{
+    if (result_has_signature(path)) {
+        Result *result = result_open(path, error);
+        Scenario *scenario = result ? scenario_of_result(result, path, error) : NULL;
+        result_close(result);
+        return scenario;
+    }
+    Scenario *scenario = scenario_new();
+    if (scenario ? scenario_read_file(scenario, path, error) : OUT_OF_MEMORY(error))
+        return scenario;
+    scenario_free(scenario);
+    return NULL;
+}
+
+bool provenance_of(Provenance *provenance, const Study *study, Error *error)
+{
+    *provenance = (Provenance){.scenario = scenario_to_yaml(study->scenario)};
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (solves(&study->fixed, model)) {
+            const size_t i = provenance->model_count++;
+            snprintf(provenance->models[i].name, NAME_SIZE, "%s", models[model]->name);
+            provenance->models[i].revision = models[model]->revision;
+        }
+    for (const Key *key = keys; key < keys + key_count; key++)
+        if (study->scenario->entries[key_index(key)].contents) {
+            const size_t i = provenance->input_count++;
+            snprintf(provenance->inputs[i].name, NAME_SIZE, "%.60s", key_flat_name(key).text);
+            provenance->inputs[i].text = study->scenario->entries[key_index(key)].contents;
+        }
+    return provenance->scenario || OUT_OF_MEMORY(error);
+}
+
+bool check_same_revisions(const Study *study, const Result *result, Error *error)
+{
+    for (size_t model = 0; model < MODEL_COUNT; model++) {
+        const int theirs = result_revision(result, models[model]->name);
+        if (solves(&study->fixed, model) && theirs == 0)
+            return REFUSE(error, "it has no results of the %s model", models[model]->name);
+        if (solves(&study->fixed, model) && theirs != models[model]->revision)
+            return REFUSE(error, "it is from revision %d of the %s model, and this is revision %d",
+                          theirs, models[model]->name, models[model]->revision);
+    }
+    return true;
+}
+
+bool check_same_study(const Study *study, const Result *result, const char *path, Error *error)
+{
+    Scenario *theirs = scenario_of_result(result, path, error);
+    if (!theirs)
+        return false;
+    const char *key = scenario_differing_key(study->scenario, theirs, false);
+    const bool same_axes = scenario_same_axes(study->scenario, theirs);
+    scenario_free(theirs);
+    if (!same_axes)
+        return REFUSE(error, "'%s' holds another scenario: its sweep differs", path);
+    if (key)
+        return REFUSE(error, "'%s' holds another scenario: its %s differs", path, key);
+    return check_same_revisions(study, result, error) || WITHIN(error, "'%s'", path);
+}

@@ -1,0 +1,155 @@
+#include "study/result_layout.h"
+
+#include "study/models.h"
+#include "study/points.h"
+
+#include <math.h>
+#include <string.h>
+
+static double swept_value(const Dim *dim, size_t index)
+{
+    return axis_value(dim->source, index).number;
+}
+
+static Dim swept_dim(const SweepAxis *axis)
+{
+    const Key *key = axis->key;
+    const CellType type = key->type == KEY_CHOICE    ? CELL_TEXT
+                          : key->type == KEY_INTEGER ? CELL_INTEGER
+                                                     : CELL_REAL;
+    return (Dim){
+        caption_of(key_flat_name(key).text, unit_symbol(key->measure.dimension, axis->scale),
+                   key->name, type),
+        axis->count,
+        swept_value,
+        .source = axis,
+        .labels = key->choices,
+    };
+}
+
+static double own_value(const Dim *dim, size_t index)
+{
+    return ((const Axis *)dim->source)->value(dim->context, index);
+}
+
+/* The axis's greatest length as one swept key goes through its values. */
+static bool longest_along(const Study *study, const SweepAxis *swept, const Axis *axis,
+                          double *length, Error *error)
+{
+    const size_t stride = study_stride(study, swept);
+    for (size_t i = 0; i < swept->count; i += swept->list ? 1 : max_size(swept->count - 1, 1)) {
+        Point point;
+        if (!study_point(study, i * stride, &point, error))
+            return false;
+        *length = greater(*length, axis->length(&point.settings));
+    }
+    return true;
+}
+
+static double listed_value(const Dim *dim, size_t index)
+{
+    return listing_value(((const Axis *)dim->source)->listing(dim->context), index);
+}
+
+static Dim listed_dim(const Axis *axis, const Point *point)
+{
+    const Listing listing = axis->listing(point);
+    return (Dim){
+        caption_of(axis->name, axis->unit, axis->long_name, listing.labels ? CELL_TEXT : CELL_REAL),
+        listing.count,
+        listed_value,
+        .source = axis,
+        .context = point,
+        .labels = listing.labels,
+    };
+}
+
+static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable, Error *error)
+{
+    if (axis->listing) {
+        study->layout.dims[study->layout.dim_count++] = listed_dim(axis, &study->first);
+        return true;
+    }
+    double length = axis->length(&study->first.settings);
+    for (const char *const *name = axis->set_by; *name; name++) {
+        const SweepAxis *swept = scenario_axis(study->scenario, key_find(*name, error));
+        if (swept && !axis->padded)
+            return REFUSE(error, "%s cannot be swept: it sets the %s axis of %s", *name, axis->name,
+                          variable->name);
+        if (swept && !longest_along(study, swept, axis, &length, error))
+            return false;
+    }
+    study->layout.dims[study->layout.dim_count++] = (Dim){
+        caption_of(axis->name, axis->unit, axis->long_name,
+                   axis->whole_numbers ? CELL_INTEGER : CELL_REAL),
+        (size_t)length,
+        own_value,
+        .source = axis,
+        .context = &study->first.settings,
+    };
+    return true;
+}
+
+static bool add_variable(Study *study, const Variable *variable, Error *error)
+{
+    Layout *layout = &study->layout;
+    Field field = {caption_of(variable->name, variable->unit, variable->long_name, CELL_REAL),
+                   .headline = variable->headline};
+    for (; field.own_rank < MAX_OWN_AXES && variable->axes[field.own_rank]; field.own_rank++) {
+        const Axis *axis = variable->axes[field.own_rank];
+        const size_t dim = field.own_dims[field.own_rank] = layout_find_dim(layout, axis->name);
+        if (dim == layout->dim_count && !add_own_dim(study, axis, variable, error))
+            return false;
+    }
+    layout_add_field(layout, field);
+    return true;
+}
+
+/* A swept key may be none at some points, so look at both ends of the sweep. */
+static bool is_wanted(const Variable *variable, const Point *first, const Point *last)
+{
+    return !variable->wanted || variable->wanted(&first->settings) ||
+           variable->wanted(&last->settings);
+}
+
+static bool add_model(Study *study, size_t index, const Point *last, Error *error)
+{
+    const Model *model = models[index];
+    char name[NAME_SIZE], long_name[NAME_SIZE];
+    snprintf(name, sizeof name, "%s_status", model->name);
+    snprintf(long_name, sizeof long_name, "cautions of the %s model", model->name);
+    study->status_field[index] = study->layout.field_count;
+    layout_add_field(&study->layout, (Field){caption_of(name, "1", long_name, CELL_INTEGER),
+                                             .cautions = model->cautions});
+    for (size_t i = 0; i < model->variable_count; i++) {
+        if (!is_wanted(&model->variables[i], &study->first, last))
+            continue;
+        study->field_of[index][i] = study->layout.field_count;
+        if (!add_variable(study, &model->variables[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool arrange_layout(Study *study, Error *error)
+{
+    Layout *layout = &study->layout;
+    for (size_t i = 0; i < study->scenario->axis_count; i++)
+        layout->dims[i] = swept_dim(&study->scenario->axes[i]);
+    layout->dim_count = layout->row_rank = study->scenario->axis_count;
+    layout_add_field(
+        layout, (Field){.caption = caption_of("status", "1", "state of the point", CELL_INTEGER)});
+    Point last;
+    if (!check_point(study, study->points - 1, &last, error))
+        return false;
+    if (!isnan(study->first.gain_in_critical)) {
+        study->gain_field = layout->field_count;
+        layout_add_field(layout, (Field){caption_of("throttle_gain_resolved", "1",
+                                                    "gain, resolved from Kc", CELL_REAL),
+                                         .headline = true});
+    }
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (solves(&study->fixed, model) && !add_model(study, model, &last, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,127 @@
+/* Looks at every point of a study before any is solved. */
+#include "base/machine.h"
+#include "study/ignored.h"
+#include "study/models.h"
+#include "study/points.h"
+#include "sweep/task.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Cost study_cost(const Study *study, const Point *point)
+{
+    Cost total = {0, 0};
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (applies(point, model)) {
+            const Cost cost = models[model]->cost(point);
+            total = (Cost){total.seconds + cost.seconds, greater(total.bytes, cost.bytes)};
+        }
+    if (!isnan(point->gain_in_critical))
+        total.seconds += models[MODEL_ONSET]->cost(point).seconds / 2;
+    total.bytes +=
+        (double)study_task_points(study) * (double)study->layout.record_length * sizeof(double);
+    return total;
+}
+
+/* The keys that no point has used so far, and the models that have applied to none. */
+typedef struct {
+    const Key **keys;
+    size_t count;
+    unsigned models;
+} Unused;
+
+/* Whether a controller takes its value from that key, and not from one that stands in for it. */
+static bool reaches(const Study *study, const Key *key, size_t controller)
+{
+    if (study->site.count == 0)
+        return true;
+    const DomainRow *row = study->site.domains[controller].row;
+    const Key *own = domain_key_for(row, key);
+    return key->domain ? key->domain == row->name : !own || !scenario_states(study->scenario, own);
+}
+
+static void note_use(Study *study, const Point *point, Unused *unused)
+{
+    for (size_t model = 0; unused->models && model < MODEL_COUNT; model++)
+        if (applies(point, model))
+            unused->models &= ~(1U << model);
+    for (size_t at = 0; at < point_controllers(point); at = next_unlike_controller(point, at)) {
+        const Settings settings = controller_settings(point, at);
+        for (size_t i = unused->count; i-- > 0;) {
+            const Key *key = unused->keys[i];
+            if (!reaches(study, key, at) || (key->idle && key->idle(&settings)))
+                continue;
+            scenario_entry(study->scenario, key)->in_use = true;
+            unused->keys[i] = unused->keys[--unused->count];
+        }
+    }
+}
+
+static bool survey_point(Study *study, size_t index, double memory, Unused *unused, Cost *cost,
+                         Error *error)
+{
+    Point point;
+    if (!check_point(study, index, &point, error))
+        return false;
+    note_use(study, &point, unused);
+    *cost = study_cost(study, &point);
+    study->peak_bytes = greater(study->peak_bytes, cost->bytes);
+    if (cost->bytes <= memory)
+        return true;
+    error_set(error, FAULT_INPUT,
+              "one point needs %s of memory, and %s is available; make it smaller, or record less",
+              label_bytes(cost->bytes).text, label_bytes(memory).text);
+    return study->points > 1 && WITHIN(error, "at %s", study_describe(study, index).text);
+}
+
+static bool survey_points(Study *study, double memory, Unused *unused, Error *error)
+{
+    for (size_t i = 0; i < scenario_key_count(study->scenario); i++) {
+        const Key *key = scenario_key(study->scenario, i);
+        if (key->models & study->fixed.models &&
+            (!key->domain || scenario_states(study->scenario, key)))
+            unused->keys[unused->count++] = key;
+    }
+    /* Sweeps tend to end at their largest values, so the last point finds most faults at once. */
+    Cost cost;
+    if (!survey_point(study, study->points - 1, memory, unused, &cost, error))
+        return false;
+    study->seconds = cost.seconds;
+    for (size_t index = 0; index + 1 < study->points; index++) {
+        if (!survey_point(study, index, memory, unused, &cost, error))
+            return false;
+        study->seconds += cost.seconds;
+    }
+    return true;
+}
+
+/* In a sweep, a point with no critical gain fails alone, and cautions stand in for advice. */
+static bool examine_only_point(Study *study, Error *error)
+{
+    Point only = study->first;
+    if (!resolve_gain(&only, &(Context){.threads = 1}, error))
+        return false;
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (applies(&only, model) && models[model]->advise &&
+            !models[model]->advise(&only, &study->warnings, error))
+            return false;
+    return true;
+}
+
+bool study_survey(Study *study, bool to_be_solved, Error *error)
+{
+    Unused unused = {calloc(scenario_key_count(study->scenario), sizeof(const Key *)), 0,
+                     study->fixed.models};
+    const bool ok = unused.keys ? survey_points(study, to_be_solved ? machine_memory() : INFINITY,
+                                                &unused, error)
+                                : OUT_OF_MEMORY(error);
+    free(unused.keys);
+    if (!ok)
+        return false;
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (unused.models & 1U << model)
+            return REFUSE(error, "the %s model does not apply: %s", models[model]->name,
+                          objection_of(model, &study->first));
+    warn_of_ignored_input(study);
+    return study->points > 1 || !to_be_solved || examine_only_point(study, error);
+}

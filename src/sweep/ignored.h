@@ -1,7 +1,0 @@
-/* Tells the user of keys and columns that have no effect. */
-#pragma once
-
-#include "sweep/study.h"
-
-/* Once the survey has found which keys are in use. */
-void warn_of_ignored_input(Study *study);

@@ -1,0 +1,17 @@
+/* What a column's heading says: "Power (kW)", "power.draw [W]", "gpu-0[mW]", "time_ms". */
+#pragma once
+
+#include "text/units.h"
+
+/* Whether it contains one of the words, in any letter case. The list ends with NULL. */
+bool heading_mentions(const char *heading, const char *const *words);
+
+typedef enum {
+    UNIT_ABSENT,
+    UNIT_FOUND,
+    UNIT_FOREIGN,   /* in brackets, and of another dimension */
+    UNIT_AMBIGUOUS, /* "mw" may be milliwatts or megawatts */
+} HeadingUnit;
+
+/* Looks in brackets, or else at the last word. `unit` is SI unless one is found. */
+HeadingUnit heading_unit(const char *heading, Measure measure, Unit *unit);

@@ -1,0 +1,246 @@
+#include "text/units.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *const si_symbols[] = {
+    [UNITLESS] = "1",         [SECONDS] = "s", [WATTS] = "W", [HERTZ] = "Hz",
+    [WATTS_A_SECOND] = "W/s", [BYTES] = "B",   [VOLTS] = "V", [HENRIES] = "H"};
+
+static const char *const scale_symbols[] = {
+    [SCALE_PERIOD] = "T", [SCALE_PERCENT] = "%", [SCALE_CRITICAL] = "Kc"};
+
+static const struct {
+    const char *symbol;
+    int exponent;
+} prefixes[] = {{"", 0},   {"p", -12}, {"n", -9}, {"u", -6}, {"\xc2\xb5", -6}, {"\xce\xbc", -6},
+                {"m", -3}, {"k", 3},   {"K", 3},  {"M", 6},  {"G", 9},         {"T", 12}};
+
+static const struct {
+    const char *word;
+    Dimension dimension;
+    double factor;
+} words[] = {{"sec", SECONDS, 1},
+             {"seconds", SECONDS, 1},
+             {"min", SECONDS, 60},
+             {"h", SECONDS, 3600},
+             {"d", SECONDS, 86400},
+             {"watts", WATTS, 1},
+             {"watt", WATTS, 1},
+             {"second", SECONDS, 1},
+             {"minute", SECONDS, 60},
+             {"minutes", SECONDS, 60},
+             {"hour", SECONDS, 3600},
+             {"hours", SECONDS, 3600},
+             {"day", SECONDS, 86400},
+             {"days", SECONDS, 86400},
+             {"KiB", BYTES, 0x1p10},
+             {"MiB", BYTES, 0x1p20},
+             {"GiB", BYTES, 0x1p30},
+             {"TiB", BYTES, 0x1p40},
+             {"W/min", WATTS_A_SECOND, 1.0 / 60},
+             {"kW/min", WATTS_A_SECOND, 1e3 / 60},
+             {"MW/min", WATTS_A_SECOND, 1e6 / 60}};
+
+/* "kw" can only mean kilowatts, but "mw" and "MS" could be off by a factor of a billion. */
+static bool spells(const char *symbol, const char *prefix, int exponent, const char *base)
+{
+    const size_t length = strlen(prefix);
+    if (strncmp(symbol, prefix, length) != 0)
+        return false;
+    const bool case_matters = exponent == -3 || exponent == 6;
+    return (case_matters ? strcmp(symbol + length, base) : strcasecmp(symbol + length, base)) == 0;
+}
+
+static bool find_unit(const char *symbol, Measure measure, Unit *unit)
+{
+    *unit = SI_UNIT;
+    for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
+        if (measure.scales & 1U << scale && strcasecmp(symbol, scale_symbols[scale]) == 0) {
+            unit->scale = (Scale)scale;
+            return true;
+        }
+    if (measure.dimension == UNITLESS)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (spells(symbol, prefixes[i].symbol, prefixes[i].exponent,
+                   si_symbols[measure.dimension])) {
+            unit->exponent = prefixes[i].exponent;
+            return true;
+        }
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (words[i].dimension == measure.dimension && strcasecmp(symbol, words[i].word) == 0) {
+            unit->factor = words[i].factor;
+            return true;
+        }
+    return false;
+}
+
+Label measure_units(Measure measure)
+{
+    static const char *const examples[] = {[UNITLESS] = "a plain number",
+                                           [SECONDS] = "s, ms, us, min, h, d",
+                                           [WATTS] = "W, kW, MW",
+                                           [HERTZ] = "Hz, mHz, kHz",
+                                           [WATTS_A_SECOND] = "W/s, MW/s, MW/min",
+                                           [BYTES] = "B, kB, MB, KiB, MiB",
+                                           [VOLTS] = "V, mV",
+                                           [HENRIES] = "H, uH, nH"};
+    Label label;
+    int length = snprintf(label.text, sizeof label.text, "%s", examples[measure.dimension]);
+    for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
+        if (measure.scales & 1U << scale)
+            length += snprintf(label.text + length, sizeof label.text - (size_t)length, " or %s",
+                               scale_symbols[scale]);
+    return label;
+}
+
+bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error)
+{
+    return find_unit(symbol, measure, unit) ||
+           REFUSE(error, "wrong unit '%.40s'; use %s", symbol, measure_units(measure).text);
+}
+
+const char *unit_symbol(Dimension dimension, Scale scale)
+{
+    return scale == SCALE_SI ? si_symbols[dimension] : scale_symbols[scale];
+}
+
+Label unit_label(Unit unit, Dimension dimension)
+{
+    size_t i = 0;
+    while (prefixes[i].exponent != unit.exponent)
+        i++;
+    Label label;
+    snprintf(label.text, sizeof label.text, "%s%s", prefixes[i].symbol, si_symbols[dimension]);
+    return label;
+}
+
+Measure unit_measure(const char *symbol, Scale *scale)
+{
+    for (size_t i = SCALE_PERIOD; i < COUNT_OF(scale_symbols); i++)
+        if (strcmp(symbol, scale_symbols[i]) == 0) {
+            *scale = (Scale)i;
+            return (Measure){UNITLESS, 1U << i};
+        }
+    *scale = SCALE_SI;
+    for (size_t i = 0; i < COUNT_OF(si_symbols); i++)
+        if (strcmp(symbol, si_symbols[i]) == 0)
+            return (Measure){(Dimension)i, 0};
+    return (Measure){UNITLESS, 0};
+}
+
+static const char *skip_spaces(const char *text)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    while (*text == ' ' || *text == '\t' || strncmp(text, no_break_space, 2) == 0)
+        text += *text == no_break_space[0] ? 2 : 1;
+    return text;
+}
+
+/* Reads what follows the digits: a unit, a divisor as in "T/256", both or neither. */
+static bool parse_suffix(const char *text, Measure measure, Unit *unit, double *divisor,
+                         Error *error)
+{
+    const char *slash = strrchr(text, '/');
+    const char *end = text + strlen(text);
+    Decimal below;
+    const char *rest = slash ? decimal_scan(skip_spaces(slash + 1), '.', &below) : NULL;
+    if (rest) {
+        *divisor = decimal_value(&below, 0);
+        if (slash == text)
+            text = skip_spaces(rest); /* as in "3/4 T" */
+        else if (*skip_spaces(rest) == '\0')
+            end = slash;
+    }
+    while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
+        end--;
+    char symbol[48];
+    snprintf(symbol, sizeof symbol, "%.*s", (int)min_size((size_t)(end - text), 40), text);
+    return symbol[0] == '\0' || unit_parse(symbol, measure, unit, error);
+}
+
+bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure measure,
+                       Quantity *quantity, Error *error)
+{
+    text = skip_spaces(text);
+    Decimal decimal;
+    const char *rest = decimal_scan(text, decimal_mark, &decimal);
+    if (!rest && text[0] == 'T' && strchr("/ ", text[1])) {
+        decimal_scan("1", '.', &decimal);
+        rest = text;
+    }
+    if (!rest)
+        return REFUSE(error, "'%.40s' is not a finite number", text);
+
+    rest = skip_spaces(rest);
+    if (*rest && strchr("0123456789,._'", *rest))
+        return REFUSE(error, "'%.40s' is not one number; write it like 1234%c5", text,
+                      decimal_mark);
+    double divisor = 1;
+    if (*rest && !parse_suffix(rest, measure, &bare, &divisor, error))
+        return WITHIN(error, "'%.40s'", text);
+
+    *quantity =
+        (Quantity){decimal_value(&decimal, bare.exponent) * bare.factor / divisor, bare.scale};
+    return isfinite(quantity->number) || REFUSE(error, "'%.40s' is not a finite number", text);
+}
+
+static Label join(Label number, const char *prefix, const char *symbol)
+{
+    if (strcmp(symbol, "1") == 0 || symbol[0] == '\0')
+        return number;
+    Label label;
+    snprintf(label.text, sizeof label.text, "%.28s%s%s%.12s", number.text,
+             symbol[0] == '%' ? "" : " ", prefix, symbol);
+    return label;
+}
+
+Label quantity_exact(Quantity quantity, Dimension dimension)
+{
+    return join(number_exact(quantity.number), "", unit_symbol(dimension, quantity.scale));
+}
+
+static Label with_prefix(double value, int digits, const char *symbol)
+{
+    static const char *const thousands[] = {"", "k", "M", "G", "T", "P"};
+    size_t power = 0;
+    for (; isfinite(value) && fabs(value) >= 999.5 && power + 1 < COUNT_OF(thousands); power++)
+        value /= 1000;
+    return join(number_rounded(value, digits), thousands[power], symbol);
+}
+
+Label label_value(double value, const char *symbol)
+{
+    if (strcmp(symbol, "W") == 0 || strcmp(symbol, "W/s") == 0)
+        return with_prefix(value, 4, symbol);
+    if (strcmp(symbol, "s") == 0 && value != 0 && fabs(value) < 1e-3) {
+        const bool is_tiny = fabs(value) < 1e-6;
+        return join(number_rounded(value * (is_tiny ? 1e9 : 1e6), 4), is_tiny ? "n" : "u", symbol);
+    }
+    const bool whole = value == floor(value) && fabs(value) < 1e16;
+    return join(number_rounded(value, whole ? 16 : 4), "", symbol);
+}
+
+Label label_bytes(double bytes)
+{
+    return with_prefix(bytes, 3, "B");
+}
+
+Label label_duration(double seconds)
+{
+    if (seconds < 0.995)
+        return join(number_rounded(1000 * seconds, seconds < 0.0995 ? 2 : 3), "m", "s");
+    if (seconds < 59.5)
+        return join(number_rounded(seconds, 2), "", "s");
+    if (seconds >= 2 * 86400)
+        return join(number_rounded(seconds / 86400, 3), "", "d");
+    const bool hours = seconds >= 3599.5;
+    const long minor = lround(hours ? seconds / 60 : seconds);
+    Label label;
+    snprintf(label.text, sizeof label.text, hours ? "%d h %d min" : "%d min %d s",
+             (int)(minor / 60), (int)(minor % 60));
+    return label;
+}

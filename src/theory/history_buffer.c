@@ -1,0 +1,48 @@
+#include "theory/history_buffer.h"
+
+#include <stdlib.h>
+
+enum { NODES = 4 };
+
+bool trail_init(Trail *trail, size_t width, double steps)
+{
+    *trail = (Trail){.width = width, .room = (size_t)steps + NODES + 1};
+    trail->rows = calloc(trail->room * width, sizeof *trail->rows);
+    return trail->rows != NULL;
+}
+
+void trail_free(Trail *trail)
+{
+    free(trail->rows);
+}
+
+double *trail_extend(Trail *trail)
+{
+    return trail->rows + trail->count++ % trail->room * trail->width;
+}
+
+void trail_read(const Trail *trail, double step, const double *lead, double lead_step, double *row)
+{
+    const double *rows[NODES + 1];
+    double at[NODES + 1];
+    const size_t end = min_size(max_size((size_t)step + NODES / 2 + 1, NODES), trail->count);
+    size_t nodes = 0;
+    for (size_t k = end - min_size(end, NODES); k < end; k++, nodes++) {
+        rows[nodes] = trail->rows + k % trail->room * trail->width;
+        at[nodes] = (double)k;
+    }
+    if (lead) {
+        rows[nodes] = lead;
+        at[nodes++] = lead_step;
+    }
+
+    for (size_t column = 0; column < trail->width; column++)
+        row[column] = 0;
+    for (size_t i = 0; i < nodes; i++) {
+        double weight = 1; /* Lagrange's */
+        for (size_t j = 0; j < nodes; j++)
+            weight *= j == i ? 1 : (step - at[j]) / (at[i] - at[j]);
+        for (size_t column = 0; column < trail->width; column++)
+            row[column] += weight * rows[i][column];
+    }
+}
