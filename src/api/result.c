@@ -33,7 +33,7 @@ typedef struct {
     const Layout *layout;
     const Field *field;
     const Dim *dim;
-    Box box;
+    Hyperslab slab;
 } Named;
 
 static bool look_up(const capsync_result *result, const char *name, Named *named, Error *error)
@@ -44,22 +44,22 @@ static bool look_up(const capsync_result *result, const char *name, Named *named
     const size_t dim = layout_find_dim(layout, name);
     if (dim < layout->dim_count) {
         *named = (Named){layout, .dim = &layout->dims[dim],
-                         .box = {.rank = 1, .length = {layout->dims[dim].length}}};
+                         .slab = {.rank = 1, .length = {layout->dims[dim].length}}};
         return true;
     }
     const Field *field = field_named(layout, name, error);
     if (field)
-        *named = (Named){layout, field, .box = box_of_field(layout, field)};
+        *named = (Named){layout, field, .slab = hyperslab_of_field(layout, field)};
     return field != NULL;
 }
 
 static bool load(const Result *result, const Named *named, double *values, Error *error)
 {
     if (named->field)
-        return result_read(result, named->field, &named->box, 0, box_size(&named->box), values,
-                           error);
-    if (named->dim->caption.type == CELL_TEXT)
-        return REFUSE(error, "the axis %s holds words, not numbers", named->dim->caption.name);
+        return result_read(result, named->field, &named->slab, 0, hyperslab_size(&named->slab),
+                           values, error);
+    if (named->dim->metadata.type == CELL_TEXT)
+        return REFUSE(error, "the axis %s holds words, not numbers", named->dim->metadata.name);
     for (size_t i = 0; i < named->dim->length; i++)
         values[i] = named->dim->value(named->dim, i);
     return true;
@@ -74,14 +74,14 @@ const double *capsync_result_values(capsync_result *result, const char *name, si
     double **values = named.field ? &result->fields[named.field - named.layout->fields]
                                   : &result->dims[named.dim - named.layout->dims];
     if (!*values) {
-        *values = calloc(box_size(&named.box), sizeof **values);
+        *values = calloc(hyperslab_size(&named.slab), sizeof **values);
         if (!(*values ? load(result->result, &named, *values, error) : OUT_OF_MEMORY(error))) {
             free(*values);
             *values = NULL;
         }
     }
     if (count)
-        *count = *values ? box_size(&named.box) : 0;
+        *count = *values ? hyperslab_size(&named.slab) : 0;
     return *values;
 }
 
@@ -90,9 +90,9 @@ int capsync_result_shape(const capsync_result *result, const char *name, size_t 
     Named named;
     if (!look_up(result, name, &named, begin_call()))
         return -1;
-    for (int i = 0; shape && i < room && i < (int)named.box.rank; i++)
-        shape[i] = named.box.length[i];
-    return (int)named.box.rank;
+    for (int i = 0; shape && i < room && i < (int)named.slab.rank; i++)
+        shape[i] = named.slab.length[i];
+    return (int)named.slab.rank;
 }
 
 const char *capsync_result_unit(const capsync_result *result, const char *name)
@@ -100,5 +100,5 @@ const char *capsync_result_unit(const capsync_result *result, const char *name)
     Named named;
     if (!look_up(result, name, &named, begin_call()))
         return NULL;
-    return named.field ? named.field->caption.unit : named.dim->caption.unit;
+    return named.field ? named.field->metadata.unit : named.dim->metadata.unit;
 }

@@ -30,7 +30,7 @@ static bool solve_into(capsync_result *handle, const capsync_scenario *scenario,
     if (study->scenario->axis_count > 0)
         return REFUSE(error, "the scenario sweeps %s; set that key, or use capsync_run",
                       study->scenario->axes[0].key->name);
-    if (!study_survey(study, true, error))
+    if (!study_validate(study, true, error))
         return false;
     handle->solved = task_solve(study, 0, &(Context){.threads = 1}, error);
     if (!handle->solved || handle->solved->failure[0])

@@ -12,14 +12,14 @@ typedef struct {
     double factor, periods; /* to multiply by, and then to add */
 } Shift;
 
-static Label shifted(const Study *study, const Key *key, Quantity value, Shift shift)
+static ShortString shifted(const Study *study, const Key *key, Quantity value, Shift shift)
 {
     const double period = value.scale == SCALE_PERIOD ? 1 : study->first.settings.fleet.period;
     const double number =
         lesser(value.number * shift.factor + shift.periods * period, key->range.high);
-    Label label = number_rounded(greater(number, key->range.low), 3);
+    ShortString label = number_rounded(greater(number, key->range.low), 3);
     if (key->measure.dimension == WATTS && value.scale == SCALE_SI)
-        label = label_value(number, "W");
+        label = format_value(number, "W");
     else if (key->measure.dimension != UNITLESS)
         strncat(label.text, unit_symbol(key->measure.dimension, value.scale), 4);
     char *space = strchr(label.text, ' ');

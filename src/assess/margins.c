@@ -7,7 +7,7 @@ static bool ask_theory(Leeway *margins, const Study *study, Error *error)
 {
     margins->critical_frequency = NAN;
     margins->critical_gain = margins->theory_gain = margins->theory_delay = NAN;
-    if (onset_model.objection(&study->first))
+    if (onset_model.why_inapplicable(&study->first))
         return true;
     Changes changes = {0};
     changes_add(&changes, "models", "onset");

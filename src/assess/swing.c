@@ -75,7 +75,7 @@ static void find_order(Swing *swing, const Trial *trial, const Trial *control, s
     swing->order = is_ordered ? order[swing->harmonic - 1] : greatest;
 }
 
-Swing find_swing(const Network *network, const Trial *trial, const Trial *control,
+Swing find_swing(const ControlTree *tree, const Trial *trial, const Trial *control,
                  bool beyond_control)
 {
     const Site *site = &trial->study->site;
@@ -83,12 +83,12 @@ Swing find_swing(const Network *network, const Trial *trial, const Trial *contro
     double excess = 1;
     for (size_t i = 0; i <= site->count && (worst != WHOLE_FLEET || excess == 1); i++) {
         const size_t scope = i == 0 ? WHOLE_FLEET : i - 1;
-        const JobRange jobs = i == 0 ? network->whole.jobs : network->controllers[scope].feed.jobs;
+        const JobRange jobs = i == 0 ? tree->whole.jobs : tree->controllers[scope].feed.jobs;
         const double amplification = amplification_in(trial, scope);
         if (!(amplification > 1) ||
             (control && beyond_control && amplification < 1.02 * amplification_in(control, scope)))
             continue;
-        const double ratio = amplification / swing_threshold(&network->fleet, jobs);
+        const double ratio = amplification / swing_threshold(&tree->fleet, jobs);
         if (ratio > excess) {
             excess = ratio;
             worst = scope;

@@ -18,5 +18,5 @@ double swing_threshold(const Fleet *fleet, JobRange jobs);
 /* Looks at the whole fleet, and then for the domain that swings most. `control` is the run with no
    throttle; without it only `swings` is found. With `beyond_control`, a swing that the control has
    too does not count. */
-Swing find_swing(const Network *network, const Trial *trial, const Trial *control,
+Swing find_swing(const ControlTree *tree, const Trial *trial, const Trial *control,
                  bool beyond_control);

@@ -8,7 +8,7 @@
 
 void changes_add(Changes *changes, const char *key, const char *format, ...)
 {
-    if (!grow(&changes->items, &changes->room, changes->count + 1, sizeof(Change))) {
+    if (!array_reserve(&changes->items, &changes->room, changes->count + 1, sizeof(Change))) {
         changes->out_of_memory = true;
         return;
     }
@@ -43,7 +43,7 @@ bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, i
 {
     Scenario *changed = scenario_changed(scenario, changes, error);
     *trial = (Trial){changed ? study_open(changed, error) : NULL};
-    if (!trial->study || !study_survey(trial->study, true, error))
+    if (!trial->study || !study_validate(trial->study, true, error))
         return false;
     trial->record = malloc(trial->study->layout.record_length * sizeof(double));
     return trial->record

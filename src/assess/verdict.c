@@ -11,7 +11,7 @@ typedef struct {
     Scenario *scenario;
     int threads;
     Trial trials[RUNS];
-    Network network;
+    ControlTree tree;
     Error *error;
 } Hearing;
 
@@ -38,13 +38,13 @@ static bool run(Hearing *hearing, int which)
         return true;
     return run_from(hearing, trial, which == RUN_ALIGNED ? "aligned" : "random",
                     which != RUN_UNTHROTTLED) &&
-           (hearing->network.groups ||
-            network_build(&hearing->network, &trial->study->first, hearing->error));
+           (hearing->tree.groups ||
+            control_tree_build(&hearing->tree, &trial->study->first, hearing->error));
 }
 
 static void hearing_free(Hearing *hearing)
 {
-    network_free(&hearing->network);
+    control_tree_free(&hearing->tree);
     for (size_t i = 0; i < RUNS; i++)
         trial_free(&hearing->trials[i]);
     scenario_free(hearing->scenario);
@@ -67,36 +67,36 @@ static double of_controller(const Trial *trial, size_t index, const char *whole,
 static bool is_saturated(const Hearing *hearing, int which, size_t index)
 {
     const Trial *trial = &hearing->trials[which];
-    const Controller *controller = &hearing->network.controllers[index];
+    const Controller *controller = &hearing->tree.controllers[index];
     return throttle_sits_at_limit(
                &controller->throttle,
                of_controller(trial, index, "dde_throttle_mean", "dde_domain_throttle_mean")) ||
            (cautions(trial, DDE_CAP_UNMET) &&
             (controller->throttle.draw.exponent > 0 ||
              controller->cap <= controller->feed.supply.base) &&
-            cap_is_beyond_reach(&hearing->network, controller));
+            cap_is_beyond_reach(&hearing->tree, controller));
 }
 
 static bool saturates(const Hearing *hearing, int which)
 {
-    for (size_t i = 0; i < hearing->network.controller_count; i++)
+    for (size_t i = 0; i < hearing->tree.controller_count; i++)
         if (is_saturated(hearing, which, i))
             return true;
     return false;
 }
 
-static double cap_excess(const Network *network, const Trial *trial)
+static double cap_excess(const ControlTree *tree, const Trial *trial)
 {
     double excess = 0;
-    for (size_t i = 0; i < network->controller_count; i++)
+    for (size_t i = 0; i < tree->controller_count; i++)
         excess =
             greater(excess, of_controller(trial, i, "dde_power_mean", "dde_domain_power_mean") /
-                                    network->controllers[i].cap -
+                                    tree->controllers[i].cap -
                                 1);
     return excess;
 }
 
-static Figures figures_of(const Network *network, const Trial *trial)
+static Figures figures_of(const ControlTree *tree, const Trial *trial)
 {
     return (Figures){
         trial_value(trial, "dde_power_mean"),
@@ -105,7 +105,7 @@ static Figures figures_of(const Network *network, const Trial *trial)
         trial_value(trial, "dde_amplification"),
         trial_value(trial, "dde_throughput"),
         trial_value(trial, "dde_time_over_cap"),
-        cap_excess(network, trial),
+        cap_excess(tree, trial),
         {trial_value(trial, "dde_swing"), trial_value(trial, "dde_ramp"),
          trial_value(trial, "dde_band_rms")},
         .meets_limits =
@@ -119,8 +119,8 @@ static void take_figures(const Hearing *hearing, Judgement *judgement)
     judgement->settings = hearing->trials[RUN_RANDOM].study->first.settings;
     for (int i = 0; i < RUNS; i++)
         if (hearing->trials[i].study)
-            judgement->figures[i] = figures_of(&hearing->network, &hearing->trials[i]);
-    judgement->threshold = swing_threshold(&hearing->network.fleet, hearing->network.whole.jobs);
+            judgement->figures[i] = figures_of(&hearing->tree, &hearing->trials[i]);
+    judgement->threshold = swing_threshold(&hearing->tree.fleet, hearing->tree.whole.jobs);
     judgement->limits_met =
         judgement->figures[RUN_RANDOM].meets_limits && judgement->figures[RUN_ALIGNED].meets_limits;
 }
@@ -128,7 +128,7 @@ static void take_figures(const Hearing *hearing, Judgement *judgement)
 static Swing swing_in(const Hearing *hearing, int which)
 {
     const Trial *control = &hearing->trials[RUN_UNTHROTTLED];
-    return find_swing(&hearing->network, &hearing->trials[which], control->study ? control : NULL,
+    return find_swing(&hearing->tree, &hearing->trials[which], control->study ? control : NULL,
                       which == RUN_RANDOM);
 }
 
@@ -148,8 +148,7 @@ static bool reach_verdict(Hearing *hearing, Judgement *judgement)
     judgement->frequency = swing.frequency;
     judgement->order = swing.order;
     const Site *site = &hearing->trials[RUN_RANDOM].study->site;
-    for (size_t i = 0; judgement->verdict == SATURATES && i < hearing->network.controller_count;
-         i++) {
+    for (size_t i = 0; judgement->verdict == SATURATES && i < hearing->tree.controller_count; i++) {
         judgement->is_saturated[i] =
             is_saturated(hearing, RUN_RANDOM, i) || is_saturated(hearing, RUN_ALIGNED, i);
         swing.domain =
@@ -161,7 +160,7 @@ static bool reach_verdict(Hearing *hearing, Judgement *judgement)
     Trial free_running;
     const bool ok = run_from(hearing, &free_running, "aligned", false);
     judgement->in_step_unthrottled =
-        ok && find_swing(&hearing->network, &free_running, NULL, false).swings;
+        ok && find_swing(&hearing->tree, &free_running, NULL, false).swings;
     trial_free(&free_running);
     return ok;
 }

@@ -8,7 +8,7 @@
 
 /* Makes room for `count` items in the array whose pointer is at `array`. False, with the array as
    it was, if memory is short. */
-static inline bool grow(void *array, size_t *room, size_t count, size_t item_size)
+static inline bool array_reserve(void *array, size_t *room, size_t count, size_t item_size)
 {
     if (count <= *room)
         return true;

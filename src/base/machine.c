@@ -77,7 +77,7 @@ int machine_cpus(int sharers)
     return (int)(granted > 0 ? lesser(cpus, (double)granted) : cpus);
 }
 
-void machine_spread(int cpu, int steps)
+void machine_move_thread(int cpu, int steps)
 {
     cpu_set_t allowed, one;
     if (cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)

@@ -15,7 +15,7 @@ int machine_cpus(int sharers);
 /* Moves the calling thread to the CPU that is `steps` after `cpu` among those that it may use, and
    leaves it free to move on. New threads can otherwise share one CPU for a good part of a
    second. */
-void machine_spread(int cpu, int steps);
+void machine_move_thread(int cpu, int steps);
 
 /* Memory that starts on a cache line. If there is much, it asks for huge pages. */
 void *machine_allocate(size_t size);

@@ -19,12 +19,12 @@ void gsl_use_status_codes(void)
     pthread_once(&once, turn_handler_off);
 }
 
-double solve_root(Function *f, void *context, double low, double high)
+double solve_root(ScalarFunction *f, void *context, double low, double high)
 {
     return solve_root_roughly(f, context, low, high, 1e-16);
 }
 
-double solve_root_roughly(Function *f, void *context, double low, double high, double share)
+double solve_root_roughly(ScalarFunction *f, void *context, double low, double high, double share)
 {
     gsl_use_status_codes();
     gsl_function function = {f, context};
@@ -45,7 +45,7 @@ double solve_root_roughly(Function *f, void *context, double low, double high, d
     return root;
 }
 
-double solve_minimum(Function *f, void *context, double low, double inside, double high)
+double solve_minimum(ScalarFunction *f, void *context, double low, double inside, double high)
 {
     gsl_use_status_codes();
     gsl_function function = {f, context};

@@ -58,7 +58,7 @@ static bool write_files(const Analysis *analysis, const AnalyzeRequest *request,
     const char *fleet_path = request->fleet_path, *path = request->output;
     char *fleet = fleet_path ? analysis_as_fleet(analysis, error) : NULL;
     char *inputs = path ? describe_inputs(analysis, request) : NULL;
-    TextOutput output;
+    OutputFile output;
     bool ok =
         (!fleet_path ||
          (fleet &&

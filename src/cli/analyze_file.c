@@ -23,13 +23,13 @@ static double tick_value(const Dim *dim, size_t index)
     return tick_time(*(const Ticking *)dim->source, index);
 }
 
-static void add_axis(Sheaf *sheaf, int axis, Caption caption, Ticking ticks, const char **labels)
+static void add_axis(Sheaf *sheaf, int axis, Metadata metadata, Ticking ticks, const char **labels)
 {
     sheaf->ticks[axis] = ticks;
     sheaf->dim_of[axis] = ticks.count ? sheaf->layout.dim_count : MAX_DIMS;
     if (ticks.count)
         sheaf->layout.dims[sheaf->layout.dim_count++] =
-            (Dim){caption, ticks.count, tick_value, &sheaf->ticks[axis], .labels = labels};
+            (Dim){metadata, ticks.count, tick_value, &sheaf->ticks[axis], .labels = labels};
 }
 
 static void add_axes(Sheaf *sheaf)
@@ -48,20 +48,20 @@ static void add_axes(Sheaf *sheaf)
         pairs[i] = sheaf->pair_names[i];
     }
     const size_t harmonics = fleet->order ? (size_t)fleet->settings.record.harmonics : 0;
-    add_axis(sheaf, DEVICE, caption_of("device", "1", "device", CELL_TEXT),
+    add_axis(sheaf, DEVICE, metadata_of("device", "1", "device", CELL_TEXT),
              (Ticking){0, 1, analysis->devices.count}, devices);
-    add_axis(sheaf, JOB, caption_of("job", "1", "job", CELL_TEXT),
+    add_axis(sheaf, JOB, metadata_of("job", "1", "job", CELL_TEXT),
              (Ticking){0, 1, analysis->job_count}, jobs);
-    add_axis(sheaf, PAIR, caption_of("pair", "1", "pair of jobs", CELL_TEXT),
+    add_axis(sheaf, PAIR, metadata_of("pair", "1", "pair of jobs", CELL_TEXT),
              (Ticking){0, 1, analysis->pair_count}, pairs);
-    add_axis(sheaf, HARMONIC, caption_of("harmonic", "1", "harmonic", CELL_INTEGER),
+    add_axis(sheaf, HARMONIC, metadata_of("harmonic", "1", "harmonic", CELL_INTEGER),
              (Ticking){1, 1, harmonics}, NULL);
-    add_axis(sheaf, TIME, caption_of("time", "s", "time", CELL_REAL), fleet->order_times, NULL);
-    add_axis(sheaf, POWER_TIME, caption_of("power_time", "s", "time", CELL_REAL),
+    add_axis(sheaf, TIME, metadata_of("time", "s", "time", CELL_REAL), fleet->order_times, NULL);
+    add_axis(sheaf, POWER_TIME, metadata_of("power_time", "s", "time", CELL_REAL),
              fleet->power_times, NULL);
-    add_axis(sheaf, FREQUENCY, caption_of("frequency", "Hz", "frequency", CELL_REAL),
+    add_axis(sheaf, FREQUENCY, metadata_of("frequency", "Hz", "frequency", CELL_REAL),
              (Ticking){0, fleet->frequency_step, fleet->frequencies}, NULL);
-    add_axis(sheaf, MINUTE, caption_of("minute", "s", "start of the minute", CELL_REAL),
+    add_axis(sheaf, MINUTE, metadata_of("minute", "s", "start of the minute", CELL_REAL),
              fleet->minutes, NULL);
 }
 
@@ -69,7 +69,7 @@ static void add_axes(Sheaf *sheaf)
 static double *add_variable(Sheaf *sheaf, const char *name, const char *unit, const char *long_name,
                             int first, int second)
 {
-    Field field = {caption_of(name, unit, long_name, sheaf->record ? CELL_REAL : CELL_INTEGER)};
+    Field field = {metadata_of(name, unit, long_name, sheaf->record ? CELL_REAL : CELL_INTEGER)};
     const int axes[] = {first, second};
     for (; field.own_rank < COUNT_OF(axes) && axes[field.own_rank] != NONE; field.own_rank++)
         if ((field.own_dims[field.own_rank] = sheaf->dim_of[axes[field.own_rank]]) == MAX_DIMS)
@@ -83,11 +83,11 @@ static double *add_variable(Sheaf *sheaf, const char *name, const char *unit, co
 }
 
 /* Copies values that lie `stride` bytes apart. */
-static void add_values(Sheaf *sheaf, Caption caption, int first, int second, const void *values,
+static void add_values(Sheaf *sheaf, Metadata metadata, int first, int second, const void *values,
                        size_t stride)
 {
     double *room =
-        add_variable(sheaf, caption.name, caption.unit, caption.long_name, first, second);
+        add_variable(sheaf, metadata.name, metadata.unit, metadata.long_name, first, second);
     for (size_t i = 0; room && i < sheaf->layout.fields[sheaf->layout.field_count - 1].count; i++)
         memcpy(&room[i], (const char *)values + i * stride, sizeof *room);
 }
@@ -108,7 +108,7 @@ static void add_cycles(Sheaf *sheaf, const char *prefix, int axis, const Cycle *
     char name[NAME_SIZE];
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         snprintf(name, sizeof name, "%s_%s", prefix, members[i].name);
-        add_values(sheaf, caption_of(name, members[i].unit, members[i].long_name, CELL_REAL), axis,
+        add_values(sheaf, metadata_of(name, members[i].unit, members[i].long_name, CELL_REAL), axis,
                    NONE, (const char *)first + members[i].offset, stride);
     }
     snprintf(name, sizeof name, "%s_phase", prefix);
@@ -122,13 +122,13 @@ static void add_cycles(Sheaf *sheaf, const char *prefix, int axis, const Cycle *
                     .cycles;
 }
 
-#define REAL(name, unit, long_name) caption_of(name, unit, long_name, CELL_REAL)
+#define REAL(name, unit, long_name) metadata_of(name, unit, long_name, CELL_REAL)
 
 static void add_fleet(Sheaf *sheaf, const Totality *fleet)
 {
     const double met = limits_met(&fleet->settings.limits, fleet->measures);
     const struct {
-        Caption caption;
+        Metadata metadata;
         const double *values;
         int first, second;
     } variables[] = {
@@ -159,7 +159,7 @@ static void add_fleet(Sheaf *sheaf, const Totality *fleet)
          DEVICE},
     };
     for (size_t i = 0; i < COUNT_OF(variables); i++)
-        add_values(sheaf, variables[i].caption, variables[i].first, variables[i].second,
+        add_values(sheaf, variables[i].metadata, variables[i].first, variables[i].second,
                    variables[i].values, sizeof(double));
 }
 
@@ -205,7 +205,7 @@ bool write_analysis(const Analysis *analysis, const char *scenario, const char *
     const bool ok =
         (!sheaf.out_of_memory || OUT_OF_MEMORY(error)) &&
         writer_check_room(path, layout_bytes(&sheaf.layout), error) &&
-        writer_create(&writer, path, &sheaf.layout, &provenance, (Patience){0}, error) &&
+        writer_create(&writer, path, &sheaf.layout, &provenance, (CancelCallback){0}, error) &&
         writer_commit(&writer, &(Row){0, sheaf.record}, 1, error);
     writer_close(&writer);
     free(sheaf.record);

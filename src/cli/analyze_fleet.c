@@ -35,7 +35,7 @@ static void write_jobs(const Analysis *analysis, FILE *stream)
     }
     if (steady > 0)
         fprintf(stream, "# What has no cycle is left out. For it set background.power: %s\n",
-                label_value(steady, "W").text);
+                format_value(steady, "W").text);
     fprintf(stream, "period,duty,compute_power,comm_power,jitter,%sname\n",
             isnan(time) ? "" : "phase,");
     for (const Job *job = analysis->jobs; job < analysis->jobs + analysis->job_count; job++) {

@@ -22,7 +22,7 @@ static void print_log(const LogFacts *log)
            plural(log->devices));
     if (log->has_times && log->interval > 0)
         printf(", every %s for %s", label_brief(log->interval, "s").text,
-               label_duration(log->span).text);
+               format_duration(log->span).text);
     putchar('\n');
     char devices[400] = "", gaps[128] = "no gaps";
     if (log->turns > 1)
@@ -44,14 +44,14 @@ static void print_heading(const char *first, const char *second, int width)
            "high", "low", "jitter", "active");
 }
 
-static void print_cycle(const char *name, int width, Label second, const Cycle *cycle)
+static void print_cycle(const char *name, int width, ShortString second, const Cycle *cycle)
 {
     printf("  %-*s %9s ", width, name, second.text);
     if (isnan(cycle->period))
         printf(" no cycle: %s\n", cycle->reason);
     else
-        printf("%9s %5.2f %9s %9s %5.1f%% %5.0f%%\n", label_value(cycle->period, "s").text,
-               cycle->duty, label_value(cycle->high, "W").text, label_value(cycle->low, "W").text,
+        printf("%9s %5.2f %9s %9s %5.1f%% %5.0f%%\n", format_value(cycle->period, "s").text,
+               cycle->duty, format_value(cycle->high, "W").text, format_value(cycle->low, "W").text,
                100 * cycle->jitter, 100 * cycle->active);
 }
 
@@ -65,13 +65,13 @@ static void print_devices_and_jobs(const Analysis *analysis)
     print_heading("Devices", "mean", (int)width);
     for (size_t i = 0; i < min_size(analysis->devices.count, MOST_LISTED); i++)
         print_cycle(analysis->devices.items[i].name, (int)width,
-                    label_value(analysis->readings[i].mean_power, "W"),
+                    format_value(analysis->readings[i].mean_power, "W"),
                     &analysis->readings[i].cycle);
     print_rest(analysis->devices.count);
     if (analysis->job_count > 0)
         print_heading("Jobs", "GPUs", (int)width);
     for (size_t i = 0; i < min_size(analysis->job_count, MOST_LISTED); i++)
-        print_cycle(analysis->jobs[i].name, (int)width, label_value(analysis->jobs[i].gpus, ""),
+        print_cycle(analysis->jobs[i].name, (int)width, format_value(analysis->jobs[i].gpus, ""),
                     &analysis->jobs[i].cycle);
     print_rest(analysis->job_count);
 }
@@ -112,7 +112,7 @@ static void print_pairs(const Analysis *analysis)
     print_rest(listed);
 }
 
-static void print_measure(const char *title, Label over, double value, double limit,
+static void print_measure(const char *title, ShortString over, double value, double limit,
                           const char *unit)
 {
     if (isnan(value) && isinf(limit))
@@ -144,8 +144,8 @@ static void print_fleet(const Analysis *analysis)
     const LimitSettings *limits = &fleet->settings.limits;
     if (isnan(fleet->power_mean))
         return;
-    printf("\nFleet\n  Mean %s, peak %s, RMS swing %s\n", label_value(fleet->power_mean, "W").text,
-           label_value(fleet->power_peak, "W").text, label_brief(fleet->power_std, "W").text);
+    printf("\nFleet\n  Mean %s, peak %s, RMS swing %s\n", format_value(fleet->power_mean, "W").text,
+           format_value(fleet->power_peak, "W").text, label_brief(fleet->power_std, "W").text);
     if (fleet->order && analysis->cycling_jobs > 1 && !isnan(fleet->mean_order[0])) {
         fputs("  Order by harmonic:", stdout);
         for (int64_t m = 0; m < fleet->settings.record.harmonics && m < 8; m++)
@@ -159,14 +159,14 @@ static void print_fleet(const Analysis *analysis)
                   limits->swing, "W");
     print_measure("Ramp over", label_brief(limits->ramp_time, "s"), fleet->measures.ramp,
                   limits->ramp, "W/s");
-    print_measure("RMS in", (Label){"limits.band"}, fleet->measures.band_rms, limits->band_rms,
-                  "W");
+    print_measure("RMS in", (ShortString){"limits.band"}, fleet->measures.band_rms,
+                  limits->band_rms, "W");
     double highest = NAN;
     for (size_t i = 0; fleet->percentiles && i < fleet->minutes.count; i++)
         highest = fmax(highest, fleet->percentiles[i]);
     if (!isnan(highest))
         printf("  Highest minute, at percentile %g: %s\n", analysis->percentile,
-               label_value(highest, "W").text);
+               format_value(highest, "W").text);
 }
 
 void print_analysis(const Analysis *analysis)

@@ -48,7 +48,7 @@ static void print_verdict(const Judgement *judgement)
     if (!judgement->figures[RUN_RANDOM].settled || !judgement->figures[RUN_ALIGNED].settled)
         print_wrapped(
             2, "The order was still drifting after %s; a longer run.duration would be surer.",
-            label_duration(judgement->settings.run.duration).text);
+            format_duration(judgement->settings.run.duration).text);
 }
 
 static void print_row(const Judgement *judgement, const char *title, size_t offset,

@@ -18,8 +18,8 @@ extern const Command run_command, show_command, plot_command, merge_command, ass
     analyze_command, keys_command;
 
 /* The MPI program calls this first: `run` then has partners, and shares its CPUs with others. */
-struct Partners;
-void run_with_partners(struct Partners *others, int sharers);
+struct RemoteWorkers;
+void run_with_remote_workers(struct RemoteWorkers *others, int sharers);
 
 /* Runs the command that the arguments name, and returns the exit status. */
 int dispatch(int argc, char **argv);

@@ -11,8 +11,8 @@ static Phrase describe_default(const Key *key)
 {
     Phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, key->type == KEY_CHOICE_SET ? "[%s]%s%s" : "%s%s%s",
-             key->fallback, key->fallback_rule ? ", or " : "",
-             key->fallback_rule ? key->fallback_rule : "");
+             key->default_text, key->default_rule ? ", or " : "",
+             key->default_rule ? key->default_rule : "");
     return phrase;
 }
 

@@ -13,13 +13,13 @@ static bool hand_over(const View *view, const char *figure, Error *error)
     char *arguments[MAX_DIMS + 4] = {
         (char *)view->path,
         (char *)figure,
-        view->field_count ? (char *)view->fields[0]->caption.name : "",
+        view->field_count ? (char *)view->fields[0]->metadata.name : "",
     };
     for (size_t i = 0, count = 3; i < layout->dim_count; i++) {
         if (view->selection.action[i] == KEEP)
             continue;
         snprintf(choices[i], sizeof choices[i], view->selection.action[i] == PICK ? "%s=%zu" : "%s",
-                 layout->dims[i].caption.name, view->selection.index[i]);
+                 layout->dims[i].metadata.name, view->selection.index[i]);
         arguments[count++] = choices[i];
     }
     return exec_plots(arguments, error);

@@ -28,7 +28,7 @@ static void draw(Display *display, const Progress *progress, double elapsed)
     char text[128], left[64] = "";
     if (progress->fraction > 0)
         snprintf(left, sizeof left, ", %s left",
-                 label_duration(greater(elapsed * (1 / progress->fraction - 1), 1)).text);
+                 format_duration(greater(elapsed * (1 / progress->fraction - 1), 1)).text);
     snprintf(text, sizeof text, "%.0f%%, %zu of %zu points%s", 100 * progress->fraction,
              progress->done + progress->failed, progress->total, left);
     if (!display->on_terminal) {

@@ -42,9 +42,9 @@ void print_shell_word(const char *word)
     putchar('\'');
 }
 
-Label label_brief(double value, const char *symbol)
+ShortString label_brief(double value, const char *symbol)
 {
     if (isnan(value))
-        return (Label){"-"};
-    return label_value(isinf(value) ? value : strtod(number_rounded(value, 3).text, NULL), symbol);
+        return (ShortString){"-"};
+    return format_value(isinf(value) ? value : strtod(number_rounded(value, 3).text, NULL), symbol);
 }

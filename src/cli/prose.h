@@ -10,4 +10,4 @@ void print_wrapped(int indent, const char *format, ...) PRINTF_LIKE(2, 3);
 void print_shell_word(const char *word);
 
 /* Three digits and a unit; "-" for NaN. */
-Label label_brief(double value, const char *symbol);
+ShortString label_brief(double value, const char *symbol);

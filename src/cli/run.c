@@ -8,12 +8,12 @@
 #include "cli/summary.h"
 #include "sweep/worker_pool.h"
 
-static Partners *partners;
+static RemoteWorkers *remote;
 static int cpu_sharers = 1;
 
-void run_with_partners(Partners *others, int sharers)
+void run_with_remote_workers(RemoteWorkers *others, int sharers)
 {
-    partners = others;
+    remote = others;
     cpu_sharers = sharers;
 }
 
@@ -25,7 +25,7 @@ static bool print_estimate(const Study *study, const RunOptions *options, Error 
         return false;
     const Share share = share_of(study, destination.shard);
     const size_t tasks = share_slots(&share);
-    const int at_once = crew_size(study, options->threads, tasks);
+    const int at_once = pool_size(study, options->threads, tasks);
     Layout layout;
     share_layout(&share, study, &layout);
 
@@ -33,12 +33,12 @@ static bool print_estimate(const Study *study, const RunOptions *options, Error 
     if (done > 0)
         printf("; %zu are done", done * share.task_points);
     if (destination.path)
-        printf("\nfile    %s, %s", destination.path, label_bytes(layout_bytes(&layout)).text);
+        printf("\nfile    %s, %s", destination.path, format_bytes(layout_bytes(&layout)).text);
     else
-        printf("\nfile    none; it would be %s", label_bytes(layout_bytes(&layout)).text);
-    printf("\nmemory  %s\n", label_bytes(at_once * study->peak_bytes + 10e6).text);
+        printf("\nfile    none; it would be %s", format_bytes(layout_bytes(&layout)).text);
+    printf("\nmemory  %s\n", format_bytes(at_once * study->peak_bytes + 10e6).text);
     printf("time    about %s on %d thread%s\n",
-           label_duration(study->seconds * (double)(tasks - done) / (double)share.tasks / at_once)
+           format_duration(study->seconds * (double)(tasks - done) / (double)share.tasks / at_once)
                .text,
            at_once, at_once == 1 ? "" : "s");
     return true;
@@ -55,7 +55,7 @@ static void print_outcome(const char *path, const Outcome *outcome, double secon
                progress->reused ? "" : "already ");
     else
         printf("Solved %zu point%s in %s%s%s\n", solved, solved == 1 ? "" : "s",
-               label_duration(seconds).text, path ? ", into " : "", path ? path : "");
+               format_duration(seconds).text, path ? ", into " : "", path ? path : "");
 }
 
 static bool deliver(const Study *study, const Request *request, const Outcome *outcome,
@@ -108,11 +108,11 @@ static bool run_main(int argc, char **argv, Error *error)
         scenario_free(request.scenario);
         return false;
     }
-    request.options.partners = partners;
+    request.options.remote = remote;
     if (request.options.threads == 0)
         request.options.threads = machine_cpus(cpu_sharers);
-    else if (partners)
-        partners->threads = request.options.threads;
+    else if (remote)
+        remote->threads = request.options.threads;
     if (request.scenario->axis_count == 0)
         machine_share_heap();
     Study *study = study_open(request.scenario, error);

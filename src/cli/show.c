@@ -21,7 +21,7 @@ static void choose_brief_fields(View *view)
 {
     const Layout *layout = &view->result->layout;
     for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++)
-        if (is_brief(layout, field) && !(field->caption.type == CELL_INTEGER && averages(view)))
+        if (is_brief(layout, field) && !(field->metadata.type == CELL_INTEGER && averages(view)))
             view->fields[view->field_count++] = field;
 }
 
@@ -46,7 +46,7 @@ static bool print_values(View *view, int format, Error *error)
     /* Spell out the codes that the table holds. */
     for (size_t i = 0; ok && format == AS_TEXT && i < view->field_count; i++)
         for (unsigned bit = 0; view->fields[i]->cautions && view->fields[i]->cautions[bit]; bit++)
-            printf("%s %u = %s\n", view->fields[i]->caption.name, 1U << bit,
+            printf("%s %u = %s\n", view->fields[i]->metadata.name, 1U << bit,
                    view->fields[i]->cautions[bit]);
     return ok;
 }

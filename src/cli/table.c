@@ -46,19 +46,19 @@ static void print_cell(Printer *printer, const char *text, bool is_number)
         write_csv_text(stdout, text);
 }
 
-static void print_heading(Printer *printer, const Caption *caption)
+static void print_heading(Printer *printer, const Metadata *metadata)
 {
     char text[128];
-    const bool with_unit = !printer->as_csv && strcmp(caption->unit, "1") != 0;
+    const bool with_unit = !printer->as_csv && strcmp(metadata->unit, "1") != 0;
     const int length =
-        snprintf(text, sizeof text, with_unit ? "%s (%s)" : "%s", caption->name, caption->unit);
+        snprintf(text, sizeof text, with_unit ? "%s (%s)" : "%s", metadata->name, metadata->unit);
     printer->widths[printer->column] = length > 11 ? length : 11;
     print_cell(printer, text, false);
 }
 
-static void print_number(Printer *printer, const Caption *caption, double value)
+static void print_number(Printer *printer, const Metadata *metadata, double value)
 {
-    const bool in_full = printer->as_csv || caption->type == CELL_INTEGER;
+    const bool in_full = printer->as_csv || metadata->type == CELL_INTEGER;
     print_cell(printer, (in_full ? number_exact(value) : number_rounded(value, 6)).text, true);
 }
 
@@ -103,43 +103,43 @@ bool print_table(const Layout *layout, const Slice *slices, size_t count, bool a
         return false;
     Printer printer = {.as_csv = as_csv};
     for (size_t i = 0; i < axes.rank; i++)
-        print_heading(&printer, &layout->dims[axes.dims[i]].caption);
+        print_heading(&printer, &layout->dims[axes.dims[i]].metadata);
     for (size_t i = 0; i < count; i++)
-        print_heading(&printer, &slices[i].field->caption);
+        print_heading(&printer, &slices[i].field->metadata);
     end_row(&printer);
 
     size_t index_on[MAX_DIMS] = {0};
     do {
         for (size_t i = 0; i < axes.rank; i++) {
             const Dim *dim = &layout->dims[axes.dims[i]];
-            if (dim->caption.type == CELL_TEXT)
+            if (dim->metadata.type == CELL_TEXT)
                 print_cell(&printer, dim_label(dim, index_on[axes.dims[i]]), false);
             else
-                print_number(&printer, &dim->caption, dim->value(dim, index_on[axes.dims[i]]));
+                print_number(&printer, &dim->metadata, dim->value(dim, index_on[axes.dims[i]]));
         }
         for (size_t i = 0; i < count; i++)
-            print_number(&printer, &slices[i].field->caption,
+            print_number(&printer, &slices[i].field->metadata,
                          value_at(layout, &slices[i], index_on));
         end_row(&printer);
     } while (next_row(layout, &axes, index_on) && !ferror(stdout));
     return true;
 }
 
-static void open_json_entry(const Caption *caption, bool is_first)
+static void open_json_entry(const Metadata *metadata, bool is_first)
 {
     fputs(is_first ? "\n    " : ",\n    ", stdout);
-    write_quoted(stdout, caption->name);
+    write_quoted(stdout, metadata->name);
     fputs(": {\"units\": ", stdout);
-    write_quoted(stdout, caption->unit);
+    write_quoted(stdout, metadata->unit);
     fputs(", \"long_name\": ", stdout);
-    write_quoted(stdout, caption->long_name);
+    write_quoted(stdout, metadata->long_name);
 }
 
 static void print_json_axis(const Dim *dim)
 {
     for (size_t i = 0; i < dim->length; i++) {
         fputs(i ? ", " : ", \"values\": [", stdout);
-        if (dim->caption.type == CELL_TEXT)
+        if (dim->metadata.type == CELL_TEXT)
             write_quoted(stdout, dim_label(dim, i));
         else
             print_json_number(dim->value(dim, i));
@@ -161,7 +161,7 @@ static void print_json_slice(const Layout *layout, const Slice *slice)
     fputs(", \"axes\": [", stdout);
     for (size_t i = 0; i < slice->rank; i++) {
         fputs(i ? ", " : "", stdout);
-        write_quoted(stdout, layout->dims[slice->dims[i]].caption.name);
+        write_quoted(stdout, layout->dims[slice->dims[i]].metadata.name);
     }
     fputs("], \"values\": ", stdout);
     for (size_t i = 0; i < slice->count; i++) {
@@ -178,12 +178,12 @@ void print_json(const Layout *layout, const Slice *slices, size_t count)
     const Axes axes = axes_of(layout, slices, count);
     fputs("{\n  \"axes\": {", stdout);
     for (size_t i = 0; i < axes.rank; i++) {
-        open_json_entry(&layout->dims[axes.dims[i]].caption, i == 0);
+        open_json_entry(&layout->dims[axes.dims[i]].metadata, i == 0);
         print_json_axis(&layout->dims[axes.dims[i]]);
     }
     fputs("\n  },\n  \"variables\": {", stdout);
     for (size_t i = 0; i < count; i++) {
-        open_json_entry(&slices[i].field->caption, i == 0);
+        open_json_entry(&slices[i].field->metadata, i == 0);
         print_json_slice(layout, &slices[i]);
     }
     fputs("\n  }\n}\n", stdout);

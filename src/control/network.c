@@ -20,35 +20,36 @@ static Supply supply_of(const Fleet *fleet, JobRange jobs)
 }
 
 /* The groups of the leaves from `first_leaf` up to `end_leaf`. */
-static Feed feed_of(const Network *network, size_t first_leaf, size_t end_leaf, bool has_background)
+static PowerSum feed_of(const ControlTree *tree, size_t first_leaf, size_t end_leaf,
+                        bool has_background)
 {
-    Feed feed = {.has_background = has_background};
-    const Group *groups = network->groups;
-    while (feed.first < network->group_count && groups[feed.first].bench.leaf < first_leaf)
+    PowerSum feed = {.has_background = has_background};
+    const Group *groups = tree->groups;
+    while (feed.first < tree->group_count && groups[feed.first].bench.leaf < first_leaf)
         feed.first++;
     for (feed.end = feed.first;
-         feed.end < network->group_count && groups[feed.end].bench.leaf < end_leaf;)
+         feed.end < tree->group_count && groups[feed.end].bench.leaf < end_leaf;)
         feed.end++;
     if (feed.end > feed.first)
         feed.jobs =
             (JobRange){groups[feed.first].bench.jobs.first, groups[feed.end - 1].bench.jobs.end};
-    feed.supply = supply_of(&network->fleet, feed.jobs);
-    feed.supply.base += has_background ? network->fleet.background : 0;
+    feed.supply = supply_of(&tree->fleet, feed.jobs);
+    feed.supply.base += has_background ? tree->fleet.background : 0;
     if (feed.supply.swing == 0)
         feed.supply.swing = 1; /* nothing swings, and any scale will do */
     return feed;
 }
 
-static double peak_of(const Network *network, const Feed *feed)
+static double peak_of(const ControlTree *tree, const PowerSum *feed)
 {
-    const double background = feed->has_background ? network->fleet.background : 0;
+    const double background = feed->has_background ? tree->fleet.background : 0;
     return feed->supply.base - background + feed->supply.drawn;
 }
 
-static Dimmer dimmer_for(const Network *network, const Controller *controller,
+static Dimmer dimmer_for(const ControlTree *tree, const Controller *controller,
                          const DimmerSettings *settings)
 {
-    const Feed *feed = &controller->feed;
+    const PowerSum *feed = &controller->feed;
     const double most = controller->throttle.most;
     Dimmer dimmer = {
         .trigger = feed_load(feed, settings->trigger * controller->cap),
@@ -61,65 +62,65 @@ static Dimmer dimmer_for(const Network *network, const Controller *controller,
         .fallback = settings->fallback,
     };
     for (size_t i = feed->first; i < feed->end; i++)
-        dimmer.priorities |= UINT64_C(1) << network->groups[i].bench.priority;
+        dimmer.priorities |= UINT64_C(1) << tree->groups[i].bench.priority;
     if (isinf(dimmer.fallback))
-        dimmer.fallback = safe_slowdown(network, controller);
+        dimmer.fallback = safe_slowdown(tree, controller);
     return dimmer;
 }
 
-static void set_up_controller(Network *network, const Point *point, size_t index)
+static void set_up_controller(ControlTree *tree, const Point *point, size_t index)
 {
     const Site *site = point->site;
-    Controller *controller = &network->controllers[index];
-    Feed *feed = &controller->feed;
-    *feed = feed_of(network, index, site->count ? site->domains[index].end : 1,
+    Controller *controller = &tree->controllers[index];
+    PowerSum *feed = &controller->feed;
+    *feed = feed_of(tree, index, site->count ? site->domains[index].end : 1,
                     index == 0 && site->roots <= 1);
 
     Settings settings = controller_settings(point, index);
-    const double share = peak_of(network, feed) / peak_of(network, &network->whole);
+    const double share = peak_of(tree, feed) / peak_of(tree, &tree->whole);
     settings.throttle.cap *= settings.cap_in_percent && share > 0 ? share : 1;
     settings.throttle.band *= settings.band_in_percent && share > 0 ? share : 1;
     controller->cap = settings.throttle.cap;
     controller->delay = settings.throttle.delay;
     controller->sensor = settings.sensor;
     controller->throttle = throttle_over(&settings.throttle, feed->supply.base, feed->supply.swing,
-                                         unthrottled_load(network, feed));
+                                         unthrottled_load(tree, feed));
     controller->dims = settings.throttle.law == LAW_DIMMER;
     if (controller->dims)
-        controller->dimmer = dimmer_for(network, controller, &settings.dimmer);
+        controller->dimmer = dimmer_for(tree, controller, &settings.dimmer);
 }
 
-static bool form_groups(Network *network, const Point *point)
+static bool form_groups(ControlTree *tree, const Point *point)
 {
-    Bench *benches = seat_fleet(&network->fleet, point, &network->group_count);
-    network->groups = benches ? calloc(network->group_count, sizeof(Group)) : NULL;
-    for (size_t i = 0; network->groups && i < network->group_count; i++) {
+    GroupRange *benches = seat_fleet(&tree->fleet, point, &tree->group_count);
+    tree->groups = benches ? calloc(tree->group_count, sizeof(Group)) : NULL;
+    for (size_t i = 0; tree->groups && i < tree->group_count; i++) {
         const Settings settings = controller_settings(point, benches[i].leaf);
-        network->groups[i] = (Group){benches[i], supply_of(&network->fleet, benches[i].jobs),
-                                     draw_for(&settings.throttle), 0};
+        tree->groups[i] = (Group){benches[i], supply_of(&tree->fleet, benches[i].jobs),
+                                  power_curve_for(&settings.throttle), 0};
     }
     free(benches);
-    return network->groups != NULL;
+    return tree->groups != NULL;
 }
 
-bool network_build(Network *network, const Point *point, Error *error)
+bool control_tree_build(ControlTree *tree, const Point *point, Error *error)
 {
-    *network = (Network){.controller_count = point_controllers(point)};
-    if (!fleet_build(&network->fleet, &point->settings, point->roster, error))
+    *tree = (ControlTree){.controller_count = point_controllers(point)};
+    if (!fleet_build(&tree->fleet, &point->settings, point->job_table, error))
         return false;
-    network->controllers = calloc(network->controller_count, sizeof(Controller));
-    if (!network->controllers || !form_groups(network, point))
+    tree->controllers = calloc(tree->controller_count, sizeof(Controller));
+    if (!tree->controllers || !form_groups(tree, point))
         return OUT_OF_MEMORY(error);
-    network->whole = feed_of(network, 0, SIZE_MAX, true);
-    for (size_t i = 0; i < network->controller_count; i++)
-        set_up_controller(network, point, i);
-    settle_network(network);
+    tree->whole = feed_of(tree, 0, SIZE_MAX, true);
+    for (size_t i = 0; i < tree->controller_count; i++)
+        set_up_controller(tree, point, i);
+    settle_network(tree);
     return true;
 }
 
-void network_free(Network *network)
+void control_tree_free(ControlTree *tree)
 {
-    fleet_free(&network->fleet);
-    free(network->groups);
-    free(network->controllers);
+    fleet_free(&tree->fleet);
+    free(tree->groups);
+    free(tree->controllers);
 }

@@ -14,9 +14,9 @@ typedef struct {
 } Supply;
 
 typedef struct {
-    Bench bench;
+    GroupRange bench;
     Supply supply;
-    Draw draw;
+    PowerCurve draw;
     double steady_slowdown;
 } Group;
 
@@ -26,10 +26,10 @@ typedef struct {
     JobRange jobs;
     Supply supply;
     bool has_background;
-} Feed;
+} PowerSum;
 
 typedef struct {
-    Feed feed;
+    PowerSum feed;
     double cap; /* in watts */
     double delay;
     SensorSettings sensor;
@@ -44,25 +44,25 @@ typedef struct {
     Group *groups;
     Controller *controllers; /* each before those below it */
     size_t group_count, controller_count;
-    Feed whole;
-} Network;
+    PowerSum whole;
+} ControlTree;
 
 /* Builds the fleet too, and finds the operating point. */
-bool network_build(Network *network, const Point *point, Error *error);
-void network_free(Network *network);
+bool control_tree_build(ControlTree *tree, const Point *point, Error *error);
+void control_tree_free(ControlTree *tree);
 
 /* How much of a feed's load a group makes when all its jobs compute at full speed. */
-static inline double group_share(const Group *group, const Feed *feed)
+static inline double group_share(const Group *group, const PowerSum *feed)
 {
     return group->supply.drawn / feed->supply.swing;
 }
 
-static inline double feed_watts(const Feed *feed, double load)
+static inline double feed_watts(const PowerSum *feed, double load)
 {
     return feed->supply.base + feed->supply.swing * load;
 }
 
-static inline double feed_load(const Feed *feed, double watts)
+static inline double feed_load(const PowerSum *feed, double watts)
 {
     return (watts - feed->supply.base) / feed->supply.swing;
 }

@@ -4,15 +4,15 @@
 #include "control/network.h"
 
 /* Finds the operating point: each group's steady slowdown, and each dimmer's notches. */
-void settle_network(Network *network);
+void settle_network(ControlTree *tree);
 
-double unthrottled_load(const Network *network, const Feed *feed);
+double unthrottled_load(const ControlTree *tree, const PowerSum *feed);
 
 /* At the operating point. */
-double steady_load(const Network *network, const Feed *feed);
+double steady_load(const ControlTree *tree, const PowerSum *feed);
 
 /* The least mean power, in watts, that a controller can bring about. */
-double least_power(const Network *network, const Controller *controller);
+double least_power(const ControlTree *tree, const Controller *controller);
 
 /* The least slowdown that keeps to the cap with every job computing, or else the greatest. */
-double safe_slowdown(const Network *network, const Controller *controller);
+double safe_slowdown(const ControlTree *tree, const Controller *controller);

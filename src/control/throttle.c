@@ -20,7 +20,7 @@ Throttle throttle_over(const ThrottleSettings *settings, double base_power, doub
     Throttle throttle = {
         .gain = settings->gain,
         .most = settings->max_slowdown,
-        .draw = draw_for(settings),
+        .draw = power_curve_for(settings),
     };
     if (settings->law == LAW_LINEAR) {
         throttle.setpoint = unthrottled;
@@ -44,10 +44,10 @@ Throttle throttle_for(const ThrottleSettings *settings, const Fleet *fleet)
 OperatingPoint steady_state(const Throttle *throttle, const Fleet *fleet, double slowdown)
 {
     const double gate = mean_gate(fleet, all_jobs(fleet), 1 - slowdown);
-    return (OperatingPoint){slowdown, gate, gate * draw_at(throttle->draw, 1 - slowdown)};
+    return (OperatingPoint){slowdown, gate, gate * power_fraction(throttle->draw, 1 - slowdown)};
 }
 
-double least_steady_slowdown(Function *excess, void *context, double most)
+double least_steady_slowdown(ScalarFunction *excess, void *context, double most)
 {
     /* There can be three roots, so walk up from 0 to the first. The last try is the limit, where
        the excess cannot be positive. */

@@ -10,21 +10,21 @@
 /* How a computing job's power follows its speed. */
 typedef struct {
     double exponent, coverage;
-} Draw;
+} PowerCurve;
 
-static inline Draw draw_for(const ThrottleSettings *settings)
+static inline PowerCurve power_curve_for(const ThrottleSettings *settings)
 {
-    return (Draw){settings->power_exponent, settings->coverage};
+    return (PowerCurve){settings->power_exponent, settings->coverage};
 }
 
 /* q(s): the share of its swing that a job draws while it computes at this speed. */
-static inline double draw_at(Draw draw, double speed)
+static inline double power_fraction(PowerCurve draw, double speed)
 {
     return draw.exponent == 0 ? 1 : 1 - draw.coverage + draw.coverage * pow(speed, draw.exponent);
 }
 
 /* q'(s) */
-static inline double draw_slope(Draw draw, double speed)
+static inline double power_slope(PowerCurve draw, double speed)
 {
     return draw.coverage * draw.exponent * pow(speed, draw.exponent) / speed;
 }
@@ -33,7 +33,7 @@ typedef struct {
     double gain;
     double setpoint;    /* the load at which slowdown is 0 */
     double least, most; /* slowdown; negative is a boost */
-    Draw draw;
+    PowerCurve draw;
     bool is_cap;
 } Throttle;
 
@@ -52,7 +52,7 @@ static inline double throttle_slowdown(const Throttle *throttle, double load)
 double mean_gate(const Fleet *fleet, JobRange jobs, double speed);
 
 /* The first root of `excess`, which is the slowdown that a law returns less the one it is given. */
-double least_steady_slowdown(Function *excess, void *context, double most);
+double least_steady_slowdown(ScalarFunction *excess, void *context, double most);
 
 /* The steady state of a fleet whose phases are scattered. */
 typedef struct {

@@ -33,26 +33,25 @@ static void take_over(Simulation *sim, State *state)
         tap->past = state->controllers[i].past;
         state->controllers[i].past = (Past){0};
         tap->notches = lesser(state->controllers[i].notches,
-                              dimmer_most_notches(&sim->network.controllers[i].dimmer));
+                              dimmer_most_notches(&sim->tree.controllers[i].dimmer));
         for (size_t k = 0; k < tap->past.count; k++)
             tap->past.stretches[k].load = feed_load(&tap->feed, tap->past.stretches[k].load);
     }
     sim->problem.elapsed = state->elapsed;
-    sim->network.fleet.slot_shift = -state->elapsed;
+    sim->tree.fleet.slot_shift = -state->elapsed;
 }
 
 static bool start_afresh(Simulation *sim)
 {
-    const Network *network = &sim->network;
+    const ControlTree *tree = &sim->tree;
     const StartSettings *start = &sim->settings->start;
-    sim->phases = starting_phases(&network->fleet, start, sim->problem.point->roster);
+    sim->phases = starting_phases(&tree->fleet, start, sim->problem.point->job_table);
     if (!sim->phases)
         return false;
-    for (const Group *group = network->groups; group < network->groups + network->group_count;
-         group++)
-        unstretch_phases(&network->fleet, start, group->bench.jobs, 1 - group->steady_slowdown,
+    for (const Group *group = tree->groups; group < tree->groups + tree->group_count; group++)
+        unstretch_phases(&tree->fleet, start, group->bench.jobs, 1 - group->steady_slowdown,
                          sim->phases);
-    for (Tap *tap = sim->taps.items; tap < sim->taps.items + network->controller_count; tap++)
+    for (Tap *tap = sim->taps.items; tap < sim->taps.items + tree->controller_count; tap++)
         if (!past_append(&tap->past, (Stretch){0, tap->meter.reference}))
             return false;
     return true;
@@ -78,23 +77,23 @@ bool inherit_state(Simulation *sim, Carry *carry)
         take_over(sim, carry->state);
     else if (!start_afresh(sim))
         return false;
-    sim->network.fleet.phases = sim->phases;
-    for (size_t i = 0; carry && i < sim->network.controller_count; i++)
+    sim->tree.fleet.phases = sim->phases;
+    for (size_t i = 0; carry && i < sim->tree.controller_count; i++)
         if (!keep_legacy(&sim->taps.items[i], carry->longest_memory))
             return false;
-    return !carry || (sim->final_phases = malloc(sim->network.fleet.count * sizeof(double)));
+    return !carry || (sim->final_phases = malloc(sim->tree.fleet.count * sizeof(double)));
 }
 
 bool bequeath_state(Simulation *sim, Carry *carry)
 {
-    const size_t count = sim->network.controller_count;
+    const size_t count = sim->tree.controller_count;
     if (!carry->state)
         carry->state = calloc(1, sizeof(State) + count * sizeof(struct Memory));
     carry->release = release;
     State *state = carry->state;
     if (!state)
         return false;
-    for (size_t i = 0; i < sim->network.fleet.count; i++)
+    for (size_t i = 0; i < sim->tree.fleet.count; i++)
         sim->final_phases[i] += floor(sim->phases[i]);
     *state = (State){sim->final_phases, sim->problem.elapsed + sim->settings->run.duration, count};
     sim->final_phases = NULL;

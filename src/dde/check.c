@@ -20,8 +20,8 @@ static bool check_dimmer(const Settings *settings, Error *error)
                       dimmer->release, dimmer->trigger);
     return isinf(dimmer->outage_at) || dimmer->outage_at < settings->run.duration ||
            REFUSE(error, "dimmer.outage_at (%s) is after the end of the run (%s)",
-                  label_value(dimmer->outage_at, "s").text,
-                  label_value(settings->run.duration, "s").text);
+                  format_value(dimmer->outage_at, "s").text,
+                  format_value(settings->run.duration, "s").text);
 }
 
 static bool check_network(const Point *point, Error *error)
@@ -55,20 +55,20 @@ static bool check_limits(const Settings *settings, Error *error)
     const bool segment_binds = settings->record.segment <= measured;
     return lesser(settings->record.segment, measured) * finest >= 2 * (1 - 1e-9) ||
            REFUSE(error, "to resolve the %s of limits.band, %s must be at least %s",
-                  label_value(finest, "Hz").text,
+                  format_value(finest, "Hz").text,
                   segment_binds ? "record.segment" : "the time after run.transient",
-                  label_value(2 / finest, "s").text);
+                  format_value(2 / finest, "s").text);
 }
 
 bool dde_check(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
-    if (!point->roster && isinf(settings->fleet.cutoff))
+    if (!point->job_table && isinf(settings->fleet.cutoff))
         return REFUSE(error, "the dde model needs a fleet.cutoff, or some rates could be negative");
     if (isfinite(settings->kick.at) && settings->kick.at > settings->run.duration)
         return REFUSE(error, "kick.at (%s) is after the end of the run (%s)",
-                      label_value(settings->kick.at, "s").text,
-                      label_value(settings->run.duration, "s").text);
+                      format_value(settings->kick.at, "s").text,
+                      format_value(settings->run.duration, "s").text);
     if (power_bins(settings) < 1 || power_bins(settings) > MAX_BINS)
         return REFUSE(error, "run.duration must be from 1 to %g times record.power_interval",
                       MAX_BINS);
@@ -79,18 +79,18 @@ bool dde_check(const Point *point, Error *error)
            check_limits(settings, error) && plan_check(point, error);
 }
 
-bool cap_is_beyond_reach(const Network *network, const Controller *controller)
+bool cap_is_beyond_reach(const ControlTree *tree, const Controller *controller)
 {
-    const Feed *feed = &controller->feed;
+    const PowerSum *feed = &controller->feed;
     return controller->throttle.is_cap &&
-           feed_watts(feed, steady_load(network, feed)) > controller->cap &&
-           least_power(network, controller) > controller->cap * (1 + 1e-9);
+           feed_watts(feed, steady_load(tree, feed)) > controller->cap &&
+           least_power(tree, controller) > controller->cap * (1 + 1e-9);
 }
 
-static void warn_of_cap(const Point *point, const Network *network, size_t index,
+static void warn_of_cap(const Point *point, const ControlTree *tree, size_t index,
                         Warnings *warnings)
 {
-    const Controller *controller = &network->controllers[index];
+    const Controller *controller = &tree->controllers[index];
     const char *remedy = controller->cap <= controller->feed.supply.base
                              ? "it is exceeded even with no job computing"
                          : controller->throttle.draw.exponent == 0
@@ -98,45 +98,45 @@ static void warn_of_cap(const Point *point, const Network *network, size_t index
                              : "raise it, or throttle.max_slowdown";
     const bool named = point->site->count > 0;
     warnings_add(warnings, "the cap of %s%s%s%s cannot be met: the mean power is %s at least; %s",
-                 label_value(controller->cap, "W").text, named ? " on '" : "",
+                 format_value(controller->cap, "W").text, named ? " on '" : "",
                  named ? point->site->names[index] : "", named ? "'" : "",
-                 label_value(least_power(network, controller), "W").text, remedy);
+                 format_value(least_power(tree, controller), "W").text, remedy);
 }
 
 static void warn_of_settings(const Point *point, Warnings *warnings)
 {
     const Settings *settings = &point->settings;
     const double background = settings->background.mean;
-    if (background > 0 && background < 1e-4 * fleet_peak_power(point->roster, &settings->fleet))
+    if (background > 0 && background < 1e-4 * fleet_peak_power(point->job_table, &settings->fleet))
         warnings_add(warnings, "the background is only %s; power with no unit is in watts",
-                     label_value(background, "W").text);
+                     format_value(background, "W").text);
     for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
         const Settings own = controller_settings(point, i);
         if (own.throttle.law == LAW_DIMMER && own.dimmer.outage_at < settings->run.transient) {
             warnings_add(
                 warnings,
                 "dimmer.outage_at (%s) is within run.transient (%s), which is not measured",
-                label_value(own.dimmer.outage_at, "s").text,
-                label_value(settings->run.transient, "s").text);
+                format_value(own.dimmer.outage_at, "s").text,
+                format_value(settings->run.transient, "s").text);
             return;
         }
     }
 }
 
-bool dde_advise(const Point *point, Warnings *warnings, Error *error)
+bool dde_warn(const Point *point, Warnings *warnings, Error *error)
 {
     enum { MOST_TOLD = 3 };
     warn_of_settings(point, warnings);
     if (point->site->count == 0 && isinf(point->settings.throttle.cap))
         return true;
-    Network network;
-    const bool ok = network_build(&network, point, error);
+    ControlTree tree;
+    const bool ok = control_tree_build(&tree, point, error);
     size_t unmet = 0, empty = 0;
     Phrase names = {""};
-    for (size_t i = 0; ok && i < network.controller_count; i++) {
-        const Controller *controller = &network.controllers[i];
-        if (cap_is_beyond_reach(&network, controller) && unmet++ < MOST_TOLD)
-            warn_of_cap(point, &network, i, warnings);
+    for (size_t i = 0; ok && i < tree.controller_count; i++) {
+        const Controller *controller = &tree.controllers[i];
+        if (cap_is_beyond_reach(&tree, controller) && unmet++ < MOST_TOLD)
+            warn_of_cap(point, &tree, i, warnings);
         if (controller->feed.first == controller->feed.end && empty++ < MOST_TOLD)
             phrase_append(&names, point->site->names[i]);
     }
@@ -145,6 +145,6 @@ bool dde_advise(const Point *point, Warnings *warnings, Error *error)
     if (empty > 0)
         warnings_add(warnings, "no job sits in %zu of the domains: %s%s", empty, names.text,
                      empty > MOST_TOLD ? " and others" : "");
-    network_free(&network);
+    control_tree_free(&tree);
     return ok;
 }

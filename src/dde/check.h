@@ -4,7 +4,7 @@
 #include "control/network.h"
 
 bool dde_check(const Point *point, Error *error);
-bool dde_advise(const Point *point, Warnings *warnings, Error *error);
+bool dde_warn(const Point *point, Warnings *warnings, Error *error);
 
 /* Whether no slowdown that the controller may choose brings the mean power under its cap. */
-bool cap_is_beyond_reach(const Network *network, const Controller *controller);
+bool cap_is_beyond_reach(const ControlTree *tree, const Controller *controller);

@@ -40,16 +40,16 @@ static bool equip_meters(Simulation *sim)
     const Settings *settings = sim->settings;
     double **values = sim->output->values;
     Meter *meter = &sim->taps.whole->meter;
-    for (size_t i = 0; values[DDE_DOMAIN_POWER_SERIES] && i < sim->network.controller_count; i++)
+    for (size_t i = 0; values[DDE_DOMAIN_POWER_SERIES] && i < sim->tree.controller_count; i++)
         sim->taps.items[i].meter.load_series = values[DDE_DOMAIN_POWER_SERIES] + i * meter->bins;
     meter->load_series = values[DDE_POWER_SERIES];
     meter->slowdown_series = values[DDE_THROTTLE_SERIES];
     if ((values[DDE_SWING] || values[DDE_RAMP]) &&
-        !(meter->watch = limit_watch_new(&settings->limits, meter->interval)))
+        !(meter->watch = limit_tracker_new(&settings->limits, meter->interval)))
         return false;
     const double measured_bins = (double)meter->bins - (double)meter->first_measured_bin;
     if (measured_bins < 4 ||
-        meter->duration - meter->transient < 1.999 * sim->network.fleet.mean_period)
+        meter->duration - meter->transient < 1.999 * sim->tree.fleet.mean_period)
         return true;
     meter->welch =
         welch_new((size_t)segment_size(settings), (size_t)measured_bins, meter->interval);
@@ -59,7 +59,7 @@ static bool equip_meters(Simulation *sim)
 static bool equip_survey(Simulation *sim)
 {
     double *domain_r = sim->output->values[DDE_DOMAIN_R];
-    const size_t count = sim->network.controller_count * (size_t)sim->settings->record.harmonics;
+    const size_t count = sim->tree.controller_count * (size_t)sim->settings->record.harmonics;
     for (size_t i = 0; domain_r && i < count; i++)
         domain_r[i] = 0;
     return survey_start(&sim->survey, sim->stepper, &sim->problem, domain_r ? count : 0);
@@ -69,18 +69,18 @@ static bool start(Simulation *sim, const Point *point, Carry *carry, const Conte
                   Error *error)
 {
     const Settings *settings = sim->settings;
-    if (!network_build(&sim->network, point, error))
+    if (!control_tree_build(&sim->tree, point, error))
         return false;
     const Plan plan = plan_for(point);
     sim->problem = (Problem){
         .point = point,
-        .network = &sim->network,
+        .tree = &sim->tree,
         .taps = &sim->taps,
         .duration = settings->run.duration,
         .step = plan.step,
         .context = context,
     };
-    if (taps_start(&sim->taps, &sim->network, settings) && equip_meters(sim) &&
+    if (taps_start(&sim->taps, &sim->tree, settings) && equip_meters(sim) &&
         inherit_state(sim, carry))
         sim->stepper = plan.method->create(&sim->problem);
     sim->kick_pending = isfinite(settings->kick.at);
@@ -92,7 +92,7 @@ static bool kick(Simulation *sim, Error *error)
     sim->kick_pending = false;
     if (!sim->stepper->method->advance(sim->stepper, sim->settings->kick.at, error))
         return false;
-    double *phases = kicked_phases(&sim->network.fleet, sim->settings->kick.fraction);
+    double *phases = kicked_phases(&sim->tree.fleet, sim->settings->kick.fraction);
     const bool ok = phases && sim->stepper->method->kick(sim->stepper, phases);
     free(phases);
     return ok || OUT_OF_MEMORY(error);
@@ -133,8 +133,8 @@ static void take_sample(Simulation *sim, bool measured, double *row)
     if (!measured)
         return;
     for (size_t m = 0; m < harmonics; m++)
-        track_add(&sim->tracks[m], r[m]);
-    track_add(&sim->twisted, twisted);
+        running_stats_add(&sim->tracks[m], r[m]);
+    running_stats_add(&sim->twisted, twisted);
 }
 
 static bool take_samples(Simulation *sim, size_t first, size_t end, bool measured, Error *error)
@@ -173,7 +173,7 @@ static bool integrate(Simulation *sim, Error *error)
     return true;
 }
 
-static bool dde_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+static bool dde_solve(const Point *point, Carry *carry, const Context *context, ModelOutput *output,
                       Error *error)
 {
     Simulation sim = {.settings = &point->settings, .output = output};
@@ -186,7 +186,7 @@ static bool dde_solve(const Point *point, Carry *carry, const Context *context, 
     free(sim.phases);
     free(sim.final_phases);
     taps_free(&sim.taps);
-    network_free(&sim.network);
+    control_tree_free(&sim.tree);
     return ok;
 }
 
@@ -197,7 +197,7 @@ const Model dde_model = {
     .variable_count = DDE_VARIABLES,
     .cautions = dde_cautions,
     .check = dde_check,
-    .advise = dde_advise,
+    .warn = dde_warn,
     .cost = dde_cost,
     .solve = dde_solve,
 };

@@ -107,7 +107,8 @@ static void receive_edge(Exact *exact)
 static void queue_job(Exact *exact, size_t index)
 {
     const Job *job = &exact->jobs[index];
-    heap_push(job->computing ? &exact->computing : &exact->communicating, (Event){job->due, index});
+    heap_push(job->computing ? &exact->computing : &exact->communicating,
+              (HeapEntry){job->due, index});
 }
 
 /* Puts a job, which is not counted as computing, at phase x of its present iteration. */
@@ -254,8 +255,8 @@ static void exact_destroy(Stepper *stepper)
 {
     Exact *exact = (Exact *)stepper;
     free(exact->jobs);
-    free(exact->computing.events);
-    free(exact->communicating.events);
+    free(exact->computing.entries);
+    free(exact->communicating.entries);
     free(exact->in_flight.edges);
     free(exact);
 }
@@ -278,21 +279,21 @@ static bool start_jobs(Exact *exact)
 
 static Stepper *exact_create(const Problem *problem)
 {
-    const size_t count = problem->network->fleet.count;
+    const size_t count = problem->tree->fleet.count;
     Exact *exact = malloc(sizeof *exact);
     if (!exact)
         return NULL;
     *exact = (Exact){
         .base = {&exact_method},
         .problem = *problem,
-        .fleet = &problem->network->fleet,
-        .controller = problem->network->controllers,
+        .fleet = &problem->tree->fleet,
+        .controller = problem->tree->controllers,
         .jobs = malloc(count * sizeof(Job)),
-        .computing.events = malloc((count + 1) * sizeof(Event)),
-        .communicating.events = malloc((count + 1) * sizeof(Event)),
+        .computing.entries = malloc((count + 1) * sizeof(HeapEntry)),
+        .communicating.entries = malloc((count + 1) * sizeof(HeapEntry)),
         .in_flight = {.edges = malloc(64 * sizeof(Edge)), .room = 64},
     };
-    if (!exact->jobs || !exact->computing.events || !exact->communicating.events ||
+    if (!exact->jobs || !exact->computing.entries || !exact->communicating.entries ||
         !exact->in_flight.edges || !start_jobs(exact)) {
         exact_destroy(&exact->base);
         return NULL;

@@ -98,12 +98,12 @@ static void advance_within_window(Grid *grid, Ticks time)
 static bool grid_advance(Stepper *stepper, double until, Error *error)
 {
     Grid *grid = (Grid *)stepper;
-    const Network *network = grid->problem.network;
+    const ControlTree *tree = grid->problem.tree;
     const Ticks target = (Ticks)llrint(until / grid->problem.step * STEP_TICKS);
     while (grid->now < target) {
         const Ticks end = window_end(grid);
         advance_within_window(grid, target < end ? target : end);
-        grid->since_poll += network->fleet.count + network->group_count * MAX_WINDOW;
+        grid->since_poll += tree->fleet.count + tree->group_count * MAX_WINDOW;
         if (grid->since_poll < JOBS_BETWEEN_POLLS)
             continue;
         grid->since_poll = 0;
@@ -175,21 +175,21 @@ static void grid_destroy(Stepper *stepper)
 
 static bool plan_blocks(Grid *grid)
 {
-    const Network *network = grid->problem.network;
+    const ControlTree *tree = grid->problem.tree;
     const double step = grid->problem.step;
-    BlockPlan plan = {&network->fleet, .ticks_a_second = STEP_TICKS / step,
+    BlockPlan plan = {&tree->fleet, .ticks_a_second = STEP_TICKS / step,
                       .has_short_windows = grid_windows_are_short(
-                          network->fleet.mean_period / ((double)grid->pacer.window * step))};
+                          tree->fleet.mean_period / ((double)grid->pacer.window * step))};
     grid->block_jobs = plan.has_short_windows && grid->pacer.window * MAX_BLOCK_JOBS <= TALLY_ROOM
                            ? MAX_BLOCK_JOBS
                            : BLOCK_JOBS;
-    grid->first_block = malloc(network->group_count * sizeof *grid->first_block);
+    grid->first_block = malloc(tree->group_count * sizeof *grid->first_block);
     grid->blocks =
-        malloc((network->fleet.count / grid->block_jobs + network->group_count) * sizeof(Block));
+        malloc((tree->fleet.count / grid->block_jobs + tree->group_count) * sizeof(Block));
     if (!grid->first_block || !grid->blocks)
         return false;
-    for (; plan.group < network->group_count; plan.group++) {
-        const JobRange jobs = network->groups[plan.group].bench.jobs;
+    for (; plan.group < tree->group_count; plan.group++) {
+        const JobRange jobs = tree->groups[plan.group].bench.jobs;
         grid->first_block[plan.group] = grid->block_count;
         for (plan.first = jobs.first; plan.first < jobs.end; plan.first += plan.count) {
             plan.count = min_size(grid->block_jobs, jobs.end - plan.first);
@@ -225,7 +225,7 @@ static Stepper *grid_create(const Problem *problem)
     grid->base.method = &grid_method;
     grid->problem = *problem;
     grid->threads = (int)min_size((size_t)problem->context->threads,
-                                  max_size(problem->network->fleet.count / JOBS_A_THREAD, 1));
+                                  max_size(problem->tree->fleet.count / JOBS_A_THREAD, 1));
     if (!pacer_start(&grid->pacer, &grid->problem) || !plan_blocks(grid) || !start_blocks(grid)) {
         grid_destroy(&grid->base);
         return NULL;

@@ -8,8 +8,8 @@
 static void add_batch(const Survey *survey, size_t group, size_t first, size_t count,
                       Headway *headway, double *cycles)
 {
-    const Network *network = survey->problem->network;
-    const Fleet *fleet = &network->fleet;
+    const ControlTree *tree = survey->problem->tree;
+    const Fleet *fleet = &tree->fleet;
     double x[ORDER_BATCH], done[ORDER_BATCH], total = 0, seconds = 0;
     survey->stepper->method->read(survey->stepper, group, first, count, x, done);
     for (size_t i = 0; i < count; i++) {
@@ -20,7 +20,7 @@ static void add_batch(const Survey *survey, size_t group, size_t first, size_t c
     }
     headway->cycles += total;
     headway->seconds += seconds;
-    headway->by_priority[network->groups[group].bench.priority] += seconds;
+    headway->by_priority[tree->groups[group].bench.priority] += seconds;
     for (size_t i = 0; fleet->filler > 0 && i < count; i++) {
         const size_t job = first + i;
         const double duty = of_job(fleet->duty, job);
@@ -35,10 +35,10 @@ static void add_batch(const Survey *survey, size_t group, size_t first, size_t c
 
 Headway survey_headway(const Survey *survey, double *cycles)
 {
-    const Network *network = survey->problem->network;
+    const ControlTree *tree = survey->problem->tree;
     Headway headway = {0};
-    for (size_t group = 0; group < network->group_count; group++) {
-        const JobRange jobs = network->groups[group].bench.jobs;
+    for (size_t group = 0; group < tree->group_count; group++) {
+        const JobRange jobs = tree->groups[group].bench.jobs;
         for (size_t first = jobs.first; first < jobs.end; first += ORDER_BATCH)
             add_batch(survey, group, first, min_size(ORDER_BATCH, jobs.end - first), &headway,
                       cycles);
@@ -59,14 +59,14 @@ Headway headway_since(Headway now, const Headway *then)
 
 void survey_power(const Survey *survey, double *power)
 {
-    const Network *network = survey->problem->network;
-    const Fleet *fleet = &network->fleet;
+    const ControlTree *tree = survey->problem->tree;
+    const Fleet *fleet = &tree->fleet;
     const Stepper *stepper = survey->stepper;
     double x[ORDER_BATCH] = {0};
-    for (size_t group = 0; group < network->group_count; group++) {
-        const JobRange jobs = network->groups[group].bench.jobs;
+    for (size_t group = 0; group < tree->group_count; group++) {
+        const JobRange jobs = tree->groups[group].bench.jobs;
         const double share =
-            draw_at(network->groups[group].draw, 1 - stepper->method->slowdown(stepper, group));
+            power_fraction(tree->groups[group].draw, 1 - stepper->method->slowdown(stepper, group));
         for (size_t job = jobs.first; job < jobs.end; job++) {
             const size_t i = (job - jobs.first) % ORDER_BATCH;
             if (i == 0)

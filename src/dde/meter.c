@@ -37,7 +37,7 @@ static void close_bin(Meter *meter, double load, double slowdown)
     if (meter->welch && meter->bin >= meter->first_measured_bin)
         welch_add(meter->welch, load);
     if (meter->watch && meter->bin >= meter->first_measured_bin)
-        limit_watch_add(meter->watch, load);
+        limit_tracker_add(meter->watch, load);
     meter->bin++;
 }
 

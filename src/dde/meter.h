@@ -29,7 +29,7 @@ typedef struct {
     size_t bins, first_measured_bin;
     double *load_series, *slowdown_series; /* a value for each bin; either may be NULL */
     Welch *welch;                          /* may be NULL */
-    LimitWatch *watch;                     /* may be NULL */
+    LimitTracker *watch;                   /* may be NULL */
 
     Past *legacy; /* the end of the run, for the next of a continuation; may be NULL */
     double legacy_span;

@@ -12,22 +12,22 @@ size_t pacer_window(double delay, double step, double period)
 
 bool pacer_start(Pacer *pacer, const Problem *problem)
 {
-    const Network *network = problem->network;
+    const ControlTree *tree = problem->tree;
     /* One step more than enough, so that the end of the run lies inside a window. */
     const double steps = floor(problem->duration / problem->step) + 2;
     pacer->problem = problem;
     pacer->steps = (uint64_t)steps;
     pacer->window = MAX_WINDOW;
-    pacer->teams = calloc(network->group_count, sizeof(Team));
-    pacer->regulators = calloc(network->controller_count, sizeof(Regulator));
+    pacer->teams = calloc(tree->group_count, sizeof(Team));
+    pacer->regulators = calloc(tree->controller_count, sizeof(Regulator));
     if (!pacer->teams || !pacer->regulators)
         return false;
-    for (size_t i = 0; i < network->controller_count; i++) {
-        const Controller *controller = &network->controllers[i];
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const Controller *controller = &tree->controllers[i];
         if (!regulator_start(&pacer->regulators[i], problem, i, steps))
             return false;
-        pacer->window = min_size(pacer->window, pacer_window(controller->delay, problem->step,
-                                                             network->fleet.mean_period));
+        pacer->window = min_size(
+            pacer->window, pacer_window(controller->delay, problem->step, tree->fleet.mean_period));
         pacer->any_prompt |= regulator_is_prompt(&pacer->regulators[i]);
         pacer->slowing_saves |= controller->throttle.draw.exponent != 0;
         pacer->most = greater(pacer->most, controller->throttle.most);
@@ -37,7 +37,7 @@ bool pacer_start(Pacer *pacer, const Problem *problem)
 
 void pacer_free(Pacer *pacer)
 {
-    for (size_t i = 0; pacer->regulators && i < pacer->problem->network->controller_count; i++)
+    for (size_t i = 0; pacer->regulators && i < pacer->problem->tree->controller_count; i++)
         regulator_free(&pacer->regulators[i]);
     free(pacer->regulators);
     free(pacer->teams);
@@ -53,7 +53,7 @@ void team_weigh(Team *team, Weights weights)
 static void impose_dimmer(const Pacer *pacer, const Dimmer *dimmer, size_t group, uint64_t first,
                           size_t steps)
 {
-    const unsigned priority = pacer->problem->network->groups[group].bench.priority;
+    const unsigned priority = pacer->problem->tree->groups[group].bench.priority;
     const double *notches = pacer->sum.slowdown, step = pacer->problem->step;
     double *slowdown = pacer->teams[group].pieces.slowdown;
     for (size_t i = 0; i < steps; i++) {
@@ -82,14 +82,14 @@ static void impose(Pacer *pacer, Regulator *regulator, uint64_t first, size_t st
 
 void pacer_plan(Pacer *pacer)
 {
-    const Network *network = pacer->problem->network;
+    const ControlTree *tree = pacer->problem->tree;
     const uint64_t first = clock_end(&pacer->teams->clock).time >> STEP_BITS;
     const size_t steps = min_size(pacer->window, pacer->steps - first);
-    Team *end = pacer->teams + network->group_count;
+    Team *end = pacer->teams + tree->group_count;
     for (Team *team = pacer->teams; team < end; team++)
         for (size_t i = 0; i < steps; i++)
             team->pieces.slowdown[i] = -1;
-    for (size_t i = 0; i < network->controller_count; i++)
+    for (size_t i = 0; i < tree->controller_count; i++)
         if (!regulator_is_prompt(&pacer->regulators[i]))
             impose(pacer, &pacer->regulators[i], first, steps);
     if (pacer->any_prompt)
@@ -118,14 +118,14 @@ static void integrate_edges(Team *restrict team, double step_length)
     team->level = level;
 }
 
-static void apply_draw(Pieces *pieces, Draw draw)
+static void apply_draw(Pieces *pieces, PowerCurve draw)
 {
     /* A poll holds the slowdown for many steps, and a power is slow to raise. */
     double slowdown = 0, share = 1;
     for (size_t step = 0; draw.exponent != 0 && step < pieces->count; step++) {
         if (pieces->slowdown[step] != slowdown) {
             slowdown = pieces->slowdown[step];
-            share = draw_at(draw, 1 - slowdown);
+            share = power_fraction(draw, 1 - slowdown);
         }
         pieces->load[step] *= share;
     }
@@ -135,8 +135,8 @@ static void apply_draw(Pieces *pieces, Draw draw)
 static const Pieces *pieces_at(Pacer *pacer, const Tap *tap)
 {
     const Problem *problem = pacer->problem;
-    const Group *groups = problem->network->groups;
-    const Feed *feed = &tap->feed;
+    const Group *groups = problem->tree->groups;
+    const PowerSum *feed = &tap->feed;
     const bool varies = feed->has_background && problem->point->settings.background.file;
     if (feed->end == feed->first + 1 && groups[feed->first].supply.drawn == feed->supply.swing &&
         !varies)
@@ -163,17 +163,17 @@ static const Pieces *pieces_at(Pacer *pacer, const Tap *tap)
 
 void pacer_settle(Pacer *pacer)
 {
-    const Network *network = pacer->problem->network;
+    const ControlTree *tree = pacer->problem->tree;
     const Taps *taps = pacer->problem->taps;
-    for (size_t i = 0; i < network->group_count; i++)
+    for (size_t i = 0; i < tree->group_count; i++)
         integrate_edges(&pacer->teams[i], pacer->problem->step);
     if (pacer->any_prompt)
         correct_slowdowns(pacer);
-    for (size_t i = 0; i < network->group_count; i++)
-        apply_draw(&pacer->teams[i].pieces, network->groups[i].draw);
+    for (size_t i = 0; i < tree->group_count; i++)
+        apply_draw(&pacer->teams[i].pieces, tree->groups[i].draw);
     for (size_t i = 0; i < taps->count; i++) {
         const Pieces *pieces = pieces_at(pacer, &taps->items[i]);
-        if (i < network->controller_count)
+        if (i < tree->controller_count)
             regulator_sense(&pacer->regulators[i], pieces->load, pieces->count);
         meter_add(&taps->items[i].meter, pieces);
     }

@@ -4,7 +4,7 @@
 
 bool past_append(Past *past, Stretch stretch)
 {
-    if (!grow(&past->stretches, &past->room, past->count + 1, sizeof stretch))
+    if (!array_reserve(&past->stretches, &past->room, past->count + 1, sizeof stretch))
         return false;
     past->stretches[past->count++] = stretch;
     return true;

@@ -11,16 +11,16 @@
 double shortest_period(const Point *point)
 {
     const FleetSettings *fleet = &point->settings.fleet;
-    return point->roster ? point->roster->summary[COLUMN_PERIOD].least
-                         : fleet->period / (1 + rates_reach(fleet));
+    return point->job_table ? point->job_table->summary[COLUMN_PERIOD].least
+                            : fleet->period / (1 + rates_reach(fleet));
 }
 
 static double longest_period(const Point *point)
 {
     const FleetSettings *fleet = &point->settings.fleet;
     const ScatterSettings *scatter = &point->settings.scatter;
-    const double alone = point->roster ? point->roster->summary[COLUMN_PERIOD].most
-                                       : fleet->period / (1 - rates_reach(fleet));
+    const double alone = point->job_table ? point->job_table->summary[COLUMN_PERIOD].most
+                                          : fleet->period / (1 - rates_reach(fleet));
     return (1 + point->settings.smoother.overhead) * (isfinite(scatter->timetable)
                                                           ? alone * (1 + scatter->timetable)
                                                           : alone / (1 - scatter->detune));
@@ -30,7 +30,7 @@ static double longest_period(const Point *point)
 static double total_rate(const Point *point)
 {
     const FleetSettings *fleet = &point->settings.fleet;
-    return point->roster ? point->roster->total_rate : (double)fleet->jobs / fleet->period;
+    return point->job_table ? point->job_table->total_rate : (double)fleet->jobs / fleet->period;
 }
 
 static double jitter_seconds(const Settings *settings)
@@ -87,7 +87,7 @@ static Plan plan_grid(const Point *point, double bound)
 {
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs, duration = settings->run.duration;
-    const double priorities = point->roster ? (double)point->roster->priority_count : 0;
+    const double priorities = point->job_table ? (double)point->job_table->priority_count : 0;
     const double groups = lesser((double)point_controllers(point) * greater(priorities, 1), jobs);
     const Loops loops = loops_of(point, bound);
     const double step = loops.step;
@@ -121,10 +121,11 @@ static Plan plan_exact(const Point *point)
 /* How many equal jobs the fleet is like: with few, one edge is a large part of the load. */
 static double effective_jobs(const Point *point)
 {
-    const Roster *roster = point->roster;
-    if (!roster || !roster->columns[COLUMN_COMPUTE_POWER])
+    const JobTable *job_table = point->job_table;
+    if (!job_table || !job_table->columns[COLUMN_COMPUTE_POWER])
         return (double)point->settings.fleet.jobs;
-    return roster->summary[COLUMN_COMPUTE_POWER].sum / roster->summary[COLUMN_COMPUTE_POWER].most;
+    return job_table->summary[COLUMN_COMPUTE_POWER].sum /
+           job_table->summary[COLUMN_COMPUTE_POWER].most;
 }
 
 /* The step at which the grid stays within 1e-4 cycles RMS of the exact method for 20 periods, from
@@ -136,7 +137,7 @@ static double accurate_step(const Point *point, const Settings *settings)
     const ThrottleSettings *throttle = &settings->throttle;
     if (throttle->law == LAW_DIMMER)
         return INFINITY; /* its steps are all or nothing, so no step bounds the error */
-    const double peak = fleet_peak_power(point->roster, &settings->fleet);
+    const double peak = fleet_peak_power(point->job_table, &settings->fleet);
     const bool banded = throttle->law == LAW_CAP && isfinite(throttle->band);
     const double gain = banded ? throttle->max_slowdown * peak / throttle->band : throttle->gain;
     const double jobs =
@@ -146,7 +147,7 @@ static double accurate_step(const Point *point, const Settings *settings)
         4e-5 * strength * greater(strength * square(strength), 1) *
         (1 + 20 / sqrt(jobs) + 300 / jobs) *
         (settings->start.phases == START_ALIGNED || isfinite(settings->kick.at) ? 8 : 1);
-    const double period = point->roster ? shortest_period(point) : settings->fleet.period;
+    const double period = point->job_table ? shortest_period(point) : settings->fleet.period;
     return period / 256 * sqrt(1e-4 / error);
 }
 
@@ -197,15 +198,15 @@ bool plan_check(const Point *point, Error *error)
     if (plan.method == &grid_method && duration / plan.step > MAX_RUN_STEPS)
         return REFUSE(
             error, "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",
-            duration / plan.step, label_value(plan.step, "s").text, MAX_RUN_STEPS, remedy);
+            duration / plan.step, format_value(plan.step, "s").text, MAX_RUN_STEPS, remedy);
     /* A quarter of the limit leaves room for jitter. */
     if (plan.method == &grid_method && longest_period(point) / plan.step > MAX_ITERATION_STEPS / 4)
         return REFUSE(error,
                       "the slowest job's period is %.3g steps of %s, and the limit is %.3g; %s",
-                      longest_period(point) / plan.step, label_value(plan.step, "s").text,
+                      longest_period(point) / plan.step, format_value(plan.step, "s").text,
                       MAX_ITERATION_STEPS / 4, remedy);
     if (plan.method == &grid_method && plan.step > 1000 * shortest_period(point))
         return REFUSE(error, "run.step (%s) is over 1000 periods of the fastest job; lower it",
-                      label_value(plan.step, "s").text);
+                      format_value(plan.step, "s").text);
     return true;
 }

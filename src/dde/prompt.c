@@ -9,13 +9,13 @@ typedef struct {
 
 ALWAYS_INLINE double response_to(const Loop *loop, double slowdown)
 {
-    const Feed *feed = &loop->controller->feed;
+    const PowerSum *feed = &loop->controller->feed;
     double watts = 0;
     for (size_t i = feed->first; i < feed->end; i++) {
-        const Group *group = &loop->pacer->problem->network->groups[i];
+        const Group *group = &loop->pacer->problem->tree->groups[i];
         const Pieces *step = &loop->pacer->teams[i].pieces;
         watts += group->supply.drawn * step->load[0] *
-                 draw_at(group->draw, 1 - greater(slowdown, step->slowdown[0]));
+                 power_fraction(group->draw, 1 - greater(slowdown, step->slowdown[0]));
     }
     return throttle_slowdown(&loop->controller->throttle, loop->known + loop->share * watts);
 }
@@ -45,14 +45,14 @@ static double solve_loop(const Pacer *pacer, const Regulator *regulator)
 /* From the leaves up, as for the operating point. */
 static void solve_loops(Pacer *pacer)
 {
-    const Network *network = pacer->problem->network;
-    for (size_t i = 0; i < network->group_count; i++)
+    const ControlTree *tree = pacer->problem->tree;
+    for (size_t i = 0; i < tree->group_count; i++)
         pacer->teams[i].pieces.slowdown[0] = pacer->teams[i].commanded;
-    for (size_t index = network->controller_count; index-- > 0;) {
+    for (size_t index = tree->controller_count; index-- > 0;) {
         if (!regulator_is_prompt(&pacer->regulators[index]))
             continue;
         const double slowdown = solve_loop(pacer, &pacer->regulators[index]);
-        const Feed *feed = &network->controllers[index].feed;
+        const PowerSum *feed = &tree->controllers[index].feed;
         for (Team *team = pacer->teams + feed->first; team < pacer->teams + feed->end; team++)
             team->pieces.slowdown[0] = greater(team->pieces.slowdown[0], slowdown);
     }
@@ -60,7 +60,7 @@ static void solve_loops(Pacer *pacer)
 
 void predict_slowdowns(Pacer *pacer)
 {
-    Team *end = pacer->teams + pacer->problem->network->group_count;
+    Team *end = pacer->teams + pacer->problem->tree->group_count;
     for (Team *team = pacer->teams; team < end; team++) {
         team->commanded = team->pieces.slowdown[0];
         team->pieces.load[0] = (double)(int64_t)team->level * team->per_weight;
@@ -76,6 +76,6 @@ void predict_slowdowns(Pacer *pacer)
 void correct_slowdowns(Pacer *pacer)
 {
     solve_loops(pacer);
-    for (size_t i = 0; i < pacer->problem->network->group_count; i++)
+    for (size_t i = 0; i < pacer->problem->tree->group_count; i++)
         pacer->teams[i].owed += pacer->teams[i].pieces.slowdown[0];
 }

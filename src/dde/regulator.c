@@ -37,13 +37,13 @@ static bool warm_filter(Regulator *regulator)
 
 bool regulator_start(Regulator *regulator, const Problem *problem, size_t controller, double steps)
 {
-    const double step = problem->step, delay = problem->network->controllers[controller].delay;
+    const double step = problem->step, delay = problem->tree->controllers[controller].delay;
     const double lag = whole_lag(delay, step), late = delay / step - lag;
     *regulator = (Regulator){
         .problem = problem,
-        .controller = &problem->network->controllers[controller],
+        .controller = &problem->tree->controllers[controller],
         .tap = &problem->taps->items[controller],
-        .per_watt = 1 / problem->network->controllers[controller].feed.supply.swing,
+        .per_watt = 1 / problem->tree->controllers[controller].feed.supply.swing,
         .lag = (size_t)lesser(lag, steps),
         .late = lag > 0 && late < 2 * ROUNDING + 2e-12 * lag ? 0 : late,
     };

@@ -8,13 +8,13 @@
 static void report_order(const Simulation *sim)
 {
     double **values = sim->output->values;
-    const double order_floor = *values[DDE_R_FLOOR] = fleet_order_floor(&sim->network.fleet);
+    const double order_floor = *values[DDE_R_FLOOR] = fleet_order_floor(&sim->tree.fleet);
     *values[DDE_R_TWISTED] = sim->twisted.mean;
     for (int64_t m = 0; m < sim->settings->record.harmonics; m++) {
         values[DDE_R][m] = sim->tracks[m].mean;
-        values[DDE_R_STD][m] = track_std(&sim->tracks[m]);
-        values[DDE_R_DRIFT][m] = track_drift(&sim->tracks[m]);
-        if (track_unsettled(&sim->tracks[m], order_floor))
+        values[DDE_R_STD][m] = running_stats_std(&sim->tracks[m]);
+        values[DDE_R_DRIFT][m] = running_stats_drift(&sim->tracks[m]);
+        if (order_is_unsettled(&sim->tracks[m], order_floor))
             sim->output->cautions |= DDE_UNSETTLED;
     }
 }
@@ -35,7 +35,7 @@ static double power_std(const Tap *tap)
 /* Of the jobs' own power: a background that varies is not their doing. */
 static double amplification(const Simulation *sim, const Tap *tap)
 {
-    const Fleet *fleet = &sim->network.fleet;
+    const Fleet *fleet = &sim->tree.fleet;
     return power_std(tap == sim->taps.whole ? sim->taps.jobs_alone : tap) /
            (fleet->swing * fleet_independent_std(fleet, tap->feed.jobs));
 }
@@ -58,11 +58,11 @@ static void report_power(const Simulation *sim)
 
 static void report_controllers(const Simulation *sim)
 {
-    const Network *network = &sim->network;
+    const ControlTree *tree = &sim->tree;
     double over_cap = 0;
     bool never_throttled = true;
-    for (size_t i = 0; i < network->controller_count; i++) {
-        const Controller *controller = &network->controllers[i];
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const Controller *controller = &tree->controllers[i];
         const Meter *meter = &sim->taps.items[i].meter;
         const double slowdown = meter->totals.slowdown / meter->totals.time;
         over_cap = greater(over_cap, meter->totals.over_cap / meter->totals.time);
@@ -71,7 +71,7 @@ static void report_controllers(const Simulation *sim)
             sim->output->cautions |= DDE_LONG_DELAY;
         if (throttle_sits_at_limit(&controller->throttle, slowdown))
             sim->output->cautions |= DDE_SATURATED;
-        if (cap_is_beyond_reach(network, controller))
+        if (cap_is_beyond_reach(tree, controller))
             sim->output->cautions |= DDE_CAP_UNMET;
     }
     if (sim->output->values[DDE_TIME_OVER_CAP])
@@ -84,13 +84,13 @@ static void report_domains(const Simulation *sim)
 {
     double **values = sim->output->values;
     const size_t harmonics = (size_t)sim->settings->record.harmonics;
-    for (size_t i = 0; values[DDE_DOMAIN_R] && i < sim->network.controller_count; i++) {
+    for (size_t i = 0; values[DDE_DOMAIN_R] && i < sim->tree.controller_count; i++) {
         const Tap *tap = &sim->taps.items[i];
         const Totals *totals = &tap->meter.totals;
         const double mean = values[DDE_DOMAIN_POWER_MEAN][i] =
             feed_watts(&tap->feed, mean_load(tap));
         values[DDE_DOMAIN_POWER_PEAK][i] = feed_watts(&tap->feed, totals->peak);
-        values[DDE_DOMAIN_HEADROOM][i] = sim->network.controllers[i].cap - mean;
+        values[DDE_DOMAIN_HEADROOM][i] = sim->tree.controllers[i].cap - mean;
         values[DDE_DOMAIN_AMPLIFICATION][i] =
             tap->feed.end > tap->feed.first ? amplification(sim, tap) : 0;
         values[DDE_DOMAIN_THROTTLE_MEAN][i] = totals->slowdown / totals->time;
@@ -106,15 +106,15 @@ static void report_domains(const Simulation *sim)
 static void report_priorities(const Simulation *sim)
 {
     double *throughput = sim->output->values[DDE_PRIORITY_THROUGHPUT];
-    const Network *network = &sim->network;
+    const ControlTree *tree = &sim->tree;
     double swing[MAX_PRIORITIES] = {0};
     if (!throughput)
         return;
-    for (size_t i = 0; i < network->group_count; i++)
-        swing[network->groups[i].bench.priority] += network->groups[i].supply.swing;
-    for (size_t i = 0; i < sim->problem.point->roster->priority_count; i++)
+    for (size_t i = 0; i < tree->group_count; i++)
+        swing[tree->groups[i].bench.priority] += tree->groups[i].supply.swing;
+    for (size_t i = 0; i < sim->problem.point->job_table->priority_count; i++)
         throughput[i] = sim->headway.by_priority[i] / sim->taps.whole->meter.totals.time *
-                        network->fleet.swing / swing[i];
+                        tree->fleet.swing / swing[i];
 }
 
 /* A job's dummy work is its filler times 1 - gate q(s). The mean of gate q(s) is measured with
@@ -122,7 +122,7 @@ static void report_priorities(const Simulation *sim)
    of the two powers both differ. */
 static void report_extra_energy(const Simulation *sim)
 {
-    const Fleet *fleet = &sim->network.fleet;
+    const Fleet *fleet = &sim->tree.fleet;
     const Tap *jobs = sim->taps.jobs_alone;
     if (!sim->output->values[DDE_EXTRA_ENERGY])
         return;
@@ -140,7 +140,7 @@ static void report_spectrum(const Simulation *sim)
 {
     double **values = sim->output->values;
     const Meter *meter = &sim->taps.whole->meter;
-    const double swing = sim->network.fleet.swing;
+    const double swing = sim->tree.fleet.swing;
     if (!meter->welch) {
         sim->output->cautions |= DDE_TOO_SHORT;
         return;
@@ -167,9 +167,9 @@ static void report_limits(const Simulation *sim)
     double **values = sim->output->values;
     const Meter *meter = &sim->taps.whole->meter;
     const LimitSettings *limits = &sim->settings->limits;
-    const double swing = sim->network.fleet.swing, *band = limits->band.values;
+    const double swing = sim->tree.fleet.swing, *band = limits->band.values;
     const LimitMeasures loads =
-        meter->watch ? limit_watch_read(meter->watch) : (LimitMeasures){NAN, NAN, NAN};
+        meter->watch ? limit_tracker_read(meter->watch) : (LimitMeasures){NAN, NAN, NAN};
     const LimitMeasures watts = {swing * loads.swing, swing * loads.ramp,
                                  meter->welch && limits->band.count > 0
                                      ? swing *
@@ -183,7 +183,7 @@ static void report_limits(const Simulation *sim)
 
 static bool report_jobs(const Simulation *sim)
 {
-    const Fleet *fleet = &sim->network.fleet;
+    const Fleet *fleet = &sim->tree.fleet;
     double *phase = sim->output->values[DDE_PHASE], *rate = sim->output->values[DDE_JOB_RATE];
     for (size_t i = 0; phase && i < fleet->count; i++) {
         rate[i] = (phase[i] - rate[i]) / sim->taps.whole->meter.totals.time;

@@ -6,8 +6,8 @@
 
 typedef struct {
     const Settings *settings;
-    Output *output;
-    Network network;
+    ModelOutput *output;
+    ControlTree tree;
     Taps taps;
     double *phases;       /* x at time 0, unwrapped */
     double *final_phases; /* if they are handed on */
@@ -16,7 +16,7 @@ typedef struct {
     Survey survey;
     bool kick_pending;
     size_t job_power_rows; /* recorded so far */
-    Track tracks[MAX_HARMONICS], twisted;
+    RunningStats tracks[MAX_HARMONICS], twisted;
     Headway headway; /* over the measured time */
 } Simulation;
 

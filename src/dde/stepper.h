@@ -10,7 +10,7 @@
 
 typedef struct {
     const Point *point;
-    const Network *network;
+    const ControlTree *tree;
     const Taps *taps;
     double duration;
     double elapsed; /* before time 0, in a continuation */
@@ -19,7 +19,7 @@ typedef struct {
 } Problem;
 
 /* How far background.file lies above its mean over a span of the run, as a load on that feed. */
-static inline double background_load(const Problem *problem, const Feed *feed, double from,
+static inline double background_load(const Problem *problem, const PowerSum *feed, double from,
                                      double until)
 {
     const BackgroundSettings *background = &problem->point->settings.background;

@@ -12,17 +12,16 @@ enum { MAX_SHARES = 64, LEAST_SHARE = 64 * ORDER_BATCH };
 bool survey_start(Survey *survey, const Stepper *stepper, const Problem *problem,
                   size_t domain_sums)
 {
-    const Network *network = problem->network;
-    const Fleet *fleet = &network->fleet;
+    const ControlTree *tree = problem->tree;
+    const Fleet *fleet = &tree->fleet;
     const size_t room = (fleet->count / ORDER_LANES + 2) * ORDER_LANES;
     *survey = (Survey){stepper, problem, machine_allocate(2 * room * sizeof(float)),
                        .domain_sums = calloc(domain_sums + 1, sizeof(double complex))};
     if (!survey->twist_re || !survey->domain_sums)
         return false;
     survey->twist_im = survey->twist_re + room;
-    for (const Group *group = network->groups; group < network->groups + network->group_count;
-         group++) {
-        const double delay = network->controllers[group->bench.leaf].delay;
+    for (const Group *group = tree->groups; group < tree->groups + tree->group_count; group++) {
+        const double delay = tree->controllers[group->bench.leaf].delay;
         for (size_t job = group->bench.jobs.first; job < group->bench.jobs.end; job++)
             survey->twist_re[job] = within_cycle(-delay / fleet->period.values[job]);
     }
@@ -62,9 +61,9 @@ static void clear_sums(OrderSums *sums, size_t harmonics)
 static void sum_share(const Survey *survey, size_t group, size_t first, size_t end,
                       size_t harmonics, bool twisted, OrderSums *sums)
 {
-    const Network *network = survey->problem->network;
-    const Fleet *fleet = &network->fleet;
-    const double speed = 1 - network->groups[group].steady_slowdown;
+    const ControlTree *tree = survey->problem->tree;
+    const Fleet *fleet = &tree->fleet;
+    const double speed = 1 - tree->groups[group].steady_slowdown;
     _Alignas(32) float theta[ORDER_BATCH], weight[ORDER_BATCH]; /* weights have a mean of 1 */
     for (size_t i = 0; i < min_size(ORDER_BATCH, end - first); i++)
         weight[i] = 1;
@@ -94,7 +93,7 @@ static void add_sums(OrderSums *total, const OrderSums *part, size_t harmonics)
 static void sum_group(const Survey *survey, size_t group, size_t harmonics, bool twisted,
                       OrderSums *sums)
 {
-    const JobRange jobs = survey->problem->network->groups[group].bench.jobs;
+    const JobRange jobs = survey->problem->tree->groups[group].bench.jobs;
     const size_t count = jobs.end - jobs.first;
     const size_t share =
         max_size(LEAST_SHARE, (count / ORDER_BATCH / MAX_SHARES + 1) * ORDER_BATCH);
@@ -115,7 +114,7 @@ static void credit_domains(const Survey *survey, size_t group, const OrderSums *
                            size_t harmonics)
 {
     const Domain *domains = survey->problem->point->site->domains;
-    for (size_t domain = survey->problem->network->groups[group].bench.leaf; domain != NO_DOMAIN;
+    for (size_t domain = survey->problem->tree->groups[group].bench.leaf; domain != NO_DOMAIN;
          domain = domains[domain].parent)
         for (size_t m = 0; m < harmonics; m++)
             survey->domain_sums[domain * harmonics + m] += sums->harmonics[m];
@@ -124,11 +123,11 @@ static void credit_domains(const Survey *survey, size_t group, const OrderSums *
 void survey_order(const Survey *survey, size_t harmonics, double *r, double *twisted,
                   double *domain_r)
 {
-    const Network *network = survey->problem->network;
-    const double jobs = (double)network->fleet.count;
+    const ControlTree *tree = survey->problem->tree;
+    const double jobs = (double)tree->fleet.count;
     OrderSums total, shares[MAX_SHARES];
     clear_sums(&total, harmonics);
-    for (size_t group = 0; group < network->group_count; group++) {
+    for (size_t group = 0; group < tree->group_count; group++) {
         sum_group(survey, group, harmonics, twisted, shares);
         add_sums(&total, shares, harmonics);
         if (domain_r)
@@ -138,9 +137,8 @@ void survey_order(const Survey *survey, size_t harmonics, double *r, double *twi
         r[m] = lesser(cabs(total.harmonics[m]) / jobs, 1);
     if (twisted)
         *twisted = lesser(cabs(total.twisted) / jobs, 1);
-    for (size_t i = 0; domain_r && i < network->controller_count * harmonics; i++) {
-        const double share =
-            network->controllers[i / harmonics].feed.supply.swing / network->fleet.swing;
+    for (size_t i = 0; domain_r && i < tree->controller_count * harmonics; i++) {
+        const double share = tree->controllers[i / harmonics].feed.supply.swing / tree->fleet.swing;
         domain_r[i] += lesser(cabs(survey->domain_sums[i]) / (jobs * share), 1);
         survey->domain_sums[i] = 0;
     }

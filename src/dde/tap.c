@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static Tap *add_tap(Taps *taps, const Network *network, Feed feed, double cap,
+static Tap *add_tap(Taps *taps, const ControlTree *tree, PowerSum feed, double cap,
                     const Settings *settings)
 {
     const double interval = settings->record.power_interval;
@@ -14,7 +14,7 @@ static Tap *add_tap(Taps *taps, const Network *network, Feed feed, double cap,
     tap->meter = (Meter){
         .transient = settings->run.transient,
         .duration = settings->run.duration,
-        .reference = steady_load(network, &feed),
+        .reference = steady_load(tree, &feed),
         /* Rounding must not lift a load that equals the cap over it. */
         .cap = feed_load(&feed, cap) + 1e-12,
         .sliver = 1e-13 * (settings->run.duration - settings->run.transient),
@@ -25,24 +25,24 @@ static Tap *add_tap(Taps *taps, const Network *network, Feed feed, double cap,
     return tap;
 }
 
-bool taps_start(Taps *taps, const Network *network, const Settings *settings)
+bool taps_start(Taps *taps, const ControlTree *tree, const Settings *settings)
 {
-    *taps = (Taps){calloc(network->controller_count + 2, sizeof(Tap))};
+    *taps = (Taps){calloc(tree->controller_count + 2, sizeof(Tap))};
     if (!taps->items)
         return false;
-    for (size_t i = 0; i < network->controller_count; i++) {
-        const Controller *controller = &network->controllers[i];
-        add_tap(taps, network, controller->feed, controller->cap, settings)->notches =
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const Controller *controller = &tree->controllers[i];
+        add_tap(taps, tree, controller->feed, controller->cap, settings)->notches =
             controller->steady_notches;
     }
     taps->whole = taps->items->feed.has_background
                       ? taps->items
-                      : add_tap(taps, network, network->whole, INFINITY, settings);
-    Feed alone = network->whole;
+                      : add_tap(taps, tree, tree->whole, INFINITY, settings);
+    PowerSum alone = tree->whole;
     alone.has_background = false;
-    alone.supply.base -= network->fleet.background;
+    alone.supply.base -= tree->fleet.background;
     taps->jobs_alone =
-        settings->background.file ? add_tap(taps, network, alone, INFINITY, settings) : taps->whole;
+        settings->background.file ? add_tap(taps, tree, alone, INFINITY, settings) : taps->whole;
     return true;
 }
 
@@ -50,7 +50,7 @@ void taps_free(Taps *taps)
 {
     for (Tap *tap = taps->items; tap && tap < taps->items + taps->count; tap++) {
         welch_free(tap->meter.welch);
-        limit_watch_free(tap->meter.watch);
+        limit_tracker_free(tap->meter.watch);
         past_free(&tap->past);
         past_free(&tap->legacy);
     }

@@ -6,7 +6,7 @@
 #include "dde/meter.h"
 
 typedef struct {
-    Feed feed;
+    PowerSum feed;
     Meter meter;
     Past past;      /* its load before time 0 */
     Past legacy;    /* and at the end of the run, in a continuation */
@@ -20,5 +20,5 @@ typedef struct {
 } Taps;
 
 /* With meters that keep totals, and no pasts. False if memory is short. */
-bool taps_start(Taps *taps, const Network *network, const Settings *settings);
+bool taps_start(Taps *taps, const ControlTree *tree, const Settings *settings);
 void taps_free(Taps *taps);

@@ -69,16 +69,16 @@ static const Axis job_axis = {
     .value = job_number,
 };
 
-static Listing domain_names(const Point *point)
+static AxisValues domain_names(const Point *point)
 {
-    return (Listing){point->site->count, .labels = point->site->names};
+    return (AxisValues){point->site->count, .labels = point->site->names};
 }
 
 static const Axis domain_axis = {"domain", "1", "domain", .listing = domain_names};
 
-static Listing priorities(const Point *point)
+static AxisValues priorities(const Point *point)
 {
-    return (Listing){point->roster->priority_count, point->roster->priorities};
+    return (AxisValues){point->job_table->priority_count, point->job_table->priorities};
 }
 
 static const Axis priority_axis = {"priority", "1", "priority", .listing = priorities};

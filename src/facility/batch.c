@@ -13,8 +13,9 @@ typedef struct BatchJob {
 
 static void push(Batch *batch, GrowingHeap *growing, double due, size_t job)
 {
-    if (grow(&growing->heap.events, &growing->room, growing->heap.count + 2, sizeof(Event)))
-        heap_push(&growing->heap, (Event){due, job});
+    if (array_reserve(&growing->heap.entries, &growing->room, growing->heap.count + 2,
+                      sizeof(HeapEntry)))
+        heap_push(&growing->heap, (HeapEntry){due, job});
     else
         batch->out_of_memory = true;
 }
@@ -29,7 +30,7 @@ static void enqueue(Batch *batch, size_t index)
 
 void batch_submit(Batch *batch, int gpus, int64_t minutes)
 {
-    if (!grow(&batch->jobs, &batch->job_room, batch->job_count + 2, sizeof(Job))) {
+    if (!array_reserve(&batch->jobs, &batch->job_room, batch->job_count + 2, sizeof(Job))) {
         batch->out_of_memory = true;
         return;
     }
@@ -111,7 +112,7 @@ double batch_backlog(const Batch *batch, int64_t minute)
 void batch_free(Batch *batch)
 {
     for (size_t i = 0; i < MAX_JOB_GPUS; i++)
-        free(batch->queues[i].heap.events);
-    free(batch->ends.heap.events);
+        free(batch->queues[i].heap.entries);
+    free(batch->ends.heap.entries);
     free(batch->jobs);
 }

@@ -53,14 +53,14 @@ static void add_draw(double *errors, size_t nodes, double share, double *const *
             share * gsl_stats_quantile_from_sorted_data(errors, 1, nodes, (double)(i + 1) / 100);
 }
 
-static bool clock_solve(const Point *point, Carry *carry, const Context *context, Output *output,
-                        Error *error)
+static bool clock_solve(const Point *point, Carry *carry, const Context *context,
+                        ModelOutput *output, Error *error)
 {
     (void)carry;
     const ClockSettings clock = clock_resolved(&point->settings.clock);
     double *errors = malloc((size_t)clock.nodes * sizeof *errors);
     bool ok = errors || OUT_OF_MEMORY(error);
-    output_zero(output);
+    model_output_zero(output);
     for (int64_t draw = 0; ok && draw < clock.draws; draw++) {
         clock_errors(&clock, (uint64_t)point->settings.run.seed, (uint64_t)draw, errors,
                      (size_t)clock.nodes);

@@ -75,7 +75,7 @@ typedef struct {
     int largest_job;
     double arrival_rate, next_arrival; /* in minutes */
     Batch batch;
-    Summit held;
+    SlidingMax held;
     double arrived, served;      /* GPU-minutes of batch, over the whole run */
     double asked, dropped, used; /* over the measured time */
 } Cluster;
@@ -126,7 +126,7 @@ static double run_minute(Cluster *cluster, int64_t minute, bool measured)
                  inference = lesser(asked, gpus);
     take_arrivals(cluster, minute);
     batch_schedule(&cluster->batch, minute,
-                   mix->gpus - (int64_t)summit_add(&cluster->held, ceil(inference)));
+                   mix->gpus - (int64_t)sliding_max_add(&cluster->held, ceil(inference)));
     const double busy = (double)cluster->batch.busy;
     cluster->served += busy;
     if (measured) {
@@ -139,7 +139,7 @@ static double run_minute(Cluster *cluster, int64_t minute, bool measured)
 
 /* It overwrites the power. */
 static void report(const Cluster *cluster, double *power, size_t count, double backlog,
-                   Output *output)
+                   ModelOutput *output)
 {
     double **values = output->values;
     const double mean = *values[POWER_MEAN] = gsl_stats_mean(power, 1, count);
@@ -157,7 +157,7 @@ static void report(const Cluster *cluster, double *power, size_t count, double b
     output->cautions = (backlog > 0.2 * cluster->arrived ? OVERLOADED : 0) | (mean == 0 ? IDLE : 0);
 }
 
-static bool mix_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+static bool mix_solve(const Point *point, Carry *carry, const Context *context, ModelOutput *output,
                       Error *error)
 {
     (void)carry;
@@ -172,7 +172,7 @@ static bool mix_solve(const Point *point, Carry *carry, const Context *context, 
     cluster.next_arrival = time_to_arrival(&cluster);
     double *power = calloc(count, sizeof *power);
     bool ok =
-        (summit_start(&cluster.held, max_size((size_t)whole_intervals(mix->hold, MINUTE), 1)) &&
+        (sliding_max_init(&cluster.held, max_size((size_t)whole_intervals(mix->hold, MINUTE), 1)) &&
          power) ||
         OUT_OF_MEMORY(error);
     for (int64_t minute = 0; ok && minute < end; minute++) {

@@ -13,11 +13,11 @@ enum { THROUGHPUT, LIMIT, GAIN, GPUS, SPEED, VARIABLES };
 enum { AT_LOWEST = 1 << 0, FALLS = 1 << 1 };
 enum { CURVE_STEPS = 100 };
 
-static Listing limits_of(const Point *point)
+static AxisValues limits_of(const Point *point)
 {
     const Curve *curve = point->speeds;
-    return (Listing){CURVE_STEPS + 1, .from = curve->knots->x,
-                     .to = curve->knots[curve->count - 1].x};
+    return (AxisValues){CURVE_STEPS + 1, .from = curve->knots->x,
+                        .to = curve->knots[curve->count - 1].x};
 }
 
 static const Axis limit_axis = {"limit", "W", "power limit of a GPU", .listing = limits_of};
@@ -111,11 +111,11 @@ static void find_best(Search *search, const Curve *curve)
 }
 
 static bool provision_solve(const Point *point, Carry *carry, const Context *context,
-                            Output *output, Error *error)
+                            ModelOutput *output, Error *error)
 {
     (void)carry, (void)context;
     const Curve *curve = point->speeds;
-    const Listing limits = limits_of(point);
+    const AxisValues limits = limits_of(point);
     gsl_spline *speed = spline_through(curve);
     if (!speed)
         return OUT_OF_MEMORY(error);
@@ -125,7 +125,7 @@ static bool provision_solve(const Point *point, Carry *carry, const Context *con
     double **values = output->values;
     const double reference = throughput_at(&search, limits.to);
     for (size_t i = 0; i < limits.count; i++)
-        values[THROUGHPUT][i] = throughput_at(&search, listing_value(limits, i)) / reference;
+        values[THROUGHPUT][i] = throughput_at(&search, axis_values_at(limits, i)) / reference;
     *values[LIMIT] = search.limit;
     *values[GAIN] = search.throughput / reference - 1;
     *values[GPUS] = gpus_at(search.provision, search.limit);
@@ -143,16 +143,16 @@ static bool provision_solve(const Point *point, Carry *carry, const Context *con
 static bool provision_check(const Point *point, Error *error)
 {
     const ProvisionSettings *provision = &point->settings.provision;
-    const Listing limits = limits_of(point);
+    const AxisValues limits = limits_of(point);
     const double most = gpus_at(provision, limits.from);
     if (gpus_at(provision, limits.to) < 1)
         return REFUSE(error, "provision.budget (%s) fits no GPU at the highest limit (%s)",
-                      label_value(provision->budget, "W").text, label_value(limits.to, "W").text);
+                      format_value(provision->budget, "W").text, format_value(limits.to, "W").text);
     if (provision->gpus != NO_INTEGER && most < (double)provision->gpus)
         return REFUSE(
             error,
             "provision.budget fits %.0f GPUs at the lowest limit (%s), not provision.gpus (%lld)",
-            most, label_value(limits.from, "W").text, (long long)provision->gpus);
+            most, format_value(limits.from, "W").text, (long long)provision->gpus);
     return most <= MAX_GPUS ||
            REFUSE(error, "provision.budget fits %.3g GPUs; the limit is %g", most, MAX_GPUS);
 }

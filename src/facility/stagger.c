@@ -108,7 +108,7 @@ static void add_waveform(const Settings *settings, const double *sorted, size_t 
     }
 }
 
-static void add_draw(const Settings *settings, uint64_t draw, double *times, Output *output)
+static void add_draw(const Settings *settings, uint64_t draw, double *times, ModelOutput *output)
 {
     const StaggerSettings *stagger = &settings->stagger;
     const size_t ranks = (size_t)stagger->ranks;
@@ -136,7 +136,7 @@ static void add_draw(const Settings *settings, uint64_t draw, double *times, Out
 }
 
 /* Turns sums over draws into means, in watts and seconds. */
-static void report(const StaggerSettings *stagger, Output *output)
+static void report(const StaggerSettings *stagger, ModelOutput *output)
 {
     double **values = output->values;
     const double draws = (double)stagger->draws, all = draws * (double)stagger->ranks;
@@ -154,14 +154,14 @@ static void report(const StaggerSettings *stagger, Output *output)
     }
 }
 
-static bool stagger_solve(const Point *point, Carry *carry, const Context *context, Output *output,
-                          Error *error)
+static bool stagger_solve(const Point *point, Carry *carry, const Context *context,
+                          ModelOutput *output, Error *error)
 {
     (void)carry;
     const StaggerSettings *stagger = &point->settings.stagger;
     double *times = calloc(2 * (size_t)stagger->ranks, sizeof *times);
     bool ok = times || OUT_OF_MEMORY(error);
-    output_zero(output);
+    model_output_zero(output);
     output->cautions = staggered_collectives(stagger) == 0 ? NOTHING_STAGGERED : 0;
     for (int64_t draw = 0; ok && draw < stagger->draws; draw++) {
         add_draw(&point->settings, (uint64_t)draw, times, output);

@@ -50,7 +50,7 @@ static bool weigh_jobs(Fleet *fleet, Error *error)
     return true;
 }
 
-static bool describe_jobs(Fleet *fleet, const Settings *settings, const Roster *roster,
+static bool describe_jobs(Fleet *fleet, const Settings *settings, const JobTable *job_table,
                           Error *error)
 {
     const FleetSettings *given = &settings->fleet;
@@ -69,12 +69,12 @@ static bool describe_jobs(Fleet *fleet, const Settings *settings, const Roster *
         .mean_period = given->period,
         .seed = (uint64_t)settings->run.seed,
     };
-    if (roster) {
-        fleet->period.values = roster->columns[COLUMN_PERIOD];
-        fleet->duty.values = roster->columns[COLUMN_DUTY];
-        fleet->jitter.values = roster->columns[COLUMN_JITTER];
-        fleet->high.values = roster->columns[COLUMN_COMPUTE_POWER];
-        fleet->low.values = roster->columns[COLUMN_COMM_POWER];
+    if (job_table) {
+        fleet->period.values = job_table->columns[COLUMN_PERIOD];
+        fleet->duty.values = job_table->columns[COLUMN_DUTY];
+        fleet->jitter.values = job_table->columns[COLUMN_JITTER];
+        fleet->high.values = job_table->columns[COLUMN_COMPUTE_POWER];
+        fleet->low.values = job_table->columns[COLUMN_COMM_POWER];
     }
     const bool ok = (!fleet->high.values && !fleet->low.values) || weigh_jobs(fleet, error);
     fleet->base_power += fleet->background;
@@ -83,20 +83,20 @@ static bool describe_jobs(Fleet *fleet, const Settings *settings, const Roster *
     return ok;
 }
 
-bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
+bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *job_table, Error *error)
 {
-    if (!describe_jobs(fleet, settings, roster, error) ||
-        (!roster && !draw_periods(fleet, &settings->fleet, error)))
+    if (!describe_jobs(fleet, settings, job_table, error) ||
+        (!job_table && !draw_periods(fleet, &settings->fleet, error)))
         return false;
     fleet->nominal = fleet->period;
     return (smooth_jobs(fleet, &settings->smoother) && scatter_jobs(fleet, &settings->scatter)) ||
            OUT_OF_MEMORY(error);
 }
 
-bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error)
+bool fleet_outline(Fleet *fleet, const Settings *settings, const JobTable *job_table, Error *error)
 {
-    if (roster)
-        return fleet_build(fleet, settings, roster, error);
+    if (job_table)
+        return fleet_build(fleet, settings, job_table, error);
     return describe_jobs(fleet, settings, NULL, error) &&
            (settings->scatter.detune == 0 || detune_distribution(fleet, settings) ||
             OUT_OF_MEMORY(error));

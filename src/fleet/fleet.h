@@ -43,11 +43,11 @@ typedef struct {
     double *owned[24];
 } Fleet;
 
-/* `roster` is NULL without a fleet file, and otherwise outlives the fleet. */
-bool fleet_build(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error);
+/* `job_table` is NULL without a fleet file, and otherwise outlives the fleet. */
+bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *job_table, Error *error);
 /* For theories of many jobs: without a fleet file, it leaves the periods all at the mean, or if
    they are detuned lists a few hundred weighted jobs, in order of rate, that stand for the rest. */
-bool fleet_outline(Fleet *fleet, const Settings *settings, const Roster *roster, Error *error);
+bool fleet_outline(Fleet *fleet, const Settings *settings, const JobTable *job_table, Error *error);
 
 void fleet_free(Fleet *fleet);
 

@@ -31,11 +31,11 @@ static bool reorder_columns(Fleet *fleet)
 static size_t place_of(const Point *point, size_t job, size_t priorities)
 {
     return site_seat(point->site, job) * priorities +
-           (priorities > 1 ? roster_priority_rank(point->roster, job) : 0);
+           (priorities > 1 ? job_table_priority_rank(point->job_table, job) : 0);
 }
 
 /* A counting sort, which keeps the listed order within each bench. */
-static size_t sort_jobs(Fleet *fleet, const Point *point, size_t priorities, Bench *benches,
+static size_t sort_jobs(Fleet *fleet, const Point *point, size_t priorities, GroupRange *benches,
                         size_t places)
 {
     for (size_t job = 0; job < fleet->count; job++)
@@ -43,7 +43,7 @@ static size_t sort_jobs(Fleet *fleet, const Point *point, size_t priorities, Ben
     for (size_t place = 0, seated = 0; place < places; place++) {
         const size_t size = benches[place].jobs.end;
         benches[place] =
-            (Bench){{seated, seated}, place / priorities, (unsigned)(place % priorities)};
+            (GroupRange){{seated, seated}, place / priorities, (unsigned)(place % priorities)};
         seated += size;
     }
     for (size_t job = 0; job < fleet->count; job++)
@@ -55,11 +55,11 @@ static size_t sort_jobs(Fleet *fleet, const Point *point, size_t priorities, Ben
     return count;
 }
 
-Bench *seat_fleet(Fleet *fleet, const Point *point, size_t *count)
+GroupRange *seat_fleet(Fleet *fleet, const Point *point, size_t *count)
 {
-    const size_t priorities = point->roster ? max_size(point->roster->priority_count, 1) : 1;
+    const size_t priorities = point->job_table ? max_size(point->job_table->priority_count, 1) : 1;
     const size_t places = point_controllers(point) * priorities;
-    Bench *benches = calloc(places, sizeof *benches);
+    GroupRange *benches = calloc(places, sizeof *benches);
     if (benches && places == 1) {
         benches->jobs.end = fleet->count;
         *count = 1;

@@ -11,7 +11,7 @@
 #include <string.h>
 
 typedef struct {
-    Roster *roster;
+    JobTable *job_table;
     size_t room; /* jobs that the columns can hold */
     size_t domain_room;
     Rows rows;
@@ -25,37 +25,37 @@ static const char *cell_of(const Parser *parser, size_t field)
     return rows_cell(&parser->rows, parser->header.cell[field]);
 }
 
-static bool note_priority(Roster *roster, double priority, Error *error)
+static bool note_priority(JobTable *job_table, double priority, Error *error)
 {
     size_t rank = 0;
-    while (rank < roster->priority_count && roster->priorities[rank] < priority)
+    while (rank < job_table->priority_count && job_table->priorities[rank] < priority)
         rank++;
-    if (rank < roster->priority_count && roster->priorities[rank] == priority)
+    if (rank < job_table->priority_count && job_table->priorities[rank] == priority)
         return true;
-    if (roster->priority_count == MAX_PRIORITIES)
+    if (job_table->priority_count == MAX_PRIORITIES)
         return REFUSE(error, "there are over %d different priorities", MAX_PRIORITIES);
-    double *place = &roster->priorities[rank];
-    memmove(place + 1, place, (roster->priority_count++ - rank) * sizeof *place);
+    double *place = &job_table->priorities[rank];
+    memmove(place + 1, place, (job_table->priority_count++ - rank) * sizeof *place);
     *place = priority;
     return true;
 }
 
 static bool note_domain(Parser *parser, const char *name, double *number, Error *error)
 {
-    Roster *roster = parser->roster;
-    size_t found = roster->domain_count;
-    while (found > 0 && strcasecmp(roster->domains[found - 1].name, name) != 0)
+    JobTable *job_table = parser->job_table;
+    size_t found = job_table->domain_count;
+    while (found > 0 && strcasecmp(job_table->domains[found - 1].name, name) != 0)
         found--;
-    *number = (double)(found ? found - 1 : roster->domain_count);
+    *number = (double)(found ? found - 1 : job_table->domain_count);
     if (found)
         return true;
-    if (roster->domain_count == MAX_NAMED_DOMAINS)
+    if (job_table->domain_count == MAX_NAMED_DOMAINS)
         return REFUSE(error, "there are over %d different domains", MAX_NAMED_DOMAINS);
-    if (!grow(&roster->domains, &parser->domain_room, roster->domain_count + 1,
-              sizeof(NamedDomain)))
+    if (!array_reserve(&job_table->domains, &parser->domain_room, job_table->domain_count + 1,
+                       sizeof(NamedDomain)))
         return OUT_OF_MEMORY(error);
-    roster->domains[roster->domain_count] = (NamedDomain){strdup(name), parser->rows.line};
-    return roster->domains[roster->domain_count++].name || OUT_OF_MEMORY(error);
+    job_table->domains[job_table->domain_count] = (NamedDomain){strdup(name), parser->rows.line};
+    return job_table->domains[job_table->domain_count++].name || OUT_OF_MEMORY(error);
 }
 
 static bool read_field(Parser *parser, size_t field, double *value, Error *error)
@@ -71,7 +71,7 @@ static bool read_field(Parser *parser, size_t field, double *value, Error *error
         !value_check(key, quantity, error))
         return false;
     *value = value_plain(key, quantity).number;
-    return field != COLUMN_PRIORITY || note_priority(parser->roster, *value, error);
+    return field != COLUMN_PRIORITY || note_priority(parser->job_table, *value, error);
 }
 
 static bool make_room(Parser *parser, size_t jobs, Error *error)
@@ -83,36 +83,36 @@ static bool make_room(Parser *parser, size_t jobs, Error *error)
     const double bytes = (double)jobs * JOB_COLUMNS * sizeof(double);
     if (bytes > 1e8 && bytes > machine_memory())
         return REFUSE(error, "%zu jobs do not fit in the %s of memory available", jobs,
-                      label_bytes(machine_memory()).text);
+                      format_bytes(machine_memory()).text);
     parser->room = min_size(max_size(jobs, max_size(2 * parser->room, 1 << 14)), MAX_JOBS);
     for (size_t column = 0; column < JOB_COLUMNS; column++) {
         if (parser->header.cell[column] == ABSENT)
             continue;
-        double *values = realloc(parser->roster->columns[column], parser->room * sizeof *values);
+        double *values = realloc(parser->job_table->columns[column], parser->room * sizeof *values);
         if (!values)
             return OUT_OF_MEMORY(error);
-        parser->roster->columns[column] = values;
+        parser->job_table->columns[column] = values;
     }
     return true;
 }
 
-static void add_jobs(Roster *roster, const double *values, size_t count)
+static void add_jobs(JobTable *job_table, const double *values, size_t count)
 {
     const double rate = (double)count / values[COLUMN_PERIOD];
     for (size_t column = 0; column < JOB_COLUMNS; column++) {
-        if (!roster->columns[column])
+        if (!job_table->columns[column])
             continue;
         const double value = values[column];
         for (size_t i = 0; i < count; i++)
-            roster->columns[column][roster->jobs + i] = value;
-        roster->summary[column].least =
-            roster->jobs ? lesser(roster->summary[column].least, value) : value;
-        roster->summary[column].most = greater(roster->summary[column].most, value);
-        roster->summary[column].sum += (double)count * value;
-        roster->summary[column].sum_over_period += rate * value;
+            job_table->columns[column][job_table->jobs + i] = value;
+        job_table->summary[column].least =
+            job_table->jobs ? lesser(job_table->summary[column].least, value) : value;
+        job_table->summary[column].most = greater(job_table->summary[column].most, value);
+        job_table->summary[column].sum += (double)count * value;
+        job_table->summary[column].sum_over_period += rate * value;
     }
-    roster->total_rate += rate;
-    roster->jobs += count;
+    job_table->total_rate += rate;
+    job_table->jobs += count;
 }
 
 static bool read_row(Parser *parser, Error *error)
@@ -130,12 +130,12 @@ static bool read_row(Parser *parser, Error *error)
             return WITHIN(error, "%s", field_names[field]);
     if (values[COLUMN_COMPUTE_POWER] < values[COLUMN_COMM_POWER])
         return REFUSE(error, "compute_power (%s) is below comm_power (%s)",
-                      label_value(values[COLUMN_COMPUTE_POWER], "W").text,
-                      label_value(values[COLUMN_COMM_POWER], "W").text);
+                      format_value(values[COLUMN_COMPUTE_POWER], "W").text,
+                      format_value(values[COLUMN_COMM_POWER], "W").text);
     const size_t count = (size_t)values[FIELD_COUNT];
-    if (!make_room(parser, parser->roster->jobs + count, error))
+    if (!make_room(parser, parser->job_table->jobs + count, error))
         return false;
-    add_jobs(parser->roster, values, count);
+    add_jobs(parser->job_table, values, count);
     return true;
 }
 
@@ -160,29 +160,29 @@ static bool read_rows(Parser *parser, const char *name, Warnings *warnings, Erro
         else if (state == ROW_BROKEN || !read_row(parser, error))
             return WITHIN(error, "%s:%zu", name, parser->rows.line);
     }
-    return parser->roster->jobs > 0 ||
+    return parser->job_table->jobs > 0 ||
            REFUSE(error, "%s: there are no jobs below the header", name);
 }
 
-bool roster_parse(Roster *roster, const char *text, const char *name, Warnings *warnings,
-                  Error *error)
+bool job_table_parse(JobTable *job_table, const char *text, const char *name, Warnings *warnings,
+                     Error *error)
 {
-    *roster = (Roster){0};
-    Parser parser = {.roster = roster};
+    *job_table = (JobTable){0};
+    Parser parser = {.job_table = job_table};
     const bool ok = header_find(&parser.header, &parser.rows, text, name, warnings, error) &&
                     read_rows(&parser, name, warnings, error);
     rows_free(&parser.rows);
     if (!ok)
-        roster_free(roster);
+        job_table_free(job_table);
     return ok;
 }
 
-void roster_free(Roster *roster)
+void job_table_free(JobTable *job_table)
 {
     for (size_t column = 0; column < JOB_COLUMNS; column++)
-        free(roster->columns[column]);
-    for (size_t i = 0; i < roster->domain_count; i++)
-        free(roster->domains[i].name);
-    free(roster->domains);
-    *roster = (Roster){0};
+        free(job_table->columns[column]);
+    for (size_t i = 0; i < job_table->domain_count; i++)
+        free(job_table->domains[i].name);
+    free(job_table->domains);
+    *job_table = (JobTable){0};
 }

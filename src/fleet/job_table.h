@@ -38,21 +38,21 @@ typedef struct {
     size_t priority_count;
     NamedDomain *domains;
     size_t domain_count;
-} Roster;
+} JobTable;
 
 /* Parses the text of a fleet file. `name` is what messages call it. */
-bool roster_parse(Roster *roster, const char *text, const char *name, Warnings *warnings,
-                  Error *error);
-void roster_free(Roster *roster);
+bool job_table_parse(JobTable *job_table, const char *text, const char *name, Warnings *warnings,
+                     Error *error);
+void job_table_free(JobTable *job_table);
 
 /* The place of a job's priority in `priorities`. */
-unsigned roster_priority_rank(const Roster *roster, size_t job);
+unsigned job_table_priority_rank(const JobTable *job_table, size_t job);
 
 /* HAS_DUTY and so on. */
-unsigned roster_columns(const Roster *roster);
+unsigned job_table_columns(const JobTable *job_table);
 
 /* Checks the file against the keys that fill its missing columns, and sets `jobs` and `period`. */
-bool roster_describe(const Roster *roster, FleetSettings *fleet, Error *error);
+bool job_table_describe(const JobTable *job_table, FleetSettings *fleet, Error *error);
 
-/* The power with every job computing. `roster` may be NULL. */
-double fleet_peak_power(const Roster *roster, const FleetSettings *fleet);
+/* The power with every job computing. `job_table` may be NULL. */
+double fleet_peak_power(const JobTable *job_table, const FleetSettings *fleet);

@@ -31,14 +31,14 @@ static double *seated(const Fleet *fleet, double *values)
     return NULL;
 }
 
-double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster)
+double *starting_phases(const Fleet *fleet, const StartSettings *start, const JobTable *job_table)
 {
     double *phases = calloc(fleet->count, sizeof *phases);
     if (!phases)
         return NULL;
     if (start->phases == START_FILE)
-        return seated(fleet,
-                      memcpy(phases, roster->columns[COLUMN_PHASE], fleet->count * sizeof *phases));
+        return seated(
+            fleet, memcpy(phases, job_table->columns[COLUMN_PHASE], fleet->count * sizeof *phases));
     if (start->phases != START_RANDOM)
         random_ranks(fleet->seed, STREAM_SHUFFLE, phases, fleet->count);
     for (size_t i = 0; i < fleet->count; i++)

@@ -39,7 +39,7 @@ static inline double move_edge(double phase, double from, double to)
 
 /* At time 0. Generated starts come as theta, so that a random one is already steady once
    `unstretch_phases` has turned each job's into x, at its speed. */
-double *starting_phases(const Fleet *fleet, const StartSettings *start, const Roster *roster);
+double *starting_phases(const Fleet *fleet, const StartSettings *start, const JobTable *job_table);
 void unstretch_phases(const Fleet *fleet, const StartSettings *start, JobRange jobs, double speed,
                       double *phases);
 

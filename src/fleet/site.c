@@ -111,14 +111,14 @@ static bool refuse_name(const Site *site, const Scenario *scenario, const char *
 }
 
 /* A name that several leaves answer to, as all do to a blank, deals its jobs out in turn. */
-static bool seat_jobs(Site *site, const Scenario *scenario, const Roster *roster, Error *error)
+static bool seat_jobs(Site *site, const Scenario *scenario, const JobTable *job_table, Error *error)
 {
-    size_t *turns = calloc(roster->domain_count, sizeof *turns);
-    site->seats = calloc(roster->jobs, sizeof *site->seats);
+    size_t *turns = calloc(job_table->domain_count, sizeof *turns);
+    site->seats = calloc(job_table->jobs, sizeof *site->seats);
     bool ok = (turns && site->seats) || OUT_OF_MEMORY(error);
-    for (size_t job = 0; ok && job < roster->jobs; job++) {
-        const size_t number = (size_t)roster->columns[COLUMN_DOMAIN][job];
-        const NamedDomain *named = &roster->domains[number];
+    for (size_t job = 0; ok && job < job_table->jobs; job++) {
+        const size_t number = (size_t)job_table->columns[COLUMN_DOMAIN][job];
+        const NamedDomain *named = &job_table->domains[number];
         size_t tried = 0, leaf;
         do
             leaf = site->leaves[(turns[number] + tried) % site->leaf_count];
@@ -134,7 +134,7 @@ static bool seat_jobs(Site *site, const Scenario *scenario, const Roster *roster
     return ok;
 }
 
-bool site_build(Site *site, const Scenario *scenario, const Roster *roster, Error *error)
+bool site_build(Site *site, const Scenario *scenario, const JobTable *job_table, Error *error)
 {
     *site = (Site){0};
     if (scenario->domain_count == 0)
@@ -149,7 +149,7 @@ bool site_build(Site *site, const Scenario *scenario, const Roster *roster, Erro
         return OUT_OF_MEMORY(error);
     plant(&builder, NO_DOMAIN, NO_DOMAIN, 0);
     return check_names_differ(site, scenario, error) &&
-           (!roster->columns[COLUMN_DOMAIN] || seat_jobs(site, scenario, roster, error));
+           (!job_table->columns[COLUMN_DOMAIN] || seat_jobs(site, scenario, job_table, error));
 }
 
 void site_free(Site *site)

@@ -22,7 +22,7 @@ typedef struct {
 } Site;
 
 /* Refuses a cycle, and a domain that the tree or the fleet file names and the list lacks. */
-bool site_build(Site *site, const Scenario *scenario, const Roster *roster, Error *error);
+bool site_build(Site *site, const Scenario *scenario, const JobTable *job_table, Error *error);
 void site_free(Site *site);
 
 static inline bool site_is_leaf(const Site *site, size_t domain)

@@ -62,7 +62,8 @@ bool check_sampling(const Settings *settings, Error *error)
     const RunSettings *run = &settings->run;
     if (run->transient >= run->duration)
         return REFUSE(error, "run.transient (%s) leaves nothing of run.duration (%s) to measure",
-                      label_value(run->transient, "s").text, label_value(run->duration, "s").text);
+                      format_value(run->transient, "s").text,
+                      format_value(run->duration, "s").text);
     if (sample_count(settings) > MAX_SAMPLES)
         return REFUSE(error, "run.duration over record.interval is %.3g samples; the limit is %g",
                       sample_count(settings), MAX_SAMPLES);

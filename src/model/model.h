@@ -11,9 +11,9 @@ typedef struct {
     const double *values;      /* or else, */
     const char *const *labels; /* or else, evenly spaced: */
     double from, to;
-} Listing;
+} AxisValues;
 
-static inline double listing_value(Listing listing, size_t index)
+static inline double axis_values_at(AxisValues listing, size_t index)
 {
     if (listing.values || listing.labels)
         return listing.values ? listing.values[index] : (double)index;
@@ -28,7 +28,7 @@ typedef struct {
     bool padded;               /* those may be swept: shorter points are padded with NaN */
     double (*length)(const Settings *);
     double (*value)(const Settings *, size_t index);
-    Listing (*listing)(const Point *); /* in place of those two */
+    AxisValues (*listing)(const Point *); /* in place of those two */
 } Axis;
 
 enum { MAX_OWN_AXES = 2, MAX_MODEL_VARIABLES = 48 };
@@ -73,10 +73,10 @@ typedef struct {
     double *values[MAX_MODEL_VARIABLES];
     size_t lengths[MAX_MODEL_VARIABLES]; /* with any padding */
     unsigned cautions;                   /* a bit for each of the model's cautions */
-} Output;
+} ModelOutput;
 
 /* For a model that sums into its variables. */
-static inline void output_zero(Output *output)
+static inline void model_output_zero(ModelOutput *output)
 {
     for (size_t i = 0; i < MAX_MODEL_VARIABLES; i++)
         for (size_t k = 0; k < output->lengths[i]; k++)
@@ -93,14 +93,14 @@ typedef struct {
 
     /* Says why the model has nothing to say at a point, or returns NULL. Such a point gets NaN and
        the model's first caution. May be NULL. */
-    const char *(*objection)(const Point *);
+    const char *(*why_inapplicable)(const Point *);
     /* Refuses settings that the model cannot solve. It runs at every point before any is solved,
        so like `cost` it must not take time that grows with the fleet. May be NULL. */
     bool (*check)(const Point *, Error *);
     /* Warns of what its cautions would only tell later, and with no figures. It runs only if there
        is no sweep. May be NULL. */
-    bool (*advise)(const Point *, Warnings *, Error *);
+    bool (*warn)(const Point *, Warnings *, Error *);
     Cost (*cost)(const Point *);
     /* The carry is NULL outside a continuation. */
-    bool (*solve)(const Point *, Carry *, const Context *, Output *, Error *);
+    bool (*solve)(const Point *, Carry *, const Context *, ModelOutput *, Error *);
 } Model;

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef struct {
     Settings settings;
-    const Roster *roster; /* NULL without a fleet file */
-    const Site *site;     /* empty without domains */
+    const JobTable *job_table; /* NULL without a fleet file */
+    const Site *site;          /* empty without domains */
     const Curve *background, *speeds;
     double gain_in_critical; /* the gain's multiple of Kc, until it is resolved; else NaN */
     size_t override_count;

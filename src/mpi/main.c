@@ -32,7 +32,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     const int sharers = count_cpu_sharers();
     if (rank == 0) {
-        run_with_partners(root_partners(), sharers);
+        run_with_remote_workers(root_partners(), sharers);
         status = dispatch(argc, argv);
         root_dismiss();
     } else {

@@ -9,19 +9,19 @@
 
 static const Study *shared_study;
 
-static bool start(Partners *partners, const Study *study, Error *error)
+static bool start(RemoteWorkers *remote, const Study *study, Error *error)
 {
     char *yaml = scenario_to_yaml(study->scenario);
     if (!yaml)
         return OUT_OF_MEMORY(error);
     shared_study = study;
-    wire_broadcast(&(Brief){true, partners->threads, study->peak_bytes}, sizeof(Brief));
+    wire_broadcast(&(Brief){true, remote->threads, study->peak_bytes}, sizeof(Brief));
     wire_broadcast_text(yaml);
     for (size_t i = 0; i < key_count; i++)
         wire_broadcast_text(study->scenario->entries[i].contents);
     free(yaml);
-    MPI_Comm_size(MPI_COMM_WORLD, &partners->present);
-    partners->present--;
+    MPI_Comm_size(MPI_COMM_WORLD, &remote->present);
+    remote->present--;
     return true;
 }
 
@@ -45,30 +45,30 @@ static Report take_report(int rank, size_t size, Solved **list)
     return report;
 }
 
-static Solved *serve(Partners *partners, Ledger *ledger, bool *stopped)
+static Solved *serve(RemoteWorkers *remote, SweepOutput *output, bool *stopped)
 {
     Solved *list = NULL;
     int rank;
     size_t size;
     /* One round at most, so that the file and rank 0's own crew get their turn. */
-    for (int turns = partners->present; turns > 0 && wire_peek(&rank, &size); turns--) {
+    for (int turns = remote->present; turns > 0 && wire_peek(&rank, &size); turns--) {
         const Report report = take_report(rank, size, &list);
         if (report.leaving) {
-            partners->present--;
+            remote->present--;
             *stopped = true;
             continue;
         }
         size_t answer[1 + CREW_QUEUE];
-        const size_t count = ledger ? ledger_deal(ledger, answer + 1, report.wanted) : 0;
-        answer[0] = ledger ? count : NO_MORE;
+        const size_t count = output ? ledger_deal(output, answer + 1, report.wanted) : 0;
+        answer[0] = output ? count : NO_MORE;
         wire_send(answer, (1 + count) * sizeof *answer, rank);
     }
     return list;
 }
 
-static Partners ranks = {start, serve};
+static RemoteWorkers ranks = {start, serve};
 
-Partners *root_partners(void)
+RemoteWorkers *root_partners(void)
 {
     return &ranks;
 }

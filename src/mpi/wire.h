@@ -38,7 +38,7 @@ char *wire_broadcast_text(char *text);
 _Noreturn void wire_abort(const char *why);
 
 /* Rank 0's side, for `capsync run`; and its word that there is nothing, or nothing more, to do. */
-Partners *root_partners(void);
+RemoteWorkers *root_partners(void);
 void root_dismiss(void);
 
 /* The other ranks' side. */

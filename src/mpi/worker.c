@@ -50,27 +50,27 @@ static void send_report(const Study *study, Report report, Solved *list)
     free(message);
 }
 
-static void solve_until_told(const Study *study, Crew *crew)
+static void solve_until_told(const Study *study, WorkerPool *pool)
 {
     size_t held = 0, answer[1 + CREW_QUEUE];
     Solved *solved = NULL;
     for (;;) {
-        const size_t appetite = crew_appetite(crew);
+        const size_t appetite = crew_appetite(pool);
         const size_t wanted = stop_requested() ? 0 : appetite - min_size(held, appetite);
         send_report(study, (Report){wanted, false}, solved);
         wire_receive(answer, sizeof answer, 0);
         if (answer[0] == NO_MORE || stop_requested())
             return;
-        crew_assign(crew, answer + 1, answer[0]);
+        crew_assign(pool, answer + 1, answer[0]);
         held += answer[0];
         if (held == 0)
             machine_sleep(HEARTBEAT_SECONDS / 5); /* the last tasks are with other ranks */
 
         /* Come back while there is still work in hand, or as soon as a solver is free. */
-        const size_t solvers = (size_t)crew_solvers(crew);
+        const size_t solvers = (size_t)crew_solvers(pool);
         const size_t low_water = max_size(held / 2, min_size(held, solvers) - (held > 0));
         Error error;
-        if (!crew_collect(crew, low_water, HEARTBEAT_SECONDS, &solved, &error))
+        if (!crew_collect(pool, low_water, HEARTBEAT_SECONDS, &solved, &error))
             wire_abort(error.message);
         held -= length_of(solved);
     }
@@ -85,11 +85,11 @@ void work_for_root(int cpu_sharers)
     Study *study = receive_study();
     study->peak_bytes = brief.peak_bytes;
     Error error;
-    Crew *crew = crew_start(study, brief.threads ? brief.threads : machine_cpus(cpu_sharers),
-                            study_tasks(study), &error);
-    if (!crew)
+    WorkerPool *pool = crew_start(study, brief.threads ? brief.threads : machine_cpus(cpu_sharers),
+                                  study_tasks(study), &error);
+    if (!pool)
         wire_abort(error.message);
-    solve_until_told(study, crew);
-    send_report(study, (Report){0, true}, crew_dismiss(crew));
+    solve_until_told(study, pool);
+    send_report(study, (Report){0, true}, crew_dismiss(pool));
     study_free(study);
 }

@@ -23,9 +23,9 @@ enum {
 };
 
 // clang-format off
-#define ROW(member, key_type, default_text) \
+#define ROW(member, key_type, text) \
     .name = #member, .offset = offsetof(Settings, member), .type = (key_type), \
-    .fallback = (default_text)
+    .default_text = (text)
 #define CHOICES(...) .choices = (const char *const[]){__VA_ARGS__, NULL}
 #define FROM_TO(low, high) .range = {low, high, false, false}
 #define ABOVE_TO(low, high) .range = {low, high, true, false}
@@ -35,7 +35,7 @@ enum {
 #define POWER .measure = {WATTS, IN_PERCENT}
 #define OR_NONE .may_be_none = true
 #define OR_AUTO .may_be_none = true, .none_is_auto = true
-#define OF_A_CLOCK .models = CLOCK | STAGGER, .idle = no_clock_is_read
+#define OF_A_CLOCK .models = CLOCK | STAGGER, .unused_reason = no_clock_is_read
 
 const Key keys[] = {
     {ROW(models, KEY_CHOICE_SET, "dde"), .choices = model_names, .chooses_variables = true,
@@ -43,48 +43,48 @@ const Key keys[] = {
      .help = "The models to solve at every point."},
 
     {ROW(fleet.jobs, KEY_INTEGER, "1000"), FROM_TO(1, MAX_JOBS),
-     .models = FLEET_MODELS, .idle = file_lists_jobs,
+     .models = FLEET_MODELS, .unused_reason = file_lists_jobs,
      .help = "The number of jobs, N."},
     {ROW(fleet.period, KEY_NUMBER, "2 s"), .measure = {SECONDS}, FROM_TO(1e-9, 1e9),
-     .models = FLEET_MODELS, .idle = file_lists_jobs,
+     .models = FLEET_MODELS, .unused_reason = file_lists_jobs,
      .help = "The time of one iteration at the mean rate, T."},
     {ROW(fleet.duty, KEY_NUMBER, "0.7"), RATIO, BETWEEN(0, 1),
-     .models = FLEET_MODELS, .idle = file_has_duty,
+     .models = FLEET_MODELS, .unused_reason = file_has_duty,
      .help = "The share of an unthrottled iteration spent computing."},
     {ROW(fleet.compute_power, KEY_NUMBER, "100 kW"), .measure = {WATTS}, ABOVE_TO(0, 1e15),
-     .models = FLEET_MODELS, .idle = file_has_compute_power,
+     .models = FLEET_MODELS, .unused_reason = file_has_compute_power,
      .help = "The power of one job while it computes."},
     {ROW(fleet.comm_power, KEY_NUMBER, "30 kW"), .measure = {WATTS}, FROM_TO(0, 1e15),
-     .models = FLEET_MODELS, .idle = file_has_comm_power,
+     .models = FLEET_MODELS, .unused_reason = file_has_comm_power,
      .help = "The power of one job while it communicates."},
     {ROW(fleet.spread, KEY_NUMBER, "0.02"), RATIO, FROM_TO(0, 1),
-     .models = FLEET_MODELS, .idle = file_lists_jobs,
+     .models = FLEET_MODELS, .unused_reason = file_lists_jobs,
      .help = "The scale of the jobs' rates about the mean: the standard deviation (normal), the "
              "half-width at half height (lorentzian), the half-width (uniform), or the distance "
              "of the two peaks from the mean (bimodal)."},
     {ROW(fleet.distribution, KEY_CHOICE, "normal"),
      CHOICES("normal", "lorentzian", "uniform", "bimodal"),
-     .models = FLEET_MODELS, .idle = file_lists_jobs,
+     .models = FLEET_MODELS, .unused_reason = file_lists_jobs,
      .help = "The shape of the distribution of rates."},
     {ROW(fleet.cutoff, KEY_NUMBER, "0.5"), RATIO, BETWEEN(0, 1), OR_NONE,
-     .models = FLEET_MODELS, .idle = file_lists_jobs,
+     .models = FLEET_MODELS, .unused_reason = file_lists_jobs,
      .help = "No rate is further than this share from the mean. The dde model needs one."},
     {ROW(fleet.sampling, KEY_CHOICE, "quantile"), CHOICES("quantile", "random"),
-     .models = SIMULATIONS, .idle = file_lists_jobs,
+     .models = SIMULATIONS, .unused_reason = file_lists_jobs,
      .help = "Whether job i takes the rate at quantile (i + 1/2)/N, or one drawn by the seed."},
     {ROW(fleet.jitter, KEY_NUMBER, "0"), RATIO, FROM_TO(0, 1),
-     .models = FLEET_MODELS, .idle = file_has_jitter,
+     .models = FLEET_MODELS, .unused_reason = file_has_jitter,
      .help = "The standard deviation of the log-normal factor on each iteration's length."},
     {ROW(fleet.file, KEY_FILE, "none"), OR_NONE, .models = FLEET_MODELS,
      .help = "A CSV file with one job a row: period, and optionally name, count, duty, "
              "compute_power, comm_power, jitter, phase, priority and domain."},
 
     {ROW(throttle.law, KEY_CHOICE, "linear"), CHOICES("linear", "cap", "dimmer"),
-     .fallback_rule = "cap if any cap is set", .models = FLEET_MODELS,
+     .default_rule = "cap if any cap is set", .models = FLEET_MODELS,
      .help = "Whether slowdown follows power about its mean, both ways; follows it only above a "
              "cap; or moves in steps at each poll, lowest priority first."},
     {ROW(throttle.gain, KEY_NUMBER, "0.5"), .measure = {UNITLESS, IN_CRITICAL_GAINS}, FROM_TO(0, 1e6),
-     .models = FLEET_MODELS, .idle = gain_is_not_used,
+     .models = FLEET_MODELS, .unused_reason = gain_is_not_used,
      .help = "The gain K: slowdown for each unit of excess power over the fleet's swing. "
              "Kc is the critical gain of the point, as the onset model finds it."},
     {ROW(throttle.delay, KEY_NUMBER, "0.75 T"), TIME, FROM_TO(0, INFINITY), .models = FLEET_MODELS,
@@ -94,7 +94,7 @@ const Key keys[] = {
      .help = "The fleet's power cap; a percentage is of its power with every job computing. "
              "With a cap, state throttle.delay and throttle.power_exponent too."},
     {ROW(throttle.band, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY),
-     OR_NONE, .models = FLEET_MODELS, .idle = law_is_not_cap,
+     OR_NONE, .models = FLEET_MODELS, .unused_reason = law_is_not_cap,
      .help = "In place of the gain: the power over the cap at which slowdown is greatest."},
     {ROW(throttle.max_slowdown, KEY_NUMBER, "0.9"), RATIO, FROM_TO(0, 0.999),
      .models = FLEET_MODELS,
@@ -103,36 +103,36 @@ const Key keys[] = {
      .help = "A job computing at speed s draws s to this power of its swing. At 0, throttling "
              "slows jobs but does not lower their power."},
     {ROW(throttle.coverage, KEY_NUMBER, "1"), RATIO, ABOVE_TO(0, 1), .models = FLEET_MODELS,
-     .idle = power_ignores_speed,
+     .unused_reason = power_ignores_speed,
      .help = "The share of a job's GPUs that are capped. The whole job slows, but only these "
              "draw less."},
 
     {ROW(sensor.lags, KEY_LIST, "[]"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
      .help = "The time constants of first-order lags between the power and its meter."},
     {ROW(sensor.window, KEY_NUMBER, "0"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
-     .fallback_rule = "7 s for the dimmer law",
+     .default_rule = "7 s for the dimmer law",
      .help = "The time over which the meter averages."},
     {ROW(sensor.poll, KEY_NUMBER, "0"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
-     .fallback_rule = "3 s for the dimmer law",
+     .default_rule = "3 s for the dimmer law",
      .help = "How often the throttle reads the meter; 0 for always."},
 
     {ROW(dimmer.trigger, KEY_NUMBER, "97%"), RATIO, ABOVE_TO(0, 1),
-     .models = DDE, .idle = law_is_not_dimmer,
+     .models = DDE, .unused_reason = law_is_not_dimmer,
      .help = "Above this share of the cap, each poll slows the lowest priority that can still slow."},
     {ROW(dimmer.release, KEY_NUMBER, "95%"), RATIO, ABOVE_TO(0, 1),
-     .models = DDE, .idle = law_is_not_dimmer,
+     .models = DDE, .unused_reason = law_is_not_dimmer,
      .help = "Below this share of the cap, each poll speeds up the highest priority that is slowed."},
     {ROW(dimmer.step, KEY_NUMBER, "1%"), RATIO, FROM_TO(1e-4, 1),
-     .models = DDE, .idle = law_is_not_dimmer,
+     .models = DDE, .unused_reason = law_is_not_dimmer,
      .help = "The change of slowdown at one poll."},
     {ROW(dimmer.outage_at, KEY_NUMBER, "none"), TIME, FROM_TO(0, INFINITY), OR_NONE,
-     .models = DDE, .idle = law_is_not_dimmer,
+     .models = DDE, .unused_reason = law_is_not_dimmer,
      .help = "The time at which the controller is lost."},
     {ROW(dimmer.outage_length, KEY_NUMBER, "60 s"), TIME, ABOVE_TO(0, INFINITY),
-     .models = DDE, .idle = no_outage,
+     .models = DDE, .unused_reason = no_outage,
      .help = "How long it stays lost."},
     {ROW(dimmer.fallback, KEY_NUMBER, "auto"), RATIO, FROM_TO(0, 0.999), OR_AUTO,
-     .models = DDE, .idle = no_outage,
+     .models = DDE, .unused_reason = no_outage,
      .help = "The slowdown of every job meanwhile. With auto, the least that keeps to the cap "
              "with every job computing."},
 
@@ -153,22 +153,22 @@ const Key keys[] = {
     {ROW(background.file, KEY_FILE, "none"), OR_NONE, .models = FLEET_MODELS,
      .help = "A table of time and power, with straight lines between its rows, to add to that."},
     {ROW(background.scale, KEY_NUMBER, "1"), RATIO, FROM_TO(0, 1e12),
-     .models = FLEET_MODELS, .idle = no_background_file,
+     .models = FLEET_MODELS, .unused_reason = no_background_file,
      .help = "Multiplies that file's power."},
     {ROW(background.start, KEY_NUMBER, "0"), .measure = {SECONDS}, FROM_TO(0, INFINITY),
-     .models = FLEET_MODELS, .idle = no_background_file,
+     .models = FLEET_MODELS, .unused_reason = no_background_file,
      .help = "How long after that file's first row the run starts."},
 
     {ROW(limits.swing, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE, .models = DDE,
      .help = "The most that power may vary, peak to peak, within limits.window."},
     {ROW(limits.window, KEY_NUMBER, "none"), TIME, ABOVE_TO(0, INFINITY), OR_NONE, .models = DDE,
-     .fallback_rule = "5 s if limits.swing is set",
+     .default_rule = "5 s if limits.swing is set",
      .help = "The rolling window in which the swing is measured."},
     {ROW(limits.ramp, KEY_NUMBER, "none"), .measure = {WATTS_A_SECOND}, ABOVE_TO(0, INFINITY),
      OR_NONE, .models = DDE,
      .help = "The fastest that power may rise or fall, over limits.ramp_time."},
     {ROW(limits.ramp_time, KEY_NUMBER, "none"), TIME, ABOVE_TO(0, INFINITY), OR_NONE,
-     .fallback_rule = "1 s if limits.ramp is set", .models = DDE,
+     .default_rule = "1 s if limits.ramp is set", .models = DDE,
      .help = "The time over which the ramp is measured."},
     {ROW(limits.band_rms, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE, .models = DDE,
      .help = "The greatest RMS of power within limits.band."},
@@ -177,19 +177,19 @@ const Key keys[] = {
              "record.segment must resolve them."},
 
     {ROW(start.phases, KEY_CHOICE, "random"), CHOICES("random", "even", "aligned", "file"),
-     .fallback_rule = "file if fleet.file has a phase column", .models = SIMULATIONS,
+     .default_rule = "file if fleet.file has a phase column", .models = SIMULATIONS,
      .help = "Where in their iterations the jobs start."},
     {ROW(start.clusters, KEY_INTEGER, "1"), FROM_TO(1, 1000),
-     .models = SIMULATIONS, .idle = start_is_not_aligned,
+     .models = SIMULATIONS, .unused_reason = start_is_not_aligned,
      .help = "The number of evenly spaced clusters in an aligned start."},
     {ROW(start.fraction, KEY_NUMBER, "1"), RATIO, FROM_TO(0, 1),
-     .models = SIMULATIONS, .idle = start_is_not_aligned,
+     .models = SIMULATIONS, .unused_reason = start_is_not_aligned,
      .help = "The share of jobs in those clusters; the rest start at random."},
 
     {ROW(kick.at, KEY_NUMBER, "none"), TIME, FROM_TO(0, INFINITY), OR_NONE,
      .models = SIMULATIONS,
      .help = "The time at which some jobs restart their iterations together, as after a fault."},
-    {ROW(kick.fraction, KEY_NUMBER, "1"), RATIO, FROM_TO(0, 1), .models = DDE, .idle = no_kick,
+    {ROW(kick.fraction, KEY_NUMBER, "1"), RATIO, FROM_TO(0, 1), .models = DDE, .unused_reason = no_kick,
      .help = "The share of jobs, drawn by the seed, that the kick restarts."},
 
     {ROW(scatter.detune, KEY_NUMBER, "0"), RATIO, FROM_TO(0, 0.9), .models = FLEET_MODELS,
@@ -200,7 +200,7 @@ const Key keys[] = {
      .help = "Gives every job its own slot in a common period, which is longer than the slowest "
              "job's by this slack. A late job waits for its next slot."},
     {ROW(scatter.clock_error, KEY_NUMBER, "0"), TIME, FROM_TO(0, INFINITY),
-     .models = DDE, .idle = no_timetable,
+     .models = DDE, .unused_reason = no_timetable,
      .help = "The standard deviation of the error with which a job knows its slot."},
 
     {ROW(averaged.closure, KEY_CHOICE, "delayed"), CHOICES("delayed", "mean", "twisted"),
@@ -221,7 +221,7 @@ const Key keys[] = {
      .help = "How to integrate: in steps, event by event, or by the cheaper of the two at an "
              "error of 1e-4 cycles after 20 periods."},
     {ROW(run.step, KEY_NUMBER, "T/256"), TIME, ABOVE_TO(0, INFINITY),
-     .models = DDE, .idle = method_has_no_step,
+     .models = DDE, .unused_reason = method_has_no_step,
      .help = "An upper bound on the step."},
 
     {ROW(record.harmonics, KEY_INTEGER, "4"), FROM_TO(1, MAX_HARMONICS), .models = FLEET_MODELS,
@@ -234,7 +234,7 @@ const Key keys[] = {
      .help = "Whether to store the spectrum, which is most of a sweep's file."},
     {ROW(record.segment, KEY_NUMBER, "16 T"), TIME, ABOVE_TO(0, INFINITY), .models = DDE,
      .help = "The length of the spectrum's segments, which sets its resolution."},
-    {ROW(record.series, KEY_FLAG, "true"), .fallback_rule = "false in a sweep",
+    {ROW(record.series, KEY_FLAG, "true"), .default_rule = "false in a sweep",
      .chooses_variables = true, .models = RANDOM_MODELS,
      .help = "Whether to store power, slowdown and order parameters over time, and the like."},
     {ROW(record.phases, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
@@ -247,10 +247,10 @@ const Key keys[] = {
              "for what its own clock says is left of it."},
     {ROW(stagger.ranks, KEY_INTEGER, "512"), FROM_TO(1, 1e7), .models = STAGGER,
      .help = "The ranks that enter each collective, all on one supply."},
-    {ROW(stagger.group, KEY_INTEGER, "8"), FROM_TO(1, 1e7), .models = STAGGER, .idle = policy_is_none,
+    {ROW(stagger.group, KEY_INTEGER, "8"), FROM_TO(1, 1e7), .models = STAGGER, .unused_reason = policy_is_none,
      .help = "The number of slots. Rank r has slot r mod this."},
     {ROW(stagger.step, KEY_NUMBER, "25 us"), .measure = {SECONDS}, FROM_TO(0, 1e3),
-     .models = STAGGER, .idle = policy_is_none,
+     .models = STAGGER, .unused_reason = policy_is_none,
      .help = "The time from one slot to the next."},
     {ROW(stagger.jitter, KEY_NUMBER, "5 us"), .measure = {SECONDS}, FROM_TO(0, 1e3), .models = STAGGER,
      .help = "The standard deviation of the time at which a rank arrives."},
@@ -339,11 +339,11 @@ const Key keys[] = {
      .models = PROVISION,
      .help = "Each GPU's share of its host's power."},
     {ROW(provision.limits, KEY_LIST, "[700, 800, 900, 960, 1000, 1100, 1200]"), .measure = {WATTS},
-     ABOVE_TO(0, 1e9), .models = PROVISION, .idle = file_gives_curve,
+     ABOVE_TO(0, 1e9), .models = PROVISION, .unused_reason = file_gives_curve,
      .help = "The power limits at which a GPU's speed was measured. The default curve is a "
              "calibration to published results, and no measurement."},
     {ROW(provision.speeds, KEY_LIST, "[0.63, 0.76, 0.875, 0.9305, 0.95, 0.982, 1]"), RATIO,
-     ABOVE_TO(0, 1e18), .models = PROVISION, .idle = file_gives_curve,
+     ABOVE_TO(0, 1e18), .models = PROVISION, .unused_reason = file_gives_curve,
      .help = "Its speed at each, in any unit."},
     {ROW(provision.file, KEY_FILE, "none"), OR_NONE, .models = PROVISION,
      .help = "A table of limit and speed, in place of those two lists."},

@@ -31,13 +31,13 @@ typedef struct Key {
     bool may_be_none;
     bool none_is_auto; /* "auto" is its word for none */
     const char *const *choices;
-    const char *fallback;      /* the default */
-    const char *fallback_rule; /* when the default depends on other keys, how */
-    unsigned models;           /* those that read it */
-    bool hidden;               /* an axis that capsync adds itself, and not a key for users */
-    bool chooses_variables;    /* and changes no number */
+    const char *default_text; /* the default */
+    const char *default_rule; /* when the default depends on other keys, how */
+    unsigned models;          /* those that read it */
+    bool hidden;              /* an axis that capsync adds itself, and not a key for users */
+    bool chooses_variables;   /* and changes no number */
     /* Says why the key has no effect at a point, or returns NULL if it has one. */
-    const char *(*idle)(const Settings *);
+    const char *(*unused_reason)(const Settings *);
     const char *help;
 
     /* A domain's key has the offset of the key that it stands in for. */

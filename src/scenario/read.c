@@ -42,7 +42,8 @@ static bool note_line(Reader *reader, const Key *key, bool swept)
         if (reader->mentions[i].key == key && reader->mentions[i].swept == swept)
             return REFUSE(reader->error, "repeated key '%s'; it is also on line %zu", key->name,
                           reader->mentions[i].line);
-    if (!grow(&reader->mentions, &reader->mention_room, reader->mention_count + 1, sizeof(Mention)))
+    if (!array_reserve(&reader->mentions, &reader->mention_room, reader->mention_count + 1,
+                       sizeof(Mention)))
         return OUT_OF_MEMORY(reader->error);
     reader->mentions[reader->mention_count++] = (Mention){key, swept, reader->line};
     return true;

@@ -14,11 +14,11 @@ static void take_default(const Key *key, Entry *entry)
 {
     Error ignored;
     if (key->type != KEY_LIST && key->type != KEY_RECORDS) {
-        value_parse(key, key->fallback, &entry->value, &ignored);
+        value_parse(key, key->default_text, &entry->value, &ignored);
         entry->value = value_plain(key, entry->value);
         return;
     }
-    for (const char *at = key->fallback + 1; *at && *at != ']'; at += strspn(at, ", ")) {
+    for (const char *at = key->default_text + 1; *at && *at != ']'; at += strspn(at, ", ")) {
         char item[32];
         const size_t length = strcspn(at, ",]");
         snprintf(item, sizeof item, "%.*s", (int)length, at);

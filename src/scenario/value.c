@@ -24,8 +24,8 @@ static Phrase describe_range(const Key *key)
 {
     const Range *range = &key->range;
     const Dimension dimension = key->measure.dimension;
-    const Label low = quantity_exact((Quantity){range->low, SCALE_SI}, dimension);
-    const Label high = quantity_exact((Quantity){range->high, SCALE_SI}, dimension);
+    const ShortString low = quantity_exact((Quantity){range->low, SCALE_SI}, dimension);
+    const ShortString high = quantity_exact((Quantity){range->high, SCALE_SI}, dimension);
     char upper[80] = "";
     if (isfinite(range->high))
         snprintf(upper, sizeof upper, " and %s %s", range->below_high ? "below" : "at most",
@@ -67,7 +67,7 @@ Quantity value_plain(const Key *key, Quantity value)
     if (value.scale != SCALE_PERCENT || key->measure.dimension != UNITLESS)
         return value;
     /* Shifting the decimal point keeps 0.7% equal to 0.007, which dividing would not. */
-    const Label digits = number_exact(value.number);
+    const ShortString digits = number_exact(value.number);
     Decimal decimal;
     return (Quantity){decimal_scan(digits.text, '.', &decimal) ? decimal_value(&decimal, -2)
                                                                : value.number,

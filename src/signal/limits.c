@@ -9,19 +9,19 @@
 #define MAX_WINDOW_SAMPLES 1e8
 #define ROUNDING 1e-9
 
-struct LimitWatch {
+struct LimitTracker {
     size_t seen; /* since the last gap */
     size_t window;
-    Summit high, low;
+    SlidingMax high, low;
     double ramp_time, ramp_steps;
     double *recent;
     size_t recent_room;
     LimitMeasures measures;
 };
 
-LimitWatch *limit_watch_new(const LimitSettings *limits, double interval)
+LimitTracker *limit_tracker_new(const LimitSettings *limits, double interval)
 {
-    LimitWatch *watch = calloc(1, sizeof *watch);
+    LimitTracker *watch = calloc(1, sizeof *watch);
     if (!watch)
         return NULL;
     watch->measures = (LimitMeasures){NAN, NAN, NAN};
@@ -35,14 +35,14 @@ LimitWatch *limit_watch_new(const LimitSettings *limits, double interval)
     watch->recent_room = (size_t)watch->ramp_steps + 2;
 
     watch->recent = calloc(watch->recent_room, sizeof *watch->recent);
-    if (summit_start(&watch->high, watch->window) && summit_start(&watch->low, watch->window) &&
-        watch->recent)
+    if (sliding_max_init(&watch->high, watch->window) &&
+        sliding_max_init(&watch->low, watch->window) && watch->recent)
         return watch;
-    limit_watch_free(watch);
+    limit_tracker_free(watch);
     return NULL;
 }
 
-void limit_watch_free(LimitWatch *watch)
+void limit_tracker_free(LimitTracker *watch)
 {
     if (!watch)
         return;
@@ -52,23 +52,23 @@ void limit_watch_free(LimitWatch *watch)
     free(watch);
 }
 
-static double sample_back(const LimitWatch *watch, size_t steps)
+static double sample_back(const LimitTracker *watch, size_t steps)
 {
     return watch->recent[(watch->seen + watch->recent_room - steps) % watch->recent_room];
 }
 
-void limit_watch_add(LimitWatch *watch, double sample)
+void limit_tracker_add(LimitTracker *watch, double sample)
 {
     if (isnan(sample)) {
         watch->seen = 0;
-        summit_forget(&watch->high);
-        summit_forget(&watch->low);
+        sliding_max_clear(&watch->high);
+        sliding_max_clear(&watch->low);
         return;
     }
     LimitMeasures *measures = &watch->measures;
     if (watch->window > 0)
-        measures->swing = fmax(measures->swing,
-                               summit_add(&watch->high, sample) + summit_add(&watch->low, -sample));
+        measures->swing = fmax(measures->swing, sliding_max_add(&watch->high, sample) +
+                                                    sliding_max_add(&watch->low, -sample));
     watch->recent[watch->seen % watch->recent_room] = sample;
     if (watch->ramp_time > 0 && (double)watch->seen >= watch->ramp_steps) {
         const size_t whole = (size_t)watch->ramp_steps;
@@ -80,7 +80,7 @@ void limit_watch_add(LimitWatch *watch, double sample)
     watch->seen++;
 }
 
-LimitMeasures limit_watch_read(const LimitWatch *watch)
+LimitMeasures limit_tracker_read(const LimitTracker *watch)
 {
     return watch->measures;
 }
@@ -107,10 +107,10 @@ static bool check_span(const char *name, double time, double interval, double sp
         return true;
     if (time < interval * (1 - ROUNDING))
         return REFUSE(error, "%s (%s) is shorter than the %s between samples of power; %s", name,
-                      label_value(time, "s").text, label_value(interval, "s").text, finer);
+                      format_value(time, "s").text, format_value(interval, "s").text, finer);
     if (time + 2 * interval > span)
         return REFUSE(error, "%s (%s) does not fit in the %s that are measured", name,
-                      label_value(time, "s").text, label_value(span, "s").text);
+                      format_value(time, "s").text, format_value(span, "s").text);
     return time / interval <= MAX_WINDOW_SAMPLES ||
            REFUSE(error, "%s spans over %g samples of power", name, MAX_WINDOW_SAMPLES);
 }
@@ -128,8 +128,8 @@ bool limits_check(const LimitSettings *limits, double interval, double span, con
         return REFUSE(error, "limits.band must be two rising frequencies, like [0.1 Hz, 2 Hz]");
     if (band->count > 0 && band->values[1] * interval > 0.5 * (1 + 1e-4))
         return REFUSE(error, "limits.band reaches %s, which takes a sample of power every %s; %s",
-                      label_value(band->values[1], "Hz").text,
-                      label_value(0.5 / band->values[1], "s").text, finer);
+                      format_value(band->values[1], "Hz").text,
+                      format_value(0.5 / band->values[1], "s").text, finer);
     return check_span("limits.window", limits->window, interval, span, finer, error) &&
            check_span("limits.ramp_time", limits->ramp_time, interval, span, finer, error);
 }

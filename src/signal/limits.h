@@ -13,18 +13,18 @@ typedef struct {
     double band_rms; /* from the spectrum */
 } LimitMeasures;
 
-typedef struct LimitWatch LimitWatch;
+typedef struct LimitTracker LimitTracker;
 
 /* NULL if memory is short. */
-LimitWatch *limit_watch_new(const LimitSettings *limits, double interval);
-void limit_watch_free(LimitWatch *watch);
+LimitTracker *limit_tracker_new(const LimitSettings *limits, double interval);
+void limit_tracker_free(LimitTracker *watch);
 
 /* A NaN is a gap, which no window or ramp spans. */
-void limit_watch_add(LimitWatch *watch, double sample);
+void limit_tracker_add(LimitTracker *watch, double sample);
 
 /* The swing and the ramp, in the unit of the samples; NaN for what was not, or could not be,
    measured. */
-LimitMeasures limit_watch_read(const LimitWatch *watch);
+LimitMeasures limit_tracker_read(const LimitTracker *watch);
 
 /* 1 if every limit that is set is kept, 0 if one is broken, and NaN if one is unmeasured. */
 double limits_met(const LimitSettings *limits, LimitMeasures measures);

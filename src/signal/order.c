@@ -130,7 +130,7 @@ FUSED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums)
         add_the_rest(batch, turns, harmonics, sums);
 }
 
-void track_add(Track *track, double r)
+void running_stats_add(RunningStats *track, double r)
 {
     const size_t half = track->expected / 2;
     if (track->count < half)
@@ -142,18 +142,18 @@ void track_add(Track *track, double r)
     track->squares += surprise * (r - track->mean);
 }
 
-double track_std(const Track *track)
+double running_stats_std(const RunningStats *track)
 {
     return sqrt(track->squares / (double)track->count);
 }
 
-double track_drift(const Track *track)
+double running_stats_drift(const RunningStats *track)
 {
     const size_t half = max_size(track->expected / 2, 1);
     return (track->half_sum[1] - track->half_sum[0]) / (double)half;
 }
 
-bool track_unsettled(const Track *track, double order_floor)
+bool order_is_unsettled(const RunningStats *track, double order_floor)
 {
-    return fabs(track_drift(track)) > 0.01 + lesser(order_floor, 0.1);
+    return fabs(running_stats_drift(track)) > 0.01 + lesser(order_floor, 0.1);
 }

@@ -40,13 +40,13 @@ typedef struct {
     size_t expected, count;
     double mean, squares; /* Welford's running form */
     double half_sum[2];
-} Track;
+} RunningStats;
 
-void track_add(Track *track, double r);
-double track_std(const Track *track);
+void running_stats_add(RunningStats *track, double r);
+double running_stats_std(const RunningStats *track);
 
 /* The mean over the last half less that over the first. */
-double track_drift(const Track *track);
+double running_stats_drift(const RunningStats *track);
 
 /* Whether the drift is more than a fleet with this floor shows by chance. */
-bool track_unsettled(const Track *track, double order_floor);
+bool order_is_unsettled(const RunningStats *track, double order_floor);

@@ -13,31 +13,33 @@ typedef struct {
     } * ring;
     size_t window, mask;
     size_t head, tail, seen;
-} Summit;
+} SlidingMax;
 
 /* False if memory is short. The caller frees `ring`. */
-static inline bool summit_start(Summit *summit, size_t window)
+static inline bool sliding_max_init(SlidingMax *sliding_max, size_t window)
 {
     size_t room = 1;
     while (room <= window)
         room *= 2;
-    *summit = (Summit){calloc(room, sizeof *summit->ring), window, room - 1};
-    return summit->ring != NULL;
+    *sliding_max = (SlidingMax){calloc(room, sizeof *sliding_max->ring), window, room - 1};
+    return sliding_max->ring != NULL;
 }
 
-static inline void summit_forget(Summit *summit)
+static inline void sliding_max_clear(SlidingMax *sliding_max)
 {
-    summit->head = summit->tail;
+    sliding_max->head = sliding_max->tail;
 }
 
 /* Adds a sample, and returns the greatest. */
-static inline double summit_add(Summit *summit, double value)
+static inline double sliding_max_add(SlidingMax *sliding_max, double value)
 {
-    struct Candidate *ring = summit->ring;
-    while (summit->tail > summit->head && ring[(summit->tail - 1) & summit->mask].value <= value)
-        summit->tail--;
-    ring[summit->tail++ & summit->mask] = (struct Candidate){value, summit->seen};
-    if (ring[summit->head & summit->mask].number + summit->window <= summit->seen++)
-        summit->head++;
-    return ring[summit->head & summit->mask].value;
+    struct Candidate *ring = sliding_max->ring;
+    while (sliding_max->tail > sliding_max->head &&
+           ring[(sliding_max->tail - 1) & sliding_max->mask].value <= value)
+        sliding_max->tail--;
+    ring[sliding_max->tail++ & sliding_max->mask] = (struct Candidate){value, sliding_max->seen};
+    if (ring[sliding_max->head & sliding_max->mask].number + sliding_max->window <=
+        sliding_max->seen++)
+        sliding_max->head++;
+    return ring[sliding_max->head & sliding_max->mask].value;
 }

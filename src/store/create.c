@@ -7,21 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static hid_t create_dataset(hid_t file, const Caption *caption, hid_t type, size_t rank,
+static hid_t create_dataset(hid_t file, const Metadata *metadata, hid_t type, size_t rank,
                             const hsize_t *shape)
 {
     const hid_t space = rank ? H5Screate_simple((int)rank, shape, NULL) : H5Screate(H5S_SCALAR);
     const hid_t properties = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
     H5Pset_obj_track_times(properties, false);
-    if (caption->type != CELL_TEXT)
+    if (metadata->type != CELL_TEXT)
         H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
     const hid_t dataset =
-        H5Dcreate2(file, caption->name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
+        H5Dcreate2(file, metadata->name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
     h5_close(properties);
     h5_close(space);
-    if (h5_put_text(dataset, "units", caption->unit) &&
-        h5_put_text(dataset, "long_name", caption->long_name))
+    if (h5_put_text(dataset, "units", metadata->unit) &&
+        h5_put_text(dataset, "long_name", metadata->long_name))
         return dataset;
     h5_close(dataset);
     return H5I_INVALID_HID;
@@ -41,9 +41,9 @@ static bool write_coordinates(hid_t dataset, const Dim *dim, hid_t type)
             const char *labels[CHUNK];
         } cells;
         for (size_t i = 0; i < count; i++) {
-            if (dim->caption.type == CELL_TEXT)
+            if (dim->metadata.type == CELL_TEXT)
                 cells.labels[i] = dim_label(dim, first + i);
-            else if (dim->caption.type == CELL_INTEGER)
+            else if (dim->metadata.type == CELL_INTEGER)
                 cells.integers[i] = (int64_t)dim->value(dim, first + i);
             else
                 cells.reals[i] = dim->value(dim, first + i);
@@ -64,9 +64,9 @@ static bool create_scale(hid_t file, const Dim *dim, hid_t *scale)
                            [CELL_INTEGER] = H5T_NATIVE_INT64,
                            [CELL_TEXT] = text_type};
     const hsize_t length = dim->length;
-    *scale = create_dataset(file, &dim->caption, types[dim->caption.type], 1, &length);
-    const bool ok = *scale >= 0 && write_coordinates(*scale, dim, types[dim->caption.type]) &&
-                    H5DSset_scale(*scale, dim->caption.name) >= 0;
+    *scale = create_dataset(file, &dim->metadata, types[dim->metadata.type], 1, &length);
+    const bool ok = *scale >= 0 && write_coordinates(*scale, dim, types[dim->metadata.type]) &&
+                    H5DSset_scale(*scale, dim->metadata.name) >= 0;
     h5_close(text_type);
     return ok;
 }
@@ -107,8 +107,8 @@ static bool create_field(hid_t file, const Layout *layout, const Field *field, c
     const size_t rank = field_dims(layout, field, dims);
     for (size_t i = 0; i < rank; i++)
         shape[i] = layout->dims[dims[i]].length;
-    const hid_t type = field->caption.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
-    const hid_t dataset = create_dataset(file, &field->caption, type, rank, shape);
+    const hid_t type = field->metadata.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
+    const hid_t dataset = create_dataset(file, &field->metadata, type, rank, shape);
     bool ok = dataset >= 0 && (field != layout->fields || describe_status(dataset)) &&
               (!field->cautions || describe_cautions(dataset, field->cautions));
     for (size_t i = 0; ok && i < rank; i++)
@@ -120,9 +120,9 @@ static bool create_field(hid_t file, const Layout *layout, const Field *field, c
 /* A string of fixed length is written straight from memory; HDF5 would copy any other twice. */
 static bool create_input(hid_t file, const char *name, const char *text)
 {
-    const Caption caption = caption_of(name, "1", "contents of the input file", CELL_TEXT);
+    const Metadata metadata = metadata_of(name, "1", "contents of the input file", CELL_TEXT);
     const hid_t type = h5_text_type(strlen(text) + 1);
-    const hid_t dataset = create_dataset(file, &caption, type, 0, NULL);
+    const hid_t dataset = create_dataset(file, &metadata, type, 0, NULL);
     const bool ok = H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text) >= 0;
     h5_close(type);
     return h5_close(dataset) && ok;

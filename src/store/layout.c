@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
-Caption caption_of(const char *name, const char *unit, const char *long_name, CellType type)
+Metadata metadata_of(const char *name, const char *unit, const char *long_name, CellType type)
 {
-    Caption caption = {.type = type};
-    snprintf(caption.name, sizeof caption.name, "%s", name);
-    snprintf(caption.unit, sizeof caption.unit, "%s", unit);
-    snprintf(caption.long_name, sizeof caption.long_name, "%s", long_name);
-    return caption;
+    Metadata metadata = {.type = type};
+    snprintf(metadata.name, sizeof metadata.name, "%s", name);
+    snprintf(metadata.unit, sizeof metadata.unit, "%s", unit);
+    snprintf(metadata.long_name, sizeof metadata.long_name, "%s", long_name);
+    return metadata;
 }
 
 void layout_add_field(Layout *layout, Field field)
@@ -25,7 +25,7 @@ void layout_add_field(Layout *layout, Field field)
 size_t layout_find_dim(const Layout *layout, const char *name)
 {
     size_t i = 0;
-    while (i < layout->dim_count && strcmp(layout->dims[i].caption.name, name) != 0)
+    while (i < layout->dim_count && strcmp(layout->dims[i].metadata.name, name) != 0)
         i++;
     return i;
 }
@@ -33,7 +33,7 @@ size_t layout_find_dim(const Layout *layout, const char *name)
 size_t layout_find_field(const Layout *layout, const char *name)
 {
     size_t i = 0;
-    while (i < layout->field_count && strcmp(layout->fields[i].caption.name, name) != 0)
+    while (i < layout->field_count && strcmp(layout->fields[i].metadata.name, name) != 0)
         i++;
     return i;
 }
@@ -56,7 +56,7 @@ size_t field_dims(const Layout *layout, const Field *field, size_t *dims)
 
 size_t field_cell_bytes(const Field *field)
 {
-    return field->caption.type == CELL_INTEGER ? sizeof(int32_t) : sizeof(double);
+    return field->metadata.type == CELL_INTEGER ? sizeof(int32_t) : sizeof(double);
 }
 
 double layout_bytes(const Layout *layout)

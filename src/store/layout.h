@@ -20,13 +20,13 @@ typedef enum { CELL_REAL, CELL_INTEGER, CELL_TEXT } CellType;
 typedef struct {
     char name[NAME_SIZE], unit[24], long_name[120];
     CellType type;
-} Caption;
+} Metadata;
 
-Caption caption_of(const char *name, const char *unit, const char *long_name, CellType type);
+Metadata metadata_of(const char *name, const char *unit, const char *long_name, CellType type);
 
 /* An axis. Its coordinates are computed on demand, as they can outnumber the jobs. */
 typedef struct Dim {
-    Caption caption;
+    Metadata metadata;
     size_t length;
     double (*value)(const struct Dim *, size_t index);
     const void *source, *context; /* for `value` */
@@ -40,7 +40,7 @@ static inline const char *dim_label(const Dim *dim, size_t index)
 
 /* A variable. Its axes are the layout's first `row_rank`, then its own. */
 typedef struct {
-    Caption caption;
+    Metadata metadata;
     size_t own_rank, own_dims[2];
     size_t offset, count;        /* where a point's values lie in its record */
     const char *const *cautions; /* the meaning of each bit, up to a NULL; or NULL */

@@ -34,19 +34,19 @@ static void *own(Result *result, void *block)
     return owned[backing->owned_count++] = block;
 }
 
-static Caption read_caption(hid_t dataset, const char *name)
+static Metadata read_caption(hid_t dataset, const char *name)
 {
     char *unit = h5_get_text(dataset, "units"), *long_name = h5_get_text(dataset, "long_name");
     const hid_t type = H5Dget_type(dataset);
     const H5T_class_t class = H5Tget_class(type);
-    const Caption caption = caption_of(name, unit ? unit : "1", long_name ? long_name : name,
-                                       class == H5T_FLOAT     ? CELL_REAL
-                                       : class == H5T_INTEGER ? CELL_INTEGER
-                                                              : CELL_TEXT);
+    const Metadata metadata = metadata_of(name, unit ? unit : "1", long_name ? long_name : name,
+                                          class == H5T_FLOAT     ? CELL_REAL
+                                          : class == H5T_INTEGER ? CELL_INTEGER
+                                                                 : CELL_TEXT);
     h5_close(type);
     free(unit);
     free(long_name);
-    return caption;
+    return metadata;
 }
 
 /* The rank, or -1 if it is unusable. */
@@ -78,7 +78,7 @@ static double stored_value(const Dim *dim, size_t index)
     if (!coordinates->values) {
         double *values = own(coordinates->result, calloc(dim->length, sizeof *values));
         if (!values || H5LTread_dataset_double(coordinates->result->backing->file,
-                                               dim->caption.name, values) < 0)
+                                               dim->metadata.name, values) < 0)
             return NAN;
         coordinates->values = values;
     }
@@ -109,7 +109,7 @@ static bool add_dim(Result *result, hid_t scale, const char *name)
         return false;
     Dim *dim = &layout->dims[layout->dim_count++];
     *dim = (Dim){read_caption(scale, name), shape[0], .value = stored_value};
-    if (dim->caption.type == CELL_TEXT)
+    if (dim->metadata.type == CELL_TEXT)
         return read_labels(result, scale, dim);
     Coordinates *coordinates = own(result, calloc(1, sizeof *coordinates));
     if (coordinates)
@@ -153,9 +153,9 @@ static bool add_field(Result *result, hid_t dataset, const char *name)
     const int rank = read_shape(dataset, shape);
     if (layout->field_count == 0 && rank >= 0)
         layout->row_rank = (size_t)rank;
-    Field field = {.caption = read_caption(dataset, name),
+    Field field = {.metadata = read_caption(dataset, name),
                    .own_rank = (size_t)rank - layout->row_rank};
-    if (rank < 0 || field.own_rank > COUNT_OF(field.own_dims) || field.caption.type == CELL_TEXT ||
+    if (rank < 0 || field.own_rank > COUNT_OF(field.own_dims) || field.metadata.type == CELL_TEXT ||
         layout->field_count == MAX_FIELDS)
         return false;
 

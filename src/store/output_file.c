@@ -13,7 +13,7 @@ bool output_check(const char *path, bool may_replace, Error *error)
             REFUSE(error, "'%s' exists; --force replaces it", path));
 }
 
-bool output_open(TextOutput *output, const char *path, Error *error)
+bool output_open(OutputFile *output, const char *path, Error *error)
 {
     output->path = path;
     snprintf(output->draft, sizeof output->draft, "%s.%ld.part", path, (long)getpid());
@@ -21,7 +21,7 @@ bool output_open(TextOutput *output, const char *path, Error *error)
     return output->stream || FAIL(error, "cannot write '%s': %s", path, strerror(errno));
 }
 
-bool output_close(TextOutput *output, bool ok, Error *error)
+bool output_close(OutputFile *output, bool ok, Error *error)
 {
     bool is_written = !ferror(output->stream);
     is_written &= fclose(output->stream) == 0;

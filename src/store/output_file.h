@@ -10,12 +10,12 @@ typedef struct {
     FILE *stream;
     const char *path;
     char draft[PATH_MAX];
-} TextOutput;
+} OutputFile;
 
 /* Refuses a path that cannot be written, or that is taken unless `may_replace`. */
 bool output_check(const char *path, bool may_replace, Error *error);
 
-bool output_open(TextOutput *output, const char *path, Error *error);
+bool output_open(OutputFile *output, const char *path, Error *error);
 
 /* Puts the file in place if `ok`, and otherwise drops it. Returns whether it is in place. */
-bool output_close(TextOutput *output, bool ok, Error *error);
+bool output_close(OutputFile *output, bool ok, Error *error);

@@ -34,41 +34,41 @@ int result_revision(const Result *result, const char *model)
     return h5_get_integer(result->backing->file, name, &revision) ? revision : 0;
 }
 
-Box box_of_field(const Layout *layout, const Field *field)
+Hyperslab hyperslab_of_field(const Layout *layout, const Field *field)
 {
     size_t dims[MAX_RANK];
-    Box box = {.rank = field_dims(layout, field, dims)};
-    for (size_t i = 0; i < box.rank; i++)
-        box.length[i] = layout->dims[dims[i]].length;
-    return box;
+    Hyperslab slab = {.rank = field_dims(layout, field, dims)};
+    for (size_t i = 0; i < slab.rank; i++)
+        slab.length[i] = layout->dims[dims[i]].length;
+    return slab;
 }
 
-size_t box_size(const Box *box)
+size_t hyperslab_size(const Hyperslab *slab)
 {
     size_t size = 1;
-    for (size_t i = 0; i < box->rank; i++)
-        size *= box->length[i];
+    for (size_t i = 0; i < slab->rank; i++)
+        size *= slab->length[i];
     return size;
 }
 
 /* Finds the largest rectangle that starts at value `first` of the box and holds consecutive values,
    at most `most` of them. Returns how many it holds. */
-static size_t leading_slab(const Box *box, size_t first, size_t most, hsize_t *start,
+static size_t leading_slab(const Hyperslab *slab, size_t first, size_t most, hsize_t *start,
                            hsize_t *length)
 {
     size_t size = 1;
     bool may_grow = true;
-    for (size_t i = box->rank; i-- > 0; first /= box->length[i]) {
-        const size_t index = first % box->length[i];
-        start[i] = box->start[i] + index;
-        length[i] = may_grow ? min_size(box->length[i] - index, most / size) : 1;
-        may_grow = may_grow && length[i] == box->length[i];
+    for (size_t i = slab->rank; i-- > 0; first /= slab->length[i]) {
+        const size_t index = first % slab->length[i];
+        start[i] = slab->start[i] + index;
+        length[i] = may_grow ? min_size(slab->length[i] - index, most / size) : 1;
+        may_grow = may_grow && length[i] == slab->length[i];
         size *= length[i];
     }
     return size;
 }
 
-bool result_read(const Result *result, const Field *field, const Box *box, size_t first,
+bool result_read(const Result *result, const Field *field, const Hyperslab *slab, size_t first,
                  size_t count, double *values, Error *error)
 {
     if (result->backing->record) {
@@ -79,9 +79,9 @@ bool result_read(const Result *result, const Field *field, const Box *box, size_
     bool ok = true;
     for (size_t done = 0; ok && done < count;) {
         hsize_t start[MAX_RANK], length[MAX_RANK];
-        const size_t size = leading_slab(box, first + done, count - done, start, length);
-        const hid_t memory = H5Screate_simple((int)box->rank, length, NULL);
-        ok = (box->rank == 0 ||
+        const size_t size = leading_slab(slab, first + done, count - done, start, length);
+        const hid_t memory = H5Screate_simple((int)slab->rank, length, NULL);
+        ok = (slab->rank == 0 ||
               H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, length, NULL) >= 0) &&
              H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values + done) >= 0;
         h5_close(memory);
@@ -89,14 +89,14 @@ bool result_read(const Result *result, const Field *field, const Box *box, size_
     }
     h5_close(space);
     return ok || REFUSE(error, "'%s' is damaged: cannot read %s", result->backing->path,
-                        field->caption.name);
+                        field->metadata.name);
 }
 
 bool result_read_rows(const Result *result, const Field *field, size_t first, size_t count,
                       double *values, Error *error)
 {
-    const Box box = box_of_field(&result->layout, field);
-    return result_read(result, field, &box, first * field->count, count * field->count, values,
+    const Hyperslab slab = hyperslab_of_field(&result->layout, field);
+    return result_read(result, field, &slab, first * field->count, count * field->count, values,
                        error);
 }
 
@@ -104,8 +104,8 @@ bool result_locate(const Result *result, const Field *field, int64_t *offset)
 {
     const hid_t dataset = dataset_of(result, field), type = H5Dget_type(dataset);
     const bool is_native =
-        H5Tequal(type, field->caption.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE) >
-        0;
+        H5Tequal(type,
+                 field->metadata.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE) > 0;
     h5_close(type);
     const haddr_t address = H5Dget_offset(dataset);
     *offset = (int64_t)address;

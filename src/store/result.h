@@ -32,14 +32,14 @@ int result_revision(const Result *result, const char *model);
 typedef struct {
     size_t rank;
     size_t start[MAX_RANK], length[MAX_RANK];
-} Box;
+} Hyperslab;
 
-Box box_of_field(const Layout *layout, const Field *field);
-size_t box_size(const Box *box);
+Hyperslab hyperslab_of_field(const Layout *layout, const Field *field);
+size_t hyperslab_size(const Hyperslab *slab);
 
 /* Reads `count` values from number `first` on, counting through the box with its last axis
    fastest. A result in memory can only be read through its whole box. */
-bool result_read(const Result *result, const Field *field, const Box *box, size_t first,
+bool result_read(const Result *result, const Field *field, const Hyperslab *slab, size_t first,
                  size_t count, double *values, Error *error);
 
 /* Reads a field's values for some rows. */

@@ -19,7 +19,7 @@ static bool find_free_dim(const Selection *selection, const Layout *layout, cons
         return selection->action[*dim] == KEEP || REFUSE(error, "%s is selected twice", name);
     Phrase names = {""};
     for (size_t i = 0; i < layout->dim_count; i++)
-        phrase_append(&names, layout->dims[i].caption.name);
+        phrase_append(&names, layout->dims[i].metadata.name);
     return REFUSE(error, "there is no axis '%.60s'; the file has %s", axis,
                   layout->dim_count ? names.text : "none");
 }
@@ -38,11 +38,11 @@ static bool find_label(const Dim *dim, const char *value, size_t *index, Error *
 static bool find_number(const Dim *dim, const char *value, size_t *index, Error *error)
 {
     Unit bare = SI_UNIT;
-    const Measure measure = unit_measure(dim->caption.unit, &bare.scale);
+    const Measure measure = unit_measure(dim->metadata.unit, &bare.scale);
     Quantity wanted = {INFINITY, bare.scale};
     if (strcasecmp(value, "none") != 0 &&
         !quantity_parse_in(value, '.', bare, measure, &wanted, error))
-        return WITHIN(error, "its unit is %s", dim->caption.unit);
+        return WITHIN(error, "its unit is %s", dim->metadata.unit);
     *index = 0;
     for (size_t i = 1; i < dim->length; i++)
         if (dim->value(dim, i) == wanted.number ||
@@ -52,7 +52,7 @@ static bool find_number(const Dim *dim, const char *value, size_t *index, Error 
     /* Loose enough for the six digits that `show` prints. */
     const double nearest = dim->value(dim, *index);
     const double tolerance =
-        dim->caption.type == CELL_REAL && isfinite(nearest) ? 1e-5 * fabs(nearest) : 0;
+        dim->metadata.type == CELL_REAL && isfinite(nearest) ? 1e-5 * fabs(nearest) : 0;
     return nearest == wanted.number || fabs(nearest - wanted.number) <= tolerance ||
            REFUSE(error, "there is no point at %.40s; the nearest is %s", value,
                   number_rounded(nearest, 10).text);
@@ -66,9 +66,9 @@ bool selection_pick(Selection *selection, const Layout *layout, const char *axis
         return false;
     const Dim *dim = &layout->dims[place];
     selection->action[place] = PICK;
-    return (dim->caption.type == CELL_TEXT ? find_label : find_number)(
+    return (dim->metadata.type == CELL_TEXT ? find_label : find_number)(
                dim, value, &selection->index[place], error) ||
-           WITHIN(error, "%s", dim->caption.name);
+           WITHIN(error, "%s", dim->metadata.name);
 }
 
 bool selection_average(Selection *selection, const Layout *layout, const char *axis, Error *error)
@@ -80,17 +80,17 @@ bool selection_average(Selection *selection, const Layout *layout, const char *a
     return true;
 }
 
-Box selection_box(const Selection *selection, const Layout *layout, const Field *field)
+Hyperslab selection_hyperslab(const Selection *selection, const Layout *layout, const Field *field)
 {
     size_t dims[MAX_RANK];
     field_dims(layout, field, dims);
-    Box box = box_of_field(layout, field);
-    for (size_t i = 0; i < box.rank; i++)
+    Hyperslab slab = hyperslab_of_field(layout, field);
+    for (size_t i = 0; i < slab.rank; i++)
         if (selection->action[dims[i]] == PICK) {
-            box.start[i] = selection->index[dims[i]];
-            box.length[i] = 1;
+            slab.start[i] = selection->index[dims[i]];
+            slab.length[i] = 1;
         }
-    return box;
+    return slab;
 }
 
 const Field *field_named(const Layout *layout, const char *name, Error *error)
@@ -100,11 +100,11 @@ const Field *field_named(const Layout *layout, const char *name, Error *error)
         return &layout->fields[found];
     Suggestion suggestion = {.word = name};
     for (size_t i = 0; i < layout->field_count; i++)
-        suggestion_offer(&suggestion, layout->fields[i].caption.name);
+        suggestion_offer(&suggestion, layout->fields[i].metadata.name);
     for (size_t i = 0; !suggestion.best && i < layout->field_count; i++) {
-        const char *after_model = strchr(layout->fields[i].caption.name, '_');
+        const char *after_model = strchr(layout->fields[i].metadata.name, '_');
         if (after_model && strcmp(after_model + 1, name) == 0)
-            suggestion.best = layout->fields[i].caption.name;
+            suggestion.best = layout->fields[i].metadata.name;
     }
     error_set(error, FAULT_INPUT, "there is no variable '%.60s'%s", name,
               suggestion_phrase(&suggestion, "'capsync show FILE' lists those recorded").text);
@@ -112,29 +112,29 @@ const Field *field_named(const Layout *layout, const char *name, Error *error)
 }
 
 /* Where value `index` of the box lands once the averaged axes are gone. */
-static size_t landing(const Box *box, const bool *averaged, size_t index)
+static size_t landing(const Hyperslab *slab, const bool *averaged, size_t index)
 {
     size_t place = 0, stride = 1;
-    for (size_t i = box->rank; i-- > 0; index /= box->length[i])
+    for (size_t i = slab->rank; i-- > 0; index /= slab->length[i])
         if (!averaged[i]) {
-            place += stride * (index % box->length[i]);
-            stride *= box->length[i];
+            place += stride * (index % slab->length[i]);
+            stride *= slab->length[i];
         }
     return place;
 }
 
-static bool read_average(Slice *slice, const Result *result, const Box *box, const bool *averaged,
-                         Error *error)
+static bool read_average(Slice *slice, const Result *result, const Hyperslab *slab,
+                         const bool *averaged, Error *error)
 {
     enum { CHUNK = 4096 };
     double *counts = calloc(slice->count, sizeof *counts), chunk[CHUNK];
     bool ok = counts || OUT_OF_MEMORY(error);
-    for (size_t first = 0; ok && first < box_size(box); first += CHUNK) {
-        const size_t count = min_size(CHUNK, box_size(box) - first);
-        ok = result_read(result, slice->field, box, first, count, chunk, error);
+    for (size_t first = 0; ok && first < hyperslab_size(slab); first += CHUNK) {
+        const size_t count = min_size(CHUNK, hyperslab_size(slab) - first);
+        ok = result_read(result, slice->field, slab, first, count, chunk, error);
         for (size_t i = 0; ok && i < count; i++)
             if (!isnan(chunk[i])) {
-                const size_t place = landing(box, averaged, first + i);
+                const size_t place = landing(slab, averaged, first + i);
                 slice->values[place] += chunk[i];
                 counts[place]++;
             }
@@ -150,22 +150,22 @@ bool slice_read(Slice *slice, const Result *result, const Field *field, const Se
 {
     size_t dims[MAX_RANK];
     bool averaged[MAX_RANK] = {false};
-    const Box box = selection_box(selection, &result->layout, field);
+    const Hyperslab slab = selection_hyperslab(selection, &result->layout, field);
     *slice = (Slice){.field = field, .count = 1};
     const size_t rank = field_dims(&result->layout, field, dims);
     for (size_t i = 0; i < rank; i++) {
         averaged[i] = selection->action[dims[i]] == AVERAGE;
         if (selection->action[dims[i]] == KEEP) {
             slice->dims[slice->rank++] = dims[i];
-            slice->count *= box.length[i];
+            slice->count *= slab.length[i];
         }
     }
-    if (field->caption.type == CELL_INTEGER && slice->count < box_size(&box))
-        return REFUSE(error, "%s holds codes, which have no mean", field->caption.name);
+    if (field->metadata.type == CELL_INTEGER && slice->count < hyperslab_size(&slab))
+        return REFUSE(error, "%s holds codes, which have no mean", field->metadata.name);
     slice->values = calloc(slice->count, sizeof *slice->values);
     if (!slice->values)
-        return FAIL(error, "%s does not fit in memory; select less of it", field->caption.name);
-    if (slice->count < box_size(&box))
-        return read_average(slice, result, &box, averaged, error);
-    return result_read(result, field, &box, 0, slice->count, slice->values, error);
+        return FAIL(error, "%s does not fit in memory; select less of it", field->metadata.name);
+    if (slice->count < hyperslab_size(&slab))
+        return read_average(slice, result, &slab, averaged, error);
+    return result_read(result, field, &slab, 0, slice->count, slice->values, error);
 }

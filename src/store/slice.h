@@ -14,7 +14,7 @@ bool selection_pick(Selection *selection, const Layout *layout, const char *axis
 bool selection_average(Selection *selection, const Layout *layout, const char *axis, Error *error);
 
 /* The part of a field that the picks leave. */
-Box selection_box(const Selection *selection, const Layout *layout, const Field *field);
+Hyperslab selection_hyperslab(const Selection *selection, const Layout *layout, const Field *field);
 
 /* Finds a field, or says what may have been meant. */
 const Field *field_named(const Layout *layout, const char *name, Error *error);

@@ -51,11 +51,11 @@ bool writer_check_room(const char *path, double bytes, Error *error)
         return REFUSE(error,
                       "'%s' would take %s, but its disk has %s of space free; sweep fewer points, "
                       "or turn off record.spectrum, record.series or record.phases",
-                      path, label_bytes(bytes).text, label_bytes(available).text);
+                      path, format_bytes(bytes).text, format_bytes(available).text);
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
         bytes > (double)limit.rlim_cur)
         return REFUSE(error, "'%s' would take %s, but the file size limit (ulimit -f) is %s", path,
-                      label_bytes(bytes).text, label_bytes((double)limit.rlim_cur).text);
+                      format_bytes(bytes).text, format_bytes((double)limit.rlim_cur).text);
     return true;
 }
 
@@ -91,9 +91,9 @@ bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error
     bool ok = layout_rows(ours) == layout_rows(theirs);
     for (size_t i = 0; ok && i < ours->field_count; i++) {
         const Field *field = &ours->fields[i];
-        const size_t found = layout_find_field(theirs, field->caption.name);
+        const size_t found = layout_find_field(theirs, field->metadata.name);
         ok = found < theirs->field_count && theirs->fields[found].count == field->count &&
-             theirs->fields[found].caption.type == field->caption.type &&
+             theirs->fields[found].metadata.type == field->metadata.type &&
              result_locate(result, &theirs->fields[found], &writer->offsets[i]);
     }
     result_close(result);
@@ -107,13 +107,13 @@ bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error
 }
 
 /* Writing every byte now also claims the disk space, so a run cannot find the disk full later. */
-static bool blank_field(const Writer *writer, size_t index, Patience patience, Error *error)
+static bool blank_field(const Writer *writer, size_t index, CancelCallback cancel, Error *error)
 {
     const Field *field = &writer->layout->fields[index];
     const size_t size = layout_rows(writer->layout) * field->count * field_cell_bytes(field);
     double blanks[CHUNK_BYTES / sizeof(double)];
     for (size_t i = 0; i < min_size(COUNT_OF(blanks), size / sizeof(double) + 1); i++)
-        blanks[i] = field->caption.type == CELL_INTEGER ? 0 : NAN;
+        blanks[i] = field->metadata.type == CELL_INTEGER ? 0 : NAN;
     for (size_t done = 0; done < size; done += CHUNK_BYTES) {
         if (!write_at(writer, blanks, min_size(CHUNK_BYTES, size - done),
                       writer->offsets[index] + (int64_t)done))
@@ -123,7 +123,7 @@ static bool blank_field(const Writer *writer, size_t index, Patience patience, E
         /* Flushing as we go leaves no long wait that a signal could not cut short. */
         if (fdatasync(writer->descriptor) != 0)
             return write_failed(writer, FAULT_INPUT, error);
-        if (patience.proceed && !patience.proceed(patience.owner)) {
+        if (cancel.proceed && !cancel.proceed(cancel.owner)) {
             error_set(error, FAULT_STOPPED, "stopped while making '%s'", writer->path);
             return false;
         }
@@ -132,7 +132,7 @@ static bool blank_field(const Writer *writer, size_t index, Patience patience, E
 }
 
 bool writer_create(Writer *writer, const char *path, const Layout *layout,
-                   const Provenance *provenance, Patience patience, Error *error)
+                   const Provenance *provenance, CancelCallback cancel, Error *error)
 {
     *writer = (Writer){.layout = layout, .path = path, .descriptor = -1};
     const Path draft = draft_of(path);
@@ -143,7 +143,7 @@ bool writer_create(Writer *writer, const char *path, const Layout *layout,
         (writer->descriptor = open(draft.text, O_WRONLY | O_CLOEXEC)) < 0)
         return write_failed(writer, FAULT_INPUT, error);
     for (size_t i = 0; i < layout->field_count; i++)
-        if (!blank_field(writer, i, patience, error))
+        if (!blank_field(writer, i, cancel, error))
             return false;
     return true;
 }
@@ -163,7 +163,7 @@ static bool write_field(const Writer *writer, size_t index, const Row *rows, siz
                               (end - first + 1) * size <= sizeof gathered;
                  end++) {
                 const double *values = rows[end].record + field->offset;
-                const bool is_integer = field->caption.type == CELL_INTEGER; /* and so a scalar */
+                const bool is_integer = field->metadata.type == CELL_INTEGER; /* and so a scalar */
                 const int32_t whole = is_integer ? (int32_t)*values : 0;
                 memcpy(gathered + (end - first) * size, is_integer ? (const void *)&whole : values,
                        size);

@@ -26,12 +26,12 @@ bool writer_check_room(const char *path, double bytes, Error *error);
 typedef struct {
     bool (*proceed)(void *owner);
     void *owner;
-} Patience;
+} CancelCallback;
 
 /* Makes a file with every point pending, under a temporary name. The first commit moves it to
    `path`, so a short run waits for the disk only once; until then what is there is untouched. */
 bool writer_create(Writer *writer, const char *path, const Layout *layout,
-                   const Provenance *provenance, Patience patience, Error *error);
+                   const Provenance *provenance, CancelCallback cancel, Error *error);
 
 /* Opens a file that has this layout, to go on with it. */
 bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error);

@@ -109,7 +109,7 @@ bool settle_defaults(Study *study, Error *error)
 {
     Scenario *scenario = study->scenario;
     Default defaults[DEPENDENT_DEFAULTS];
-    list_defaults(scenario, study->roster.columns[COLUMN_PHASE], defaults);
+    list_defaults(scenario, study->job_table.columns[COLUMN_PHASE], defaults);
     for (size_t i = 0; i < DEPENDENT_DEFAULTS; i++) {
         Entry *entry = scenario_entry(scenario, defaults[i].key);
         if (!entry->given)

@@ -6,7 +6,7 @@ static const char *why_idle(const Study *study, const Key *key)
     while (key->domain && study->site.domains[controller].row->name != key->domain)
         controller++;
     const Settings settings = controller_settings(&study->first, controller);
-    const char *reason = key->idle ? key->idle(&settings) : NULL;
+    const char *reason = key->unused_reason ? key->unused_reason(&settings) : NULL;
     return reason ? reason : "every domain that it would apply to sets its own";
 }
 
@@ -29,10 +29,10 @@ static void warn_of_key(Study *study, const Key *key)
 static void warn_of_columns(Study *study)
 {
     const Entry *file = ENTRY(study->scenario, fleet.file);
-    if (file->in_use && study->roster.columns[COLUMN_DOMAIN] && study->site.count == 0)
+    if (file->in_use && study->job_table.columns[COLUMN_DOMAIN] && study->site.count == 0)
         warnings_add(&study->warnings, "%s: the column 'domain' is ignored: there are no domains",
                      file->path);
-    if (file->in_use && study->roster.priority_count > 1 &&
+    if (file->in_use && study->job_table.priority_count > 1 &&
         !ENTRY(study->scenario, dimmer.step)->in_use)
         warnings_add(&study->warnings,
                      "%s: the column 'priority' slows no job: throttle.law is not dimmer",

@@ -49,7 +49,7 @@ static bool read_speeds(Study *study, Error *error)
     for (const Knot *knot = curve->knots; knot < curve->knots + curve->count; knot++)
         if (knot->x <= 0 || knot->y <= 0)
             return REFUSE(error, "%s: limits and speeds must be above 0, and it has %g at %s",
-                          file->path, knot->y, label_value(knot->x, "W").text);
+                          file->path, knot->y, format_value(knot->x, "W").text);
     return true;
 }
 
@@ -58,9 +58,9 @@ bool read_inputs(Study *study, Error *error)
     const Entry *fleet = ENTRY(study->scenario, fleet.file);
     const Entry *background = ENTRY(study->scenario, background.file);
     return scenario_read_inputs(study->scenario, error) &&
-           (!fleet->contents ||
-            roster_parse(&study->roster, fleet->contents, fleet->path, &study->warnings, error)) &&
+           (!fleet->contents || job_table_parse(&study->job_table, fleet->contents, fleet->path,
+                                                &study->warnings, error)) &&
            (!background->contents || read_background(study, background, error)) &&
            read_speeds(study, error) &&
-           site_build(&study->site, study->scenario, &study->roster, error);
+           site_build(&study->site, study->scenario, &study->job_table, error);
 }

@@ -11,13 +11,13 @@ static inline bool solves(const Settings *settings, size_t model)
     return settings->models & 1U << model;
 }
 
-static inline const char *objection_of(size_t model, const Point *point)
+static inline const char *why_inapplicable(size_t model, const Point *point)
 {
-    return models[model]->objection ? models[model]->objection(point) : NULL;
+    return models[model]->why_inapplicable ? models[model]->why_inapplicable(point) : NULL;
 }
 
 /* Whether the model is asked for, and has something to say at this point. */
 static inline bool applies(const Point *point, size_t model)
 {
-    return solves(&point->settings, model) && !objection_of(model, point);
+    return solves(&point->settings, model) && !why_inapplicable(model, point);
 }

@@ -39,10 +39,10 @@ Phrase study_describe(const Study *study, size_t index)
 static bool check_keys_agree(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
-    if (!point->roster && settings->fleet.compute_power <= settings->fleet.comm_power)
+    if (!point->job_table && settings->fleet.compute_power <= settings->fleet.comm_power)
         return REFUSE(error, "fleet.compute_power (%s) must be above fleet.comm_power (%s)",
-                      label_value(settings->fleet.compute_power, "W").text,
-                      label_value(settings->fleet.comm_power, "W").text);
+                      format_value(settings->fleet.compute_power, "W").text,
+                      format_value(settings->fleet.comm_power, "W").text);
     if (settings->scatter.detune > 0 && isfinite(settings->scatter.timetable))
         return REFUSE(error,
                       "scatter.timetable gives all jobs one period, so it excludes scatter.detune");
@@ -59,7 +59,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
     size_t indices[MAX_SWEEP_AXES] = {0};
     study_indices(study, index, indices);
     point->settings = study->fixed;
-    point->roster = study->roster.jobs ? &study->roster : NULL;
+    point->job_table = study->job_table.jobs ? &study->job_table : NULL;
     point->site = &study->site;
     point->background = &study->background;
     point->speeds = &study->speeds;
@@ -77,7 +77,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
             value_store(key, value.number, &point->settings);
         }
     }
-    return !point->roster || roster_describe(point->roster, &point->settings.fleet, error);
+    return !point->job_table || job_table_describe(point->job_table, &point->settings.fleet, error);
 }
 
 static bool resolve_key(const Study *study, const Key *key, Quantity value, Point *point,
@@ -110,8 +110,8 @@ static bool resolve_background(Point *point, Error *error)
         return REFUSE(error,
                       "background.file spans %s, but background.start and run.duration need %s; "
                       "times with no unit are seconds",
-                      label_value(span, "s").text,
-                      label_value(background->start + duration, "s").text);
+                      format_value(span, "s").text,
+                      format_value(background->start + duration, "s").text);
     background->mean += background_from_file(point, 0, duration);
     return true;
 }
@@ -173,12 +173,12 @@ bool prepare_points(Study *study, Error *error)
             value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
             study->relative[study->relative_count++] = key;
     }
-    study->fixed.file_columns = roster_columns(&study->roster);
+    study->fixed.file_columns = job_table_columns(&study->job_table);
 
     Quantity values[MAX_KEYS];
     if (!place_point(study, 0, &study->first, values, error))
         return false;
     study->base_period =
-        study->first.roster ? study->first.settings.fleet.period : study->fixed.fleet.period;
+        study->first.job_table ? study->first.settings.fleet.period : study->fixed.fleet.period;
     return check_point(study, 0, &study->first, error);
 }

@@ -18,8 +18,8 @@ static Dim swept_dim(const SweepAxis *axis)
                           : key->type == KEY_INTEGER ? CELL_INTEGER
                                                      : CELL_REAL;
     return (Dim){
-        caption_of(key_flat_name(key).text, unit_symbol(key->measure.dimension, axis->scale),
-                   key->name, type),
+        metadata_of(key_flat_name(key).text, unit_symbol(key->measure.dimension, axis->scale),
+                    key->name, type),
         axis->count,
         swept_value,
         .source = axis,
@@ -48,14 +48,15 @@ static bool longest_along(const Study *study, const SweepAxis *swept, const Axis
 
 static double listed_value(const Dim *dim, size_t index)
 {
-    return listing_value(((const Axis *)dim->source)->listing(dim->context), index);
+    return axis_values_at(((const Axis *)dim->source)->listing(dim->context), index);
 }
 
 static Dim listed_dim(const Axis *axis, const Point *point)
 {
-    const Listing listing = axis->listing(point);
+    const AxisValues listing = axis->listing(point);
     return (Dim){
-        caption_of(axis->name, axis->unit, axis->long_name, listing.labels ? CELL_TEXT : CELL_REAL),
+        metadata_of(axis->name, axis->unit, axis->long_name,
+                    listing.labels ? CELL_TEXT : CELL_REAL),
         listing.count,
         listed_value,
         .source = axis,
@@ -80,8 +81,8 @@ static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable
             return false;
     }
     study->layout.dims[study->layout.dim_count++] = (Dim){
-        caption_of(axis->name, axis->unit, axis->long_name,
-                   axis->whole_numbers ? CELL_INTEGER : CELL_REAL),
+        metadata_of(axis->name, axis->unit, axis->long_name,
+                    axis->whole_numbers ? CELL_INTEGER : CELL_REAL),
         (size_t)length,
         own_value,
         .source = axis,
@@ -93,7 +94,7 @@ static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable
 static bool add_variable(Study *study, const Variable *variable, Error *error)
 {
     Layout *layout = &study->layout;
-    Field field = {caption_of(variable->name, variable->unit, variable->long_name, CELL_REAL),
+    Field field = {metadata_of(variable->name, variable->unit, variable->long_name, CELL_REAL),
                    .headline = variable->headline};
     for (; field.own_rank < MAX_OWN_AXES && variable->axes[field.own_rank]; field.own_rank++) {
         const Axis *axis = variable->axes[field.own_rank];
@@ -119,7 +120,7 @@ static bool add_model(Study *study, size_t index, const Point *last, Error *erro
     snprintf(name, sizeof name, "%s_status", model->name);
     snprintf(long_name, sizeof long_name, "cautions of the %s model", model->name);
     study->status_field[index] = study->layout.field_count;
-    layout_add_field(&study->layout, (Field){caption_of(name, "1", long_name, CELL_INTEGER),
+    layout_add_field(&study->layout, (Field){metadata_of(name, "1", long_name, CELL_INTEGER),
                                              .cautions = model->cautions});
     for (size_t i = 0; i < model->variable_count; i++) {
         if (!is_wanted(&model->variables[i], &study->first, last))
@@ -137,15 +138,15 @@ bool arrange_layout(Study *study, Error *error)
     for (size_t i = 0; i < study->scenario->axis_count; i++)
         layout->dims[i] = swept_dim(&study->scenario->axes[i]);
     layout->dim_count = layout->row_rank = study->scenario->axis_count;
-    layout_add_field(
-        layout, (Field){.caption = caption_of("status", "1", "state of the point", CELL_INTEGER)});
+    layout_add_field(layout, (Field){.metadata = metadata_of("status", "1", "state of the point",
+                                                             CELL_INTEGER)});
     Point last;
     if (!check_point(study, study->points - 1, &last, error))
         return false;
     if (!isnan(study->first.gain_in_critical)) {
         study->gain_field = layout->field_count;
-        layout_add_field(layout, (Field){caption_of("throttle_gain_resolved", "1",
-                                                    "gain, resolved from Kc", CELL_REAL),
+        layout_add_field(layout, (Field){metadata_of("throttle_gain_resolved", "1",
+                                                     "gain, resolved from Kc", CELL_REAL),
                                          .headline = true});
     }
     for (size_t model = 0; model < MODEL_COUNT; model++)

@@ -9,7 +9,7 @@ void blank_record(const Layout *layout, double *record, int status)
     for (size_t i = 0; i < layout->record_length; i++)
         record[i] = NAN;
     for (size_t i = 0; i < layout->field_count; i++)
-        if (layout->fields[i].caption.type == CELL_INTEGER)
+        if (layout->fields[i].metadata.type == CELL_INTEGER)
             record[layout->fields[i].offset] = 0;
     record[0] = status;
 }
@@ -18,13 +18,13 @@ static bool solve_model(const Study *study, size_t model, const Point *point, Ca
                         const Context *context, double *record, Error *error)
 {
     const Field *fields = study->layout.fields;
-    Output output = {.cautions = 0};
+    ModelOutput output = {.cautions = 0};
     for (size_t i = 0; i < models[model]->variable_count; i++)
         if (study->field_of[model][i]) {
             output.values[i] = record + fields[study->field_of[model][i]].offset;
             output.lengths[i] = fields[study->field_of[model][i]].count;
         }
-    if (objection_of(model, point))
+    if (why_inapplicable(model, point))
         output.cautions = 1;
     else if (!models[model]->solve(point, carry, context, &output, error))
         return WITHIN(error, "%s", models[model]->name);

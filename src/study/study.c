@@ -41,7 +41,7 @@ void study_free(Study *study)
     if (!study)
         return;
     scenario_free(study->scenario);
-    roster_free(&study->roster);
+    job_table_free(&study->job_table);
     site_free(&study->site);
     curve_free(&study->background);
     curve_free(&study->speeds);

@@ -8,7 +8,7 @@
 
 typedef struct {
     Scenario *scenario;
-    Roster roster;
+    JobTable job_table;
     Site site;
     Curve background; /* its times count from its first row */
     Curve speeds;     /* of a GPU, by its power limit */
@@ -27,7 +27,7 @@ typedef struct {
     size_t status_field[MODEL_COUNT];
     size_t field_of[MODEL_COUNT][MAX_MODEL_VARIABLES]; /* 0 if not recorded */
 
-    /* From study_survey. */
+    /* From study_validate. */
     double seconds;    /* for all points, on one core */
     double peak_bytes; /* for the largest */
 } Study;
@@ -38,7 +38,7 @@ void study_free(Study *study);
 
 /* Checks every point, adds up their cost, and finds which keys are in use. Memory is
    checked only if the points are `to_be_solved` here. */
-bool study_survey(Study *study, bool to_be_solved, Error *error);
+bool study_validate(Study *study, bool to_be_solved, Error *error);
 
 /* The settings of a point. Points are numbered with the last axis fastest. */
 bool study_point(const Study *study, size_t index, Point *point, Error *error);

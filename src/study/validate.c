@@ -49,7 +49,7 @@ static void note_use(Study *study, const Point *point, Unused *unused)
         const Settings settings = controller_settings(point, at);
         for (size_t i = unused->count; i-- > 0;) {
             const Key *key = unused->keys[i];
-            if (!reaches(study, key, at) || (key->idle && key->idle(&settings)))
+            if (!reaches(study, key, at) || (key->unused_reason && key->unused_reason(&settings)))
                 continue;
             scenario_entry(study->scenario, key)->in_use = true;
             unused->keys[i] = unused->keys[--unused->count];
@@ -70,7 +70,7 @@ static bool survey_point(Study *study, size_t index, double memory, Unused *unus
         return true;
     error_set(error, FAULT_INPUT,
               "one point needs %s of memory, and %s is available; make it smaller, or record less",
-              label_bytes(cost->bytes).text, label_bytes(memory).text);
+              format_bytes(cost->bytes).text, format_bytes(memory).text);
     return study->points > 1 && WITHIN(error, "at %s", study_describe(study, index).text);
 }
 
@@ -102,13 +102,13 @@ static bool examine_only_point(Study *study, Error *error)
     if (!resolve_gain(&only, &(Context){.threads = 1}, error))
         return false;
     for (size_t model = 0; model < MODEL_COUNT; model++)
-        if (applies(&only, model) && models[model]->advise &&
-            !models[model]->advise(&only, &study->warnings, error))
+        if (applies(&only, model) && models[model]->warn &&
+            !models[model]->warn(&only, &study->warnings, error))
             return false;
     return true;
 }
 
-bool study_survey(Study *study, bool to_be_solved, Error *error)
+bool study_validate(Study *study, bool to_be_solved, Error *error)
 {
     Unused unused = {calloc(scenario_key_count(study->scenario), sizeof(const Key *)), 0,
                      study->fixed.models};
@@ -121,7 +121,7 @@ bool study_survey(Study *study, bool to_be_solved, Error *error)
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (unused.models & 1U << model)
             return REFUSE(error, "the %s model does not apply: %s", models[model]->name,
-                          objection_of(model, &study->first));
+                          why_inapplicable(model, &study->first));
     warn_of_ignored_input(study);
     return study->points > 1 || !to_be_solved || examine_only_point(study, error);
 }

@@ -18,7 +18,7 @@ static bool begin_roll(Roll *roll, const Result *result, const char *path, Error
     roll->study = scenario ? study_open(scenario, error) : NULL;
     roll->first = path;
     roll->shard_count = result->provenance.shard_count;
-    if (!roll->study || !study_survey(roll->study, false, error))
+    if (!roll->study || !study_validate(roll->study, false, error))
         return false;
     roll->owners = calloc(roll->shard_count, sizeof *roll->owners);
     return roll->owners || OUT_OF_MEMORY(error);
@@ -59,20 +59,20 @@ static void list_missing(const Roll *roll, Merged *merged)
 
 static bool copy_shards(const Roll *roll, Destination destination, Merged *merged, Error *error)
 {
-    Ledger ledger;
-    bool ok = ledger_open(&ledger, roll->study, destination, (Patience){0}, error);
+    SweepOutput output;
+    bool ok = ledger_open(&output, roll->study, destination, (CancelCallback){0}, error);
     for (size_t i = 0; ok && i < roll->shard_count; i++) {
         if (!roll->owners[i])
             continue;
         Result *result = result_open(roll->owners[i], error);
-        ok = result &&
-             transfer(&ledger, result, (Mapping){.with_failures = true}, (Patience){0}, error);
+        ok = result && transfer(&output, result, (Mapping){.with_failures = true},
+                                (CancelCallback){0}, error);
         result_close(result);
     }
-    ok = ok && ledger_commit(&ledger, error);
+    ok = ok && ledger_commit(&output, error);
     merged->points = roll->study->points;
-    merged->done = ledger.slots_done * ledger.share.task_points;
-    ledger_close(&ledger);
+    merged->done = output.slots_done * output.share.task_points;
+    ledger_close(&output);
     return ok;
 }
 

@@ -130,12 +130,12 @@ bool reuse_check(const Study *study, const char *path, Error *error)
     return ok;
 }
 
-bool reuse_points(Ledger *ledger, const char *path, Patience patience, Error *error)
+bool reuse_points(SweepOutput *output, const char *path, CancelCallback cancel, Error *error)
 {
     Match match;
     const bool ok =
-        match_open(&match, ledger->study, path, error) && find_moves(&match, error) &&
-        transfer(ledger, match.result, (Mapping){new_point, &match, false}, patience, error);
+        match_open(&match, output->study, path, error) && find_moves(&match, error) &&
+        transfer(output, match.result, (Mapping){new_point, &match, false}, cancel, error);
     match_close(&match);
     return ok;
 }

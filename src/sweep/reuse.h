@@ -6,4 +6,4 @@
 /* Refuses a file that differs from the study in more than its sweep. */
 bool reuse_check(const Study *study, const char *path, Error *error);
 
-bool reuse_points(Ledger *ledger, const char *path, Patience patience, Error *error);
+bool reuse_points(SweepOutput *output, const char *path, CancelCallback cancel, Error *error);

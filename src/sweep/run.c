@@ -10,7 +10,7 @@
 typedef struct {
     const Study *study;
     const RunOptions *options;
-    Ledger ledger;
+    SweepOutput output;
     Progress *progress;
     double seconds_expected, seconds_solved; /* estimates, for the fraction */
     size_t unsolved;                         /* tasks not yet come back */
@@ -21,7 +21,7 @@ typedef struct {
 bool run_prepare(Study *study, const RunOptions *options, Error *error)
 {
     return ledger_preview(study, options->destination, NULL, error) &&
-           study_survey(study, true, error) &&
+           study_validate(study, true, error) &&
            (!options->reuse || reuse_check(study, options->reuse, error));
 }
 
@@ -38,9 +38,9 @@ static double seconds_pending(const Run *run)
     if (run->unsolved == study_tasks(run->study))
         return run->study->seconds;
     double seconds = 0;
-    for (size_t slot = 0; slot < run->ledger.slots; slot++)
-        if (!ledger_is_done(&run->ledger, slot))
-            seconds += task_seconds(run->study, share_task(&run->ledger.share, slot));
+    for (size_t slot = 0; slot < run->output.slots; slot++)
+        if (!ledger_is_done(&run->output, slot))
+            seconds += task_seconds(run->study, share_task(&run->output.share, slot));
     return seconds;
 }
 
@@ -68,21 +68,21 @@ static size_t count_solved(Run *run, const Solved *list)
 static bool enter(Run *run, Solved *list, Error *error)
 {
     count_solved(run, list);
-    return ledger_enter(&run->ledger, list, error);
+    return ledger_enter(&run->output, list, error);
 }
 
 static bool has_partners(const Run *run)
 {
-    return run->options->partners && run->options->partners->present > 0;
+    return run->options->remote && run->options->remote->present > 0;
 }
 
-static bool keep_crew_busy(Run *run, Crew *crew, Error *error)
+static bool keep_crew_busy(Run *run, WorkerPool *pool, Error *error)
 {
-    const size_t appetite = has_partners(run) ? crew_appetite(crew) : CREW_QUEUE;
+    const size_t appetite = has_partners(run) ? crew_appetite(pool) : CREW_QUEUE;
     size_t tasks[CREW_QUEUE];
     const size_t dealt =
-        ledger_deal(&run->ledger, tasks, appetite - min_size(run->with_crew, appetite));
-    crew_assign(crew, tasks, dealt);
+        ledger_deal(&run->output, tasks, appetite - min_size(run->with_crew, appetite));
+    crew_assign(pool, tasks, dealt);
     run->with_crew += dealt;
     if (run->with_crew == 0) {
         machine_sleep(SERVE_SECONDS); /* the partners have all that is left */
@@ -90,26 +90,26 @@ static bool keep_crew_busy(Run *run, Crew *crew, Error *error)
     }
 
     Solved *solved;
-    const size_t low_water = run->ledger.next_slot < run->ledger.slots ? appetite / 2 : 0;
+    const size_t low_water = run->output.next_slot < run->output.slots ? appetite / 2 : 0;
     const bool ok = crew_collect(
-        crew, low_water, has_partners(run) ? SERVE_SECONDS : REPORT_SECONDS, &solved, error);
+        pool, low_water, has_partners(run) ? SERVE_SECONDS : REPORT_SECONDS, &solved, error);
     run->with_crew -= count_solved(run, solved);
-    return ledger_enter(&run->ledger, solved, error) && ok;
+    return ledger_enter(&run->output, solved, error) && ok;
 }
 
-static bool work_until_done(Run *run, Crew *crew, Error *error)
+static bool work_until_done(Run *run, WorkerPool *pool, Error *error)
 {
-    Partners *partners = run->options->partners;
+    RemoteWorkers *remote = run->options->remote;
     double report_at = 0;
     while (run->unsolved > 0 && !run->stopped) {
         if (machine_time() >= report_at) {
             report_at = machine_time() + REPORT_SECONDS / 2;
             run->progress->fraction =
-                lesser((run->seconds_solved + crew_headway(crew)) / run->seconds_expected, 1);
+                lesser((run->seconds_solved + crew_headway(pool)) / run->seconds_expected, 1);
             report(run);
-        } else if (!keep_crew_busy(run, crew, error) ||
-                   (partners &&
-                    !enter(run, partners->serve(partners, &run->ledger, &run->stopped), error))) {
+        } else if (!keep_crew_busy(run, pool, error) ||
+                   (remote &&
+                    !enter(run, remote->serve(remote, &run->output, &run->stopped), error))) {
             return false;
         }
     }
@@ -119,40 +119,40 @@ static bool work_until_done(Run *run, Crew *crew, Error *error)
 static bool solve_pending(Run *run, Error *error)
 {
     run->seconds_expected = seconds_pending(run);
-    Crew *crew = crew_start(run->study, run->options->threads, run->unsolved, error);
-    if (!crew)
+    WorkerPool *pool = crew_start(run->study, run->options->threads, run->unsolved, error);
+    if (!pool)
         return false;
-    bool ok = work_until_done(run, crew, error);
+    bool ok = work_until_done(run, pool, error);
 
     /* Save what is finished before waiting for anyone, and even after a failure, whose message then
        stands. */
     Error later;
     if (run->unsolved > 0)
-        ok = ledger_commit(&run->ledger, ok ? error : &later) && ok;
-    ok = enter(run, crew_dismiss(crew), ok ? error : &later) && ok;
+        ok = ledger_commit(&run->output, ok ? error : &later) && ok;
+    ok = enter(run, crew_dismiss(pool), ok ? error : &later) && ok;
     for (bool left_early; has_partners(run); machine_sleep(SERVE_SECONDS))
-        ok = enter(run, run->options->partners->serve(run->options->partners, NULL, &left_early),
+        ok = enter(run, run->options->remote->serve(run->options->remote, NULL, &left_early),
                    ok ? error : &later) &&
              ok;
-    return ledger_commit(&run->ledger, ok ? error : &later) && ok;
+    return ledger_commit(&run->output, ok ? error : &later) && ok;
 }
 
 static bool open_ledger(Run *run, Error *error)
 {
     const RunOptions *options = run->options;
-    const Patience patience = {report, run};
-    Ledger *ledger = &run->ledger;
-    if (!ledger_open(ledger, run->study, options->destination, patience, error))
+    const CancelCallback cancel = {report, run};
+    SweepOutput *output = &run->output;
+    if (!ledger_open(output, run->study, options->destination, cancel, error))
         return false;
-    const size_t resumed = ledger->slots_done, task_points = ledger->share.task_points;
-    if (options->reuse && resumed < ledger->slots &&
-        !reuse_points(ledger, options->reuse, patience, error))
+    const size_t resumed = output->slots_done, task_points = output->share.task_points;
+    if (options->reuse && resumed < output->slots &&
+        !reuse_points(output, options->reuse, cancel, error))
         return false;
-    run->progress->done = run->progress->earlier = ledger->slots_done * task_points;
-    run->progress->reused = (ledger->slots_done - resumed) * task_points;
-    run->unsolved = ledger->slots - ledger->slots_done;
-    return run->unsolved == 0 || !options->partners ||
-           options->partners->start(options->partners, run->study, error);
+    run->progress->done = run->progress->earlier = output->slots_done * task_points;
+    run->progress->reused = (output->slots_done - resumed) * task_points;
+    run->unsolved = output->slots - output->slots_done;
+    return run->unsolved == 0 || !options->remote ||
+           options->remote->start(options->remote, run->study, error);
 }
 
 bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error *error)
@@ -162,7 +162,7 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
     *outcome = (Outcome){.progress.total = share_slots(&share) * share.task_points};
     bool ok = open_ledger(&run, error);
     study_drop_inputs(study);
-    ok = ok && (run.unsolved > 0 ? solve_pending(&run, error) : ledger_commit(&run.ledger, error));
+    ok = ok && (run.unsolved > 0 ? solve_pending(&run, error) : ledger_commit(&run.output, error));
     if (ok && run.unsolved > 0) {
         error_set(error, FAULT_STOPPED, "stopped with %zu of %zu points done", run.progress->done,
                   run.progress->total);
@@ -171,9 +171,9 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
     if (ok) {
         run.progress->fraction = 1;
         report(&run);
-        outcome->solved = run.ledger.only;
-        run.ledger.only = NULL;
+        outcome->solved = run.output.only;
+        run.output.only = NULL;
     }
-    ledger_close(&run.ledger);
+    ledger_close(&run.output);
     return ok;
 }

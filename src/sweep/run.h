@@ -15,20 +15,20 @@ typedef struct {
 } Progress;
 
 /* Other processes that solve tasks of the same run. */
-typedef struct Partners {
+typedef struct RemoteWorkers {
     /* Sends them the study. */
-    bool (*start)(struct Partners *, const Study *, Error *);
+    bool (*start)(struct RemoteWorkers *, const Study *, Error *);
     /* Answers their requests from the ledger, or turns them away if it is NULL, and returns what
        they have solved. It sets `stopped` if one has left with work unfinished. */
-    Solved *(*serve)(struct Partners *, Ledger *, bool *stopped);
+    Solved *(*serve)(struct RemoteWorkers *, SweepOutput *, bool *stopped);
     int threads; /* for each; 0 for as many as it was given */
     int present; /* how many have not left */
-} Partners;
+} RemoteWorkers;
 
 typedef struct {
     Destination destination;
-    const char *reuse;  /* a result file to copy matching points from; may be NULL */
-    Partners *partners; /* may be NULL */
+    const char *reuse;     /* a result file to copy matching points from; may be NULL */
+    RemoteWorkers *remote; /* may be NULL */
     int threads;
     /* Called on the caller's thread, about ten times a second. False stops the run. May be NULL. */
     bool (*report)(const Progress *, void *owner);

@@ -64,7 +64,7 @@ void share_layout(const Share *share, const Study *study, Layout *layout)
     if (share->shard.count == 0)
         return;
     layout->dims[0] = (Dim){
-        caption_of("point", "1", "index of the point in the whole sweep", CELL_INTEGER),
+        metadata_of("point", "1", "index of the point in the whole sweep", CELL_INTEGER),
         share_slots(share) * share->task_points,
         global_point,
         .source = share,

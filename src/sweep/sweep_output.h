@@ -27,21 +27,21 @@ typedef struct {
     size_t unwritten_count;
     Solved *only; /* the task of a study with no sweep, kept after its commit */
     double commit_at;
-} Ledger;
+} SweepOutput;
 
 /* What opening a destination would do, without touching it. */
 bool ledger_preview(const Study *study, Destination destination, size_t *slots_done, Error *error);
 
 /* Resumes the file if it holds this study, and otherwise makes it. Close the ledger either way. */
-bool ledger_open(Ledger *ledger, const Study *study, Destination destination, Patience patience,
-                 Error *error);
-void ledger_close(Ledger *ledger);
+bool ledger_open(SweepOutput *output, const Study *study, Destination destination,
+                 CancelCallback cancel, Error *error);
+void ledger_close(SweepOutput *output);
 
-bool ledger_is_done(const Ledger *ledger, size_t slot);
+bool ledger_is_done(const SweepOutput *output, size_t slot);
 
 /* Hands out up to `most` tasks that are not done, each once. Failed ones are tried again. */
-size_t ledger_deal(Ledger *ledger, size_t *tasks, size_t most);
+size_t ledger_deal(SweepOutput *output, size_t *tasks, size_t most);
 
 /* Takes over a list of solved tasks, which may be empty, and commits if it is time to. */
-bool ledger_enter(Ledger *ledger, Solved *list, Error *error);
-bool ledger_commit(Ledger *ledger, Error *error);
+bool ledger_enter(SweepOutput *output, Solved *list, Error *error);
+bool ledger_commit(SweepOutput *output, Error *error);

@@ -8,7 +8,7 @@ enum { CHUNK_VALUES = 1 << 18 };
 
 static const Field *counterpart(const Result *source, const Field *field)
 {
-    const size_t found = layout_find_field(&source->layout, field->caption.name);
+    const size_t found = layout_find_field(&source->layout, field->metadata.name);
     return found < source->layout.field_count ? &source->layout.fields[found] : NULL;
 }
 
@@ -16,12 +16,12 @@ bool transfer_check(const Study *study, const Result *source, Error *error)
 {
     for (size_t i = 0; i < study->layout.field_count; i++)
         if (!counterpart(source, &study->layout.fields[i]))
-            return REFUSE(error, "it does not record %s", study->layout.fields[i].caption.name);
+            return REFUSE(error, "it does not record %s", study->layout.fields[i].metadata.name);
     return true;
 }
 
 typedef struct {
-    Ledger *ledger;
+    SweepOutput *output;
     const Result *source;
     Mapping mapping;
     size_t first_row, tasks; /* of the chunk in hand */
@@ -32,8 +32,8 @@ typedef struct {
 /* The task that the chunk's task number `index` stands for, if it is wanted and complete. */
 static size_t wanted_task(const Transfer *copy, size_t index, const double *status)
 {
-    const Ledger *ledger = copy->ledger;
-    const size_t points = ledger->share.task_points, row = copy->first_row + index * points;
+    const SweepOutput *output = copy->output;
+    const size_t points = output->share.task_points, row = copy->first_row + index * points;
     const Dim *rows = copy->source->layout.dims;
     const double stored =
         copy->source->provenance.shard_count ? rows->value(rows, row) : (double)row;
@@ -42,8 +42,8 @@ static size_t wanted_task(const Transfer *copy, size_t index, const double *stat
     const size_t point = copy->mapping.point_of
                              ? copy->mapping.point_of((size_t)stored, copy->mapping.context)
                              : (size_t)stored;
-    if (point >= ledger->study->points || !share_holds(&ledger->share, point / points) ||
-        ledger_is_done(ledger, share_slot(&ledger->share, point / points)))
+    if (point >= output->study->points || !share_holds(&output->share, point / points) ||
+        ledger_is_done(output, share_slot(&output->share, point / points)))
         return NO_POINT;
     for (size_t i = index * points; i < (index + 1) * points; i++)
         if (status[i] != STATUS_DONE &&
@@ -56,7 +56,7 @@ static size_t wanted_task(const Transfer *copy, size_t index, const double *stat
 static bool copy_field(Transfer *copy, const Field *field, Error *error)
 {
     const Field *theirs = counterpart(copy->source, field);
-    const size_t points = copy->ledger->share.task_points,
+    const size_t points = copy->output->share.task_points,
                  shared = min_size(field->count, theirs->count);
     if (!result_read_rows(copy->source, theirs, copy->first_row, copy->tasks * points, copy->values,
                           error))
@@ -66,7 +66,7 @@ static bool copy_field(Transfer *copy, const Field *field, Error *error)
         if (!solved)
             continue;
         double *values =
-            solved->records + row % points * copy->ledger->layout.record_length + field->offset;
+            solved->records + row % points * copy->output->layout.record_length + field->offset;
         memcpy(values, copy->values + row * theirs->count, shared * sizeof *values);
         for (size_t i = shared; i < field->count; i++)
             values[i] = NAN;
@@ -78,13 +78,13 @@ static bool copy_field(Transfer *copy, const Field *field, Error *error)
 
 static bool copy_chunk(Transfer *copy, Error *error)
 {
-    const Layout *layout = &copy->ledger->study->layout;
+    const Layout *layout = &copy->output->study->layout;
     bool ok = result_read_rows(copy->source, copy->source->layout.fields, copy->first_row,
-                               copy->tasks * copy->ledger->share.task_points, copy->values, error);
+                               copy->tasks * copy->output->share.task_points, copy->values, error);
     Solved *list = NULL;
     for (size_t i = 0; ok && i < copy->tasks; i++) {
         const size_t task = wanted_task(copy, i, copy->values);
-        copy->solved[i] = task == NO_POINT ? NULL : solved_new(copy->ledger->study, task);
+        copy->solved[i] = task == NO_POINT ? NULL : solved_new(copy->output->study, task);
         if (copy->solved[i]) {
             copy->solved[i]->next = list;
             list = copy->solved[i];
@@ -95,32 +95,32 @@ static bool copy_chunk(Transfer *copy, Error *error)
     for (size_t i = 0; ok && list && i < layout->field_count; i++)
         ok = copy_field(copy, &layout->fields[i], error);
     if (ok)
-        return ledger_enter(copy->ledger, list, error);
+        return ledger_enter(copy->output, list, error);
     solved_free_list(list);
     return false;
 }
 
-bool transfer(Ledger *ledger, const Result *source, Mapping mapping, Patience patience,
+bool transfer(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
               Error *error)
 {
-    const size_t points = ledger->share.task_points, tasks = layout_rows(&source->layout) / points;
+    const size_t points = output->share.task_points, tasks = layout_rows(&source->layout) / points;
     const size_t task_values =
-        points * max_size(source->layout.record_length, ledger->layout.record_length);
+        points * max_size(source->layout.record_length, output->layout.record_length);
     const size_t chunk = CHUNK_VALUES / task_values + 1;
-    Transfer copy = {ledger, source, mapping, .solved = calloc(chunk, sizeof(Solved *)),
+    Transfer copy = {output, source, mapping, .solved = calloc(chunk, sizeof(Solved *)),
                      .values = malloc(chunk * task_values * sizeof(double))};
     bool ok = (copy.solved && copy.values) || OUT_OF_MEMORY(error);
-    ledger->writer.held = true;
+    output->writer.held = true;
     for (size_t first = 0; ok && first < tasks; first += chunk) {
         copy.first_row = first * points;
         copy.tasks = min_size(chunk, tasks - first);
         ok = copy_chunk(&copy, error);
-        if (ok && patience.proceed && !patience.proceed(patience.owner)) {
+        if (ok && cancel.proceed && !cancel.proceed(cancel.owner)) {
             error_set(error, FAULT_STOPPED, "stopped while copying points");
             ok = false;
         }
     }
-    ledger->writer.held = false;
+    output->writer.held = false;
     free(copy.solved);
     free(copy.values);
     return ok;

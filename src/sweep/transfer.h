@@ -18,5 +18,5 @@ bool transfer_check(const Study *study, const Result *source, Error *error);
 
 /* Tasks that are done already, or belong to another shard, are passed over. A new file stays under
    its temporary name meanwhile, so it may replace the very file that it is copied from. */
-bool transfer(Ledger *ledger, const Result *source, Mapping mapping, Patience patience,
+bool transfer(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
               Error *error);

@@ -18,12 +18,12 @@ enum { OUTBOX_BYTES = 1 << 21 };
 #define SHARED_TASK_BYTES 2e6
 
 typedef struct {
-    _Alignas(64) Crew *crew; /* a cache line each */
+    _Alignas(64) WorkerPool *pool; /* a cache line each */
     atomic_size_t task;
     _Atomic double done;
 } Worker;
 
-struct Crew {
+struct WorkerPool {
     const Study *study;
     int size, threads_each;
     Worker *workers;
@@ -45,169 +45,169 @@ static bool note_headway(const Context *context, double done)
 {
     Worker *worker = context->owner;
     atomic_store_explicit(&worker->done, done, memory_order_relaxed);
-    return !atomic_load_explicit(&worker->crew->dismissed, memory_order_relaxed);
+    return !atomic_load_explicit(&worker->pool->dismissed, memory_order_relaxed);
 }
 
-static bool collector_should_wake(const Crew *crew)
+static bool collector_should_wake(const WorkerPool *pool)
 {
-    return crew->assigned - crew->solved <= crew->wake_at || crew->outbox_bytes >= OUTBOX_BYTES ||
-           crew->error.fault != FAULT_NONE;
+    return pool->assigned - pool->solved <= pool->wake_at || pool->outbox_bytes >= OUTBOX_BYTES ||
+           pool->error.fault != FAULT_NONE;
 }
 
-static void hand_in(Crew *crew, Solved *solved, const Error *error)
+static void hand_in(WorkerPool *pool, Solved *solved, const Error *error)
 {
     if (solved) {
-        solved->next = crew->outbox;
-        crew->outbox = solved;
-        crew->outbox_bytes += solved_bytes(crew->study);
-        crew->solved++;
-        crew->seconds_spent += solved->seconds;
+        solved->next = pool->outbox;
+        pool->outbox = solved;
+        pool->outbox_bytes += solved_bytes(pool->study);
+        pool->solved++;
+        pool->seconds_spent += solved->seconds;
     } else if (error->fault != FAULT_STOPPED) {
-        crew->error = *error;
+        pool->error = *error;
     }
-    if (collector_should_wake(crew))
-        pthread_cond_signal(&crew->results_ready);
+    if (collector_should_wake(pool))
+        pthread_cond_signal(&pool->results_ready);
 }
 
 static void work(Worker *worker)
 {
-    Crew *crew = worker->crew;
-    const Context context = {crew->threads_each, note_headway, worker};
-    pthread_mutex_lock(&crew->mutex);
-    while (!crew->dismissed) {
-        if (crew->taken == crew->assigned || crew->outbox_bytes >= OUTBOX_BYTES) {
-            pthread_cond_wait(&crew->work_ready, &crew->mutex);
+    WorkerPool *pool = worker->pool;
+    const Context context = {pool->threads_each, note_headway, worker};
+    pthread_mutex_lock(&pool->mutex);
+    while (!pool->dismissed) {
+        if (pool->taken == pool->assigned || pool->outbox_bytes >= OUTBOX_BYTES) {
+            pthread_cond_wait(&pool->work_ready, &pool->mutex);
             continue;
         }
-        worker->task = crew->queue[crew->taken++ % CREW_QUEUE];
-        pthread_mutex_unlock(&crew->mutex);
+        worker->task = pool->queue[pool->taken++ % CREW_QUEUE];
+        pthread_mutex_unlock(&pool->mutex);
         Error error;
-        Solved *solved = task_solve(crew->study, worker->task, &context, &error);
+        Solved *solved = task_solve(pool->study, worker->task, &context, &error);
         worker->done = 0;
-        pthread_mutex_lock(&crew->mutex);
-        hand_in(crew, solved, &error);
+        pthread_mutex_lock(&pool->mutex);
+        hand_in(pool, solved, &error);
     }
-    pthread_mutex_unlock(&crew->mutex);
+    pthread_mutex_unlock(&pool->mutex);
 }
 
 static void *lead(void *argument)
 {
-    Crew *crew = argument;
+    WorkerPool *pool = argument;
     const int cpu = sched_getcpu();
-#pragma omp parallel num_threads(crew->size * crew->threads_each)
+#pragma omp parallel num_threads(pool->size * pool->threads_each)
     {
-        machine_spread(cpu, omp_get_thread_num());
-        if (crew->size > 1)
-            work(&crew->workers[omp_get_thread_num()]);
+        machine_move_thread(cpu, omp_get_thread_num());
+        if (pool->size > 1)
+            work(&pool->workers[omp_get_thread_num()]);
     }
-    if (crew->size == 1)
-        work(crew->workers); /* outside the team, whose threads the task can then use */
+    if (pool->size == 1)
+        work(pool->workers); /* outside the team, whose threads the task can then use */
     return NULL;
 }
 
-int crew_size(const Study *study, int threads, size_t tasks)
+int pool_size(const Study *study, int threads, size_t tasks)
 {
     const double fitting = tasks > 1 ? floor(machine_memory() / study->peak_bytes) : 1;
     return (int)clamp(lesser((double)tasks, fitting), 1, threads);
 }
 
-static void crew_free(Crew *crew)
+static void crew_free(WorkerPool *pool)
 {
-    pthread_cond_destroy(&crew->results_ready);
-    pthread_cond_destroy(&crew->work_ready);
-    pthread_mutex_destroy(&crew->mutex);
-    free(crew->workers);
-    free(crew);
+    pthread_cond_destroy(&pool->results_ready);
+    pthread_cond_destroy(&pool->work_ready);
+    pthread_mutex_destroy(&pool->mutex);
+    free(pool->workers);
+    free(pool);
 }
 
-Crew *crew_start(const Study *study, int threads, size_t tasks, Error *error)
+WorkerPool *crew_start(const Study *study, int threads, size_t tasks, Error *error)
 {
-    Crew *crew = calloc(1, sizeof *crew);
-    if (!crew) {
+    WorkerPool *pool = calloc(1, sizeof *pool);
+    if (!pool) {
         (void)OUT_OF_MEMORY(error);
         return NULL;
     }
-    crew->study = study;
-    crew->size = crew_size(study, threads, tasks);
-    crew->threads_each = crew->size == 1 && study->peak_bytes > SHARED_TASK_BYTES ? threads : 1;
-    crew->workers = aligned_alloc(_Alignof(Worker), (size_t)crew->size * sizeof(Worker));
-    for (int i = 0; crew->workers && i < crew->size; i++)
-        crew->workers[i] = (Worker){.crew = crew};
+    pool->study = study;
+    pool->size = pool_size(study, threads, tasks);
+    pool->threads_each = pool->size == 1 && study->peak_bytes > SHARED_TASK_BYTES ? threads : 1;
+    pool->workers = aligned_alloc(_Alignof(Worker), (size_t)pool->size * sizeof(Worker));
+    for (int i = 0; pool->workers && i < pool->size; i++)
+        pool->workers[i] = (Worker){.pool = pool};
 
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&crew->results_ready, &monotonic);
+    pthread_cond_init(&pool->results_ready, &monotonic);
     pthread_condattr_destroy(&monotonic);
-    pthread_cond_init(&crew->work_ready, NULL);
-    pthread_mutex_init(&crew->mutex, NULL);
-    if (crew->workers && pthread_create(&crew->leader, NULL, lead, crew) == 0)
-        return crew;
-    crew_free(crew);
+    pthread_cond_init(&pool->work_ready, NULL);
+    pthread_mutex_init(&pool->mutex, NULL);
+    if (pool->workers && pthread_create(&pool->leader, NULL, lead, pool) == 0)
+        return pool;
+    crew_free(pool);
     error_set(error, FAULT_RUNTIME, "cannot start a thread");
     return NULL;
 }
 
-int crew_solvers(const Crew *crew)
+int crew_solvers(const WorkerPool *pool)
 {
-    return crew->size;
+    return pool->size;
 }
 
-void crew_assign(Crew *crew, const size_t *tasks, size_t count)
+void crew_assign(WorkerPool *pool, const size_t *tasks, size_t count)
 {
-    pthread_mutex_lock(&crew->mutex);
+    pthread_mutex_lock(&pool->mutex);
     for (size_t i = 0; i < count; i++)
-        crew->queue[crew->assigned++ % CREW_QUEUE] = tasks[i];
-    pthread_cond_broadcast(&crew->work_ready);
-    pthread_mutex_unlock(&crew->mutex);
+        pool->queue[pool->assigned++ % CREW_QUEUE] = tasks[i];
+    pthread_cond_broadcast(&pool->work_ready);
+    pthread_mutex_unlock(&pool->mutex);
 }
 
-bool crew_collect(Crew *crew, size_t unsolved, double seconds, Solved **solved, Error *error)
+bool crew_collect(WorkerPool *pool, size_t unsolved, double seconds, Solved **solved, Error *error)
 {
     const double end = machine_time() + seconds;
     const struct timespec deadline = {(time_t)end, (long)(1e9 * (end - floor(end)))};
-    pthread_mutex_lock(&crew->mutex);
-    crew->wake_at = unsolved;
-    while (!collector_should_wake(crew))
-        if (pthread_cond_timedwait(&crew->results_ready, &crew->mutex, &deadline) != 0)
+    pthread_mutex_lock(&pool->mutex);
+    pool->wake_at = unsolved;
+    while (!collector_should_wake(pool))
+        if (pthread_cond_timedwait(&pool->results_ready, &pool->mutex, &deadline) != 0)
             break;
-    *solved = crew->outbox;
-    crew->outbox = NULL;
-    crew->outbox_bytes = 0;
-    const bool ok = crew->error.fault == FAULT_NONE;
+    *solved = pool->outbox;
+    pool->outbox = NULL;
+    pool->outbox_bytes = 0;
+    const bool ok = pool->error.fault == FAULT_NONE;
     if (!ok)
-        *error = crew->error;
-    pthread_cond_broadcast(&crew->work_ready);
-    pthread_mutex_unlock(&crew->mutex);
+        *error = pool->error;
+    pthread_cond_broadcast(&pool->work_ready);
+    pthread_mutex_unlock(&pool->mutex);
     return ok;
 }
 
-double crew_headway(Crew *crew)
+double crew_headway(WorkerPool *pool)
 {
     double seconds = 0;
-    for (int i = 0; i < crew->size; i++)
-        seconds += crew->workers[i].done * task_seconds(crew->study, crew->workers[i].task);
+    for (int i = 0; i < pool->size; i++)
+        seconds += pool->workers[i].done * task_seconds(pool->study, pool->workers[i].task);
     return seconds;
 }
 
-size_t crew_appetite(Crew *crew)
+size_t crew_appetite(WorkerPool *pool)
 {
     const double fetch_seconds = 0.03;
-    pthread_mutex_lock(&crew->mutex);
+    pthread_mutex_lock(&pool->mutex);
     const double spare =
-        crew->solved ? fetch_seconds * (double)crew->solved / crew->seconds_spent : 0;
-    pthread_mutex_unlock(&crew->mutex);
-    return (size_t)lesser(crew->size * (1 + spare), CREW_QUEUE);
+        pool->solved ? fetch_seconds * (double)pool->solved / pool->seconds_spent : 0;
+    pthread_mutex_unlock(&pool->mutex);
+    return (size_t)lesser(pool->size * (1 + spare), CREW_QUEUE);
 }
 
-Solved *crew_dismiss(Crew *crew)
+Solved *crew_dismiss(WorkerPool *pool)
 {
-    pthread_mutex_lock(&crew->mutex);
-    crew->dismissed = true;
-    pthread_cond_broadcast(&crew->work_ready);
-    pthread_mutex_unlock(&crew->mutex);
-    pthread_join(crew->leader, NULL);
-    Solved *solved = crew->outbox;
-    crew_free(crew);
+    pthread_mutex_lock(&pool->mutex);
+    pool->dismissed = true;
+    pthread_cond_broadcast(&pool->work_ready);
+    pthread_mutex_unlock(&pool->mutex);
+    pthread_join(pool->leader, NULL);
+    Solved *solved = pool->outbox;
+    crew_free(pool);
     return solved;
 }

@@ -106,7 +106,7 @@ static bool list_rises(const Series *series, const double *power, Starts *starts
             starts->items[starts->count - 1].high_for += crossed - last_edge;
         /* An edge within a gap could be anywhere in it. */
         if (is_high && samples[after].x - samples[after - 1].x <= series->gap) {
-            if (!grow(&starts->items, &starts->room, starts->count + 1, sizeof(Start)))
+            if (!array_reserve(&starts->items, &starts->room, starts->count + 1, sizeof(Start)))
                 return false;
             starts->items[starts->count++] = (Start){crossed, after, crossed - last_edge, 0};
         }

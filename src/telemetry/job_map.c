@@ -102,7 +102,7 @@ static bool read_row(Parser *parser, JobMap *map, Error *error)
         return REFUSE(error,
                       "there are over %d rows; a pattern such as 'node1:*' covers many devices",
                       MAX_ROWS);
-    if (!grow(&map->rows, &map->room, map->count + 1, sizeof row))
+    if (!array_reserve(&map->rows, &map->room, map->count + 1, sizeof row))
         return OUT_OF_MEMORY(error);
     map->rows[map->count++] = row;
     return true;

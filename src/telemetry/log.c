@@ -41,7 +41,7 @@ Device *devices_add(Devices *devices, const char *label, const char *index, Seri
                   "there are over %d devices; is the column that names them the "
                   "right one? See --device",
                   MAX_DEVICES);
-    } else if (grow(&devices->items, &devices->room, devices->count + 1, sizeof(Device)) &&
+    } else if (array_reserve(&devices->items, &devices->room, devices->count + 1, sizeof(Device)) &&
                asprintf(&name, "%s:%s", label, index) >= 0) {
         devices->items[devices->count] = (Device){name, 0, series};
         return &devices->items[devices->count++];
@@ -262,7 +262,7 @@ static void prepare(Reader *reader, const Overrides *overrides)
         facts->time = column_title(&reader->sheet, roles->time);
     facts->device = titles_of(&reader->sheet, &roles->device);
     facts->power = titles_of(&reader->sheet, &roles->power);
-    facts->unit = unit_label(roles->units[0], WATTS);
+    facts->unit = format_unit(roles->units[0], WATTS);
     facts->has_times = roles->time != NO_COLUMN;
     facts->may_be_averaged = roles->may_be_averaged;
 }

@@ -24,7 +24,7 @@ typedef struct {
     size_t skipped, first_skipped_line; /* rows that are cut short or cannot be read */
     size_t missing;                     /* readings such as [N/A] */
     Phrase time, device, power;         /* the columns; the first two may be empty */
-    Label unit;
+    ShortString unit;
     bool is_dated, has_times; /* without times, a device's samples are 1 apart */
     bool may_be_averaged, is_disordered;
     double wildest; /* of the readings that were left out as faults; 0 if none */

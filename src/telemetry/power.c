@@ -86,13 +86,13 @@ static bool sum_power(const Analysis *analysis, Totality *fleet)
 }
 
 /* Returns the most samples that come with no gap. */
-static size_t take_statistics(Totality *fleet, LimitWatch *watch)
+static size_t take_statistics(Totality *fleet, LimitTracker *watch)
 {
     double known = 0, mean = 0, squares = 0;
     size_t unbroken = 0, longest = 0;
     for (size_t i = 0; i < fleet->power_times.count; i++) {
         const double power = fleet->power[i], surprise = power - mean;
-        limit_watch_add(watch, power);
+        limit_tracker_add(watch, power);
         unbroken = isnan(power) ? 0 : unbroken + 1;
         longest = max_size(longest, unbroken);
         if (isnan(power))
@@ -103,7 +103,7 @@ static size_t take_statistics(Totality *fleet, LimitWatch *watch)
     }
     fleet->power_mean = known > 0 ? mean : NAN;
     fleet->power_std = known > 0 ? sqrt(squares / known) : NAN;
-    fleet->measures = limit_watch_read(watch);
+    fleet->measures = limit_tracker_read(watch);
     return longest;
 }
 
@@ -153,9 +153,9 @@ bool measure_power(Analysis *analysis, const Scenario *scenario, Error *error)
                       "the logs are too coarse for that", error))
         return false;
     fleet->power_times = (Ticking){0, step, (size_t)(extent.span / step) + 1};
-    LimitWatch *watch = limit_watch_new(&fleet->settings.limits, step);
+    LimitTracker *watch = limit_tracker_new(&fleet->settings.limits, step);
     const bool ok =
         watch && sum_power(analysis, fleet) && take_spectrum(fleet, take_statistics(fleet, watch));
-    limit_watch_free(watch);
+    limit_tracker_free(watch);
     return ok || OUT_OF_MEMORY(error);
 }

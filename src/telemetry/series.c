@@ -9,7 +9,7 @@
 
 bool series_add(Series *series, double time, double power)
 {
-    if (!grow(&series->samples, &series->room, series->count + 1, sizeof(Knot)))
+    if (!array_reserve(&series->samples, &series->room, series->count + 1, sizeof(Knot)))
         return false;
     series->samples[series->count++] = (Knot){time, power};
     return true;

@@ -180,11 +180,11 @@ bool tidy_log(Devices *read, const Tidying *tidying, Devices *devices, LogFacts 
                      facts->path);
     if (facts->wildest > 0)
         warnings_add(warnings, "%s: lone readings of up to %s are taken for faults, and left out",
-                     facts->path, label_value(facts->wildest, "W").text);
+                     facts->path, format_value(facts->wildest, "W").text);
     const double mean = series_mean(&devices->items[devices->count - 1].series);
     if (tidying->unit_assumed && (mean > 5e3 || mean < 2))
         warnings_add(warnings,
                      "%s: %s has no unit, and is taken as watts, which makes %s; see --unit",
-                     facts->path, facts->power.text, label_value(mean, "W").text);
+                     facts->path, facts->power.text, format_value(mean, "W").text);
     return true;
 }

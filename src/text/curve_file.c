@@ -128,7 +128,7 @@ static bool add_row(Table *table, Curve *curve, Error *error)
 {
     if (table->rows.count > table->width)
         return REFUSE(error, "the row has %zu cells, not %zu", table->rows.count, table->width);
-    if (!grow(&curve->knots, &table->room, curve->count + 1, sizeof(Knot)))
+    if (!array_reserve(&curve->knots, &table->room, curve->count + 1, sizeof(Knot)))
         return OUT_OF_MEMORY(error);
     Knot knot;
     if (!read_cell(table, X, curve, &knot.x, error) || !read_cell(table, Y, curve, &knot.y, error))

@@ -128,9 +128,9 @@ double decimal_value(const Decimal *decimal, int shift)
     return decimal->negative ? 0 - value : value;
 }
 
-Label number_rounded(double value, int digits)
+ShortString number_rounded(double value, int digits)
 {
-    Label label;
+    ShortString label;
     snprintf(label.text, sizeof label.text, "%.*g", digits, isnan(value) ? NAN : value);
     char *comma = strchr(label.text, ',');
     if (comma)
@@ -138,10 +138,10 @@ Label number_rounded(double value, int digits)
     return label;
 }
 
-Label number_exact(double value)
+ShortString number_exact(double value)
 {
     for (int digits = DBL_DIG; digits < DBL_DECIMAL_DIG; digits++) {
-        const Label label = number_rounded(value, digits);
+        const ShortString label = number_rounded(value, digits);
         Decimal decimal;
         if (!decimal_scan(label.text, '.', &decimal) || decimal_value(&decimal, 0) == value)
             return label;

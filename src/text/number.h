@@ -27,10 +27,10 @@ double decimal_value(const Decimal *decimal, int shift);
 /* Returned by value, so that it can stand among printf's arguments. */
 typedef struct {
     char text[48];
-} Label;
+} ShortString;
 
 /* The fewest digits that read back as the same double. */
-Label number_exact(double value);
+ShortString number_exact(double value);
 
 /* At most that many significant digits. */
-Label number_rounded(double value, int digits);
+ShortString number_rounded(double value, int digits);

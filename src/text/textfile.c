@@ -31,7 +31,7 @@ static bool read_all(FILE *file, size_t limit, Bytes *bytes, Error *error)
             return true;
         room = min_size(2 * room, limit + 1);
     }
-    return REFUSE(error, "the file is over the limit of %s", label_bytes((double)limit).text);
+    return REFUSE(error, "the file is over the limit of %s", format_bytes((double)limit).text);
 }
 
 static bool convert(Bytes *bytes, const char *encoding)

@@ -78,7 +78,7 @@ static bool find_unit(const char *symbol, Measure measure, Unit *unit)
     return false;
 }
 
-Label measure_units(Measure measure)
+ShortString measure_units(Measure measure)
 {
     static const char *const examples[] = {[UNITLESS] = "a plain number",
                                            [SECONDS] = "s, ms, us, min, h, d",
@@ -88,7 +88,7 @@ Label measure_units(Measure measure)
                                            [BYTES] = "B, kB, MB, KiB, MiB",
                                            [VOLTS] = "V, mV",
                                            [HENRIES] = "H, uH, nH"};
-    Label label;
+    ShortString label;
     int length = snprintf(label.text, sizeof label.text, "%s", examples[measure.dimension]);
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
         if (measure.scales & 1U << scale)
@@ -108,12 +108,12 @@ const char *unit_symbol(Dimension dimension, Scale scale)
     return scale == SCALE_SI ? si_symbols[dimension] : scale_symbols[scale];
 }
 
-Label unit_label(Unit unit, Dimension dimension)
+ShortString format_unit(Unit unit, Dimension dimension)
 {
     size_t i = 0;
     while (prefixes[i].exponent != unit.exponent)
         i++;
-    Label label;
+    ShortString label;
     snprintf(label.text, sizeof label.text, "%s%s", prefixes[i].symbol, si_symbols[dimension]);
     return label;
 }
@@ -188,22 +188,22 @@ bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure m
     return isfinite(quantity->number) || REFUSE(error, "'%.40s' is not a finite number", text);
 }
 
-static Label join(Label number, const char *prefix, const char *symbol)
+static ShortString join(ShortString number, const char *prefix, const char *symbol)
 {
     if (strcmp(symbol, "1") == 0 || symbol[0] == '\0')
         return number;
-    Label label;
+    ShortString label;
     snprintf(label.text, sizeof label.text, "%.28s%s%s%.12s", number.text,
              symbol[0] == '%' ? "" : " ", prefix, symbol);
     return label;
 }
 
-Label quantity_exact(Quantity quantity, Dimension dimension)
+ShortString quantity_exact(Quantity quantity, Dimension dimension)
 {
     return join(number_exact(quantity.number), "", unit_symbol(dimension, quantity.scale));
 }
 
-static Label with_prefix(double value, int digits, const char *symbol)
+static ShortString with_prefix(double value, int digits, const char *symbol)
 {
     static const char *const thousands[] = {"", "k", "M", "G", "T", "P"};
     size_t power = 0;
@@ -212,7 +212,7 @@ static Label with_prefix(double value, int digits, const char *symbol)
     return join(number_rounded(value, digits), thousands[power], symbol);
 }
 
-Label label_value(double value, const char *symbol)
+ShortString format_value(double value, const char *symbol)
 {
     if (strcmp(symbol, "W") == 0 || strcmp(symbol, "W/s") == 0)
         return with_prefix(value, 4, symbol);
@@ -224,12 +224,12 @@ Label label_value(double value, const char *symbol)
     return join(number_rounded(value, whole ? 16 : 4), "", symbol);
 }
 
-Label label_bytes(double bytes)
+ShortString format_bytes(double bytes)
 {
     return with_prefix(bytes, 3, "B");
 }
 
-Label label_duration(double seconds)
+ShortString format_duration(double seconds)
 {
     if (seconds < 0.995)
         return join(number_rounded(1000 * seconds, seconds < 0.0995 ? 2 : 3), "m", "s");
@@ -239,7 +239,7 @@ Label label_duration(double seconds)
         return join(number_rounded(seconds / 86400, 3), "", "d");
     const bool hours = seconds >= 3599.5;
     const long minor = lround(hours ? seconds / 60 : seconds);
-    Label label;
+    ShortString label;
     snprintf(label.text, sizeof label.text, hours ? "%d h %d min" : "%d min %d s",
              (int)(minor / 60), (int)(minor % 60));
     return label;

@@ -48,10 +48,10 @@ Measure unit_measure(const char *symbol, Scale *scale);
 const char *unit_symbol(Dimension dimension, Scale scale);
 
 /* "mW" */
-Label unit_label(Unit unit, Dimension dimension);
+ShortString format_unit(Unit unit, Dimension dimension);
 
 /* "s, ms, min, h, d or T" */
-Label measure_units(Measure measure);
+ShortString measure_units(Measure measure);
 
 /* Reads a finite number. Without a unit of its own it is in `bare`. */
 bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure measure,
@@ -64,9 +64,9 @@ static inline bool quantity_parse(const char *text, Measure measure, Quantity *q
 }
 
 /* Text that quantity_parse reads back unchanged. */
-Label quantity_exact(Quantity quantity, Dimension dimension);
+ShortString quantity_exact(Quantity quantity, Dimension dimension);
 
 /* For people: "1.234 MW", "3 min 20 s", "1.5 GB". */
-Label label_value(double value, const char *symbol);
-Label label_duration(double seconds);
-Label label_bytes(double bytes);
+ShortString format_value(double value, const char *symbol);
+ShortString format_duration(double seconds);
+ShortString format_bytes(double bytes);

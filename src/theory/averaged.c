@@ -46,14 +46,14 @@ static const char *const cautions[] = {
 
 typedef struct {
     const Settings *settings;
-    Output *output;
+    ModelOutput *output;
     Fleet fleet;
     Throttle throttle;
     OperatingPoint steady;
     Daido model;
     Flow flow;
-    Trail orders; /* each r_m, then the twisted one */
-    Track tracks[MAX_HARMONICS + 1];
+    HistoryBuffer orders; /* each r_m, then the twisted one */
+    RunningStats tracks[MAX_HARMONICS + 1];
 } Averaged;
 
 /* Whether the throttle can oscillate by its own cut in power, whatever the jobs do. */
@@ -62,13 +62,13 @@ static bool rings(const Throttle *throttle, OperatingPoint steady, const Setting
     const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
     return is_late && !throttle_is_idle(throttle, steady) &&
            !throttle_is_saturated(throttle, steady) &&
-           throttle->gain * steady.gate * draw_slope(throttle->draw, 1 - steady.slowdown) >= 1;
+           throttle->gain * steady.gate * power_slope(throttle->draw, 1 - steady.slowdown) >= 1;
 }
 
-static double *starting_thetas(const Averaged *run, const Roster *roster)
+static double *starting_thetas(const Averaged *run, const JobTable *job_table)
 {
     const double speed = 1 - run->steady.slowdown;
-    double *phases = starting_phases(&run->fleet, &run->settings->start, roster);
+    double *phases = starting_phases(&run->fleet, &run->settings->start, job_table);
     if (phases)
         unstretch_phases(&run->fleet, &run->settings->start, all_jobs(&run->fleet), speed, phases);
     for (size_t i = 0; phases && i < run->fleet.count; i++)
@@ -77,7 +77,7 @@ static double *starting_thetas(const Averaged *run, const Roster *roster)
     return phases;
 }
 
-static bool launch(Averaged *run, const Roster *roster, const Carry *carry)
+static bool launch(Averaged *run, const JobTable *job_table, const Carry *carry)
 {
     const Settings *settings = run->settings;
     Flow *earlier = carry ? carry->state : NULL;
@@ -86,7 +86,7 @@ static bool launch(Averaged *run, const Roster *roster, const Carry *carry)
     const double memory = carry
                               ? carry->longest_memory
                               : lesser(delay, settings->run.duration + 4 * settings->fleet.period);
-    const Launch from = {earlier ? earlier->theta : starting_thetas(run, roster), earlier, delay,
+    const Launch from = {earlier ? earlier->theta : starting_thetas(run, job_table), earlier, delay,
                          carry ? settings->run.duration : 0, memory};
     if (earlier)
         earlier->theta = NULL;
@@ -115,7 +115,7 @@ static bool hand_on(Averaged *run, Carry *carry)
 static bool start(Averaged *run, const Point *point, const Carry *carry, Error *error)
 {
     const Settings *settings = run->settings;
-    if (!fleet_build(&run->fleet, settings, point->roster, error))
+    if (!fleet_build(&run->fleet, settings, point->job_table, error))
         return false;
     run->throttle = throttle_for(&settings->throttle, &run->fleet);
     run->steady = operating_point(&run->throttle, &run->fleet);
@@ -129,8 +129,8 @@ static bool start(Averaged *run, const Point *point, const Carry *carry, Error *
     run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0) |
                             (3 * settings->sensor.poll > settings->fleet.period ? ALIASED : 0);
     return (daido_init(&run->model, &run->fleet, settings, &run->throttle, run->steady, gain) &&
-            trail_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
-            launch(run, point->roster, carry)) ||
+            history_buffer_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
+            launch(run, point->job_table, carry)) ||
            OUT_OF_MEMORY(error);
 }
 
@@ -147,9 +147,9 @@ static bool take_sample(Averaged *run, double time, const Context *context, doub
             return false;
         if (run->orders.count > 0 && !flow_advance(&run->flow))
             return FAIL(error, "the stepper failed");
-        daido_order(&run->model, run->flow.theta, harmonics, trail_extend(&run->orders));
+        daido_order(&run->model, run->flow.theta, harmonics, history_buffer_append(&run->orders));
     }
-    trail_read(&run->orders, step, NULL, 0, r);
+    history_buffer_read(&run->orders, step, NULL, 0, r);
     for (size_t m = 0; m <= harmonics; m++)
         r[m] = clamp(r[m], 0, 1);
     return true;
@@ -171,7 +171,7 @@ static bool integrate(Averaged *run, const Context *context, Error *error)
             memcpy(series + i * harmonics, r, harmonics * sizeof *r);
         for (size_t m = 0; i >= first && m <= harmonics; m++) {
             run->tracks[m].expected = samples - first;
-            track_add(&run->tracks[m], r[m]);
+            running_stats_add(&run->tracks[m], r[m]);
         }
     }
     return true;
@@ -195,15 +195,15 @@ static void report(const Averaged *run)
         values[R][m] = run->tracks[m].mean;
         values[COUPLING][m] =
             2 * TWO_PI * model->mean_rate * model->strength[m] * cimag(model->response[m]) + 0;
-        if (track_unsettled(&run->tracks[m], fleet_order_floor(&run->fleet)))
+        if (order_is_unsettled(&run->tracks[m], fleet_order_floor(&run->fleet)))
             run->output->cautions |= UNSETTLED;
     }
     *values[R_TWISTED] = run->tracks[harmonics].mean;
     run->output->cautions |= is_clipped(run) ? CLIPPED : 0;
 }
 
-static bool averaged_solve(const Point *point, Carry *carry, const Context *context, Output *output,
-                           Error *error)
+static bool averaged_solve(const Point *point, Carry *carry, const Context *context,
+                           ModelOutput *output, Error *error)
 {
     Averaged run = {.settings = &point->settings, .output = output};
     bool ok = start(&run, point, carry, error);
@@ -212,7 +212,7 @@ static bool averaged_solve(const Point *point, Carry *carry, const Context *cont
         ok = !carry || hand_on(&run, carry) || OUT_OF_MEMORY(error);
     }
     flow_free(&run.flow);
-    trail_free(&run.orders);
+    history_buffer_free(&run.orders);
     daido_free(&run.model);
     fleet_free(&run.fleet);
     return ok;
@@ -233,14 +233,15 @@ static bool plainly_rings(const Point *point)
     const Settings *settings = &point->settings;
     Fleet fleet;
     Error ignored;
-    if (settings->throttle.power_exponent == 0 || point->roster || settings->scatter.detune > 0 ||
-        !isnan(point->gain_in_critical) || !fleet_outline(&fleet, settings, NULL, &ignored))
+    if (settings->throttle.power_exponent == 0 || point->job_table ||
+        settings->scatter.detune > 0 || !isnan(point->gain_in_critical) ||
+        !fleet_outline(&fleet, settings, NULL, &ignored))
         return false;
     const Throttle throttle = throttle_for(&settings->throttle, &fleet);
     return rings(&throttle, operating_point(&throttle, &fleet), settings);
 }
 
-static const char *averaged_objection(const Point *point)
+static const char *averaged_why_inapplicable(const Point *point)
 {
     if (beyond_theory(point))
         return beyond_theory(point);
@@ -283,7 +284,7 @@ const Model averaged_model = {
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,
-    .objection = averaged_objection,
+    .why_inapplicable = averaged_why_inapplicable,
     .check = averaged_check,
     .cost = averaged_cost,
     .solve = averaged_solve,

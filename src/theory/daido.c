@@ -76,8 +76,8 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings,
     place_jobs(model, fleet, speed, delay);
 
     /* If throttling lowers power, that loop closes first, at the harmonic's own frequency. */
-    const double through_phases = gain * draw_at(throttle->draw, speed) / speed;
-    const double through_power = gain * steady.gate * draw_slope(throttle->draw, speed);
+    const double through_phases = gain * power_fraction(throttle->draw, speed) / speed;
+    const double through_power = gain * steady.gate * power_slope(throttle->draw, speed);
     for (size_t m = 1; m <= max_size(model->harmonics, (size_t)settings->record.harmonics); m++) {
         const double complex lag =
             turn(-(double)m * model->mean_rate * delay) *

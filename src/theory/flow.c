@@ -37,8 +37,9 @@ static void acting_field(Flow *flow, double step, const double *theta, double co
     else if (flow->lag >= 1 && now + 0.5 < flow->lag && flow->past_steps == 0)
         memset(field, 0, size); /* before time 0 the sensor read a steady power */
     else if (flow->lag > 0)
-        trail_read(&flow->fields, greater(sensed + past, 0),
-                   looks_ahead ? (const double *)lead : NULL, step + past, (double *)field);
+        history_buffer_read(&flow->fields, greater(sensed + past, 0),
+                            looks_ahead ? (const double *)lead : NULL, step + past,
+                            (double *)field);
 }
 
 static void slope_at(Flow *flow, double step, const double *theta, double *slope)
@@ -61,7 +62,8 @@ static void arrive(Flow *flow)
 {
     daido_place(flow->model, flow->theta);
     daido_field(flow->model, flow->theta, flow->field);
-    memcpy(trail_extend(&flow->fields), flow->field, flow->model->harmonics * sizeof *flow->field);
+    memcpy(history_buffer_append(&flow->fields), flow->field,
+           flow->model->harmonics * sizeof *flow->field);
 }
 
 /* Resamples the end of the earlier run's trail onto this run's steps, and into its frame. */
@@ -70,10 +72,10 @@ static void inherit_trail(Flow *flow, const Flow *earlier)
     for (size_t k = flow->past_steps; k > 0; k--) {
         const double before = (double)k * flow->step;
         const double step = (double)(earlier->fields.count - 1) - before / earlier->step;
-        double complex *field = (double complex *)trail_extend(&flow->fields);
+        double complex *field = (double complex *)history_buffer_append(&flow->fields);
         if (step < 0)
             continue; /* before the first run, so still zero */
-        trail_read(&earlier->fields, step, NULL, 0, (double *)field);
+        history_buffer_read(&earlier->fields, step, NULL, 0, (double *)field);
         for (size_t m = 1; m <= flow->model->harmonics; m++)
             field[m - 1] *=
                 cexp(TWO_PI * I * (double)m * (flow->frame_rate - earlier->frame_rate) * before);
@@ -97,7 +99,7 @@ bool flow_start(Flow *flow, Daido *model, const Fleet *fleet, Launch launch)
     flow->slope = malloc(model->count * sizeof(double));
     flow->step_error = malloc(model->count * sizeof(double));
     if (!flow->theta || !flow->stepper || !flow->slope || !flow->step_error ||
-        !trail_init(&flow->fields, 2 * model->harmonics, memory + 4))
+        !history_buffer_init(&flow->fields, 2 * model->harmonics, memory + 4))
         return false;
     if (launch.earlier)
         inherit_trail(flow, launch.earlier);
@@ -112,7 +114,7 @@ void flow_free(Flow *flow)
     free(flow->theta);
     free(flow->slope);
     free(flow->step_error);
-    trail_free(&flow->fields);
+    history_buffer_free(&flow->fields);
 }
 
 /* Jitter adds a variance of jitter^2 cycles^2 an iteration. Half a step's worth comes before the

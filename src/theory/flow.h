@@ -16,7 +16,7 @@ typedef struct {
     double lag;        /* the delay in steps; 0 if the closure keeps none */
     size_t steps_taken, last_step;
     double complex field[MAX_HARMONICS]; /* at the present step */
-    Trail fields;
+    HistoryBuffer fields;
     size_t past_steps; /* rows of it that come before step 0; none unless there was a run before */
     uint64_t noise_drawn; /* half steps, over all runs of a continuation */
 

@@ -4,24 +4,25 @@
 
 enum { NODES = 4 };
 
-bool trail_init(Trail *trail, size_t width, double steps)
+bool history_buffer_init(HistoryBuffer *trail, size_t width, double steps)
 {
-    *trail = (Trail){.width = width, .room = (size_t)steps + NODES + 1};
+    *trail = (HistoryBuffer){.width = width, .room = (size_t)steps + NODES + 1};
     trail->rows = calloc(trail->room * width, sizeof *trail->rows);
     return trail->rows != NULL;
 }
 
-void trail_free(Trail *trail)
+void history_buffer_free(HistoryBuffer *trail)
 {
     free(trail->rows);
 }
 
-double *trail_extend(Trail *trail)
+double *history_buffer_append(HistoryBuffer *trail)
 {
     return trail->rows + trail->count++ % trail->room * trail->width;
 }
 
-void trail_read(const Trail *trail, double step, const double *lead, double lead_step, double *row)
+void history_buffer_read(const HistoryBuffer *trail, double step, const double *lead,
+                         double lead_step, double *row)
 {
     const double *rows[NODES + 1];
     double at[NODES + 1];

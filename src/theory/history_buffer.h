@@ -7,15 +7,16 @@ typedef struct {
     double *rows; /* a ring */
     size_t width, room;
     size_t count; /* rows so far; row k is at step k */
-} Trail;
+} HistoryBuffer;
 
 /* It can reach back `steps` from the newest row. */
-bool trail_init(Trail *trail, size_t width, double steps);
-void trail_free(Trail *trail);
+bool history_buffer_init(HistoryBuffer *trail, size_t width, double steps);
+void history_buffer_free(HistoryBuffer *trail);
 
 /* The place to write the next row. */
-double *trail_extend(Trail *trail);
+double *history_buffer_append(HistoryBuffer *trail);
 
 /* Interpolates by a cubic at a step number from 0 on. `lead`, unless NULL, is one more row, at
    `lead_step` beyond the newest, for reading past it. */
-void trail_read(const Trail *trail, double step, const double *lead, double lead_step, double *row);
+void history_buffer_read(const HistoryBuffer *trail, double step, const double *lead,
+                         double lead_step, double *row);

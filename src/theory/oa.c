@@ -37,12 +37,12 @@ static const char *const cautions[] = {
     NULL,
 };
 
-static const char *oa_objection(const Point *point)
+static const char *oa_why_inapplicable(const Point *point)
 {
     const Settings *settings = &point->settings;
     if (beyond_theory(point))
         return beyond_theory(point);
-    if (point->roster ||
+    if (point->job_table ||
         (settings->fleet.distribution != RATES_LORENTZIAN && settings->fleet.spread > 0))
         return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";
     if (settings->fleet.jitter > 0)
@@ -110,7 +110,7 @@ static Locked locked_state(const Settings *settings, double critical)
                     fleet.rate - coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
 }
 
-static bool oa_solve(const Point *point, Carry *carry, const Context *context, Output *output,
+static bool oa_solve(const Point *point, Carry *carry, const Context *context, ModelOutput *output,
                      Error *error)
 {
     (void)carry;
@@ -157,7 +157,7 @@ const Model oa_model = {
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,
-    .objection = oa_objection,
+    .why_inapplicable = oa_why_inapplicable,
     .check = oa_check,
     .cost = oa_cost,
     .solve = oa_solve,

@@ -45,7 +45,7 @@ typedef struct {
     Margins latest; /* of the last state tried */
 } Analysis;
 
-static const char *onset_objection(const Point *point)
+static const char *onset_why_inapplicable(const Point *point)
 {
     if (beyond_theory(point))
         return beyond_theory(point);
@@ -58,10 +58,10 @@ static bool analysis_start(Analysis *analysis, const Point *point, const Context
                            Error *error)
 {
     *analysis = (Analysis){.context = context, .error = error};
-    if (!fleet_outline(&analysis->fleet, &point->settings, point->roster, error))
+    if (!fleet_outline(&analysis->fleet, &point->settings, point->job_table, error))
         return false;
-    analysis->order_floor = point->roster ? fleet_order_floor(&analysis->fleet)
-                                          : 1 / sqrt((double)point->settings.fleet.jobs);
+    analysis->order_floor = point->job_table ? fleet_order_floor(&analysis->fleet)
+                                             : 1 / sqrt((double)point->settings.fleet.jobs);
     analysis->throttle = throttle_for(&point->settings.throttle, &analysis->fleet);
     analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
     return (analysis->cohorts.items &&
@@ -144,8 +144,8 @@ static bool find_critical(Analysis *analysis, Margins *critical)
 
 bool onset_critical_gain(const Point *point, const Context *context, double *gain, Error *error)
 {
-    if (onset_objection(point))
-        return REFUSE(error, "throttle.gain is in Kc, but %s", onset_objection(point));
+    if (onset_why_inapplicable(point))
+        return REFUSE(error, "throttle.gain is in Kc, but %s", onset_why_inapplicable(point));
     Analysis analysis;
     Margins critical = {.gain = NAN};
     const bool ok =
@@ -166,7 +166,7 @@ static unsigned cautions_for(const Analysis *analysis, OperatingPoint steady, Ma
            (analysis->order_floor > 0.1001 ? ONSET_FEW_JOBS : 0);
 }
 
-static bool report(Analysis *analysis, size_t harmonics, Output *output)
+static bool report(Analysis *analysis, size_t harmonics, ModelOutput *output)
 {
     const Throttle *throttle = &analysis->throttle;
     Margins critical;
@@ -197,8 +197,8 @@ static bool report(Analysis *analysis, size_t harmonics, Output *output)
     return ok;
 }
 
-static bool onset_solve(const Point *point, Carry *carry, const Context *context, Output *output,
-                        Error *error)
+static bool onset_solve(const Point *point, Carry *carry, const Context *context,
+                        ModelOutput *output, Error *error)
 {
     (void)carry;
     Analysis analysis;
@@ -212,7 +212,7 @@ static Cost onset_cost(const Point *point)
 {
     const Settings *settings = &point->settings;
     const double jobs =
-        point->roster ? (double)settings->fleet.jobs : 600 * (settings->scatter.detune > 0);
+        point->job_table ? (double)settings->fleet.jobs : 600 * (settings->scatter.detune > 0);
     const double periods = settings->throttle.delay / settings->fleet.period;
     const double states = settings->throttle.law == LAW_CAP ? 6 + periods : 1;
     const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
@@ -225,7 +225,7 @@ const Model onset_model = {
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,
-    .objection = onset_objection,
+    .why_inapplicable = onset_why_inapplicable,
     .cost = onset_cost,
     .solve = onset_solve,
 };

@@ -66,7 +66,7 @@ Test(operating_point, matches_worked_examples)
     Throttle throttle = {.gain = 0.5, .setpoint = 0.5, .most = 0.9};
     EXPECT_NEAR(operating_point(&throttle, &fleet).slowdown, 0.11219, 5e-6);
     throttle.setpoint = 0.4;
-    throttle.draw = (Draw){1, 1};
+    throttle.draw = (PowerCurve){1, 1};
     EXPECT_NEAR(operating_point(&throttle, &fleet).slowdown, 0.11961, 5e-6);
     throttle.setpoint = 0.8;
     cr_expect(operating_point(&throttle, &fleet).slowdown == 0);

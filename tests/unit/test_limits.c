@@ -6,20 +6,20 @@ Test(limits, swing_and_ramp_agree_with_brute_force)
     enum { SAMPLES = 300 };
     for (int trial = 0; trial < 50; trial++) {
         const int window = (int)draw(1, 40), lag = (int)draw(1, 40);
-        LimitWatch *watch =
-            limit_watch_new(&(LimitSettings){.window = 0.1 * window, .ramp_time = 0.1 * lag}, 0.1);
+        LimitTracker *watch = limit_tracker_new(
+            &(LimitSettings){.window = 0.1 * window, .ramp_time = 0.1 * lag}, 0.1);
         double samples[SAMPLES], swing = 0, ramp = 0;
         for (int i = 0; i < SAMPLES; i++) {
             samples[i] = (i ? samples[i - 1] : 0) + draw(-1, 1);
-            limit_watch_add(watch, samples[i]);
+            limit_tracker_add(watch, samples[i]);
             for (int back = 1; back <= window && back <= i; back++)
                 swing = greater(swing, fabs(samples[i] - samples[i - back]));
             if (i >= lag)
                 ramp = greater(ramp, fabs(samples[i] - samples[i - lag]) / (0.1 * lag));
         }
-        EXPECT_RELATIVE(limit_watch_read(watch).swing, swing, 1e-12);
-        EXPECT_RELATIVE(limit_watch_read(watch).ramp, ramp, 1e-9);
-        limit_watch_free(watch);
+        EXPECT_RELATIVE(limit_tracker_read(watch).swing, swing, 1e-12);
+        EXPECT_RELATIVE(limit_tracker_read(watch).ramp, ramp, 1e-9);
+        limit_tracker_free(watch);
     }
 }
 

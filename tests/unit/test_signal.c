@@ -27,13 +27,13 @@ Test(order, agrees_with_a_direct_sum)
 
 Test(order, tracks_mean_deviation_and_drift)
 {
-    Track track = {.expected = 5};
+    RunningStats track = {.expected = 5};
     for (int i = 0; i < 5; i++)
-        track_add(&track, 0.1 * i);
+        running_stats_add(&track, 0.1 * i);
     EXPECT_NEAR(track.mean, 0.2, 1e-15);
-    EXPECT_NEAR(track_std(&track), sqrt(0.02), 1e-15);
-    EXPECT_NEAR(track_drift(&track), 0.3, 1e-15);
-    cr_expect(track_unsettled(&track, 0.03));
+    EXPECT_NEAR(running_stats_std(&track), sqrt(0.02), 1e-15);
+    EXPECT_NEAR(running_stats_drift(&track), 0.3, 1e-15);
+    cr_expect(order_is_unsettled(&track, 0.03));
 }
 
 Test(welch, puts_a_sine_s_variance_at_its_frequency)
