@@ -36,7 +36,7 @@ static void shift_everywhere(Changes *changes, const Study *study, const Key *ba
         if (key != base && key->base != base)
             continue;
         const Entry *entry = scenario_entry(scenario, key);
-        if (!entry->in_use || isinf(entry->value.number) ||
+        if (!study->in_use[i] || isinf(entry->value.number) ||
             (entry->value.number == 0 && shift.periods == 0))
             continue;
         Phrase items = {""};

@@ -14,7 +14,10 @@
 /* The keys in use, after comments that say what was read, and how. */
 static char *describe_inputs(const Analysis *analysis, const AnalyzeRequest *request)
 {
-    char *keys_in_use = scenario_to_yaml(request->scenario), *text = NULL;
+    bool given[MAX_KEYS];
+    for (size_t i = 0; i < key_count; i++)
+        given[i] = request->scenario->entries[i].given;
+    char *keys_in_use = scenario_to_yaml(request->scenario, given), *text = NULL;
     size_t length;
     FILE *stream = keys_in_use ? open_memstream(&text, &length) : NULL;
     for (size_t i = 0; stream && i < analysis->log_count; i++) {

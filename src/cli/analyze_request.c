@@ -107,7 +107,7 @@ static bool read_option(AnalyzeRequest *request, int option, Error *error)
     return option != OPTION_BAD;
 }
 
-static bool note_keys_in_use(Scenario *scenario, Error *error)
+static bool check_keys(Scenario *scenario, Error *error)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
         Entry *entry = scenario_entry(scenario, key);
@@ -118,7 +118,6 @@ static bool note_keys_in_use(Scenario *scenario, Error *error)
                           "--set: %s has no bearing on logs; analyze takes the limits keys, and "
                           "record.harmonics, .interval, .power_interval and .segment",
                           key->name);
-        entry->in_use = entry->given;
     }
     return true;
 }
@@ -158,5 +157,5 @@ bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error 
     if (!request->scenario)
         return OUT_OF_MEMORY(error);
     return change_scenario(request->scenario, argc, argv, "o:j:", options, error) &&
-           note_keys_in_use(request->scenario, error) && check_outputs(request, error);
+           check_keys(request->scenario, error) && check_outputs(request, error);
 }

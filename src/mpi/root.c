@@ -11,7 +11,7 @@ static const Study *shared_study;
 
 static bool start(RemoteWorkers *remote, const Study *study, Error *error)
 {
-    char *yaml = scenario_to_yaml(study->scenario);
+    char *yaml = scenario_to_yaml(study->scenario, study->in_use);
     if (!yaml)
         return OUT_OF_MEMORY(error);
     shared_study = study;

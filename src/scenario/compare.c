@@ -13,18 +13,19 @@ static bool same_entry(const Entry *a, const Entry *b)
     return quantity_equal(a->value, b->value);
 }
 
-const char *scenario_differing_key(const Scenario *a, const Scenario *b, bool numbers_only)
+const char *scenario_differing_key(const Scenario *a, const bool *in_use, const Scenario *b,
+                                   bool numbers_only)
 {
     if (!domains_same_tree(a, b))
         return "list of domains";
     for (size_t i = 0; i < scenario_key_count(a); i++) {
         const Key *key = scenario_key(a, i);
         const Entry *ours = scenario_entry(a, key), *theirs = scenario_entry(b, key);
-        const bool swept = scenario_axis(a, key) || scenario_axis(b, key);
-        if ((swept && key != KEY(fleet.period)) || (numbers_only && key->chooses_variables))
+        const bool swept = scenario_sweep_overrides(a, key) || scenario_sweep_overrides(b, key);
+        if (!in_use[i] || swept || (numbers_only && key->chooses_variables))
             continue;
         const bool one_inherits = key->domain && ours->given != theirs->given;
-        if ((ours->in_use || theirs->in_use) && (one_inherits || !same_entry(ours, theirs)))
+        if (one_inherits || !same_entry(ours, theirs))
             return key->name;
     }
     return NULL;

@@ -98,6 +98,16 @@ const Key *scenario_key(const Scenario *scenario, size_t index)
     return &scenario->domains[index / DOMAIN_KEYS]->keys[index % DOMAIN_KEYS];
 }
 
+size_t scenario_key_index(const Scenario *scenario, const Key *key)
+{
+    if (!key->domain)
+        return key_index(key);
+    size_t row = 0;
+    while (scenario->domains[row]->name != key->domain)
+        row++;
+    return key_count + row * DOMAIN_KEYS + (size_t)(key - scenario->domains[row]->keys);
+}
+
 Entry *scenario_entry(const Scenario *scenario, const Key *key)
 {
     return key->domain ? domain_entry(scenario, key) : (Entry *)&scenario->entries[key_index(key)];
@@ -280,10 +290,9 @@ bool scenario_is_blank(const Scenario *scenario)
     return true;
 }
 
-bool scenario_uses_entry(const Scenario *scenario, const Key *key)
+bool scenario_sweep_overrides(const Scenario *scenario, const Key *key)
 {
-    return scenario_entry(scenario, key)->in_use &&
-           (!scenario_axis(scenario, key) || key == KEY(fleet.period));
+    return scenario_axis(scenario, key) && key != KEY(fleet.period);
 }
 
 bool scenario_read_inputs(Scenario *scenario, Error *error)

@@ -9,7 +9,6 @@ typedef struct {
     Quantity value;
     Quantity items[MAX_LIST]; /* of a list */
     bool given;               /* by the user, not by default */
-    bool in_use;              /* it affects some result; found when the scenario is studied */
     char *origin;             /* "map.yaml:7", for messages; may be NULL */
     char *path;               /* of an input file */
     char *contents;           /* of that file, once read */
@@ -38,6 +37,7 @@ void scenario_free(Scenario *scenario);
 /* Its keys are those of the table, and then those of each domain. */
 size_t scenario_key_count(const Scenario *scenario);
 const Key *scenario_key(const Scenario *scenario, size_t index);
+size_t scenario_key_index(const Scenario *scenario, const Key *key);
 Entry *scenario_entry(const Scenario *scenario, const Key *key);
 
 /* Where values come from. */
@@ -77,15 +77,16 @@ bool scenario_has_cap(const Scenario *scenario);
 
 bool scenario_is_blank(const Scenario *scenario);
 
-/* Whether the key's own value counts. A swept key's does not, but for fleet.period, which stays
-   the T of the run and record keys. */
-bool scenario_uses_entry(const Scenario *scenario, const Key *key);
+/* Whether a sweep takes the place of the key's own value. It never does for fleet.period, which
+   stays the T of the run and record keys. */
+bool scenario_sweep_overrides(const Scenario *scenario, const Key *key);
 
 /* Reads the input files that have not been read. */
 bool scenario_read_inputs(Scenario *scenario, Error *error);
 
-/* Names the first key that is in use and differs, or returns NULL. A key that either scenario
-   sweeps is not compared, and input files are compared by their contents. With `numbers_only`, nor
-   is a key that only chooses which variables are stored. */
-const char *scenario_differing_key(const Scenario *a, const Scenario *b, bool numbers_only);
+/* Names the first key that differs, of those that `in_use` marks by their index in `a`; or returns
+   NULL. Swept keys are not compared, and input files are compared by their contents. With
+   `numbers_only`, keys that only choose which variables are stored are left out too. */
+const char *scenario_differing_key(const Scenario *a, const bool *in_use, const Scenario *b,
+                                   bool numbers_only);
 bool scenario_same_axes(const Scenario *a, const Scenario *b);

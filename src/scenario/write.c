@@ -24,7 +24,13 @@ static void write_value(const Key *key, const Entry *entry, FILE *stream)
         fputs(value_text(key, entry->value).text, stream);
 }
 
-static void write_domain(const Scenario *scenario, const DomainRow *row, FILE *stream)
+static bool is_written(const Scenario *scenario, const bool *in_use, const Key *key)
+{
+    return in_use[scenario_key_index(scenario, key)] && !scenario_sweep_overrides(scenario, key);
+}
+
+static void write_domain(const Scenario *scenario, const bool *in_use, const DomainRow *row,
+                         FILE *stream)
 {
     fputs("\n  - {name: ", stream);
     write_quoted(stream, row->name);
@@ -36,7 +42,7 @@ static void write_domain(const Scenario *scenario, const DomainRow *row, FILE *s
         fprintf(stream, ", count: %zu", row->count);
     for (size_t i = 0; i < DOMAIN_KEYS; i++) {
         const Key *key = &row->keys[i];
-        if (!row->entries[i].given || !scenario_uses_entry(scenario, key))
+        if (!row->entries[i].given || !is_written(scenario, in_use, key))
             continue;
         fprintf(stream, ", %s: ", key->name + strlen("domains..") + strlen(row->name));
         write_value(key, &row->entries[i], stream);
@@ -44,11 +50,11 @@ static void write_domain(const Scenario *scenario, const DomainRow *row, FILE *s
     fputc('}', stream);
 }
 
-static void write_keys(const Scenario *scenario, FILE *stream)
+static void write_keys(const Scenario *scenario, const bool *in_use, FILE *stream)
 {
     const char *previous = "";
     for (const Key *key = keys; key < keys + key_count; key++) {
-        if (!scenario_uses_entry(scenario, key) || (key->type == KEY_RECORDS && !scenario->domains))
+        if (!is_written(scenario, in_use, key) || (key->type == KEY_RECORDS && !scenario->domains))
             continue;
         const char *dot = strchr(key->name, '.');
         const int section_length = dot ? (int)(dot - key->name) : 0;
@@ -59,7 +65,7 @@ static void write_keys(const Scenario *scenario, FILE *stream)
         fprintf(stream, "%s%s:", dot ? "  " : "", dot ? dot + 1 : key->name);
         if (key->type == KEY_RECORDS) {
             for (size_t i = 0; i < scenario->domain_count; i++)
-                write_domain(scenario, scenario->domains[i], stream);
+                write_domain(scenario, in_use, scenario->domains[i], stream);
         } else {
             fputc(' ', stream);
             write_value(key, scenario_entry(scenario, key), stream);
@@ -81,14 +87,14 @@ static void write_axes(const Scenario *scenario, FILE *stream)
     }
 }
 
-char *scenario_to_yaml(const Scenario *scenario)
+char *scenario_to_yaml(const Scenario *scenario, const bool *in_use)
 {
     char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
     if (!stream)
         return NULL;
-    write_keys(scenario, stream);
+    write_keys(scenario, in_use, stream);
     write_axes(scenario, stream);
     if (fclose(stream) == 0)
         return text;

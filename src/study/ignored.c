@@ -16,9 +16,9 @@ static void warn_of_key(Study *study, const Key *key)
     const char *reason = NULL;
     if (!(key->models & study->fixed.models))
         reason = "none of the models reads it";
-    else if (!entry->in_use)
+    else if (!study->in_use[scenario_key_index(study->scenario, key)])
         reason = why_idle(study, key);
-    else if (entry->origin && !scenario_uses_entry(study->scenario, key) &&
+    else if (entry->origin && scenario_sweep_overrides(study->scenario, key) &&
              scenario_axis(study->scenario, key)->from_file)
         reason = "it is swept";
     if (reason)
@@ -29,11 +29,12 @@ static void warn_of_key(Study *study, const Key *key)
 static void warn_of_columns(Study *study)
 {
     const Entry *file = ENTRY(study->scenario, fleet.file);
-    if (file->in_use && study->job_table.columns[COLUMN_DOMAIN] && study->site.count == 0)
+    if (study->in_use[key_index(KEY(fleet.file))] && study->job_table.columns[COLUMN_DOMAIN] &&
+        study->site.count == 0)
         warnings_add(&study->warnings, "%s: the column 'domain' is ignored: there are no domains",
                      file->path);
-    if (file->in_use && study->job_table.priority_count > 1 &&
-        !ENTRY(study->scenario, dimmer.step)->in_use)
+    if (study->in_use[key_index(KEY(fleet.file))] && study->job_table.priority_count > 1 &&
+        !study->in_use[key_index(KEY(dimmer.step))])
         warnings_add(&study->warnings,
                      "%s: the column 'priority' slows no job: throttle.law is not dimmer",
                      file->path);

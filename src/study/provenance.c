@@ -51,7 +51,7 @@ Scenario *scenario_load(const char *path, Error *error)
 
 bool provenance_of(Provenance *provenance, const Study *study, Error *error)
 {
-    *provenance = (Provenance){.scenario = scenario_to_yaml(study->scenario)};
+    *provenance = (Provenance){.scenario = scenario_to_yaml(study->scenario, study->in_use)};
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (solves(&study->fixed, model)) {
             const size_t i = provenance->model_count++;
@@ -85,7 +85,7 @@ bool check_same_study(const Study *study, const Result *result, const char *path
     Scenario *theirs = scenario_of_result(result, path, error);
     if (!theirs)
         return false;
-    const char *key = scenario_differing_key(study->scenario, theirs, false);
+    const char *key = scenario_differing_key(study->scenario, study->in_use, theirs, false);
     const bool same_axes = scenario_same_axes(study->scenario, theirs);
     scenario_free(theirs);
     if (!same_axes)

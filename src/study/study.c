@@ -46,6 +46,7 @@ void study_free(Study *study)
     curve_free(&study->background);
     curve_free(&study->speeds);
     warnings_free(&study->warnings);
+    free(study->in_use);
     free(study);
 }
 

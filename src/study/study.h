@@ -28,6 +28,7 @@ typedef struct {
     size_t field_of[MODEL_COUNT][MAX_MODEL_VARIABLES]; /* 0 if not recorded */
 
     /* From study_validate. */
+    bool *in_use;      /* by scenario_key_index: whether the key affects some result */
     double seconds;    /* for all points, on one core */
     double peak_bytes; /* for the largest */
 } Study;

@@ -51,7 +51,7 @@ static void note_use(Study *study, const Point *point, Unused *unused)
             const Key *key = unused->keys[i];
             if (!reaches(study, key, at) || (key->unused_reason && key->unused_reason(&settings)))
                 continue;
-            scenario_entry(study->scenario, key)->in_use = true;
+            study->in_use[scenario_key_index(study->scenario, key)] = true;
             unused->keys[i] = unused->keys[--unused->count];
         }
     }
@@ -112,9 +112,11 @@ bool study_validate(Study *study, bool to_be_solved, Error *error)
 {
     Unused unused = {calloc(scenario_key_count(study->scenario), sizeof(const Key *)), 0,
                      study->fixed.models};
-    const bool ok = unused.keys ? survey_points(study, to_be_solved ? machine_memory() : INFINITY,
-                                                &unused, error)
-                                : OUT_OF_MEMORY(error);
+    study->in_use = calloc(scenario_key_count(study->scenario), sizeof(bool));
+    const bool ok =
+        unused.keys && study->in_use
+            ? survey_points(study, to_be_solved ? machine_memory() : INFINITY, &unused, error)
+            : OUT_OF_MEMORY(error);
     free(unused.keys);
     if (!ok)
         return false;

@@ -91,7 +91,8 @@ static size_t new_point(size_t old_point, const void *context)
 
 static bool check_comparable(const Match *match, Error *error)
 {
-    const char *key = scenario_differing_key(match->study->scenario, match->old->scenario, true);
+    const char *key = scenario_differing_key(match->study->scenario, match->study->in_use,
+                                             match->old->scenario, true);
     if (key)
         return REFUSE(error, "its %s differs", key);
     const SweepAxis *ours = scenario_continuation(match->study->scenario);
