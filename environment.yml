@@ -14,6 +14,7 @@ dependencies:
   - hdf5
   - fftw
   - yaml
+  - json-c
   - python
   - h5py
   - matplotlib-base

@@ -6,12 +6,13 @@ find_package(GSL REQUIRED)
 find_package(HDF5 1.10.2 REQUIRED COMPONENTS C HL)
 pkg_check_modules(FFTW REQUIRED fftw3)
 pkg_check_modules(YAML REQUIRED yaml-0.1)
+pkg_check_modules(JSON REQUIRED json-c>=0.13)
 
 set(dependency_includes ${HDF5_INCLUDE_DIRS} ${GSL_INCLUDE_DIRS} ${FFTW_INCLUDE_DIRS}
-                        ${YAML_INCLUDE_DIRS})
+                        ${YAML_INCLUDE_DIRS} ${JSON_INCLUDEDIR})
 
 set(shared_libraries ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${GSL_LIBRARIES} ${FFTW_LINK_LIBRARIES}
-                     ${YAML_LINK_LIBRARIES} m)
+                     ${YAML_LINK_LIBRARIES} ${JSON_LINK_LIBRARIES} m)
 # Under conda, GNU libiconv's header hides the C library's.
 find_library(ICONV_LIBRARY iconv HINTS ${FFTW_LIBRARY_DIRS})
 if(ICONV_LIBRARY)
@@ -24,7 +25,7 @@ set(program_libraries ${shared_libraries})
 if(CAPSYNC_STATIC_LIBRARIES)
   set(archives "")
   foreach(library IN LISTS shared_libraries)
-    string(REGEX REPLACE "(lib(hdf5|gsl|fftw3|yaml)[a-z_]*)\\.so$" "\\1.a" archive "${library}")
+    string(REGEX REPLACE "(lib(hdf5|gsl|fftw3|yaml|json-c)[a-z_]*)\\.so$" "\\1.a" archive "${library}")
     if(EXISTS "${archive}")
       list(APPEND archives "${archive}")
     else()
@@ -40,9 +41,11 @@ if(CAPSYNC_STATIC_LIBRARIES)
   check_c_source_compiles([[
     #include <fftw3.h>
     #include <hdf5_hl.h>
+    #include <json-c/json.h>
     int main(void)
     {
-        return H5DSis_scale(H5Fopen("", 0, H5P_DEFAULT)) || fftw_plan_dft_r2c_1d(1, 0, 0, 0);
+        return H5DSis_scale(H5Fopen("", 0, H5P_DEFAULT)) || fftw_plan_dft_r2c_1d(1, 0, 0, 0) ||
+               json_object_new_object();
     }
   ]] CAPSYNC_ARCHIVES_LINK)
   cmake_pop_check_state()

@@ -1,5 +1,5 @@
 #include "cli/analyze_report.h"
-#include "cli/csv.h"
+#include "report/csv.h"
 
 #include <stdlib.h>
 

@@ -3,6 +3,7 @@
 #include "cli/assess_report.h"
 #include "cli/command.h"
 #include "cli/request.h"
+#include "report/assessment_json.h"
 
 enum { AS_JSON = 'J' };
 
@@ -26,8 +27,10 @@ static bool assess(Scenario *scenario, int threads, bool as_json, Error *error)
         say("the verdict is '%s'; margins and remedies may take %s more",
             verdict_names[assessment.judgement.verdict], format_duration(estimate).text);
     ok = ok && assess_options(&assessment, scenario, threads, error);
-    if (ok)
-        (as_json ? print_assessment_json : print_assessment)(&assessment);
+    if (ok && as_json)
+        ok = write_assessment_json(stdout, &assessment, error);
+    else if (ok)
+        print_assessment(&assessment);
     assessment_free(&assessment);
     return ok;
 }

@@ -1,11 +1,11 @@
 /* capsync run */
 #include "base/machine.h"
 #include "cli/command.h"
-#include "cli/job_log.h"
 #include "cli/progress.h"
 #include "cli/request.h"
 #include "cli/signals.h"
 #include "cli/summary.h"
+#include "report/job_log.h"
 #include "sweep/worker_pool.h"
 
 static RemoteWorkers *remote;

@@ -2,6 +2,7 @@
 #include "cli/summary.h"
 #include "cli/table.h"
 #include "cli/view.h"
+#include "report/slice_json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static bool print_values(View *view, int format, Error *error)
     for (size_t i = 0; ok && i < view->field_count; i++)
         ok = slice_read(&slices[i], view->result, view->fields[i], &view->selection, error);
     if (ok && format == AS_JSON)
-        print_json(&view->result->layout, slices, view->field_count);
+        ok = write_slices_json(stdout, &view->result->layout, slices, view->field_count, error);
     else if (ok)
         ok = print_table(&view->result->layout, slices, view->field_count, format == AS_CSV, error);
     for (size_t i = 0; i < view->field_count; i++)

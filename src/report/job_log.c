@@ -1,4 +1,4 @@
-#include "cli/job_log.h"
+#include "report/job_log.h"
 
 #include "store/output_file.h"
 #include "store/slice.h"

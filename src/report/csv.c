@@ -1,4 +1,4 @@
-#include "cli/csv.h"
+#include "report/csv.h"
 
 #include <stdbool.h>
 #include <string.h>

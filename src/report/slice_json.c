@@ -1,0 +1,101 @@
+#include "report/slice_json.h"
+
+#include "report/json.h"
+
+#include <assert.h>
+
+typedef struct {
+    const Layout *layout;
+    const Slice *slice;
+} SliceInLayout;
+
+SliceAxes slice_axes(const Layout *layout, const Slice *slices, size_t count)
+{
+    bool used[MAX_DIMS] = {false};
+    SliceAxes axes = {0};
+    for (size_t rank = MAX_RANK; rank > 0; rank--)
+        for (const Slice *slice = slices; slice < slices + count; slice++)
+            for (size_t i = 0; slice->rank == rank && i < rank; i++)
+                if (!used[slice->dims[i]] && slice->dims[i] < layout->dim_count) {
+                    used[slice->dims[i]] = true;
+                    axes.dims[axes.rank++] = slice->dims[i];
+                }
+    return axes;
+}
+
+static void write_coordinates(FILE *stream, const void *source)
+{
+    const Dim *dim = source;
+    fputc('[', stream);
+    for (size_t i = 0; i < dim->length; i++) {
+        fputs(i ? ", " : "", stream);
+        json_write_number(stream, dim->value(dim, i));
+    }
+    fputc(']', stream);
+}
+
+/* One bracket for each axis that begins, or ends, at value number `place`. */
+static void write_brackets(FILE *stream, const SliceInLayout *source, size_t place, char bracket)
+{
+    for (size_t i = source->slice->rank; i-- > 0;) {
+        const size_t length = source->layout->dims[source->slice->dims[i]].length;
+        if (place % length != 0)
+            return;
+        fputc(bracket, stream);
+        place /= length;
+    }
+}
+
+static void write_values(FILE *stream, const void *source)
+{
+    const Slice *slice = ((const SliceInLayout *)source)->slice;
+    for (size_t i = 0; i < slice->count; i++) {
+        fputs(i ? ", " : "", stream);
+        write_brackets(stream, source, i, '[');
+        json_write_number(stream, slice->values[i]);
+        write_brackets(stream, source, i + 1, ']');
+    }
+}
+
+static Json add_entry(Json parent, const Metadata *metadata)
+{
+    const Json entry = json_add_object(parent, metadata->name);
+    json_add_text(entry, "units", metadata->unit);
+    json_add_text(entry, "long_name", metadata->long_name);
+    return entry;
+}
+
+static void add_axis(Json axes, const Dim *dim)
+{
+    const Json entry = add_entry(axes, &dim->metadata);
+    if (dim->metadata.type != CELL_TEXT) {
+        json_add_streamed(entry, "values", write_coordinates, dim);
+        return;
+    }
+    const Json labels = json_add_array(entry, "values");
+    for (size_t i = 0; i < dim->length; i++)
+        json_add_text(labels, NULL, dim_label(dim, i));
+}
+
+bool write_slices_json(FILE *stream, const Layout *layout, const Slice *slices, size_t count,
+                       Error *error)
+{
+    assert(count <= MAX_FIELDS);
+    const Json root = json_begin(stream);
+    const Json axes = json_add_object(root, "axes");
+    const SliceAxes used = slice_axes(layout, slices, count);
+    for (size_t i = 0; i < used.rank; i++)
+        add_axis(axes, &layout->dims[used.dims[i]]);
+
+    const Json variables = json_add_object(root, "variables");
+    SliceInLayout sources[MAX_FIELDS];
+    for (size_t i = 0; i < count; i++) {
+        const Json entry = add_entry(variables, &slices[i].field->metadata);
+        const Json names = json_add_array(entry, "axes");
+        for (size_t k = 0; k < slices[i].rank; k++)
+            json_add_text(names, NULL, layout->dims[slices[i].dims[k]].metadata.name);
+        sources[i] = (SliceInLayout){layout, &slices[i]};
+        json_add_streamed(entry, "values", write_values, &sources[i]);
+    }
+    return json_finish(root, error);
+}
