@@ -2,117 +2,127 @@
 
 #include "base/array.h"
 
-typedef struct BatchJob {
-    enum { UNUSED, QUEUED, RUNNING } state;
+typedef struct BatchRequest {
+    bool running;
     int gpus;
     uint64_t arrival;
     int64_t minutes; /* left to run, or while it runs, the one at which it ends */
-    /* Running jobs form a ring through job 0, in order of starting. Unused ones form a list. */
+    /* Running requests form a ring through number 0, in order of starting. Unused ones form a list
+       through `older`. */
     size_t older, newer;
-} Job;
+} BatchRequest;
 
-static void push(Batch *batch, GrowingHeap *growing, double due, size_t job)
+static bool push(GrowingHeap *growing, double due, size_t index)
 {
-    if (array_reserve(&growing->heap.entries, &growing->room, growing->heap.count + 2,
-                      sizeof(HeapEntry)))
-        heap_push(&growing->heap, (HeapEntry){due, job});
+    Heap *heap = &growing->heap;
+    if (!array_reserve(&heap->entries, &growing->capacity, heap->count + 2, sizeof(HeapEntry)))
+        return false;
+    heap_push(heap, (HeapEntry){due, index});
+    return true;
+}
+
+static bool enqueue(BatchScheduler *batch, size_t index)
+{
+    const BatchRequest *request = &batch->requests[index];
+    batch->waiting |= UINT64_C(1) << (request->gpus - 1);
+    return push(&batch->queues[request->gpus - 1], (double)request->arrival, index);
+}
+
+bool batch_submit(BatchScheduler *batch, int gpus, int64_t minutes)
+{
+    if (!array_reserve(&batch->requests, &batch->capacity, batch->count + 2, sizeof(BatchRequest)))
+        return false;
+    if (batch->count == 0)
+        batch->requests[batch->count++] = (BatchRequest){0};
+    size_t index = batch->first_unused;
+    if (index)
+        batch->first_unused = batch->requests[index].older;
     else
-        batch->out_of_memory = true;
+        index = batch->count++;
+    batch->requests[index] =
+        (BatchRequest){.gpus = gpus, .arrival = batch->arrivals++, .minutes = minutes};
+    return enqueue(batch, index);
 }
 
-static void enqueue(Batch *batch, size_t index)
+static bool start(BatchScheduler *batch, size_t index, int64_t minute)
 {
-    Job *job = &batch->jobs[index];
-    job->state = QUEUED;
-    push(batch, &batch->queues[job->gpus - 1], (double)job->arrival, index);
-    batch->waiting |= (uint64_t)!batch->out_of_memory << (job->gpus - 1);
+    BatchRequest *ring = batch->requests, *request = &ring[index];
+    request->running = true;
+    request->minutes += minute;
+    request->older = ring->older;
+    request->newer = 0;
+    ring[ring->older].newer = index;
+    ring->older = index;
+    batch->busy += request->gpus;
+    return push(&batch->ends, (double)request->minutes, index);
 }
 
-void batch_submit(Batch *batch, int gpus, int64_t minutes)
+/* A request that has work left goes back to its place in the queue. */
+static bool stop(BatchScheduler *batch, size_t index, int64_t minute)
 {
-    if (!array_reserve(&batch->jobs, &batch->job_room, batch->job_count + 2, sizeof(Job))) {
-        batch->out_of_memory = true;
-        return;
-    }
-    if (batch->job_count == 0)
-        batch->jobs[batch->job_count++] = (Job){UNUSED};
-    const size_t index = batch->free_job ? batch->free_job : batch->job_count++;
-    batch->free_job = batch->free_job ? batch->jobs[index].older : 0;
-    batch->jobs[index] = (Job){QUEUED, gpus, batch->arrivals++, minutes};
-    enqueue(batch, index);
+    BatchRequest *ring = batch->requests, *request = &ring[index];
+    ring[request->older].newer = request->newer;
+    ring[request->newer].older = request->older;
+    batch->busy -= request->gpus;
+    request->running = false;
+    request->minutes -= minute;
+    if (request->minutes > 0)
+        return enqueue(batch, index);
+    *request = (BatchRequest){.older = batch->first_unused};
+    batch->first_unused = index;
+    return true;
 }
 
-static void start(Batch *batch, size_t index, int64_t minute)
+/* Takes the earliest request that fits in the idle GPUs off its queue; 0 if none does. */
+static size_t dequeue(BatchScheduler *batch, int64_t idle)
 {
-    Job *jobs = batch->jobs, *job = &jobs[index];
-    job->state = RUNNING;
-    job->minutes += minute;
-    job->older = jobs->older;
-    job->newer = 0;
-    jobs->older = jobs[jobs->older].newer = index;
-    batch->busy += job->gpus;
-    push(batch, &batch->ends, (double)job->minutes, index);
-}
-
-static void stop(Batch *batch, size_t index, int64_t minute)
-{
-    Job *jobs = batch->jobs, *job = &jobs[index];
-    jobs[job->older].newer = job->newer;
-    jobs[job->newer].older = job->older;
-    batch->busy -= job->gpus;
-    job->minutes -= minute;
-    if (job->minutes > 0) {
-        enqueue(batch, index);
-        return;
-    }
-    *job = (Job){UNUSED, .older = batch->free_job};
-    batch->free_job = index;
-}
-
-/* The queue whose first job is the earliest to fit; NULL if none does. */
-static GrowingHeap *next_to_fit(Batch *batch, int64_t idle)
-{
+    const uint64_t fitting = idle >= MAX_REQUEST_GPUS ? UINT64_MAX : (UINT64_C(1) << idle) - 1;
     GrowingHeap *earliest = NULL;
-    uint64_t sizes =
-        batch->waiting & (idle >= MAX_JOB_GPUS ? UINT64_MAX : (UINT64_C(1) << idle) - 1);
-    for (; sizes; sizes &= sizes - 1) {
+    for (uint64_t sizes = batch->waiting & fitting; sizes; sizes &= sizes - 1) {
         GrowingHeap *queue = &batch->queues[__builtin_ctzll(sizes)];
         if (!earliest || heap_next_due(&queue->heap) < heap_next_due(&earliest->heap))
             earliest = queue;
     }
-    return earliest;
+    if (!earliest)
+        return 0;
+    if (earliest->heap.count == 1)
+        batch->waiting &= ~(UINT64_C(1) << (earliest - batch->queues));
+    return heap_pop(&earliest->heap);
 }
 
-void batch_schedule(Batch *batch, int64_t minute, int64_t allowed)
+bool batch_schedule(BatchScheduler *batch, int64_t minute, int64_t allowed)
 {
     while (heap_next_due(&batch->ends.heap) <= (double)minute) {
         const size_t index = heap_pop(&batch->ends.heap);
-        if (batch->jobs[index].state == RUNNING && batch->jobs[index].minutes == minute)
+        if (batch->requests[index].running && batch->requests[index].minutes == minute)
             stop(batch, index, minute);
     }
     while (batch->busy > allowed)
-        stop(batch, batch->jobs->older, minute);
-    for (GrowingHeap *queue; (queue = next_to_fit(batch, allowed - batch->busy));) {
-        start(batch, heap_pop(&queue->heap), minute);
-        if (queue->heap.count == 0)
-            batch->waiting &= ~(UINT64_C(1) << (queue - batch->queues));
+        if (!stop(batch, batch->requests->older, minute))
+            return false;
+    for (;;) {
+        const size_t index = dequeue(batch, allowed - batch->busy);
+        if (!index)
+            return true;
+        if (!start(batch, index, minute))
+            return false;
     }
 }
 
-double batch_backlog(const Batch *batch, int64_t minute)
+double batch_backlog(const BatchScheduler *batch, int64_t minute)
 {
     double backlog = 0;
-    for (size_t i = 0; i < batch->job_count; i++) {
-        const Job *job = &batch->jobs[i];
-        backlog += (double)(job->gpus * (job->minutes - (job->state == RUNNING ? minute : 0)));
+    for (size_t i = 0; i < batch->count; i++) {
+        const BatchRequest *request = &batch->requests[i];
+        backlog += (double)(request->gpus * (request->minutes - (request->running ? minute : 0)));
     }
     return backlog;
 }
 
-void batch_free(Batch *batch)
+void batch_free(BatchScheduler *batch)
 {
-    for (size_t i = 0; i < MAX_JOB_GPUS; i++)
+    for (size_t i = 0; i < MAX_REQUEST_GPUS; i++)
         free(batch->queues[i].heap.entries);
     free(batch->ends.heap.entries);
-    free(batch->jobs);
+    free(batch->requests);
 }

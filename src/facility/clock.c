@@ -1,6 +1,6 @@
-/* How well nodes agree on the time. */
+#include "facility/clock.h"
+
 #include "facility/clock_tree.h"
-#include "facility/facility.h"
 #include "model/axes.h"
 
 #include <gsl/gsl_sort_double.h>
@@ -17,9 +17,9 @@ static double percentile_count(const Settings *settings)
 }
 
 static const Axis percentile_axis = {
-    "percentile",
-    "1",
-    "percentile of the nodes",
+    .name = "percentile",
+    .unit = "1",
+    .long_name = "percentile of the nodes",
     .whole_numbers = true,
     .set_by = (const char *const[]){NULL},
     .length = percentile_count,
@@ -34,21 +34,21 @@ static const Variable variables[VARIABLES] = {
     [ERROR] = {"clock_error", "s", "error from the grandmaster", {&percentile_axis}, series_wanted},
 };
 
-/* The nodes all act at one time by their own clocks, and wait for the one whose clock is slowest.
- */
+/* The nodes all act at one time by their own clocks, and wait for the slowest clock. */
 static void add_draw(double *errors, size_t nodes, double share, double *const *values)
 {
     const double mean = gsl_stats_mean(errors, 1, nodes);
     const double variance = gsl_stats_tss_m(errors, 1, nodes, mean) / (double)nodes;
-    double least, most;
-    gsl_stats_minmax(&least, &most, errors, 1, nodes);
+    double slowest, fastest;
+    gsl_stats_minmax(&slowest, &fastest, errors, 1, nodes);
     *values[SPREAD] += share * (variance + square(mean));
     *values[SKEW] += share * variance;
-    *values[EXTREME] += share * greater(most, -least);
-    *values[BARRIER_WAIT] += share * (mean - least);
-    if (values[ERROR])
-        gsl_sort(errors, 1, nodes);
-    for (size_t i = 0; values[ERROR] && i < PERCENTILES; i++)
+    *values[EXTREME] += share * greater(fastest, -slowest);
+    *values[BARRIER_WAIT] += share * (mean - slowest);
+    if (!values[ERROR])
+        return;
+    gsl_sort(errors, 1, nodes);
+    for (size_t i = 0; i < PERCENTILES; i++)
         values[ERROR][i] +=
             share * gsl_stats_quantile_from_sorted_data(errors, 1, nodes, (double)(i + 1) / 100);
 }
@@ -58,13 +58,15 @@ static bool clock_solve(const Point *point, Carry *carry, const Context *context
 {
     (void)carry;
     const ClockSettings clock = clock_resolved(&point->settings.clock);
-    double *errors = malloc((size_t)clock.nodes * sizeof *errors);
-    bool ok = errors || OUT_OF_MEMORY(error);
+    const size_t nodes = (size_t)clock.nodes;
+    double *errors = malloc(nodes * sizeof *errors);
+    if (!errors)
+        return OUT_OF_MEMORY(error);
     model_output_zero(output);
+    bool ok = true;
     for (int64_t draw = 0; ok && draw < clock.draws; draw++) {
-        clock_errors(&clock, (uint64_t)point->settings.run.seed, (uint64_t)draw, errors,
-                     (size_t)clock.nodes);
-        add_draw(errors, (size_t)clock.nodes, 1 / (double)clock.draws, output->values);
+        clock_errors(&clock, (uint64_t)point->settings.run.seed, (uint64_t)draw, errors, nodes);
+        add_draw(errors, nodes, 1 / (double)clock.draws, output->values);
         ok = context_proceed(context, (double)draw / (double)clock.draws, error);
     }
     *output->values[SPREAD] = sqrt(*output->values[SPREAD]);
@@ -75,10 +77,9 @@ static bool clock_solve(const Point *point, Carry *carry, const Context *context
 
 static Cost clock_cost(const Point *point)
 {
-    const ClockSettings *clock = &point->settings.clock;
-    const double nodes = (double)clock->nodes;
-    return (Cost){(double)clock->draws * nodes * (point->settings.record.series ? 200e-9 : 100e-9),
-                  8 * nodes};
+    const double nodes = (double)point->settings.clock.nodes;
+    const double seconds_each = point->settings.record.series ? 200e-9 : 100e-9;
+    return (Cost){(double)point->settings.clock.draws * nodes * seconds_each, 8 * nodes};
 }
 
 const Model clock_model = {

@@ -1,4 +1,7 @@
-/* The errors of clocks that take their time from one grandmaster, down a tree of links. */
+/* The errors of clocks that take their time from one grandmaster, down a tree of h links:
+
+       variance = h (timestamp_noise^2 / averaging + asymmetry^2 / 4)
+                  + (drift sync_interval)^2 / 3 + chip_noise^2 */
 #pragma once
 
 #include "scenario/settings.h"

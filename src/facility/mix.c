@@ -1,9 +1,8 @@
-/* Batch and inference on shared GPUs, a minute at a time: our own small model of the effects that
-   Majumder, Yu and Xie report (arXiv:2604.10769). */
+#include "facility/mix.h"
+
 #include "base/quantile.h"
 #include "base/random.h"
 #include "facility/batch.h"
-#include "facility/facility.h"
 #include "model/axes.h"
 #include "signal/sliding_max.h"
 
@@ -14,20 +13,10 @@
 #define SIZE_EXPONENT 1.5
 #define MEDIAN_MINUTES 150.0
 #define LENGTH_SPREAD 1.8
+#define OVERLOADED_SHARE 0.2 /* of the batch work, left undone */
 
-enum { MINUTES_A_DAY = 1440, LONGEST_JOB = 14 * MINUTES_A_DAY, RAMP_MINUTES = 15 };
-enum {
-    VARIABILITY,
-    RAMP,
-    UNSERVED,
-    POWER_MEAN,
-    UTILISATION,
-    ARRIVED,
-    SERVED,
-    BACKLOG,
-    POWER,
-    VARIABLES
-};
+enum { MINUTES_A_DAY = 1440, MAX_MINUTES = 14 * MINUTES_A_DAY, RAMP_MINUTES = 15 };
+enum { VARIABILITY, RAMP, UNSERVED, MEAN, UTILISATION, ARRIVED, SERVED, BACKLOG, POWER, VARIABLES };
 enum { OVERLOADED = 1 << 0, IDLE = 1 << 1 };
 
 static double measured_minutes(const Settings *settings)
@@ -42,9 +31,9 @@ static double minute_time(const Settings *settings, size_t index)
 }
 
 static const Axis mix_time_axis = {
-    "mix_time",
-    "s",
-    "time",
+    .name = "mix_time",
+    .unit = "s",
+    .long_name = "time",
     .set_by = (const char *const[]){"mix.duration", NULL},
     .length = measured_minutes,
     .value = minute_time,
@@ -54,7 +43,7 @@ static const Variable variables[VARIABLES] = {
     [VARIABILITY] = {"mix_variability", "1", "deviation of power over its mean", .headline = true},
     [RAMP] = {"mix_ramp", "1", "median 15-minute change over the mean", .headline = true},
     [UNSERVED] = {"mix_unserved", "1", "share of inference dropped", .headline = true},
-    [POWER_MEAN] = {"mix_power_mean", "W", "mean power", .headline = true},
+    [MEAN] = {"mix_power_mean", "W", "mean power", .headline = true},
     [UTILISATION] = {"mix_utilisation", "1", "share of the GPUs busy", .headline = true},
     [ARRIVED] = {"mix_batch_arrived", "s", "GPU time of all batch jobs that arrived"},
     [SERVED] = {"mix_batch_served", "s", "GPU time that they were given"},
@@ -72,21 +61,21 @@ static const char *const cautions[] = {
 typedef struct {
     const MixSettings *mix;
     uint64_t seed;
-    int largest_job;
+    int max_request;                   /* GPUs */
     double arrival_rate, next_arrival; /* in minutes */
-    Batch batch;
-    SlidingMax held;
+    BatchScheduler batch;
+    SlidingMax held;             /* the most GPUs that inference has had within mix.hold */
     double arrived, served;      /* GPU-minutes of batch, over the whole run */
     double asked, dropped, used; /* over the measured time */
 } Cluster;
 
 /* The mean of a whole number is the sum of its chances of exceeding 0, 1, 2 and so on. */
-static double mean_gpu_minutes(int largest_job)
+static double mean_gpu_minutes(int max_request)
 {
     double gpus = 0, minutes = 1;
-    for (int size = 1; size <= largest_job; size++)
+    for (int size = 1; size <= max_request; size++)
         gpus += pow(size, -SIZE_EXPONENT);
-    for (int length = 1; length < LONGEST_JOB; length++)
+    for (int length = 1; length < MAX_MINUTES; length++)
         minutes += gsl_cdf_ugaussian_Q(log(length / MEDIAN_MINUTES) / LENGTH_SPREAD);
     return gpus * minutes;
 }
@@ -99,22 +88,24 @@ static double time_to_arrival(const Cluster *cluster)
            cluster->arrival_rate;
 }
 
-static void take_arrivals(Cluster *cluster, int64_t minute)
+static bool submit_arrivals(Cluster *cluster, int64_t minute)
 {
-    while (cluster->next_arrival < (double)minute + 1 && !cluster->batch.out_of_memory) {
+    while (cluster->next_arrival < (double)minute + 1) {
         const uint64_t number = cluster->batch.arrivals;
         const double u = random_uniform(cluster->seed, STREAM_BATCH, SIZE_DRAW, number);
         const double z = random_normal(cluster->seed, STREAM_BATCH, LENGTH_DRAW, number);
-        const double gpus = lesser(cluster->largest_job, floor(pow(u, -1 / SIZE_EXPONENT)));
-        const double minutes = lesser(LONGEST_JOB, ceil(MEDIAN_MINUTES * exp(LENGTH_SPREAD * z)));
-        batch_submit(&cluster->batch, (int)gpus, (int64_t)minutes);
+        const double gpus = lesser(cluster->max_request, floor(pow(u, -1 / SIZE_EXPONENT)));
+        const double minutes = lesser(MAX_MINUTES, ceil(MEDIAN_MINUTES * exp(LENGTH_SPREAD * z)));
+        if (!batch_submit(&cluster->batch, (int)gpus, (int64_t)minutes))
+            return false;
         cluster->arrived += gpus * minutes;
         cluster->next_arrival += time_to_arrival(cluster);
     }
+    return true;
 }
 
-/* Returns the power. */
-static double run_minute(Cluster *cluster, int64_t minute, bool measured)
+/* `power` is NULL during the transient. False if memory is short. */
+static bool run_minute(Cluster *cluster, int64_t minute, double *power)
 {
     const MixSettings *mix = cluster->mix;
     const double gpus = (double)mix->gpus, b = mix->burstiness;
@@ -122,27 +113,29 @@ static double run_minute(Cluster *cluster, int64_t minute, bool measured)
         1 + mix->amplitude * sin(TWO_PI * (double)(minute % MINUTES_A_DAY) / MINUTES_A_DAY);
     const double burst =
         exp(b * random_normal(cluster->seed, STREAM_INFERENCE, 0, (uint64_t)minute) - b * b / 2);
-    const double asked = mix->share * mix->load * gpus * day * burst,
-                 inference = lesser(asked, gpus);
-    take_arrivals(cluster, minute);
-    batch_schedule(&cluster->batch, minute,
-                   mix->gpus - (int64_t)sliding_max_add(&cluster->held, ceil(inference)));
+    const double asked = mix->share * mix->load * gpus * day * burst;
+    const double inference = lesser(asked, gpus);
+    const int64_t allowed = mix->gpus - (int64_t)sliding_max_add(&cluster->held, ceil(inference));
+    if (!submit_arrivals(cluster, minute) || !batch_schedule(&cluster->batch, minute, allowed))
+        return false;
     const double busy = (double)cluster->batch.busy;
     cluster->served += busy;
-    if (measured) {
+    if (power) {
         cluster->asked += asked;
         cluster->dropped += asked - inference;
         cluster->used += inference + busy;
+        *power = mix->inference_power * inference + mix->batch_power * busy;
     }
-    return mix->inference_power * inference + mix->batch_power * busy;
+    return true;
 }
 
-/* It overwrites the power. */
+/* Leaves the ramps in `power`. */
 static void report(const Cluster *cluster, double *power, size_t count, double backlog,
                    ModelOutput *output)
 {
     double **values = output->values;
-    const double mean = *values[POWER_MEAN] = gsl_stats_mean(power, 1, count);
+    const double mean = gsl_stats_mean(power, 1, count);
+    *values[MEAN] = mean;
     *values[VARIABILITY] = gsl_stats_sd_with_fixed_mean(power, 1, count, mean) / mean;
     for (size_t i = 0; values[POWER] && i < count; i++)
         values[POWER][i] = power[i];
@@ -154,7 +147,8 @@ static void report(const Cluster *cluster, double *power, size_t count, double b
     *values[ARRIVED] = MINUTE * cluster->arrived;
     *values[SERVED] = MINUTE * cluster->served;
     *values[BACKLOG] = MINUTE * backlog;
-    output->cautions = (backlog > 0.2 * cluster->arrived ? OVERLOADED : 0) | (mean == 0 ? IDLE : 0);
+    output->cautions |= backlog > OVERLOADED_SHARE * cluster->arrived ? OVERLOADED : 0;
+    output->cautions |= mean == 0 ? IDLE : 0;
 }
 
 static bool mix_solve(const Point *point, Carry *carry, const Context *context, ModelOutput *output,
@@ -165,20 +159,21 @@ static bool mix_solve(const Point *point, Carry *carry, const Context *context, 
     const int64_t first = (int64_t)whole_intervals(mix->transient, MINUTE);
     const size_t count = (size_t)measured_minutes(&point->settings);
     const int64_t end = first + (int64_t)count;
-    Cluster cluster = {mix, (uint64_t)point->settings.run.seed,
-                       (int)lesser(MAX_JOB_GPUS, (double)mix->gpus)};
+    const size_t hold = max_size((size_t)whole_intervals(mix->hold, MINUTE), 1);
+    Cluster cluster = {.mix = mix, .seed = (uint64_t)point->settings.run.seed};
+    cluster.max_request = (int)lesser(MAX_REQUEST_GPUS, (double)mix->gpus);
     cluster.arrival_rate =
-        (1 - mix->share) * mix->load * (double)mix->gpus / mean_gpu_minutes(cluster.largest_job);
+        (1 - mix->share) * mix->load * (double)mix->gpus / mean_gpu_minutes(cluster.max_request);
     cluster.next_arrival = time_to_arrival(&cluster);
     double *power = calloc(count, sizeof *power);
-    bool ok =
-        (sliding_max_init(&cluster.held, max_size((size_t)whole_intervals(mix->hold, MINUTE), 1)) &&
-         power) ||
-        OUT_OF_MEMORY(error);
+    bool ok = true;
+    if (!power || !sliding_max_init(&cluster.held, hold))
+        ok = OUT_OF_MEMORY(error);
     for (int64_t minute = 0; ok && minute < end; minute++) {
-        power[minute < first ? 0 : minute - first] = run_minute(&cluster, minute, minute >= first);
-        ok = (!cluster.batch.out_of_memory || OUT_OF_MEMORY(error)) &&
-             (minute % 256 != 0 || context_proceed(context, (double)minute / (double)end, error));
+        if (!run_minute(&cluster, minute, minute < first ? NULL : &power[minute - first]))
+            ok = OUT_OF_MEMORY(error);
+        else if (minute % 256 == 0)
+            ok = context_proceed(context, (double)minute / (double)end, error);
     }
     if (ok)
         report(&cluster, power, count, batch_backlog(&cluster.batch, end), output);
@@ -192,9 +187,9 @@ static Cost mix_cost(const Point *point)
 {
     const MixSettings *mix = &point->settings.mix;
     const double minutes = (mix->transient + mix->duration) / MINUTE, gpus = (double)mix->gpus;
-    const double jobs = minutes * (1 - mix->share) * mix->load * gpus / 1600;
-    const double queued = jobs * greater(1 - 0.85 / mix->load, 0);
-    return (Cost){minutes * (100e-9 + 0.4e-9 * gpus * mix->share) + 400e-9 * jobs,
+    const double requests = minutes * (1 - mix->share) * mix->load * gpus / 1600;
+    const double queued = requests * greater(1 - 0.85 / mix->load, 0);
+    return (Cost){minutes * (100e-9 + 0.4e-9 * gpus * mix->share) + 400e-9 * requests,
                   8 * minutes + 32 * mix->hold / MINUTE + 120 * (gpus + queued)};
 }
 

@@ -1,7 +1,10 @@
 #include "study/models.h"
 
 #include "dde/dde.h"
-#include "facility/facility.h"
+#include "facility/clock.h"
+#include "facility/mix.h"
+#include "facility/provision.h"
+#include "facility/stagger.h"
 #include "theory/averaged.h"
 #include "theory/oa.h"
 #include "theory/onset.h"

@@ -148,29 +148,29 @@ Test(mix, matches_the_table_within_its_scatter)
 typedef struct {
     int gpus;
     int64_t left, started; /* `started` counts starts, and is 0 while it waits */
-} PlainJob;
+} PlainRequest;
 
 /* The rules as they are written, with a search for everything. */
-static int64_t schedule_plainly(PlainJob *jobs, int count, int64_t allowed, int64_t *starts)
+static int64_t schedule_plainly(PlainRequest *requests, int count, int64_t allowed, int64_t *starts)
 {
     int64_t busy = 0;
     for (int i = 0; i < count; i++) {
-        jobs[i].started *= jobs[i].left > 0;
-        busy += jobs[i].started ? jobs[i].gpus : 0;
+        requests[i].started *= requests[i].left > 0;
+        busy += requests[i].started ? requests[i].gpus : 0;
     }
     while (busy > allowed) {
-        PlainJob *newest = jobs;
+        PlainRequest *newest = requests;
         for (int i = 0; i < count; i++)
-            newest = jobs[i].started > newest->started ? &jobs[i] : newest;
+            newest = requests[i].started > newest->started ? &requests[i] : newest;
         newest->started = 0;
         busy -= newest->gpus;
     }
     for (int i = 0; i < count; i++) {
-        if (!jobs[i].started && jobs[i].left > 0 && busy + jobs[i].gpus <= allowed) {
-            jobs[i].started = ++*starts;
-            busy += jobs[i].gpus;
+        if (!requests[i].started && requests[i].left > 0 && busy + requests[i].gpus <= allowed) {
+            requests[i].started = ++*starts;
+            busy += requests[i].gpus;
         }
-        jobs[i].left -= jobs[i].started != 0;
+        requests[i].left -= requests[i].started != 0;
     }
     return busy;
 }
@@ -178,16 +178,17 @@ static int64_t schedule_plainly(PlainJob *jobs, int count, int64_t allowed, int6
 Test(mix, its_scheduler_follows_the_rules_as_written)
 {
     enum { MINUTES = 2000 };
-    static PlainJob jobs[MINUTES];
-    Batch batch = {0};
+    static PlainRequest requests[MINUTES];
+    BatchScheduler batch = {0};
     int64_t starts = 0;
     for (int minute = 0; minute < MINUTES; minute++) {
-        jobs[minute] = (PlainJob){(int)(1 + 63.9 * pow(draw(0, 1), 6)), (int64_t)draw(1, 16)};
-        batch_submit(&batch, jobs[minute].gpus, jobs[minute].left);
+        requests[minute] =
+            (PlainRequest){(int)(1 + 63.9 * pow(draw(0, 1), 6)), (int64_t)draw(1, 16)};
+        batch_submit(&batch, requests[minute].gpus, requests[minute].left);
         const int64_t allowed = (int64_t)draw(0, 60) + (minute % 100 < 70 ? 80 : 0);
         batch_schedule(&batch, minute, allowed);
-        cr_assert_eq(batch.busy, schedule_plainly(jobs, minute + 1, allowed, &starts), "minute %d",
-                     minute);
+        cr_assert_eq(batch.busy, schedule_plainly(requests, minute + 1, allowed, &starts),
+                     "minute %d", minute);
     }
     batch_free(&batch);
 }
