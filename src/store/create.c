@@ -74,22 +74,22 @@ static bool create_scale(hid_t file, const Dim *dim, hid_t *scale)
 /* The CF conventions' flag attributes, and the full sentences, one a line. */
 static bool describe_cautions(hid_t dataset, const char *const *cautions)
 {
-    int masks[31];
+    int masks[MAX_FLAG_BITS];
     char words[1024] = "", sentences[4096] = "";
     size_t count = 0;
     for (; cautions[count]; count++) {
         masks[count] = 1 << count;
-        const size_t used = strlen(words), told = strlen(sentences);
-        snprintf(words + used, sizeof words - used, "%s%.*s", count ? " " : "",
+        const size_t start = strlen(words), used = strlen(sentences);
+        snprintf(words + start, sizeof words - start, "%s%.*s", count ? " " : "",
                  (int)strcspn(cautions[count], ":"), cautions[count]);
-        for (char *space = words + used + 1; (space = strchr(space, ' '));)
-            *space = '_';
-        snprintf(sentences + told, sizeof sentences - told, "%s%s", count ? "\n" : "",
+        for (char *at = words + start + 1; *at; at++)
+            *at = (char)(*at == ' ' ? '_' : *at);
+        snprintf(sentences + used, sizeof sentences - used, "%s%s", count ? "\n" : "",
                  cautions[count]);
     }
-    return count == 0 || (h5_put_integers(dataset, "flag_masks", masks, count) &&
-                          h5_put_text(dataset, "flag_meanings", words) &&
-                          h5_put_text(dataset, "flag_descriptions", sentences));
+    return h5_put_integers(dataset, "flag_masks", masks, count) &&
+           h5_put_text(dataset, "flag_meanings", words) &&
+           h5_put_text(dataset, "flag_descriptions", sentences);
 }
 
 static bool describe_status(hid_t dataset)
@@ -109,8 +109,13 @@ static bool create_field(hid_t file, const Layout *layout, const Field *field, c
         shape[i] = layout->dims[dims[i]].length;
     const hid_t type = field->metadata.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE;
     const hid_t dataset = create_dataset(file, &field->metadata, type, rank, shape);
-    bool ok = dataset >= 0 && (field != layout->fields || describe_status(dataset)) &&
-              (!field->cautions || describe_cautions(dataset, field->cautions));
+    if (dataset < 0)
+        return false;
+    bool ok = true;
+    if (field == layout->fields)
+        ok = describe_status(dataset);
+    else if (field->cautions && field->cautions[0])
+        ok = describe_cautions(dataset, field->cautions);
     for (size_t i = 0; ok && i < rank; i++)
         ok = H5DSattach_scale(dataset, scales[dims[i]], (unsigned)i) >= 0;
     *offset = (int64_t)H5Dget_offset(dataset);
@@ -132,16 +137,16 @@ static bool write_provenance(hid_t file, const Provenance *provenance)
 {
     const int version = FORMAT_VERSION;
     const int index = (int)provenance->shard_index, count = (int)provenance->shard_count;
-    bool ok = h5_put_integers(file, "format_version", &version, 0) &&
-              h5_put_text(file, "kind",
-                          provenance->is_analysis ? "analysis"
-                          : count                 ? "shard"
-                                                  : "sweep") &&
-              h5_put_text(file, "capsync_version", CAPSYNC_VERSION) &&
-              h5_put_text(file, "scenario", provenance->scenario);
-    if (count)
-        ok = ok && h5_put_integers(file, "shard_index", &index, 0) &&
-             h5_put_integers(file, "shard_count", &count, 0);
+    const char *kind = count ? "shard" : "sweep";
+    if (!h5_put_integers(file, "format_version", &version, 0) ||
+        !h5_put_text(file, "kind", provenance->is_analysis ? "analysis" : kind) ||
+        !h5_put_text(file, "capsync_version", CAPSYNC_VERSION) ||
+        !h5_put_text(file, "scenario", provenance->scenario))
+        return false;
+    if (count && (!h5_put_integers(file, "shard_index", &index, 0) ||
+                  !h5_put_integers(file, "shard_count", &count, 0)))
+        return false;
+    bool ok = true;
     for (size_t i = 0; ok && i < provenance->model_count; i++) {
         char name[NAME_SIZE + 16];
         snprintf(name, sizeof name, "%s_revision", provenance->models[i].name);
@@ -180,7 +185,8 @@ bool create_skeleton(const char *path, const Layout *layout, const Provenance *p
         ok = create_scale(file, &layout->dims[made], &scales[made]);
     for (size_t i = 0; ok && i < layout->field_count; i++)
         ok = create_field(file, layout, &layout->fields[i], scales, &offsets[i]);
-    ok = ok && write_provenance(file, provenance);
+    if (ok)
+        ok = write_provenance(file, provenance);
     for (size_t i = 0; i < made; i++)
         ok &= h5_close(scales[i]);
     return H5Fclose(file) >= 0 && ok;

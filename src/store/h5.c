@@ -26,7 +26,8 @@ hid_t h5_text_type(size_t size)
     return type;
 }
 
-static bool put(hid_t object, const char *name, hid_t type, hsize_t count, const void *values)
+static bool put_attribute(hid_t object, const char *name, hid_t type, hsize_t count,
+                          const void *values)
 {
     const hid_t space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
     const hid_t attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
@@ -38,14 +39,14 @@ static bool put(hid_t object, const char *name, hid_t type, hsize_t count, const
 bool h5_put_text(hid_t object, const char *name, const char *text)
 {
     const hid_t type = h5_text_type(H5T_VARIABLE);
-    const bool ok = put(object, name, type, 0, &text);
+    const bool ok = put_attribute(object, name, type, 0, &text);
     h5_close(type);
     return ok;
 }
 
 bool h5_put_integers(hid_t object, const char *name, const int *values, size_t count)
 {
-    return put(object, name, H5T_NATIVE_INT, count, values);
+    return put_attribute(object, name, H5T_NATIVE_INT, count, values);
 }
 
 /* Opens an attribute that holds one value of that class. */
@@ -76,8 +77,10 @@ char *h5_get_text(hid_t object, const char *name)
         if (H5Aread(attribute, type, &stored) >= 0)
             text = strdup(stored ? stored : "");
         H5free_memory(stored);
-    } else if ((text = calloc(H5Tget_size(type) + 1, 1))) {
-        H5Aread(attribute, type, text);
+    } else {
+        text = calloc(H5Tget_size(type) + 1, 1);
+        if (text)
+            H5Aread(attribute, type, text);
     }
     h5_close(type);
     h5_close(attribute);

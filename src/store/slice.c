@@ -8,15 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool find_free_dim(const Selection *selection, const Layout *layout, const char *axis,
-                          size_t *dim, Error *error)
+static bool find_unselected_dim(const Selection *selection, const Layout *layout, const char *axis,
+                                size_t *dim, Error *error)
 {
     char name[NAME_SIZE] = "";
     for (size_t i = 0; axis[i] && i + 1 < sizeof name; i++)
         name[i] = (char)(axis[i] == '.' ? '_' : tolower((unsigned char)axis[i]));
     *dim = layout_find_dim(layout, name);
+    if (*dim < layout->dim_count && selection->action[*dim] == KEEP)
+        return true;
     if (*dim < layout->dim_count)
-        return selection->action[*dim] == KEEP || REFUSE(error, "%s is selected twice", name);
+        return REFUSE(error, "%s is selected twice", name);
     Phrase names = {""};
     for (size_t i = 0; i < layout->dim_count; i++)
         phrase_append(&names, layout->dims[i].metadata.name);
@@ -35,8 +37,10 @@ static bool find_label(const Dim *dim, const char *value, size_t *index, Error *
     return REFUSE(error, "'%.40s' is not one of %s", value, labels.text);
 }
 
-static bool find_number(const Dim *dim, const char *value, size_t *index, Error *error)
+static bool find_coordinate(const Dim *dim, const char *value, size_t *index, Error *error)
 {
+    if (dim->metadata.type == CELL_TEXT)
+        return find_label(dim, value, index, error);
     Unit bare = SI_UNIT;
     const Measure measure = unit_measure(dim->metadata.unit, &bare.scale);
     Quantity wanted = {INFINITY, bare.scale};
@@ -53,8 +57,9 @@ static bool find_number(const Dim *dim, const char *value, size_t *index, Error 
     const double nearest = dim->value(dim, *index);
     const double tolerance =
         dim->metadata.type == CELL_REAL && isfinite(nearest) ? 1e-5 * fabs(nearest) : 0;
-    return nearest == wanted.number || fabs(nearest - wanted.number) <= tolerance ||
-           REFUSE(error, "there is no point at %.40s; the nearest is %s", value,
+    if (nearest == wanted.number || fabs(nearest - wanted.number) <= tolerance)
+        return true;
+    return REFUSE(error, "there is no point at %.40s; the nearest is %s", value,
                   number_rounded(nearest, 10).text);
 }
 
@@ -62,19 +67,18 @@ bool selection_pick(Selection *selection, const Layout *layout, const char *axis
                     Error *error)
 {
     size_t place;
-    if (!find_free_dim(selection, layout, axis, &place, error))
+    if (!find_unselected_dim(selection, layout, axis, &place, error))
         return false;
-    const Dim *dim = &layout->dims[place];
     selection->action[place] = PICK;
-    return (dim->metadata.type == CELL_TEXT ? find_label : find_number)(
-               dim, value, &selection->index[place], error) ||
-           WITHIN(error, "%s", dim->metadata.name);
+    if (!find_coordinate(&layout->dims[place], value, &selection->index[place], error))
+        return WITHIN(error, "%s", layout->dims[place].metadata.name);
+    return true;
 }
 
 bool selection_average(Selection *selection, const Layout *layout, const char *axis, Error *error)
 {
     size_t place;
-    if (!find_free_dim(selection, layout, axis, &place, error))
+    if (!find_unselected_dim(selection, layout, axis, &place, error))
         return false;
     selection->action[place] = AVERAGE;
     return true;
@@ -111,16 +115,16 @@ const Field *field_named(const Layout *layout, const char *name, Error *error)
     return NULL;
 }
 
-/* Where value `index` of the box lands once the averaged axes are gone. */
-static size_t landing(const Hyperslab *slab, const bool *averaged, size_t index)
+/* Where value `index` of the slab goes once the averaged axes are gone. */
+static size_t reduced_index(const Hyperslab *slab, const bool *averaged, size_t index)
 {
-    size_t place = 0, stride = 1;
+    size_t reduced = 0, stride = 1;
     for (size_t i = slab->rank; i-- > 0; index /= slab->length[i])
         if (!averaged[i]) {
-            place += stride * (index % slab->length[i]);
+            reduced += stride * (index % slab->length[i]);
             stride *= slab->length[i];
         }
-    return place;
+    return reduced;
 }
 
 static bool read_average(Slice *slice, const Result *result, const Hyperslab *slab,
@@ -128,13 +132,15 @@ static bool read_average(Slice *slice, const Result *result, const Hyperslab *sl
 {
     enum { CHUNK = 4096 };
     double *counts = calloc(slice->count, sizeof *counts), chunk[CHUNK];
-    bool ok = counts || OUT_OF_MEMORY(error);
+    if (!counts)
+        return OUT_OF_MEMORY(error);
+    bool ok = true;
     for (size_t first = 0; ok && first < hyperslab_size(slab); first += CHUNK) {
         const size_t count = min_size(CHUNK, hyperslab_size(slab) - first);
         ok = result_read(result, slice->field, slab, first, count, chunk, error);
         for (size_t i = 0; ok && i < count; i++)
             if (!isnan(chunk[i])) {
-                const size_t place = landing(slab, averaged, first + i);
+                const size_t place = reduced_index(slab, averaged, first + i);
                 slice->values[place] += chunk[i];
                 counts[place]++;
             }

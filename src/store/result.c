@@ -1,12 +1,67 @@
-/* Reads the values of an open result. */
+#include "store/result.h"
+
 #include "store/backing.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static hid_t dataset_of(const Result *result, const Field *field)
+bool result_has_signature(const char *path)
 {
-    return result->backing->fields[field - result->layout.fields];
+    char start[8] = "";
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    /* pread leaves a pipe untouched. */
+    const bool read = pread(fileno(file), start, sizeof start, 0) == sizeof start;
+    fclose(file);
+    return read && memcmp(start, "\211HDF\r\n\032\n", sizeof start) == 0;
+}
+
+/* The backing follows the result, in the same allocation. */
+static Result *result_new(void)
+{
+    Result *result = calloc(1, sizeof(Result) + sizeof(Backing));
+    if (result) {
+        result->backing = (Backing *)(result + 1);
+        result->backing->file = H5I_INVALID_HID;
+    }
+    return result;
+}
+
+Result *result_open(const char *path, Error *error)
+{
+    Result *result = result_new();
+    if (!result) {
+        (void)OUT_OF_MEMORY(error);
+    } else if (access(path, R_OK) != 0) {
+        error_set(error, FAULT_INPUT, "cannot read '%s': %s", path, strerror(errno));
+    } else if (!result_has_signature(path)) {
+        error_set(error, FAULT_INPUT, "'%s' is not a capsync result: it is not an HDF5 file", path);
+    } else if (backing_open(result->backing, path, &result->layout, &result->provenance, error)) {
+        snprintf(result->version, sizeof result->version, "%s", result->backing->version);
+        return result;
+    }
+    result_close(result);
+    return NULL;
+}
+
+Result *result_of_record(const Layout *layout, const double *record)
+{
+    Result *result = result_new();
+    if (result) {
+        result->layout = *layout;
+        result->backing->record = record;
+    }
+    return result;
+}
+
+void result_close(Result *result)
+{
+    if (result)
+        backing_close(result->backing);
+    free(result);
 }
 
 char *result_input(const Result *result, const char *name)
@@ -51,8 +106,8 @@ size_t hyperslab_size(const Hyperslab *slab)
     return size;
 }
 
-/* Finds the largest rectangle that starts at value `first` of the box and holds consecutive values,
-   at most `most` of them. Returns how many it holds. */
+/* Finds the largest rectangle that starts at value `first` of the slab and holds consecutive
+   values, at most `most` of them. Returns how many it holds. */
 static size_t leading_slab(const Hyperslab *slab, size_t first, size_t most, hsize_t *start,
                            hsize_t *length)
 {
@@ -75,21 +130,25 @@ bool result_read(const Result *result, const Field *field, const Hyperslab *slab
         memcpy(values, result->backing->record + field->offset + first, count * sizeof *values);
         return true;
     }
-    const hid_t dataset = dataset_of(result, field), space = H5Dget_space(dataset);
+    const hid_t dataset = result->backing->datasets[field - result->layout.fields];
+    const hid_t space = H5Dget_space(dataset);
     bool ok = true;
     for (size_t done = 0; ok && done < count;) {
         hsize_t start[MAX_RANK], length[MAX_RANK];
         const size_t size = leading_slab(slab, first + done, count - done, start, length);
         const hid_t memory = H5Screate_simple((int)slab->rank, length, NULL);
-        ok = (slab->rank == 0 ||
-              H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, length, NULL) >= 0) &&
-             H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values + done) >= 0;
+        if ((slab->rank > 0 &&
+             H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, length, NULL) < 0) ||
+            H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, values + done) < 0)
+            ok = false;
         h5_close(memory);
         done += size;
     }
     h5_close(space);
-    return ok || REFUSE(error, "'%s' is damaged: cannot read %s", result->backing->path,
-                        field->metadata.name);
+    if (!ok)
+        return REFUSE(error, "'%s' is damaged: cannot read %s", result->backing->path,
+                      field->metadata.name);
+    return true;
 }
 
 bool result_read_rows(const Result *result, const Field *field, size_t first, size_t count,
@@ -102,7 +161,8 @@ bool result_read_rows(const Result *result, const Field *field, size_t first, si
 
 bool result_locate(const Result *result, const Field *field, int64_t *offset)
 {
-    const hid_t dataset = dataset_of(result, field), type = H5Dget_type(dataset);
+    const hid_t dataset = result->backing->datasets[field - result->layout.fields];
+    const hid_t type = H5Dget_type(dataset);
     const bool is_native =
         H5Tequal(type,
                  field->metadata.type == CELL_INTEGER ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE) > 0;
