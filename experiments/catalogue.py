@@ -7,9 +7,9 @@ from typing import Callable
 import facility_verdicts
 import operating_verdicts
 import verdicts
-from capsync_plots.paper import coupling, facility, hysteresis, locking, operating
-from capsync_plots.paper.measures import Results
 from matplotlib.figure import Figure
+from paper import coupling, facility, hysteresis, locking, operating
+from paper.measures import Results
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 from __future__ import annotations
 
 import numpy as np
-from capsync_plots.paper.facility import FILTERED
-from capsync_plots.paper.measures import SEED, Results
 from capsync_plots.result import Variable
+from paper.facility import FILTERED
+from paper.measures import SEED, Results
 from verdicts import Row, judged
 
 

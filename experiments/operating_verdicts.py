@@ -2,8 +2,8 @@
 from __future__ import annotations
 
 import numpy as np
-from capsync_plots.paper import operating
-from capsync_plots.paper.measures import DELAY, SEED, Results
+from paper import operating
+from paper.measures import DELAY, SEED, Results
 from verdicts import Row, judged
 
 SWINGS = 3  # the amplification above which `capsync assess` says that a large fleet swings

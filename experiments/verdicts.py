@@ -4,11 +4,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from capsync_plots.paper import measures
-from capsync_plots.paper.hysteresis import twist_effect
-from capsync_plots.paper.locking import SCALING_CASES
-from capsync_plots.paper.measures import DELAY, SEED, SPREAD, Results
 from capsync_plots.threshold import ordered_level
+from paper import measures
+from paper.hysteresis import twist_effect
+from paper.locking import SCALING_CASES
+from paper.measures import DELAY, SEED, SPREAD, Results
 
 HOLDS, IN_PART, FAILS = "holds", "holds in part", "does not hold"
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Mapping
 
 import numpy as np
-
-from ..result import Floats, Result, Variable
-from ..threshold import first_rise, threshold
+from capsync_plots.result import Floats, Result, Variable
+from capsync_plots.threshold import first_rise, threshold
 
 Results = Mapping[str, Result]
 SEED, GAIN, DELAY, SPREAD = "run_seed", "throttle_gain", "throttle_delay", "fleet_spread"

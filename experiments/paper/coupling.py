@@ -2,10 +2,10 @@
 from __future__ import annotations
 
 import numpy as np
+from capsync_plots import point, style
+from capsync_plots.theory import shade_unstable
 from matplotlib.figure import Figure
 
-from .. import point, style
-from ..theory import shade_unstable
 from .canvas import column, dots, key, line, rule
 from .measures import SEED, Results, correlation, enhancement
 

@@ -2,11 +2,11 @@
 from __future__ import annotations
 
 import numpy as np
+from capsync_plots import style, sweeps
+from capsync_plots.result import Variable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from .. import style, sweeps
-from ..result import Variable
 from .canvas import column, dots, key
 from .measures import DELAY, SEED, SPREAD, Results, branches, loop_width, with_values
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+from capsync_plots import style
+from capsync_plots.result import Result
 from matplotlib.figure import Figure
 
-from .. import style
-from ..result import Result
 from .canvas import JOINED, column, dots, key, line, rule
 from .measures import Results
 

@@ -3,11 +3,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from capsync_plots import style, sweeps
+from capsync_plots.result import Result, Variable
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from .. import style, sweeps
-from ..result import Result, Variable
 from .canvas import JOINED, column, dots, key, rule
 from .measures import Results
 

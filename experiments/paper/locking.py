@@ -2,10 +2,10 @@
 from __future__ import annotations
 
 import numpy as np
+from capsync_plots import style, sweeps, theory
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from .. import style, sweeps, theory
 from .canvas import column, dots, key, line
 from .measures import GAIN, SEED, Results, simulated_threshold
 

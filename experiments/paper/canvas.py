@@ -3,11 +3,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from capsync_plots import style, sweeps
+from capsync_plots.result import Variable
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .. import style, sweeps
-from ..result import Variable
 from .measures import SEED
 
 COLUMN_WIDTH = 3.5  # inches
