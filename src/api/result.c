@@ -1,4 +1,6 @@
-#include "api/handles.h"
+#include "api/result.h"
+
+#include "api/call.h"
 #include "store/slice.h"
 
 #include <stdlib.h>
@@ -6,99 +8,106 @@
 capsync_result *capsync_result_open(const char *path)
 {
     Error *error = begin_call();
+    if (!require(path, "path", error))
+        return NULL;
+    Result *result = result_open(path, error);
+    if (!result)
+        return NULL;
     capsync_result *handle = calloc(1, sizeof *handle);
-    if (handle ? require(path, "path", error) && (handle->result = result_open(path, error))
-               : OUT_OF_MEMORY(error))
-        return handle;
-    free(handle);
-    return NULL;
+    if (!handle) {
+        result_close(result);
+        (void)OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    handle->result = result;
+    return handle;
 }
 
 void capsync_result_free(capsync_result *result)
 {
     if (!result)
         return;
-    for (size_t i = 0; i < MAX_FIELDS; i++)
-        free(result->fields[i]);
-    for (size_t i = 0; i < MAX_DIMS; i++)
-        free(result->dims[i]);
+    for (size_t i = 0; i < COUNT_OF(result->values); i++)
+        free(result->values[i]);
     result_close(result->result);
     solved_free_list(result->solved);
     study_free(result->study);
     free(result);
 }
 
-/* A name stands for a variable or for an axis. */
+/* A variable, or the coordinates of an axis. */
 typedef struct {
-    const Layout *layout;
-    const Field *field;
+    const Field *field; /* one of these two is NULL */
     const Dim *dim;
     Hyperslab slab;
-} Named;
+    size_t place; /* in the handle's `values` */
+} NamedArray;
 
-static bool look_up(const capsync_result *result, const char *name, Named *named, Error *error)
+static bool look_up(const capsync_result *result, const char *name, NamedArray *array, Error *error)
 {
     if (!require(result, "result", error) || !require(name, "name", error))
         return false;
     const Layout *layout = &result->result->layout;
     const size_t dim = layout_find_dim(layout, name);
     if (dim < layout->dim_count) {
-        *named = (Named){layout, .dim = &layout->dims[dim],
-                         .slab = {.rank = 1, .length = {layout->dims[dim].length}}};
+        const Hyperslab slab = {.rank = 1, .length = {layout->dims[dim].length}};
+        *array = (NamedArray){.dim = &layout->dims[dim], .slab = slab, .place = dim};
         return true;
     }
     const Field *field = field_named(layout, name, error);
-    if (field)
-        *named = (Named){layout, field, .slab = hyperslab_of_field(layout, field)};
-    return field != NULL;
+    if (!field)
+        return false;
+    *array = (NamedArray){.field = field,
+                          .slab = hyperslab_of_field(layout, field),
+                          .place = MAX_DIMS + (size_t)(field - layout->fields)};
+    return true;
 }
 
-static bool load(const Result *result, const Named *named, double *values, Error *error)
+static bool load(const Result *result, const NamedArray *array, double **values, Error *error)
 {
-    if (named->field)
-        return result_read(result, named->field, &named->slab, 0, hyperslab_size(&named->slab),
-                           values, error);
-    if (named->dim->metadata.type == CELL_TEXT)
-        return REFUSE(error, "the axis %s holds words, not numbers", named->dim->metadata.name);
-    for (size_t i = 0; i < named->dim->length; i++)
-        values[i] = named->dim->value(named->dim, i);
+    const size_t count = hyperslab_size(&array->slab);
+    *values = calloc(count, sizeof **values);
+    if (!*values)
+        return OUT_OF_MEMORY(error);
+    if (array->field)
+        return result_read(result, array->field, &array->slab, 0, count, *values, error);
+    if (array->dim->metadata.type == CELL_TEXT)
+        return REFUSE(error, "the axis %s holds words, not numbers", array->dim->metadata.name);
+    for (size_t i = 0; i < count; i++)
+        (*values)[i] = array->dim->value(array->dim, i);
     return true;
 }
 
 const double *capsync_result_values(capsync_result *result, const char *name, size_t *count)
 {
     Error *error = begin_call();
-    Named named;
-    if (!look_up(result, name, &named, error))
+    NamedArray array;
+    if (!look_up(result, name, &array, error))
         return NULL;
-    double **values = named.field ? &result->fields[named.field - named.layout->fields]
-                                  : &result->dims[named.dim - named.layout->dims];
-    if (!*values) {
-        *values = calloc(hyperslab_size(&named.slab), sizeof **values);
-        if (!(*values ? load(result->result, &named, *values, error) : OUT_OF_MEMORY(error))) {
-            free(*values);
-            *values = NULL;
-        }
+    double **values = &result->values[array.place];
+    if (!*values && !load(result->result, &array, values, error)) {
+        free(*values);
+        *values = NULL;
     }
     if (count)
-        *count = *values ? hyperslab_size(&named.slab) : 0;
+        *count = *values ? hyperslab_size(&array.slab) : 0;
     return *values;
 }
 
 int capsync_result_shape(const capsync_result *result, const char *name, size_t *shape, int room)
 {
-    Named named;
-    if (!look_up(result, name, &named, begin_call()))
+    NamedArray array;
+    if (!look_up(result, name, &array, begin_call()))
         return -1;
-    for (int i = 0; shape && i < room && i < (int)named.slab.rank; i++)
-        shape[i] = named.slab.length[i];
-    return (int)named.slab.rank;
+    for (int i = 0; shape && i < room && i < (int)array.slab.rank; i++)
+        shape[i] = array.slab.length[i];
+    return (int)array.slab.rank;
 }
 
 const char *capsync_result_unit(const capsync_result *result, const char *name)
 {
-    Named named;
-    if (!look_up(result, name, &named, begin_call()))
+    NamedArray array;
+    if (!look_up(result, name, &array, begin_call()))
         return NULL;
-    return named.field ? named.field->metadata.unit : named.dim->metadata.unit;
+    return array.field ? array.field->metadata.unit : array.dim->metadata.unit;
 }

@@ -1,4 +1,5 @@
-#include "api/handles.h"
+/* A capsync_scenario is a Scenario. */
+#include "api/call.h"
 #include "scenario/read.h"
 #include "study/provenance.h"
 
@@ -14,19 +15,21 @@ capsync_scenario *capsync_scenario_new(void)
 capsync_scenario *capsync_scenario_load(const char *path)
 {
     Error *error = begin_call();
-    return require(path, "path", error) ? (capsync_scenario *)scenario_load(path, error) : NULL;
+    if (!require(path, "path", error))
+        return NULL;
+    return (capsync_scenario *)scenario_load(path, error);
 }
 
-typedef bool Change(Scenario *, const char *, const char *, Error *);
+typedef bool KeySetter(Scenario *, const char *, const char *, Error *);
 
-static capsync_status apply(Change *change, capsync_scenario *scenario, const char *key,
+static capsync_status apply(KeySetter *set, capsync_scenario *scenario, const char *key,
                             const char *text)
 {
     Error *error = begin_call();
-    return status_of(require(scenario, "scenario", error) && require(key, "key", error) &&
-                         require(text, "value", error) &&
-                         change((Scenario *)scenario, key, text, error),
-                     error);
+    if (!require(scenario, "scenario", error) || !require(key, "key", error) ||
+        !require(text, "value", error))
+        return CAPSYNC_BAD_INPUT;
+    return status_of(set((Scenario *)scenario, key, text, error), error);
 }
 
 capsync_status capsync_scenario_set(capsync_scenario *scenario, const char *key, const char *value)

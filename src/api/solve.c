@@ -1,4 +1,5 @@
-#include "api/handles.h"
+#include "api/call.h"
+#include "api/result.h"
 #include "base/machine.h"
 #include "sweep/run.h"
 

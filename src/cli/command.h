@@ -1,4 +1,4 @@
-/* What the commands share: their table entry, options, and the way they speak. */
+/* What the commands share: their table entry, options, and messages. */
 #pragma once
 
 #include "base/error.h"
@@ -17,16 +17,13 @@ typedef struct {
 extern const Command run_command, show_command, plot_command, merge_command, assess_command,
     analyze_command, keys_command;
 
-/* The MPI program calls this first: `run` then has partners, and shares its CPUs with others. */
+/* The MPI program calls this first, to give `run` its workers on other ranks. */
 struct RemoteWorkers;
 void run_with_remote_workers(struct RemoteWorkers *others, int sharers);
 
-/* Runs the command that the arguments name, and returns the exit status. */
-int dispatch(int argc, char **argv);
-
 enum { OPTION_END = -1, OPTION_BAD = '?' };
 
-/* getopt_long, with its complaints in `error`. */
+/* getopt_long, with its messages in `error`. */
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
                 Error *error);
 

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/dispatch.h"
 #include "cli/signals.h"
 
 int main(int argc, char **argv)

@@ -2,6 +2,7 @@
 #include "mpi/wire.h"
 
 #include "cli/command.h"
+#include "cli/dispatch.h"
 #include "cli/signals.h"
 
 #include <sched.h>

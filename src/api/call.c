@@ -1,4 +1,4 @@
-#include "api/handles.h"
+#include "api/call.h"
 
 static _Thread_local Error last_error;
 
@@ -30,5 +30,7 @@ capsync_status status_of(bool ok, const Error *error)
 
 bool require(const void *argument, const char *name, Error *error)
 {
-    return argument || REFUSE(error, "the %s is NULL", name);
+    if (!argument)
+        return REFUSE(error, "the %s is NULL", name);
+    return true;
 }
