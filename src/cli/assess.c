@@ -52,20 +52,20 @@ static bool assess_main(int argc, char **argv, Error *error)
 }
 
 const Command assess_command = {
-    "assess",
-    "say whether a fleet locks, how near it is, and what to change",
-    "Usage: capsync assess [SCENARIO.yaml] [OPTION]...\n"
-    "Simulate a fleet from a random start, from a common start and with no throttle.\n"
-    "Print a verdict, the swing against the limits, the margins, and remedies.\n"
-    "\n"
-    "  --set KEY=VALUE  set a key; 'capsync keys' lists them\n"
-    "  --json           the same figures, in SI units\n"
-    "  -j, --threads N  (default: the CPUs that this process was given)\n"
-    "\n"
-    "Verdicts: scattered, locks, bistable (only after a common restart), oscillates\n"
-    "(the controller hunts), saturates. The exit status is 0 for all of them.\n"
-    "\n"
-    "Example:\n"
-    "  capsync assess --set throttle.delay=1.15T --set throttle.gain=1.2\n",
-    assess_main,
+    .name = "assess",
+    .summary = "say whether a fleet locks, how near it is, and what to change",
+    .help = "Usage: capsync assess [SCENARIO.yaml] [OPTION]...\n"
+            "Simulate a fleet from a random start, from a common start and with no throttle.\n"
+            "Print a verdict, the swing against the limits, the margins, and remedies.\n"
+            "\n"
+            "  --set KEY=VALUE  set a key; 'capsync keys' lists them\n"
+            "  --json           the same figures, in SI units\n"
+            "  -j, --threads N  (default: the CPUs that this process was given)\n"
+            "\n"
+            "Verdicts: scattered, locks, bistable (only after a common restart), oscillates\n"
+            "(the controller hunts), saturates. The exit status is 0 for all of them.\n"
+            "\n"
+            "Example:\n"
+            "  capsync assess --set throttle.delay=1.15T --set throttle.gain=1.2\n",
+    .main = assess_main,
 };

@@ -7,48 +7,28 @@
 
 enum { INDENT = 4 };
 
-static Phrase describe_default(const Key *key)
-{
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, key->type == KEY_CHOICE_SET ? "[%s]%s%s" : "%s%s%s",
-             key->default_text, key->default_rule ? ", or " : "",
-             key->default_rule ? key->default_rule : "");
-    return phrase;
-}
-
-static Phrase describe_values(const Key *key)
-{
-    Phrase phrase = value_domain(key);
-    if (key->measure.dimension != UNITLESS || key->measure.scales) {
-        const size_t length = strlen(phrase.text);
-        snprintf(phrase.text + length, sizeof phrase.text - length, "; %s%s",
-                 key->measure.dimension == UNITLESS ? "" : "in ", measure_units(key->measure).text);
-    }
-    return phrase;
-}
-
-static Phrase list_readers(const Key *key)
-{
-    Phrase phrase = {""};
-    for (unsigned model = 0; model < MODEL_COUNT; model++)
-        if (key->models & 1U << model)
-            phrase_append(&phrase, model_names[model]);
-    return phrase;
-}
-
 static void print_key(const Key *key, bool as_markdown)
 {
+    Phrase usual = format_phrase(key->type == KEY_CHOICE_SET ? "[%s]" : "%s", key->default_text);
+    if (key->default_rule)
+        usual = format_phrase("%s, or %s", usual.text, key->default_rule);
+    Phrase values = value_domain(key), readers = {""};
+    if (key->measure.dimension != UNITLESS)
+        values = format_phrase("%s; in %s", values.text, measure_units(key->measure).text);
+    else if (key->measure.scales)
+        values = format_phrase("%s; %s", values.text, measure_units(key->measure).text);
+    for (unsigned model = 0; model < MODEL_COUNT; model++)
+        if (key->models & 1U << model)
+            phrase_append(&readers, model_names[model]);
+
     if (as_markdown) {
-        printf("| `%s` | %s | %s | %s | %s |\n", key->name, describe_default(key).text, key->help,
-               describe_values(key).text, list_readers(key).text);
+        printf("| `%s` | %s | %s | %s | %s |\n", key->name, usual.text, key->help, values.text,
+               readers.text);
         return;
     }
-    char details[1024];
-    snprintf(details, sizeof details, "Takes %s. Read by %s.", describe_values(key).text,
-             list_readers(key).text);
-    printf("%s: %s\n", key->name, describe_default(key).text);
+    printf("%s: %s\n", key->name, usual.text);
     print_wrapped(INDENT, "%s", key->help);
-    print_wrapped(INDENT, "%s", details);
+    print_wrapped(INDENT, "Takes %s. Read by %s.", values.text, readers.text);
 }
 
 static bool is_within(const Key *key, const char *section)
@@ -61,13 +41,12 @@ static bool check_section(const char *section, Error *error)
     if (!*section || key_is_section(section) || key_find(section, error))
         return true;
     if (strchr(section, '.'))
-        return false;
-    Phrase sections = {""};
-    char last[32] = "?";
+        return false; /* key_find has said what may have been meant */
+    Phrase sections = {""}, last = {"?"};
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (!key->hidden && !is_within(key, last)) {
-            snprintf(last, sizeof last, "%.*s", (int)strcspn(key->name, "."), key->name);
-            phrase_append(&sections, last);
+        if (!key->hidden && !is_within(key, last.text)) {
+            last = format_phrase("%.*s", (int)strcspn(key->name, "."), key->name);
+            phrase_append(&sections, last.text);
         }
     return REFUSE(error, "unknown section '%.40s'; there are %s", section, sections.text);
 }
@@ -95,14 +74,14 @@ static bool keys_main(int argc, char **argv, Error *error)
 }
 
 const Command keys_command = {
-    "keys",
-    "list the keys of a scenario",
-    "Usage: capsync keys [SECTION | KEY] [--markdown]\n"
-    "List the keys of a scenario with their defaults, ranges and units.\n"
-    "\n"
-    "  --markdown  as a Markdown table\n"
-    "\n"
-    "Example:\n"
-    "  capsync keys throttle\n",
-    keys_main,
+    .name = "keys",
+    .summary = "list the keys of a scenario",
+    .help = "Usage: capsync keys [SECTION | KEY] [--markdown]\n"
+            "List the keys of a scenario with their defaults, ranges and units.\n"
+            "\n"
+            "  --markdown  as a Markdown table\n"
+            "\n"
+            "Example:\n"
+            "  capsync keys throttle\n",
+    .main = keys_main,
 };

@@ -37,16 +37,16 @@ static bool merge_main(int argc, char **argv, Error *error)
 }
 
 const Command merge_command = {
-    "merge",
-    "put the shards of a sweep together",
-    "Usage: capsync merge -o OUT.h5 SHARD.h5... [--force]\n"
-    "Put shards together into the file that one run would have written. Missing or\n"
-    "unfinished shards leave gaps, which a later merge or 'capsync run OUT.h5' fills.\n"
-    "\n"
-    "  -o, --output OUT.h5  the merged file\n"
-    "  --force              start afresh, replacing the output\n"
-    "\n"
-    "Example:\n"
-    "  capsync merge -o map.h5 map-*.h5\n",
-    merge_main,
+    .name = "merge",
+    .summary = "put the shards of a sweep together",
+    .help = "Usage: capsync merge -o OUT.h5 SHARD.h5... [--force]\n"
+            "Put shards together into the file that one run would have written. Missing or\n"
+            "unfinished shards leave gaps, which a later merge or 'capsync run OUT.h5' fills.\n"
+            "\n"
+            "  -o, --output OUT.h5  the merged file\n"
+            "  --force              start afresh, replacing the output\n"
+            "\n"
+            "Example:\n"
+            "  capsync merge -o map.h5 map-*.h5\n",
+    .main = merge_main,
 };

@@ -1,26 +1,22 @@
-/* capsync plot: settles what to draw, so that --at means what it does to `show`; Python draws. */
+/* capsync plot: decides what to draw, so that --at means what it does to `show`; Python draws. */
+#include "cli/prose.h"
 #include "cli/python.h"
 #include "cli/view.h"
 
-#include <stdio.h>
-
-static bool hand_over(const View *view, const char *figure, Error *error)
+static bool draw_in_python(const View *view, const char *figure, Error *error)
 {
     if (view->field_count > 1)
         return REFUSE(error, "plot takes one variable");
     const Layout *layout = &view->result->layout;
-    char choices[MAX_DIMS][NAME_SIZE + 24];
-    char *arguments[MAX_DIMS + 4] = {
-        (char *)view->path,
-        (char *)figure,
-        view->field_count ? (char *)view->fields[0]->metadata.name : "",
-    };
+    const char *variable = view->field_count ? view->fields[0]->metadata.name : "";
+    const char *arguments[MAX_DIMS + 4] = {view->path, figure, variable};
+    Phrase choices[MAX_DIMS];
     for (size_t i = 0, count = 3; i < layout->dim_count; i++) {
         if (view->selection.action[i] == KEEP)
             continue;
-        snprintf(choices[i], sizeof choices[i], view->selection.action[i] == PICK ? "%s=%zu" : "%s",
-                 layout->dims[i].metadata.name, view->selection.index[i]);
-        arguments[count++] = choices[i];
+        choices[i] = format_phrase(view->selection.action[i] == PICK ? "%s=%zu" : "%s",
+                                   layout->dims[i].metadata.name, view->selection.index[i]);
+        arguments[count++] = choices[i].text;
     }
     return exec_plots(arguments, error);
 }
@@ -33,34 +29,36 @@ static bool plot_main(int argc, char **argv, Error *error)
         {"output", required_argument, NULL, 'o'},
         {0},
     };
-    View view = {.request_count = 0};
+    View view = {0};
     const char *figure = "";
     for (int option; (option = next_option(argc, argv, "o:", options, error)) != OPTION_END;) {
         if (option == 'o')
             figure = optarg;
-        else if (option == OPTION_BAD || !view_note(&view, option, optarg, error))
+        else if (option == OPTION_BAD || !view_add_axis_option(&view, option, optarg, error))
             return false;
     }
-    const bool ok =
-        view_open(&view, argc - optind, argv + optind, error) && hand_over(&view, figure, error);
+    bool ok = view_open(&view, argc - optind, argv + optind, error);
+    if (ok)
+        ok = draw_in_python(&view, figure, error);
     result_close(view.result);
     return ok;
 }
 
 const Command plot_command = {
-    "plot",
-    "draw a result file",
-    "Usage: capsync plot OUT.h5 [VARIABLE] [OPTION]...\n"
-    "Draw a variable, by default the order parameter: curves over one axis, a map over\n"
-    "two, a row of maps over three. One point gives its power, order and spectrum.\n"
-    "\n"
-    "  --at AXIS=VALUE    keep one coordinate; a map shows the strongest harmonic unless told\n"
-    "  --mean AXIS        average over an axis; curves get its standard error\n"
-    "  -o, --output FILE  a .png, .pdf or .svg (default: the file's name with .png)\n"
-    "\n"
-    "It needs Python 3 with matplotlib and h5py; CAPSYNC_PYTHON names which.\n"
-    "\n"
-    "Example:\n"
-    "  capsync plot map.h5 dde_amplification --at fleet.spread=0.02 -o swing.pdf\n",
-    plot_main,
+    .name = "plot",
+    .summary = "draw a result file",
+    .help =
+        "Usage: capsync plot OUT.h5 [VARIABLE] [OPTION]...\n"
+        "Draw a variable, by default the order parameter: curves over one axis, a map over\n"
+        "two, a row of maps over three. One point gives its power, order and spectrum.\n"
+        "\n"
+        "  --at AXIS=VALUE    keep one coordinate; a map shows the strongest harmonic unless told\n"
+        "  --mean AXIS        average over an axis; curves get its standard error\n"
+        "  -o, --output FILE  a .png, .pdf or .svg (default: the file's name with .png)\n"
+        "\n"
+        "It needs Python 3 with matplotlib and h5py; CAPSYNC_PYTHON names which.\n"
+        "\n"
+        "Example:\n"
+        "  capsync plot map.h5 dde_amplification --at fleet.spread=0.02 -o swing.pdf\n",
+    .main = plot_main,
 };

@@ -4,11 +4,20 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 80 };
+
+Phrase format_phrase(const char *format, ...)
+{
+    Phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
 
 void print_wrapped(int indent, const char *format, ...)
 {
@@ -20,9 +29,10 @@ void print_wrapped(int indent, const char *format, ...)
     const size_t width = (size_t)(LINE_WIDTH - indent);
     for (const char *text = paragraph; *text;) {
         size_t length = strlen(text);
-        const char *space = length > width ? memrchr(text, ' ', width + 1) : NULL;
-        if (length > width)
+        if (length > width) {
+            const char *space = memrchr(text, ' ', width + 1);
             length = space ? (size_t)(space - text) : strcspn(text, " ");
+        }
         printf("%*s%.*s\n", indent, "", (int)length, text);
         text += length + strspn(text + length, " ");
     }
@@ -46,5 +56,5 @@ ShortString label_brief(double value, const char *symbol)
 {
     if (isnan(value))
         return (ShortString){"-"};
-    return format_value(isinf(value) ? value : strtod(number_rounded(value, 3).text, NULL), symbol);
+    return format_value(strtod(number_rounded(value, 3).text, NULL), symbol);
 }

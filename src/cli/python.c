@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -18,20 +19,18 @@ static bool find_package(char *folder, Error *error)
 {
     static const char *const places[] = {"share/capsync", CAPSYNC_DATA_FROM_BIN};
     char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 || !strrchr(program, '/'))
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         return FAIL(error, "cannot find where capsync is installed: %s", strerror(errno));
-    *strrchr(program, '/') = '\0';
+    const char *bin = dirname(program);
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        snprintf(folder, LONG_PATH, "%s/%s/capsync_plots", program, places[i]);
-        if (access(folder, R_OK) == 0) {
-            *strrchr(folder, '/') = '\0';
+        snprintf(folder, LONG_PATH, "%s/%s/capsync_plots", bin, places[i]);
+        if (access(folder, R_OK) == 0)
             return true;
-        }
     }
     return FAIL(error, "the plotting package is not at %s; reinstall capsync", folder);
 }
 
-/* It looks for the modules without importing them, which would take a second. */
+/* Importing the modules, rather than only looking for them, would take a second. */
 static bool can_plot(char *python)
 {
     char *const arguments[] = {python, "-c",
@@ -55,8 +54,9 @@ static bool find_python(char *python, Error *error)
     const char *chosen = getenv("CAPSYNC_PYTHON"), *path = getenv("PATH");
     if (chosen && *chosen) {
         snprintf(python, LONG_PATH, "%s", chosen);
-        return can_plot(python) ||
-               FAIL(error, "CAPSYNC_PYTHON (%s) is not a Python with matplotlib and h5py", chosen);
+        if (can_plot(python))
+            return true;
+        return FAIL(error, "CAPSYNC_PYTHON (%s) is not a Python with matplotlib and h5py", chosen);
     }
     for (const char *folder = path ? path : ""; *folder; folder += *folder == ':') {
         const int length = (int)strcspn(folder, ":");
@@ -66,22 +66,23 @@ static bool find_python(char *python, Error *error)
         folder += length;
     }
     snprintf(python, LONG_PATH, "/usr/bin/python3");
-    return can_plot(python) ||
-           FAIL(error, "plotting needs Python 3 with matplotlib and h5py; install them (Debian: "
+    if (can_plot(python))
+        return true;
+    return FAIL(error, "plotting needs Python 3 with matplotlib and h5py; install them (Debian: "
                        "python3-matplotlib python3-h5py), or name one in CAPSYNC_PYTHON");
 }
 
-bool exec_plots(char *const *arguments, Error *error)
+bool exec_plots(const char *const *arguments, Error *error)
 {
     char folder[LONG_PATH], python[LONG_PATH];
     if (!find_package(folder, error) || !find_python(python, error))
         return false;
-    /* The package's folder takes the place of the current one on the module path. */
+    /* The folder that holds the package takes the place of the current one on the module path. */
     char launcher[] = "import sys; sys.path[0] = sys.argv.pop(1); "
                       "from capsync_plots.cli import main; sys.exit(main())";
-    char *command[MAX_ARGUMENTS + 6] = {python, "-B", "-c", launcher, folder};
+    char *command[MAX_ARGUMENTS + 6] = {python, "-B", "-c", launcher, dirname(folder)};
     for (size_t i = 0; i < MAX_ARGUMENTS && arguments[i]; i++)
-        command[5 + i] = arguments[i];
+        command[5 + i] = (char *)arguments[i];
     execvp(python, command);
     return FAIL(error, "cannot run %s: %s", python, strerror(errno));
 }

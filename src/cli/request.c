@@ -1,9 +1,8 @@
 #include "cli/request.h"
 
-#include "cli/command.h"
 #include "scenario/read.h"
 #include "store/output_file.h"
-#include "study/provenance.h"
+#include "store/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,23 +27,14 @@ static bool read_shard(const char *text, Shard *shard, Error *error)
 {
     char *slash, *end = NULL;
     const long index = strtol(text, &slash, 10);
-    const long count = slash > text && *slash == '/' ? strtol(slash + 1, &end, 10) : 0;
+    long count = 0;
+    if (slash > text && *slash == '/')
+        count = strtol(slash + 1, &end, 10);
     if (!end || *end || index < 0 || index >= count || count > MAX_SHARDS)
         return REFUSE(error,
                       "--shard takes I/N, with I from 0 to N - 1 and N at most %d, not '%.40s'",
                       MAX_SHARDS, text);
-    *shard = (Shard){(size_t)index, (size_t)count};
-    return true;
-}
-
-bool read_threads(const char *text, int *threads, Error *error)
-{
-    char *end;
-    const long number = strtol(text, &end, 10);
-    if (*end || number < 1 || number > MAX_THREADS)
-        return REFUSE(error, "-j takes a number of threads from 1 to %d, not '%.40s'", MAX_THREADS,
-                      text);
-    *threads = (int)number;
+    *shard = (Shard){.index = (size_t)index, .count = (size_t)count};
     return true;
 }
 
@@ -66,51 +56,16 @@ static bool read_option(Request *request, int option, const char **output, Error
     return option != OPTION_BAD;
 }
 
-Scenario *scenario_of_arguments(int argc, char **argv, Error *error)
-{
-    if (argc - optind > 1) {
-        error_set(error, FAULT_INPUT,
-                  "unexpected argument '%.80s'; %s takes one scenario, and a value "
-                  "with a space needs quotes",
-                  argv[optind + 1], argv[0]);
-        return NULL;
-    }
-    Scenario *scenario = optind < argc ? scenario_load(argv[optind], error) : scenario_new();
-    if (!scenario && optind == argc)
-        (void)OUT_OF_MEMORY(error);
-    if (scenario && optind < argc && scenario_is_blank(scenario))
-        say("warning: %s sets no keys, so the defaults apply", argv[optind]);
-    return scenario;
-}
-
-bool change_scenario(Scenario *scenario, int argc, char **argv, const char *letters,
-                     const struct option *known, Error *error)
-{
-    optind = 0;
-    for (int option; (option = next_option(argc, argv, letters, known, error)) != OPTION_END;) {
-        if (option != OPTION_SET && option != OPTION_SWEEP)
-            continue;
-        const char *flag = option == OPTION_SET ? "--set" : "--sweep";
-        char *name = optarg;
-        const char *value =
-            split_assignment(name, flag, option == OPTION_SET ? "KEY=VALUE" : "KEY=VALUES", error);
-        if (!value)
-            return false;
-        if (!(option == OPTION_SET ? scenario_set : scenario_sweep)(scenario, name, value, error))
-            return WITHIN(error, "%s", flag);
-    }
-    return true;
-}
-
 /* Copies the pattern, with the shard's index for each "%s". */
 static bool expand_output(Request *request, const char *pattern, Error *error)
 {
+    enum { MAX_SUFFIX = 32 };
     const Shard shard = request->options.destination.shard;
     if (!shard.count && strstr(pattern, "%s"))
         return REFUSE(error, "the output has %%s in its name, which needs a --shard");
     size_t length = 0;
     for (const char *at = pattern; *at; at++) {
-        if (length >= PATH_MAX - 32)
+        if (length >= PATH_MAX - MAX_SUFFIX)
             return REFUSE(error, "the output's path is too long");
         if (strncmp(at, "%s", 2) != 0) {
             request->output[length++] = *at;
@@ -120,11 +75,13 @@ static bool expand_output(Request *request, const char *pattern, Error *error)
         at++;
     }
     request->options.destination.path = request->output;
-    return length > 0 || REFUSE(error, "-o needs the name of a file");
+    if (length == 0)
+        return REFUSE(error, "-o needs the name of a file");
+    return true;
 }
 
-/* A result file goes on in place, as the shard that it is. */
-static bool continue_in_place(Request *request, const char *source, Error *error)
+/* A result file is resumed in place, as the shard that it is. */
+static bool resume_in_place(Request *request, const char *source, Error *error)
 {
     Result *result = result_open(source, error);
     if (!result)
@@ -142,7 +99,9 @@ static bool check_not_input(const Request *request, const char *path, const char
     bool is_input = same_file(path, source);
     for (size_t i = 0; i < key_count; i++)
         is_input |= same_file(path, request->scenario->entries[i].path);
-    return !is_input || REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
+    if (is_input)
+        return REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
+    return true;
 }
 
 /* With no -o, a sweep takes the scenario's name, and one point writes no file. */
@@ -153,9 +112,8 @@ static bool name_output(Request *request, const char *source, const char *output
     if (!output && !sharded && request->scenario->axis_count == 0)
         return true;
     if (!output && !sharded && from_result)
-        return continue_in_place(request, source, error);
-    const char *slash = source ? strrchr(source, '/') : NULL;
-    const char *name = !source ? "sweep" : slash ? slash + 1 : source;
+        return resume_in_place(request, source, error);
+    const char *name = source ? basename(source) : "sweep";
     const char *dot = strrchr(name, '.');
     char derived[NAME_MAX + 16];
     snprintf(derived, sizeof derived, "%.*s%s.h5",
@@ -163,7 +121,6 @@ static bool name_output(Request *request, const char *source, const char *output
              sharded ? "-%s" : "");
     if (!expand_output(request, output ? output : derived, error))
         return false;
-
     return check_not_input(request, request->output, from_result ? NULL : source, error);
 }
 
@@ -177,21 +134,24 @@ static bool prepare_log(Request *request, const char *source, Error *error)
         return REFUSE(error, "--write-log needs one point of the dde model");
     if (strcmp(path, request->output) == 0)
         return REFUSE(error, "-o and --write-log name the same file");
-    return check_not_input(request, path, source, error) &&
-           output_check(path, request->options.destination.force, error) &&
-           scenario_set(request->scenario, "record.job_power", "true", error);
+    if (!check_not_input(request, path, source, error) ||
+        !output_check(path, request->options.destination.force, error))
+        return false;
+    return scenario_set(request->scenario, "record.job_power", "true", error);
 }
 
 bool request_read(Request *request, int argc, char **argv, Error *error)
 {
-    *request = (Request){.scenario = NULL};
+    *request = (Request){0};
     const char *output = NULL;
     for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;)
         if (!read_option(request, option, &output, error))
             return false;
     const char *source = optind < argc ? argv[optind] : NULL;
     request->scenario = scenario_of_arguments(argc, argv, error);
-    return request->scenario &&
-           change_scenario(request->scenario, argc, argv, "o:j:", options, error) &&
-           name_output(request, source, output, error) && prepare_log(request, source, error);
+    if (!request->scenario ||
+        !change_scenario(request->scenario, argc, argv, "o:j:", options, error) ||
+        !name_output(request, source, output, error))
+        return false;
+    return prepare_log(request, source, error);
 }

@@ -1,9 +1,9 @@
 /* The command line of `capsync run`, read into a scenario and what to do with it. */
 #pragma once
 
+#include "cli/scenario_options.h"
 #include "sweep/run.h"
 
-#include <getopt.h>
 #include <limits.h>
 
 typedef struct {
@@ -15,16 +15,3 @@ typedef struct {
 } Request;
 
 bool request_read(Request *request, int argc, char **argv, Error *error);
-
-/* The parts of that which other commands share. */
-enum { OPTION_SET = 256, OPTION_SWEEP };
-
-bool read_threads(const char *text, int *threads, Error *error);
-
-/* Once the options are read: the scenario that the one argument left names, or else the defaults.
- */
-Scenario *scenario_of_arguments(int argc, char **argv, Error *error);
-
-/* A second pass over the options, which applies each --set and --sweep. */
-bool change_scenario(Scenario *scenario, int argc, char **argv, const char *letters,
-                     const struct option *known, Error *error);

@@ -1,6 +1,5 @@
 #include "cli/signals.h"
 
-#include "base/common.h"
 #include "store/writer.h"
 
 #include <capsync/capsync.h>
@@ -17,7 +16,7 @@ void survive_failed_writes(void)
     store_skip_exit_cleanup();
 }
 
-static void leave(int number)
+static void exit_stopped(int number)
 {
     (void)number;
     static const char message[] = "capsync: stopped; the same command resumes\n";
@@ -31,7 +30,7 @@ static void leave(int number)
 static void request_stop(int number)
 {
     (void)number;
-    static const struct itimerval grace = {.it_value = {1, 700000}};
+    static const struct itimerval grace = {.it_value = {.tv_sec = 1, .tv_usec = 700000}};
     if (!atomic_exchange(&stopping, true))
         setitimer(ITIMER_REAL, &grace, NULL);
 }
@@ -46,12 +45,12 @@ static void on_stop_signals(void (*handler)(int))
 
 void exit_on_stop_signals(void)
 {
-    on_stop_signals(leave);
+    on_stop_signals(exit_stopped);
 }
 
 void catch_stop_signals(void)
 {
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = leave}, NULL);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_stopped}, NULL);
     on_stop_signals(request_stop);
 }
 

@@ -1,4 +1,4 @@
-/* How the program meets signals. The library has no part in this. */
+/* The program's signal handlers. The library installs none. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +10,6 @@ void survive_failed_writes(void);
    program with the status of a stop. */
 void exit_on_stop_signals(void);
 
-/* From here on they make stop_requested true, and end the program only if it lingers. */
+/* After this a stop signal makes stop_requested true, and ends the program only if it lingers. */
 void catch_stop_signals(void);
 bool stop_requested(void);

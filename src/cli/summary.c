@@ -1,20 +1,20 @@
 #include "cli/summary.h"
 
+#include "cli/prose.h"
 #include "scenario/settings.h"
 #include "text/units.h"
-#include "text/words.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { NAME_WIDTH = 24, VALUE_WIDTH = 30, BITS = 31, CHUNK = 4096 };
+enum { NAME_WIDTH = 24, VALUE_WIDTH = 30, STATUS_BITS = 31, CHUNK = 4096, MAX_LISTED = 4 };
 
 /* Found in one pass, so that a summary needs no memory to speak of. */
 typedef struct {
     size_t points, width; /* `width` values a point */
-    double least[MAX_HARMONICS], most[MAX_HARMONICS];
-    size_t with_bit[BITS];
-} Extremes;
+    double min[MAX_HARMONICS], max[MAX_HARMONICS];
+    size_t with_bit[STATUS_BITS]; /* how many values have each bit set */
+} FieldStats;
 
 bool is_brief(const Layout *layout, const Field *field)
 {
@@ -23,30 +23,27 @@ bool is_brief(const Layout *layout, const Field *field)
             strcmp(layout->dims[field->own_dims[0]].metadata.name, "harmonic") == 0);
 }
 
-static void note(Extremes *extremes, const Field *field, size_t column, double value)
-{
-    extremes->least[column] = fmin(extremes->least[column], value);
-    extremes->most[column] = fmax(extremes->most[column], value);
-    if (field->metadata.type == CELL_INTEGER)
-        for (unsigned bits = (unsigned)value & INT32_MAX; bits; bits &= bits - 1)
-            extremes->with_bit[__builtin_ctz(bits)]++;
-}
-
-static bool scan(const Result *result, const Field *field, const Selection *selection,
-                 Extremes *extremes, Error *error)
+static bool gather_stats(const Result *result, const Field *field, const Selection *selection,
+                         FieldStats *stats, Error *error)
 {
     const Hyperslab slab = selection_hyperslab(selection, &result->layout, field);
     const size_t width = field->own_rank ? slab.length[slab.rank - 1] : 1;
-    *extremes = (Extremes){.points = hyperslab_size(&slab) / width, .width = width};
+    *stats = (FieldStats){.points = hyperslab_size(&slab) / width, .width = width};
     for (size_t i = 0; i < width; i++)
-        extremes->least[i] = extremes->most[i] = NAN;
+        stats->min[i] = stats->max[i] = NAN;
     for (size_t first = 0; first < hyperslab_size(&slab); first += CHUNK) {
         double values[CHUNK];
         const size_t count = min_size(CHUNK, hyperslab_size(&slab) - first);
         if (!result_read(result, field, &slab, first, count, values, error))
             return false;
-        for (size_t i = 0; i < count; i++)
-            note(extremes, field, (first + i) % width, values[i]);
+        for (size_t i = 0; i < count; i++) {
+            const size_t column = (first + i) % width;
+            stats->min[column] = fmin(stats->min[column], values[i]);
+            stats->max[column] = fmax(stats->max[column], values[i]);
+            if (field->metadata.type == CELL_INTEGER)
+                for (unsigned bits = (unsigned)values[i] & INT32_MAX; bits; bits &= bits - 1)
+                    stats->with_bit[__builtin_ctz(bits)]++;
+        }
     }
     return true;
 }
@@ -56,43 +53,42 @@ static void print_line(const char *name, const char *value, const char *remark)
     printf("  %-*s %-*s  %s\n", NAME_WIDTH, name, VALUE_WIDTH, value, remark);
 }
 
-static Phrase describe_range(double least, double most, const char *unit)
+static Phrase describe_range(double min, double max, const char *unit)
 {
-    Phrase phrase = {"-"};
-    if (!isnan(least))
-        snprintf(phrase.text, sizeof phrase.text, "%s%s%s", format_value(least, unit).text,
-                 least < most ? " to " : "", least < most ? format_value(most, unit).text : "");
-    return phrase;
+    if (min < max)
+        return format_phrase("%s to %s", format_value(min, unit).text,
+                             format_value(max, unit).text);
+    return format_phrase("%s", isnan(min) ? "-" : format_value(min, unit).text);
 }
 
-static void print_field(const Field *field, const Extremes *extremes, size_t first_harmonic)
+static void print_field(const Field *field, const FieldStats *stats, const Selection *selection)
 {
-    for (size_t i = 0; i < extremes->width; i++) {
-        char name[NAME_SIZE + 24];
-        snprintf(name, sizeof name, field->own_rank ? "%s[%zu]" : "%s", field->metadata.name,
-                 first_harmonic + i);
-        char remark[160] = "";
+    const Metadata *about = &field->metadata;
+    for (size_t i = 0; i < stats->width; i++) {
+        const Phrase range = describe_range(stats->min[i], stats->max[i], about->unit);
+        if (field->own_rank == 0) {
+            print_line(about->name, range.text, about->long_name);
+            return;
+        }
+        const size_t harmonic = selection->index[field->own_dims[0]] + 1 + i;
+        const Phrase name = format_phrase("%s[%zu]", about->name, harmonic);
         if (i == 0)
-            snprintf(remark, sizeof remark, "%s%s", field->metadata.long_name,
-                     field->own_rank ? ", by harmonic" : "");
-        const Phrase range =
-            describe_range(extremes->least[i], extremes->most[i], field->metadata.unit);
-        if (i == 0)
-            print_line(name, range.text, remark);
+            print_line(name.text, range.text,
+                       format_phrase("%s, by harmonic", about->long_name).text);
         else
-            printf("  %-*s %s\n", NAME_WIDTH, name, range.text);
+            printf("  %-*s %s\n", NAME_WIDTH, name.text, range.text);
     }
 }
 
-static void print_cautions(const Field *field, const Extremes *extremes)
+static void print_cautions(const Field *field, const FieldStats *stats)
 {
     const int model_length = (int)(strlen(field->metadata.name) - strlen("_status"));
-    for (size_t bit = 0; bit < BITS && field->cautions[bit]; bit++) {
-        if (extremes->with_bit[bit] == 0)
+    for (size_t bit = 0; bit < STATUS_BITS && field->cautions[bit]; bit++) {
+        if (stats->with_bit[bit] == 0)
             continue;
         printf("Note, %.*s", model_length, field->metadata.name);
-        if (extremes->points > 1)
-            printf(" at %zu of %zu points", extremes->with_bit[bit], extremes->points);
+        if (stats->points > 1)
+            printf(" at %zu of %zu points", stats->with_bit[bit], stats->points);
         printf(": %s\n", field->cautions[bit]);
     }
 }
@@ -102,9 +98,8 @@ static void print_long_field(const Layout *layout, const Field *field)
     Phrase axes = {""};
     for (size_t i = 0; i < field->own_rank; i++)
         phrase_append(&axes, layout->dims[field->own_dims[i]].metadata.name);
-    char text[sizeof axes.text + 8];
-    snprintf(text, sizeof text, "over %s", axes.text);
-    print_line(field->metadata.name, text, field->metadata.long_name);
+    print_line(field->metadata.name, format_phrase("over %s", axes.text).text,
+               field->metadata.long_name);
 }
 
 static bool is_headline(const Layout *headlines, const Field *field)
@@ -118,7 +113,7 @@ bool print_summary(const Result *result, const Selection *selection, const Layou
 {
     const Layout *layout = &result->layout;
     const Field *end = layout->fields + layout->field_count;
-    Extremes extremes;
+    FieldStats stats;
     for (const Field *field = layout->fields; field < end; field++) {
         if (field->metadata.type == CELL_INTEGER || (headlines && !is_headline(headlines, field)))
             continue;
@@ -126,17 +121,16 @@ bool print_summary(const Result *result, const Selection *selection, const Layou
             print_long_field(layout, field);
             continue;
         }
-        if (!scan(result, field, selection, &extremes, error))
+        if (!gather_stats(result, field, selection, &stats, error))
             return false;
-        print_field(field, &extremes,
-                    field->own_rank ? selection->index[field->own_dims[0]] + 1 : 0);
+        print_field(field, &stats, selection);
     }
     for (const Field *field = layout->fields; field < end; field++) {
         if (!field->cautions || field->own_rank > 0)
             continue;
-        if (!scan(result, field, selection, &extremes, error))
+        if (!gather_stats(result, field, selection, &stats, error))
             return false;
-        print_cautions(field, &extremes);
+        print_cautions(field, &stats);
     }
     return true;
 }
@@ -145,28 +139,27 @@ static void print_axis(const Dim *dim, bool picked, size_t index)
 {
     const size_t first = picked ? index : 0, last = picked ? index : dim->length - 1;
     Phrase values = {""};
-    if (dim->metadata.type == CELL_TEXT || last - first < 4) {
+    if (dim->metadata.type == CELL_TEXT || last - first < MAX_LISTED) {
         for (size_t i = first; i <= last; i++)
             phrase_append(&values, dim->metadata.type == CELL_TEXT
                                        ? dim_label(dim, i)
                                        : format_value(dim->value(dim, i), dim->metadata.unit).text);
     } else {
-        snprintf(values.text, sizeof values.text, "%s to %s",
-                 format_value(dim->value(dim, first), dim->metadata.unit).text,
-                 format_value(dim->value(dim, last), dim->metadata.unit).text);
+        values =
+            format_phrase("%s to %s", format_value(dim->value(dim, first), dim->metadata.unit).text,
+                          format_value(dim->value(dim, last), dim->metadata.unit).text);
     }
-    char count[48];
-    snprintf(count, sizeof count, "%s%zu value%s", picked ? "one of " : "", dim->length,
-             dim->length == 1 ? "" : "s");
-    print_line(dim->metadata.name, values.text, count);
+    const Phrase count = format_phrase("%s%zu value%s", picked ? "one of " : "", dim->length,
+                                       dim->length == 1 ? "" : "s");
+    print_line(dim->metadata.name, values.text, count.text);
 }
 
 bool print_contents(const Result *result, const char *path, const Selection *selection,
                     Error *error)
 {
     const Layout *layout = &result->layout;
-    Extremes status;
-    if (!scan(result, layout->fields, selection, &status, error))
+    FieldStats status;
+    if (!gather_stats(result, layout->fields, selection, &status, error))
         return false;
     const size_t done = status.with_bit[0], failed = status.with_bit[1];
     printf("%s: ", path);

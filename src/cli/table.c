@@ -1,19 +1,20 @@
 #include "cli/table.h"
 
+#include "cli/prose.h"
 #include "report/csv.h"
 #include "report/slice_json.h"
-#include "text/number.h"
 
-#include <math.h>
 #include <string.h>
+
+enum { MIN_WIDTH = 11, SHOWN_DIGITS = 6 };
 
 typedef struct {
     bool as_csv;
     size_t column;
     int widths[MAX_DIMS + MAX_FIELDS];
-} Printer;
+} TablePrinter;
 
-static void print_cell(Printer *printer, const char *text, bool is_number)
+static void print_cell(TablePrinter *printer, const char *text, bool is_number)
 {
     const size_t column = printer->column++;
     if (column > 0)
@@ -26,23 +27,23 @@ static void print_cell(Printer *printer, const char *text, bool is_number)
         write_csv_text(stdout, text);
 }
 
-static void print_heading(Printer *printer, const Metadata *metadata)
+static void print_heading(TablePrinter *printer, const Metadata *metadata)
 {
-    char text[128];
     const bool with_unit = !printer->as_csv && strcmp(metadata->unit, "1") != 0;
-    const int length =
-        snprintf(text, sizeof text, with_unit ? "%s (%s)" : "%s", metadata->name, metadata->unit);
-    printer->widths[printer->column] = length > 11 ? length : 11;
-    print_cell(printer, text, false);
+    const Phrase heading =
+        format_phrase(with_unit ? "%s (%s)" : "%s", metadata->name, metadata->unit);
+    printer->widths[printer->column] = (int)max_size(strlen(heading.text), MIN_WIDTH);
+    print_cell(printer, heading.text, false);
 }
 
-static void print_number(Printer *printer, const Metadata *metadata, double value)
+static void print_number(TablePrinter *printer, const Metadata *metadata, double value)
 {
     const bool in_full = printer->as_csv || metadata->type == CELL_INTEGER;
-    print_cell(printer, (in_full ? number_exact(value) : number_rounded(value, 6)).text, true);
+    print_cell(printer, (in_full ? number_exact(value) : number_rounded(value, SHOWN_DIGITS)).text,
+               true);
 }
 
-static void end_row(Printer *printer)
+static void end_row(TablePrinter *printer)
 {
     putchar('\n');
     printer->column = 0;
@@ -67,21 +68,16 @@ static bool next_row(const Layout *layout, const SliceAxes *axes, size_t *index_
     return false;
 }
 
-static bool check_one_table(const SliceAxes *axes, const Slice *slices, size_t count, Error *error)
-{
-    for (size_t i = 0; i < count; i++)
-        if (slices[i].rank == axes->rank)
-            return true;
-    return REFUSE(error, "those variables lie on different axes, so they make no one table; show "
-                         "them one at a time, or use --json");
-}
-
 bool print_table(const Layout *layout, const Slice *slices, size_t count, bool as_csv, Error *error)
 {
     const SliceAxes axes = slice_axes(layout, slices, count);
-    if (!check_one_table(&axes, slices, count, error))
-        return false;
-    Printer printer = {.as_csv = as_csv};
+    bool one_spans_all = false;
+    for (size_t i = 0; i < count; i++)
+        one_spans_all |= slices[i].rank == axes.rank;
+    if (!one_spans_all)
+        return REFUSE(error, "those variables lie on different axes, so they make no one table; "
+                             "show them one at a time, or use --json");
+    TablePrinter printer = {.as_csv = as_csv};
     for (size_t i = 0; i < axes.rank; i++)
         print_heading(&printer, &layout->dims[axes.dims[i]].metadata);
     for (size_t i = 0; i < count; i++)

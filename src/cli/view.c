@@ -1,32 +1,34 @@
 #include "cli/view.h"
 
-bool view_note(View *view, int option, char *argument, Error *error)
+bool view_add_axis_option(View *view, int option, char *argument, Error *error)
 {
-    if (view->request_count == COUNT_OF(view->requests))
+    if (view->axis_option_count == COUNT_OF(view->axis_options))
         return REFUSE(error, "there are more --at and --mean options than axes");
-    view->requests[view->request_count].option = option;
-    view->requests[view->request_count++].argument = argument;
+    view->axis_options[view->axis_option_count++] = (AxisOption){option, argument};
     return true;
 }
 
-static bool apply_request(View *view, int option, char *axis, Error *error)
+static bool apply_axis_option(View *view, AxisOption given, Error *error)
 {
     const Layout *layout = &view->result->layout;
-    if (option == OPTION_MEAN)
-        return selection_average(&view->selection, layout, axis, error);
-    const char *value = split_assignment(axis, "--at", "AXIS=VALUE", error);
-    return value && selection_pick(&view->selection, layout, axis, value, error);
+    if (given.option == OPTION_MEAN)
+        return selection_average(&view->selection, layout, given.argument, error);
+    const char *value = split_assignment(given.argument, "--at", "AXIS=VALUE", error);
+    if (!value)
+        return false;
+    return selection_pick(&view->selection, layout, given.argument, value, error);
 }
 
 static bool add_field(View *view, const char *name, Error *error)
 {
     const Field *field = field_named(&view->result->layout, name, error);
+    if (!field)
+        return false;
     for (size_t i = 0; i < view->field_count; i++)
         if (view->fields[i] == field)
             return true;
-    if (field)
-        view->fields[view->field_count++] = field;
-    return field != NULL;
+    view->fields[view->field_count++] = field;
+    return true;
 }
 
 bool view_open(View *view, int count, char **arguments, Error *error)
@@ -39,10 +41,11 @@ bool view_open(View *view, int count, char **arguments, Error *error)
         return false;
     if (layout_rows(&view->result->layout) == 0)
         return REFUSE(error, "'%s' has no points: there were more shards than tasks", view->path);
-    bool ok = true;
-    for (int i = 1; ok && i < count; i++)
-        ok = add_field(view, arguments[i], error);
-    for (size_t i = 0; ok && i < view->request_count; i++)
-        ok = apply_request(view, view->requests[i].option, view->requests[i].argument, error);
-    return ok || WITHIN(error, "%s", view->path);
+    for (int i = 1; i < count; i++)
+        if (!add_field(view, arguments[i], error))
+            return WITHIN(error, "%s", view->path);
+    for (size_t i = 0; i < view->axis_option_count; i++)
+        if (!apply_axis_option(view, view->axis_options[i], error))
+            return WITHIN(error, "%s", view->path);
+    return true;
 }

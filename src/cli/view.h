@@ -7,11 +7,13 @@
 enum { OPTION_AT = 'a', OPTION_MEAN = 'm' };
 
 typedef struct {
-    struct {
-        int option;
-        char *argument;
-    } requests[MAX_DIMS];
-    size_t request_count;
+    int option;
+    char *argument;
+} AxisOption;
+
+typedef struct {
+    AxisOption axis_options[MAX_DIMS];
+    size_t axis_option_count;
 
     const char *path;
     Result *result;
@@ -21,7 +23,7 @@ typedef struct {
 } View;
 
 /* Keeps an --at or a --mean until the file is open. */
-bool view_note(View *view, int option, char *argument, Error *error);
+bool view_add_axis_option(View *view, int option, char *argument, Error *error);
 
 /* Takes the arguments that are left after the options. The caller closes `result`. */
 bool view_open(View *view, int count, char **arguments, Error *error);

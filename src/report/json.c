@@ -20,8 +20,9 @@ static void mark_incomplete(Json json)
 /* Takes `value` over, and returns whether it is in place. */
 static bool attach(Json parent, const char *name, json_object *value)
 {
-    if (parent.node && (name ? json_object_object_add(parent.node, name, value)
-                             : json_object_array_add(parent.node, value)) == 0)
+    if (parent.node && name && json_object_object_add(parent.node, name, value) == 0)
+        return true;
+    if (parent.node && !name && json_object_array_add(parent.node, value) == 0)
         return true;
     json_object_put(value);
     mark_incomplete(parent);
