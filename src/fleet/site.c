@@ -16,14 +16,10 @@ static bool find_parents(Builder *builder, Error *error)
     const Scenario *scenario = builder->scenario;
     for (size_t i = 0; i < scenario->domain_count; i++) {
         const DomainRow *row = scenario->domains[i];
-        const DomainRow *parent =
-            row->parent[0] ? domains_find(scenario, row->parent, error) : NULL;
-        if (row->parent[0] && !parent)
-            return WITHIN(error, "domains.%s.parent", row->name);
         builder->parent_row[i] = NO_DOMAIN;
-        for (size_t k = 0; parent && k < scenario->domain_count; k++)
-            if (scenario->domains[k] == parent)
-                builder->parent_row[i] = k;
+        if (row->parent[0] &&
+            !scenario_find_domain(scenario, row->parent, &builder->parent_row[i], error))
+            return WITHIN(error, "domains.%s.parent", row->name);
     }
     return true;
 }
@@ -106,7 +102,7 @@ static bool refuse_name(const Site *site, const Scenario *scenario, const char *
     for (size_t i = 0; i < site->count; i++)
         if (answers_to(&site->domains[i], name))
             return REFUSE(error, "the domain '%s' has others below it; a job sits in a leaf", name);
-    domains_find(scenario, name, error);
+    scenario_find_domain(scenario, name, &(size_t){0}, error);
     return false;
 }
 

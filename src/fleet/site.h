@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fleet/job_table.h"
-#include "scenario/domains.h"
+#include "scenario/scenario.h"
 
 #define NO_DOMAIN SIZE_MAX
 

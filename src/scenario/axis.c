@@ -8,7 +8,7 @@
 
 /* Rounds to 13 digits, so that a step of 0.1 passes through 0.3, and two ranges that share a value
    agree on its bits. Steps too small to survive that are left alone. */
-static double tidy(double value, double step)
+static double round_decimal(double value, double step)
 {
     const double decimals = 12 - floor(log10(value));
     /* A double holds powers of ten exactly up to the 22nd. */
@@ -27,10 +27,10 @@ static double range_value(const SweepAxis *axis, size_t index)
         axis->logarithmic
             ? axis->from * pow(axis->to / axis->from, share)
             : (axis->from * (steps - (double)index) + axis->to * (double)index) / steps;
+    const double step = (axis->to - axis->from) / steps;
     if (axis->key->type == KEY_INTEGER)
-        return axis->logarithmic ? nearbyint(value)
-                                 : axis->from + (axis->to - axis->from) / steps * (double)index;
-    return tidy(value, (axis->to - axis->from) / steps);
+        return axis->logarithmic ? nearbyint(value) : axis->from + step * (double)index;
+    return round_decimal(value, step);
 }
 
 Quantity axis_value(const SweepAxis *axis, size_t index)
@@ -40,8 +40,9 @@ Quantity axis_value(const SweepAxis *axis, size_t index)
 
 static bool check_sweepable(const Key *key, Error *error)
 {
-    return key->type == KEY_NUMBER || key->type == KEY_INTEGER || key->type == KEY_CHOICE ||
-           REFUSE(error, "only a number or a choice can be swept");
+    if (key->type != KEY_NUMBER && key->type != KEY_INTEGER && key->type != KEY_CHOICE)
+        return REFUSE(error, "only a number or a choice can be swept");
+    return true;
 }
 
 /* An axis has one unit. Zero and none fit any, and a ratio may mix 0.01 with 2%. */
@@ -71,8 +72,11 @@ static int compare_quantities(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+/* `values` is scratch space. */
 static bool fill_list(SweepAxis *axis, const char *const *items, Quantity *values, Error *error)
 {
+    if (!axis->list || !values)
+        return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < axis->count; i++)
         if (!value_parse(axis->key, items[i], &values[i], error))
             return false;
@@ -97,12 +101,26 @@ bool axis_from_list(SweepAxis *axis, const Key *key, const char *const *items, s
         return REFUSE(error, "the list of values is empty");
     *axis = (SweepAxis){.key = key, .count = count, .list = malloc(count * sizeof(double))};
     Quantity *values = calloc(count, sizeof *values);
-    const bool ok =
-        axis->list && values ? fill_list(axis, items, values, error) : OUT_OF_MEMORY(error);
+    const bool ok = fill_list(axis, items, values, error);
     free(values);
     if (!ok)
         axis_free(axis);
     return ok;
+}
+
+/* Like a for loop, a step stops at the last value that does not pass `to`. */
+static bool count_steps(SweepAxis *axis, double step, double *count, Error *error)
+{
+    if (axis->logarithmic)
+        return REFUSE(error, "a log scale takes a count, not a step");
+    if (step == 0 || (step < 0 && axis->to > axis->from))
+        return REFUSE(error, "that step never gets from 'from' to 'to'");
+    const double steps = floor(fabs((axis->to - axis->from) / step) * (1 + 1e-12));
+    const double last = axis->from + copysign(steps * step, axis->to - axis->from);
+    if (fabs(last - axis->to) > 1e-9 * fabs(step))
+        axis->to = axis->key->type == KEY_INTEGER ? last : round_decimal(last, step);
+    *count = steps + 1;
+    return true;
 }
 
 static bool set_count(SweepAxis *axis, double count, Error *error)
@@ -113,25 +131,6 @@ static bool set_count(SweepAxis *axis, double count, Error *error)
     if (count > MAX_POINTS)
         return REFUSE(error, "%.4g points are too many; the limit is %d", count, MAX_POINTS);
     axis->count = (size_t)count;
-    return true;
-}
-
-/* Like a for loop, a step stops at the last value that does not pass `to`. */
-static bool count_steps(SweepAxis *axis, double step, Error *error)
-{
-    if (axis->logarithmic)
-        return REFUSE(error, "a log scale takes a count, not a step");
-    if (step == 0 || (step < 0 && axis->to > axis->from))
-        return REFUSE(error, "that step never gets from 'from' to 'to'");
-    const double steps = floor(fabs((axis->to - axis->from) / step) * (1 + 1e-12));
-    const double last = axis->from + copysign(steps * step, axis->to - axis->from);
-    if (fabs(last - axis->to) > 1e-9 * fabs(step))
-        axis->to = axis->key->type == KEY_INTEGER ? last : tidy(last, step);
-    return set_count(axis, steps + 1, error);
-}
-
-static bool check_range(SweepAxis *axis, Error *error)
-{
     if (axis->count == 1)
         axis->to = axis->from;
     if (axis->count > 1 && axis->from == axis->to)
@@ -174,11 +173,11 @@ bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *er
     axis->to = parts[1].number;
     if (isinf(axis->from + axis->to))
         return REFUSE(error, "a range cannot end at none");
-    if (range.step)
-        return count_steps(axis, parts[2].number, error) && check_range(axis, error);
-    if (!quantity_parse(range.count, (Measure){UNITLESS, 0}, &count, error))
+    if (range.step && !count_steps(axis, parts[2].number, &count.number, error))
+        return false;
+    if (range.count && !quantity_parse(range.count, (Measure){UNITLESS, 0}, &count, error))
         return WITHIN(error, "the count");
-    return set_count(axis, count.number, error) && check_range(axis, error);
+    return set_count(axis, count.number, error);
 }
 
 /* Cuts `text` at each separator, in place, and trims the parts. */
@@ -197,21 +196,23 @@ static size_t split(char *text, const char *separator, const char **parts)
 static bool parse_parts(SweepAxis *axis, const Key *key, char *text, const char **parts,
                         Error *error)
 {
+    if (!text || !parts)
+        return OUT_OF_MEMORY(error);
     if (!strchr(text, ':'))
         return axis_from_list(axis, key, parts, split(text, ",", parts), error);
     const size_t count = split(text, ":", parts);
     if (count != 3 && count != 4)
         return REFUSE(error, "a range is FROM:TO:COUNT or FROM:TO:COUNT:log");
-    const RangeText range = {parts[0], parts[1], parts[2], .scale = count == 4 ? parts[3] : NULL};
+    const RangeText range = {
+        .from = parts[0], .to = parts[1], .count = parts[2], .scale = parts[3]};
     return axis_from_range(axis, key, range, error);
 }
 
 bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *error)
 {
     char *copy = strdup(text);
-    const char **parts = calloc(strlen(text) + 1, sizeof *parts);
-    const bool ok =
-        copy && parts ? parse_parts(axis, key, copy, parts, error) : OUT_OF_MEMORY(error);
+    const char **parts = calloc(strlen(text) + 2, sizeof *parts); /* with a NULL after the last */
+    const bool ok = parse_parts(axis, key, copy, parts, error);
     free(copy);
     free(parts);
     return ok;
@@ -249,7 +250,9 @@ bool axis_copy(SweepAxis *copy, const SweepAxis *axis)
     if (!axis->list)
         return true;
     copy->list = malloc(axis->count * sizeof *copy->list);
-    return copy->list && memcpy(copy->list, axis->list, axis->count * sizeof *copy->list);
+    if (copy->list)
+        memcpy(copy->list, axis->list, axis->count * sizeof *copy->list);
+    return copy->list != NULL;
 }
 
 void axis_free(SweepAxis *axis)

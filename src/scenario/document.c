@@ -64,7 +64,8 @@ bool document_load(yaml_document_t *document, const char *text, size_t *line, Er
     yaml_parser_delete(&parser);
     if (!ok || !open_parser(&parser, text, error))
         return false;
-    ok = yaml_parser_load(&parser, document) || explain(&parser, text, line, error);
+    if (!yaml_parser_load(&parser, document))
+        ok = explain(&parser, text, line, error);
     yaml_parser_delete(&parser);
     return ok;
 }

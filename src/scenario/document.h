@@ -7,5 +7,5 @@
 
 enum { MAX_YAML_DEPTH = 16, MAX_YAML_BYTES = 16000000 };
 
-/* On success the caller deletes `document`; on failure `line` says where the trouble is. */
+/* The caller deletes `document`, which starts zeroed. On failure `line` says where the fault is. */
 bool document_load(yaml_document_t *document, const char *text, size_t *line, Error *error);

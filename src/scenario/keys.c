@@ -1,6 +1,7 @@
 #include "scenario/keys.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -53,6 +54,51 @@ bool key_is_section(const char *name)
         if (key_is_in(key, name))
             return true;
     return false;
+}
+
+const char *key_unused_reason(const Key *key, const Settings *settings)
+{
+    const int law = settings->throttle.law, policy = settings->stagger.policy;
+    if (settings->file_columns & key->file_column)
+        return "fleet.file has that column";
+    switch (key->unused_if) {
+    case ALWAYS_USED:
+        break;
+    case FILE_LISTS_JOBS:
+        return settings->fleet.file ? "fleet.file lists the jobs" : NULL;
+    case NOT_CAP_LAW:
+        return law != LAW_CAP ? "throttle.law is not cap" : NULL;
+    case NO_GAIN:
+        if (law == LAW_CAP && isfinite(settings->throttle.band))
+            return "throttle.band sets the gain";
+        return law == LAW_DIMMER ? "throttle.law is dimmer" : NULL;
+    case POWER_IS_FIXED:
+        return settings->throttle.power_exponent == 0 ? "throttle.power_exponent is 0" : NULL;
+    case NOT_DIMMER:
+    case NO_OUTAGE:
+        if (key->unused_if == NO_OUTAGE && isinf(settings->dimmer.outage_at))
+            return "dimmer.outage_at is none";
+        return law != LAW_DIMMER ? "throttle.law is not dimmer" : NULL;
+    case NO_BACKGROUND_FILE:
+        return !settings->background.file ? "background.file is none" : NULL;
+    case NOT_ALIGNED:
+        return settings->start.phases != START_ALIGNED ? "start.phases is not aligned" : NULL;
+    case NO_KICK:
+        return isinf(settings->kick.at) ? "kick.at is none" : NULL;
+    case NO_TIMETABLE:
+        return isinf(settings->scatter.timetable) ? "scatter.timetable is none" : NULL;
+    case EXACT_METHOD:
+        return settings->run.method == METHOD_EXACT ? "run.method exact takes no steps" : NULL;
+    case NO_STAGGER:
+        return policy == POLICY_NONE ? "stagger.policy is none" : NULL;
+    case NO_CLOCK_READ:
+        if (!(settings->models & 1U << MODEL_CLOCK) && policy != POLICY_ADAPTIVE)
+            return "stagger.policy is not adaptive";
+        break;
+    case FILE_GIVES_CURVE:
+        return settings->provision.file ? "provision.file gives the curve" : NULL;
+    }
+    return NULL;
 }
 
 Phrase key_flat_name(const Key *key)

@@ -1,133 +1,249 @@
 #include "scenario/read.h"
 
 #include "base/array.h"
-#include "scenario/reader.h"
+#include "scenario/document.h"
 #include "text/textfile.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <limits.h>
 #include <strings.h>
 
-bool is_empty(const yaml_node_t *node)
+// NOLINTBEGIN(misc-no-recursion): sections nest only as deep as the keys' names
+
+/* What a value does to its key. */
+typedef enum { SET, SWEEP, CONTINUE } ReadMode;
+
+/* Where a key was set or swept, to refuse a repeat. */
+typedef struct {
+    const Key *key;
+    bool swept;
+    size_t line;
+} KeyLine;
+
+typedef struct {
+    Scenario *scenario;
+    yaml_document_t document;
+    const char *name; /* of the file; NULL for a value from the command line */
+    const char *folder;
+    size_t line; /* of the node in hand */
+    KeyLine *seen;
+    size_t seen_count, seen_capacity;
+    bool has_continuation;
+    Error *error;
+} ScenarioReader;
+
+static bool read_section(ScenarioReader *reader, const char *section, const yaml_node_t *node,
+                         ReadMode mode);
+
+/* Takes a node in hand, so that messages give its line. */
+static const yaml_node_t *visit(ScenarioReader *reader, int id)
+{
+    const yaml_node_t *node = yaml_document_get_node(&reader->document, id);
+    reader->line = node->start_mark.line + 1;
+    return node;
+}
+
+/* The node's text, or NULL if it is a list or a mapping. */
+static const char *text_of(const yaml_node_t *node)
+{
+    return node->type == YAML_SCALAR_NODE ? (const char *)node->data.scalar.value : NULL;
+}
+
+static const char *text_at(ScenarioReader *reader, int id)
+{
+    return text_of(yaml_document_get_node(&reader->document, id));
+}
+
+static bool is_empty(const yaml_node_t *node)
 {
     static const char *const nothing[] = {"", "~", "null", NULL};
     return text_of(node) && word_index(text_of(node), nothing) >= 0;
 }
 
-/* The texts of a list, or of a single value, for the caller to free. */
-static const char **list_words(Reader *reader, const yaml_node_t *node, size_t *count)
+/* The first pair of a mapping that has that name; the mapping's end if none has. */
+static const yaml_node_pair_t *find_pair(ScenarioReader *reader, const yaml_node_t *mapping,
+                                         const char *name)
+{
+    const yaml_node_pair_t *pair = mapping->data.mapping.pairs.start;
+    for (; pair < mapping->data.mapping.pairs.top; pair++)
+        if (text_at(reader, pair->key) && strcasecmp(text_at(reader, pair->key), name) == 0)
+            break;
+    return pair;
+}
+
+/* The texts of a list, or of a single value. The caller frees `words`, even after a failure. */
+static bool list_words(ScenarioReader *reader, const yaml_node_t *node, const char ***words,
+                       size_t *count)
 {
     const bool is_list = node->type == YAML_SEQUENCE_NODE;
     const yaml_node_item_t *items = is_list ? node->data.sequence.items.start : NULL;
     *count = is_list ? (size_t)(node->data.sequence.items.top - items) : 1;
-    const char **words = malloc((*count + 1) * sizeof *words);
-    if (!words) {
-        (void)OUT_OF_MEMORY(reader->error);
-        return NULL;
-    }
-    for (size_t i = 0; i < *count; i++) {
-        words[i] = text_of(is_list ? yaml_document_get_node(&reader->document, items[i]) : node);
-        if (!words[i]) {
-            error_set(reader->error, FAULT_INPUT, "expected a value, not nested keys or lists");
-            free(words);
-            return NULL;
-        }
-    }
-    return words;
-}
-
-static bool note_line(Reader *reader, const Key *key, bool swept)
-{
-    for (size_t i = 0; i < reader->mention_count; i++)
-        if (reader->mentions[i].key == key && reader->mentions[i].swept == swept)
-            return REFUSE(reader->error, "repeated key '%s'; it is also on line %zu", key->name,
-                          reader->mentions[i].line);
-    if (!array_reserve(&reader->mentions, &reader->mention_room, reader->mention_count + 1,
-                       sizeof(Mention)))
+    *words = malloc((*count + 1) * sizeof **words);
+    if (!*words)
         return OUT_OF_MEMORY(reader->error);
-    reader->mentions[reader->mention_count++] = (Mention){key, swept, reader->line};
+    for (size_t i = 0; i < *count; i++) {
+        (*words)[i] = is_list ? text_at(reader, items[i]) : text_of(node);
+        if (!(*words)[i])
+            return REFUSE(reader->error, "expected a value, not nested keys or lists");
+    }
     return true;
 }
 
-bool set_key(Reader *reader, const Key *key, const yaml_node_t *node)
+static bool set_key(ScenarioReader *reader, const Key *key, const yaml_node_t *node)
 {
-    if (!note_line(reader, key, false))
-        return false;
-    size_t count;
-    const char **words = list_words(reader, node, &count);
-    if (!words)
-        return WITHIN(reader->error, "%s", key->name);
     char origin[512];
     if (reader->name)
         snprintf(origin, sizeof origin, "%s:%zu", reader->name, reader->line);
-    const Source source = {reader->name ? origin : NULL, reader->folder};
-    const bool ok = scenario_assign(reader->scenario, key, words, count, source, reader->error);
+    const char **words;
+    size_t count;
+    bool ok = list_words(reader, node, &words, &count);
+    if (ok)
+        ok = entry_assign(scenario_entry(reader->scenario, key), key, words, count,
+                          reader->name ? origin : NULL, reader->folder, reader->error);
+    else
+        error_prefix(reader->error, "%s", key->name);
     free(words);
     if (ok && !reader->name)
         scenario_drop_axis(reader->scenario, key);
     return ok;
 }
 
-static bool read_range(Reader *reader, const yaml_node_t *node, RangeText *range)
+static bool read_range(ScenarioReader *reader, const Key *key, const yaml_node_t *node,
+                       SweepAxis *axis)
 {
     static const char *const names[] = {"from", "to", "count", "step", "scale", NULL};
-    const char **parts[] = {&range->from, &range->to, &range->count, &range->step, &range->scale};
+    RangeText range = {0};
+    const char **parts[] = {&range.from, &range.to, &range.count, &range.step, &range.scale};
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair < node->data.mapping.pairs.top; pair++) {
-        const char *value = text_of(visit(reader, pair->value));
-        const char *name = text_of(visit(reader, pair->key));
+        const char *name = text_of(visit(reader, pair->key)), *value = text_at(reader, pair->value);
         const int part = name ? word_index(name, names) : -1;
         if (part < 0)
             return REFUSE(reader->error,
-                          "unknown key '%.40s'; a range has from, to, count, "
-                          "step and scale",
+                          "unknown key '%.40s'; a range has from, to, count, step and scale",
                           name ? name : "");
         if (*parts[part] || !value)
             return REFUSE(reader->error, "'%s' takes one value, once", name);
         *parts[part] = value;
     }
-    return true;
+    return axis_from_range(axis, key, range, reader->error);
 }
 
-static bool read_axis(Reader *reader, const Key *key, const yaml_node_t *node, SweepAxis *axis)
+static bool read_axis(ScenarioReader *reader, const Key *key, const yaml_node_t *node,
+                      SweepAxis *axis)
 {
     if (text_of(node))
         return axis_from_text(axis, key, text_of(node), reader->error);
-    if (node->type == YAML_MAPPING_NODE) {
-        RangeText range = {0};
-        return read_range(reader, node, &range) && axis_from_range(axis, key, range, reader->error);
-    }
+    if (node->type == YAML_MAPPING_NODE)
+        return read_range(reader, key, node, axis);
+    const char **words;
     size_t count;
-    const char **words = list_words(reader, node, &count);
-    const bool ok = words && axis_from_list(axis, key, words, count, reader->error);
+    bool ok = list_words(reader, node, &words, &count);
+    if (ok)
+        ok = axis_from_list(axis, key, words, count, reader->error);
     free(words);
     return ok;
 }
 
-static bool sweep_key(Reader *reader, const Key *key, const yaml_node_t *node)
+static bool read_key(ScenarioReader *reader, const Key *key, const yaml_node_t *node, ReadMode mode)
 {
+    Error *error = reader->error;
+    if (mode == CONTINUE && reader->has_continuation)
+        return REFUSE(error, "a continuation walks one key; put %s under 'sweep'", key->name);
+    reader->has_continuation |= mode == CONTINUE;
+
+    const KeyLine here = {.key = key, .swept = mode != SET, .line = reader->line};
+    for (size_t i = 0; i < reader->seen_count; i++)
+        if (reader->seen[i].key == key && reader->seen[i].swept == here.swept)
+            return REFUSE(error, "repeated key '%s'; it is also on line %zu", key->name,
+                          reader->seen[i].line);
+    if (!array_reserve(&reader->seen, &reader->seen_capacity, reader->seen_count + 1, sizeof here))
+        return OUT_OF_MEMORY(error);
+    reader->seen[reader->seen_count++] = here;
+
+    if (mode == SET)
+        return set_key(reader, key, node);
     SweepAxis axis;
-    if (!note_line(reader, key, true))
-        return false;
     if (!read_axis(reader, key, node, &axis))
-        return WITHIN(reader->error, "sweep of %s", key->name);
+        return WITHIN(error, "%s of %s", mode == SWEEP ? "sweep" : "continuation", key->name);
     axis.from_file = reader->name != NULL;
-    return scenario_add_axis(reader->scenario, axis, reader->error);
+    if (mode == SWEEP)
+        return scenario_add_axis(reader->scenario, axis, error);
+    return scenario_continue(reader->scenario, axis, error);
 }
 
-static bool continue_key(Reader *reader, const Key *key, const yaml_node_t *node)
+static bool read_domain_list(ScenarioReader *reader, const yaml_node_t *list)
 {
-    SweepAxis axis;
-    if (reader->has_continuation)
-        return REFUSE(reader->error, "a continuation walks one key; put %s under 'sweep'",
-                      key->name);
-    reader->has_continuation = true;
-    if (!note_line(reader, key, true))
+    scenario_clear_domains(reader->scenario);
+    reader->seen_count = 0; /* the list is read before all else */
+    ENTRY(reader->scenario, domains)->given = true;
+    if (list->type != YAML_SEQUENCE_NODE)
+        return true;
+    for (const yaml_node_item_t *item = list->data.sequence.items.start;
+         item < list->data.sequence.items.top; item++) {
+        const yaml_node_t *row = visit(reader, *item);
+        if (row->type != YAML_MAPPING_NODE)
+            return REFUSE(reader->error, "domains: write each like {name: hall, cap: 12 MW}");
+        const yaml_node_pair_t *pair = find_pair(reader, row, "name");
+        const char *name = pair < row->data.mapping.pairs.top ? text_at(reader, pair->value) : NULL;
+        if (!scenario_add_domain(reader->scenario, name, reader->error))
+            return WITHIN(reader->error, "domains");
+        char section[64];
+        snprintf(section, sizeof section, "domains.%s", name);
+        if (!read_section(reader, section, row, SET))
+            return false;
+    }
+    return true;
+}
+
+/* Reads a row's name, parent or count. */
+static bool read_tree_member(DomainRow *row, const char *member, const char *text, ReadMode mode,
+                             Error *error)
+{
+    if (mode != SET)
+        return REFUSE(error, "it shapes the tree, so it cannot be swept");
+    if (!text)
+        return REFUSE(error, "it takes one value");
+    if (strcasecmp(member, "parent") == 0)
+        return domain_set_parent(row, text, error);
+    if (strcasecmp(member, "count") == 0)
+        return domain_set_count(row, text, error);
+    if (strcasecmp(text, row->name) != 0)
+        return REFUSE(error, "it cannot be changed");
+    return true;
+}
+
+/* Reads the value of "domains", or of any name below it. */
+static bool read_domains(ScenarioReader *reader, const char *name, const yaml_node_t *node,
+                         ReadMode mode)
+{
+    static const char *const tree_members[] = {"name", "parent", "count", NULL};
+    static const char *const sections[] = {"throttle", "sensor", "dimmer", NULL};
+    const char *dot = strchr(name, '.');
+    if (!dot && mode == SET && (node->type == YAML_SEQUENCE_NODE || is_empty(node)))
+        return read_domain_list(reader, node);
+    if (!dot && mode == SET && (text_of(node) || reader->scenario->domain_count == 0))
+        return REFUSE(reader->error, "domains is a list, like [{name: hall, cap: 12 MW}]");
+    if (!dot)
+        return read_section(reader, name, node, mode);
+
+    char row_name[64];
+    size_t index;
+    snprintf(row_name, sizeof row_name, "%.*s", (int)min_size(strcspn(dot + 1, "."), 60), dot + 1);
+    if (!scenario_find_domain(reader->scenario, row_name, &index, reader->error))
         return false;
-    if (!read_axis(reader, key, node, &axis))
-        return WITHIN(reader->error, "continuation of %s", key->name);
-    axis.from_file = reader->name != NULL;
-    return scenario_continue(reader->scenario, axis, reader->error);
+    DomainRow *row = reader->scenario->domains[index];
+    dot = strchr(dot + 1, '.');
+    if (!dot || word_index(dot + 1, sections) >= 0)
+        return read_section(reader, name, node, mode);
+    if (word_index(dot + 1, tree_members) >= 0) {
+        if (!read_tree_member(row, dot + 1, text_of(node), mode, reader->error))
+            return WITHIN(reader->error, "%s", name);
+        return true;
+    }
+    const Key *key = domain_key(row, dot + 1, reader->error);
+    if (!key)
+        return false;
+    return read_key(reader, key, node, mode);
 }
 
 static bool is_within(const char *name, const char *section)
@@ -135,64 +251,44 @@ static bool is_within(const char *name, const char *section)
     return strncasecmp(name, section, strlen(section)) == 0 && strchr(".", name[strlen(section)]);
 }
 
-/* A section with a misspelt name is best reported by the first key in it. */
-static bool refuse_unknown(Reader *reader, const char *name, const yaml_node_t *node)
+static bool read_named(ScenarioReader *reader, const char *name, const yaml_node_t *node,
+                       ReadMode mode)
 {
-    Suggestion block = {.word = name};
-    suggestion_offer(&block, "sweep");
-    suggestion_offer(&block, "continuation");
-    if (block.best)
-        return REFUSE(reader->error, "unknown key '%s'%s", name,
-                      suggestion_phrase(&block, "").text);
-    if (strchr(name, '.') || node->type != YAML_MAPPING_NODE ||
-        node->data.mapping.pairs.start == node->data.mapping.pairs.top)
-        return false;
-    const char *first =
-        text_of(yaml_document_get_node(&reader->document, node->data.mapping.pairs.start->key));
-    char full_name[256];
-    snprintf(full_name, sizeof full_name, "%.100s.%.100s", name, first ? first : "");
-    key_find(full_name, reader->error);
-    return false;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): sections nest only as deep as the keys' names
-static bool read_named(Reader *reader, const char *name, const yaml_node_t *node, Action *action)
-{
-    static const struct {
-        const char *name;
-        Action *action;
-    } blocks[] = {{"sweep", sweep_key}, {"continuation", continue_key}};
-    for (size_t i = 0; action == set_key && i < COUNT_OF(blocks); i++) {
-        const size_t length = strlen(blocks[i].name);
-        if (is_within(name, blocks[i].name))
-            return name[length] ? read_named(reader, name + length + 1, node, blocks[i].action)
-                                : read_section(reader, "", node, blocks[i].action);
+    if (mode == SET && (is_within(name, "sweep") || is_within(name, "continuation"))) {
+        const char *dot = strchr(name, '.');
+        mode = is_within(name, "sweep") ? SWEEP : CONTINUE;
+        if (dot)
+            return read_named(reader, dot + 1, node, mode);
+        return read_section(reader, "", node, mode);
     }
     if (is_within(name, "domains"))
-        return read_domains(reader, name, node, action);
+        return read_domains(reader, name, node, mode);
     if (key_is_section(name))
-        return read_section(reader, name, node, action);
+        return read_section(reader, name, node, mode);
     const Key *key = key_find(name, reader->error);
-    return key ? action(reader, key, node) : refuse_unknown(reader, name, node);
-}
+    if (key)
+        return read_key(reader, key, node, mode);
 
-static bool repeats_earlier_name(Reader *reader, const yaml_node_t *node,
-                                 const yaml_node_pair_t *pair, const char *name)
-{
-    for (const yaml_node_pair_t *earlier = node->data.mapping.pairs.start; earlier < pair;
-         earlier++) {
-        const yaml_node_t *other = yaml_document_get_node(&reader->document, earlier->key);
-        if (text_of(other) && strcasecmp(text_of(other), name) == 0) {
-            error_set(reader->error, FAULT_INPUT, "repeated key '%s'; it is also on line %zu", name,
-                      other->start_mark.line + 1);
-            return true;
-        }
+    Suggestion suggestion = {.word = name};
+    suggestion_offer(&suggestion, "sweep");
+    suggestion_offer(&suggestion, "continuation");
+    if (suggestion.best)
+        return REFUSE(reader->error, "unknown key '%s'%s", name,
+                      suggestion_phrase(&suggestion, "").text);
+    /* A section with a misspelt name is best reported by the first key in it. */
+    if (!strchr(name, '.') && node->type == YAML_MAPPING_NODE &&
+        node->data.mapping.pairs.start < node->data.mapping.pairs.top) {
+        const char *first = text_at(reader, node->data.mapping.pairs.start->key);
+        char full_name[256];
+        snprintf(full_name, sizeof full_name, "%.100s.%.100s", name, first ? first : "");
+        key_find(full_name, reader->error);
     }
     return false;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
-bool read_section(Reader *reader, const char *section, const yaml_node_t *node, Action *action)
+/* Reads a mapping whose keys all start with `section`. */
+static bool read_section(ScenarioReader *reader, const char *section, const yaml_node_t *node,
+                         ReadMode mode)
 {
     if (is_empty(node))
         return true;
@@ -203,34 +299,39 @@ bool read_section(Reader *reader, const char *section, const yaml_node_t *node, 
     for (int pass = 0; pass < 2; pass++)
         for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
              pair < node->data.mapping.pairs.top; pair++) {
-            const yaml_node_t *value = visit(reader, pair->value);
+            const yaml_node_t *value = yaml_document_get_node(&reader->document, pair->value);
             const char *word = text_of(visit(reader, pair->key));
             if (!word)
                 return REFUSE(reader->error, "a key must be a word");
             if ((strcasecmp(word, "domains") != 0) != pass)
                 continue;
-            if ((!*section || is_within(section, "domains")) &&
-                repeats_earlier_name(reader, node, pair, word))
-                return false;
+            const yaml_node_pair_t *first = find_pair(reader, node, word);
+            if (first < pair && (!*section || is_within(section, "domains")))
+                return REFUSE(
+                    reader->error, "repeated key '%s'; it is also on line %zu", word,
+                    yaml_document_get_node(&reader->document, first->key)->start_mark.line + 1);
             char name[256];
             snprintf(name, sizeof name, "%.100s%s%.100s", section, *section ? "." : "", word);
-            if (!read_named(reader, name, value, action))
+            if (!read_named(reader, name, value, mode))
                 return false;
         }
     return true;
 }
 
+// NOLINTEND(misc-no-recursion)
+
 bool scenario_read_text(Scenario *scenario, const char *text, const char *name, const char *folder,
                         Error *error)
 {
-    Reader reader = {.scenario = scenario, .name = name, .folder = folder, .error = error};
-    if (!document_load(&reader.document, text, &reader.line, error))
-        return WITHIN(error, "%s:%zu", name, reader.line);
-    const bool ok = !yaml_document_get_root_node(&reader.document) ||
-                    read_section(&reader, "", visit(&reader, 1), set_key);
+    ScenarioReader reader = {.scenario = scenario, .name = name, .folder = folder, .error = error};
+    bool ok = document_load(&reader.document, text, &reader.line, error);
+    if (ok && yaml_document_get_root_node(&reader.document))
+        ok = read_section(&reader, "", visit(&reader, 1), SET);
+    if (!ok)
+        error_prefix(error, "%s:%zu", name, reader.line);
     yaml_document_delete(&reader.document);
-    free(reader.mentions);
-    return ok || WITHIN(error, "%s:%zu", name, reader.line);
+    free(reader.seen);
+    return ok;
 }
 
 bool scenario_read_file(Scenario *scenario, const char *path, Error *error)
@@ -239,42 +340,39 @@ bool scenario_read_file(Scenario *scenario, const char *path, Error *error)
     if (!text)
         return false;
     const char *slash = strrchr(path, '/');
-    char *folder = slash ? strndup(path, (size_t)(slash - path)) : NULL;
-    const bool ok = slash && !folder ? OUT_OF_MEMORY(error)
-                                     : scenario_read_text(scenario, text, path, folder, error);
-    free(folder);
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", slash ? (int)(slash - path) : 0, path);
+    const bool ok = scenario_read_text(scenario, text, path, slash ? folder : NULL, error);
     free(text);
     return ok;
 }
 
 /* Only text that starts like a list, a mapping or a quotation goes through the YAML parser, so
    that a path may hold "#" or ": ". */
-static bool read_argument(Scenario *scenario, const char *name, const char *text, Action *action,
+static bool read_argument(Scenario *scenario, const char *name, const char *text, ReadMode mode,
                           Error *error)
 {
-    Reader reader = {.scenario = scenario, .line = 1, .error = error};
+    ScenarioReader reader = {.scenario = scenario, .line = 1, .error = error};
     text += strspn(text, " ");
-    if (!*text || !strchr("[{\"'", *text)) {
-        const yaml_node_t node = {.type = YAML_SCALAR_NODE,
-                                  .data.scalar.value = (yaml_char_t *)text};
-        const bool ok = read_named(&reader, name, &node, action);
-        free(reader.mentions);
-        return ok;
+    const yaml_node_t plain = {.type = YAML_SCALAR_NODE, .data.scalar.value = (yaml_char_t *)text};
+    const yaml_node_t *node = &plain;
+    if (*text && strchr("[{\"'", *text)) {
+        if (!document_load(&reader.document, text, &reader.line, error))
+            return WITHIN(error, "%s", name);
+        node = visit(&reader, 1);
     }
-    if (!document_load(&reader.document, text, &reader.line, error))
-        return WITHIN(error, "%s", name);
-    const bool ok = read_named(&reader, name, visit(&reader, 1), action);
+    const bool ok = read_named(&reader, name, node, mode);
     yaml_document_delete(&reader.document);
-    free(reader.mentions);
+    free(reader.seen);
     return ok;
 }
 
 bool scenario_set(Scenario *scenario, const char *name, const char *value, Error *error)
 {
-    return read_argument(scenario, name, value, set_key, error);
+    return read_argument(scenario, name, value, SET, error);
 }
 
 bool scenario_sweep(Scenario *scenario, const char *name, const char *values, Error *error)
 {
-    return read_argument(scenario, name, values, sweep_key, error);
+    return read_argument(scenario, name, values, SWEEP, error);
 }

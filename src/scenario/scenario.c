@@ -1,52 +1,20 @@
 #include "scenario/scenario.h"
 
-#include "scenario/domains.h"
-#include "scenario/value.h"
 #include "text/textfile.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MAX_INPUT_BYTES = 2000000000 };
-
-static void take_default(const Key *key, Entry *entry)
-{
-    Error ignored;
-    if (key->type != KEY_LIST && key->type != KEY_RECORDS) {
-        value_parse(key, key->default_text, &entry->value, &ignored);
-        entry->value = value_plain(key, entry->value);
-        return;
-    }
-    for (const char *at = key->default_text + 1; *at && *at != ']'; at += strspn(at, ", ")) {
-        char item[32];
-        const size_t length = strcspn(at, ",]");
-        snprintf(item, sizeof item, "%.*s", (int)length, at);
-        value_parse(key, item, &entry->items[(size_t)entry->value.number++], &ignored);
-        at += length;
-    }
-}
 
 Scenario *scenario_new(void)
 {
     Scenario *scenario = calloc(1, sizeof *scenario);
     for (size_t i = 0; scenario && i < key_count; i++)
-        take_default(&keys[i], &scenario->entries[i]);
+        entry_set_default(&scenario->entries[i], &keys[i]);
     return scenario;
-}
-
-static bool copy_text(char **copy, const char *text)
-{
-    *copy = text ? strdup(text) : NULL;
-    return *copy || !text;
-}
-
-bool entry_copy(Entry *copy, const Entry *entry)
-{
-    *copy = *entry;
-    bool ok = copy_text(&copy->origin, entry->origin);
-    ok &= copy_text(&copy->path, entry->path);
-    return copy_text(&copy->contents, entry->contents) && ok;
 }
 
 Scenario *scenario_copy(const Scenario *scenario)
@@ -55,33 +23,32 @@ Scenario *scenario_copy(const Scenario *scenario)
     if (!copy)
         return NULL;
     *copy = *scenario;
-    bool ok = true;
-    for (size_t i = 0; i < key_count; i++)
-        ok &= entry_copy(&copy->entries[i], &scenario->entries[i]);
-    for (size_t i = 0; i < scenario->axis_count; i++)
+    bool ok = entries_unshare(copy->entries, key_count);
+    for (size_t i = 0; i < scenario->domain_count; i++) {
+        copy->domains[i] = domain_copy(scenario->domains[i]);
+        ok &= copy->domains[i] != NULL;
+    }
+    for (size_t i = 0; i < scenario->axis_count; i++) {
         ok &= axis_copy(&copy->axes[i], &scenario->axes[i]);
-    if (domains_copy(copy, scenario) && ok)
+        if (ok) /* a domain's keys lie in its row */
+            copy->axes[i].key = scenario_key(copy, scenario_key_index(scenario, copy->axes[i].key));
+    }
+    if (ok)
         return copy;
     scenario_free(copy);
     return NULL;
-}
-
-void entry_free(Entry *entry)
-{
-    free(entry->origin);
-    free(entry->path);
-    free(entry->contents);
 }
 
 void scenario_free(Scenario *scenario)
 {
     if (!scenario)
         return;
-    domains_clear(scenario);
     for (size_t i = 0; i < key_count; i++)
         entry_free(&scenario->entries[i]);
     for (size_t i = 0; i < scenario->axis_count; i++)
         axis_free(&scenario->axes[i]);
+    for (size_t i = 0; i < scenario->domain_count; i++)
+        domain_free(scenario->domains[i]);
     free(scenario);
 }
 
@@ -108,87 +75,88 @@ size_t scenario_key_index(const Scenario *scenario, const Key *key)
     return key_count + row * DOMAIN_KEYS + (size_t)(key - scenario->domains[row]->keys);
 }
 
+/* The count of rows if none has that name. */
+static size_t domain_index(const Scenario *scenario, const char *name)
+{
+    size_t i = 0;
+    while (i < scenario->domain_count && strcasecmp(scenario->domains[i]->name, name) != 0)
+        i++;
+    return i;
+}
+
 Entry *scenario_entry(const Scenario *scenario, const Key *key)
 {
-    return key->domain ? domain_entry(scenario, key) : (Entry *)&scenario->entries[key_index(key)];
+    if (!key->domain)
+        return (Entry *)&scenario->entries[key_index(key)];
+    DomainRow *row = scenario->domains[domain_index(scenario, key->domain)];
+    return &row->entries[domain_key_for(row, key->base) - row->keys];
 }
 
-static bool parse_words(const Key *key, const char *const *words, size_t count, Quantity *value,
-                        Error *error)
+bool scenario_add_domain(Scenario *scenario, const char *name, Error *error)
 {
-    if (count == 0 || (count > 1 && key->type != KEY_CHOICE_SET))
-        return REFUSE(error, "it takes %s, not a list of %zu; lists of values go under 'sweep'",
-                      value_domain(key).text, count);
-    if (!value_parse(key, words[0], value, error))
+    if (!name || !*name)
+        return REFUSE(error, "a domain needs a name");
+    if (domain_index(scenario, name) < scenario->domain_count)
+        return REFUSE(error, "there are two domains named '%s'", name);
+    if (scenario->domain_count == MAX_DOMAIN_ROWS)
+        return REFUSE(error,
+                      "the list is over the limit of %d; use 'count' for domains that are alike",
+                      MAX_DOMAIN_ROWS);
+    if (!domain_check_name(name, error))
         return false;
-    for (size_t i = 1; i < count; i++) {
-        Quantity another;
-        if (!value_parse(key, words[i], &another, error))
-            return false;
-        value->number = (unsigned)value->number | (unsigned)another.number;
-    }
-    *value = value_plain(key, *value);
-    return true;
-}
-
-static bool parse_list(const Key *key, const char *const *words, size_t count, Entry *entry,
-                       Error *error)
-{
-    if (count > MAX_LIST)
-        return REFUSE(error, "the list has %zu items; the limit is %d", count, MAX_LIST);
-    entry->value.number = (double)count;
-    for (size_t i = 0; i < count; i++) {
-        if (!value_parse(key, words[i], &entry->items[i], error))
-            return false;
-        entry->items[i] = value_plain(key, entry->items[i]);
-    }
-    return true;
-}
-
-static bool join_path(char **path, const char *folder, const char *name)
-{
-    if (!folder || name[0] == '/')
-        return copy_text(path, name);
-    if (asprintf(path, "%s/%s", folder, name) < 0)
-        *path = NULL;
-    return *path != NULL;
-}
-
-bool scenario_assign(Scenario *scenario, const Key *key, const char *const *words, size_t count,
-                     Source source, Error *error)
-{
-    Entry entry = {.given = true};
-    if (!(key->type == KEY_LIST ? parse_list(key, words, count, &entry, error)
-                                : parse_words(key, words, count, &entry.value, error)))
-        return WITHIN(error, "%s", key->name);
-    const bool has_path = key->type == KEY_FILE && isfinite(entry.value.number);
-    if (!copy_text(&entry.origin, source.origin) ||
-        (has_path && !join_path(&entry.path, source.folder, words[0]))) {
-        entry_free(&entry);
+    DomainRow *row = domain_new(name);
+    if (!row)
         return OUT_OF_MEMORY(error);
-    }
-    entry_free(scenario_entry(scenario, key));
-    *scenario_entry(scenario, key) = entry;
+    scenario->domains[scenario->domain_count++] = row;
+    ENTRY(scenario, domains)->value.number = (double)scenario->domain_count;
     return true;
 }
 
-static size_t axis_place(const Scenario *scenario, const Key *key)
+void scenario_clear_domains(Scenario *scenario)
 {
-    size_t place = 0;
-    while (place < scenario->axis_count && !same_key(scenario->axes[place].key, key))
-        place++;
-    return place;
+    for (size_t i = scenario->axis_count; i-- > 0;)
+        if (i < scenario->axis_count && scenario->axes[i].key->domain)
+            scenario_drop_axis(scenario, scenario->axes[i].key);
+    while (scenario->domain_count > 0)
+        domain_free(scenario->domains[--scenario->domain_count]);
+    ENTRY(scenario, domains)->value.number = 0;
+}
+
+bool scenario_find_domain(const Scenario *scenario, const char *name, size_t *index, Error *error)
+{
+    *index = domain_index(scenario, name);
+    if (*index < scenario->domain_count)
+        return true;
+    Suggestion suggestion = {.word = name};
+    Phrase names = {""}, known;
+    for (size_t i = 0; i < scenario->domain_count; i++) {
+        suggestion_offer(&suggestion, scenario->domains[i]->name);
+        phrase_append(&names, scenario->domains[i]->name);
+    }
+    snprintf(known.text, sizeof known.text, "'domains' lists %.280s",
+             scenario->domain_count ? names.text : "none");
+    return REFUSE(error, "unknown domain '%.40s'%s", name,
+                  suggestion_phrase(&suggestion, known.text).text);
+}
+
+/* The count of axes if the key is not swept. */
+static size_t axis_index(const Scenario *scenario, const Key *key)
+{
+    size_t index = 0;
+    while (index < scenario->axis_count && !same_key(scenario->axes[index].key, key))
+        index++;
+    return index;
 }
 
 const SweepAxis *scenario_axis(const Scenario *scenario, const Key *key)
 {
-    const size_t place = axis_place(scenario, key);
-    return place < scenario->axis_count ? &scenario->axes[place] : NULL;
+    const size_t index = axis_index(scenario, key);
+    return index < scenario->axis_count ? &scenario->axes[index] : NULL;
 }
 
 size_t scenario_plain_axes(const Scenario *scenario)
 {
-    return axis_place(scenario, KEY(direction));
+    return axis_index(scenario, KEY(direction));
 }
 
 const SweepAxis *scenario_continuation(const Scenario *scenario)
@@ -197,43 +165,43 @@ const SweepAxis *scenario_continuation(const Scenario *scenario)
     return plain < scenario->axis_count ? &scenario->axes[plain + 1] : NULL;
 }
 
-static void remove_axes(Scenario *scenario, size_t place, size_t count)
+static void remove_axes(Scenario *scenario, size_t index, size_t count)
 {
-    for (size_t i = place; i < place + count; i++)
+    for (size_t i = index; i < index + count; i++)
         axis_free(&scenario->axes[i]);
     scenario->axis_count -= count;
-    memmove(&scenario->axes[place], &scenario->axes[place + count],
-            (scenario->axis_count - place) * sizeof(SweepAxis));
+    memmove(&scenario->axes[index], &scenario->axes[index + count],
+            (scenario->axis_count - index) * sizeof(SweepAxis));
 }
 
 void scenario_drop_axis(Scenario *scenario, const Key *key)
 {
-    const size_t place = axis_place(scenario, key), plain = scenario_plain_axes(scenario);
-    if (place < plain)
-        remove_axes(scenario, place, 1);
-    else if (place < scenario->axis_count)
+    const size_t index = axis_index(scenario, key), plain = scenario_plain_axes(scenario);
+    if (index < plain)
+        remove_axes(scenario, index, 1);
+    else if (index < scenario->axis_count)
         remove_axes(scenario, plain, 2);
 }
 
-static bool insert_axes(Scenario *scenario, size_t place, SweepAxis *axes, size_t count,
+static bool insert_axes(Scenario *scenario, size_t index, SweepAxis *axes, size_t count,
                         Error *error)
 {
     if (scenario->axis_count + count > MAX_SWEEP_AXES) {
         axis_free(&axes[count - 1]);
         return REFUSE(error, "a sweep has at most %d axes", MAX_SWEEP_AXES);
     }
-    memmove(&scenario->axes[place + count], &scenario->axes[place],
-            (scenario->axis_count - place) * sizeof *axes);
-    memcpy(&scenario->axes[place], axes, count * sizeof *axes);
+    memmove(&scenario->axes[index + count], &scenario->axes[index],
+            (scenario->axis_count - index) * sizeof *axes);
+    memcpy(&scenario->axes[index], axes, count * sizeof *axes);
     scenario->axis_count += count;
     return true;
 }
 
 bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error)
 {
-    const size_t place = min_size(axis_place(scenario, axis.key), scenario_plain_axes(scenario));
+    const size_t index = min_size(axis_index(scenario, axis.key), scenario_plain_axes(scenario));
     scenario_drop_axis(scenario, axis.key);
-    return insert_axes(scenario, place, &axis, 1, error);
+    return insert_axes(scenario, index, &axis, 1, error);
 }
 
 static bool check_continuable(const SweepAxis *axis, Error *error)
@@ -257,7 +225,7 @@ bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error)
     }
     scenario_drop_axis(scenario, KEY(direction));
     scenario_drop_axis(scenario, axis.key);
-    SweepAxis axes[] = {{KEY(direction), .count = 2, .to = DIRECTION_DOWN}, axis};
+    SweepAxis axes[] = {{.key = KEY(direction), .count = 2, .to = DIRECTION_DOWN}, axis};
     return insert_axes(scenario, scenario->axis_count, axes, 2, error);
 }
 
@@ -306,4 +274,41 @@ bool scenario_read_inputs(Scenario *scenario, Error *error)
             return WITHIN(error, "%s", keys[i].name);
     }
     return true;
+}
+
+static bool same_domains(const Scenario *a, const Scenario *b)
+{
+    bool same = a->domain_count == b->domain_count;
+    for (size_t i = 0; same && i < a->domain_count; i++) {
+        const DomainRow *ours = a->domains[i], *theirs = b->domains[i];
+        same = strcmp(ours->name, theirs->name) == 0 && ours->count == theirs->count &&
+               strcasecmp(ours->parent, theirs->parent) == 0;
+    }
+    return same;
+}
+
+const char *scenario_differing_key(const Scenario *a, const bool *in_use, const Scenario *b,
+                                   bool numbers_only)
+{
+    if (!same_domains(a, b))
+        return "list of domains";
+    for (size_t i = 0; i < scenario_key_count(a); i++) {
+        const Key *key = scenario_key(a, i);
+        const Entry *ours = scenario_entry(a, key), *theirs = scenario_entry(b, key);
+        const bool swept = scenario_sweep_overrides(a, key) || scenario_sweep_overrides(b, key);
+        if (!in_use[i] || swept || (numbers_only && key->chooses_variables))
+            continue;
+        const bool one_inherits = key->domain && ours->given != theirs->given;
+        if (one_inherits || !entry_equal(ours, theirs))
+            return key->name;
+    }
+    return NULL;
+}
+
+bool scenario_same_axes(const Scenario *a, const Scenario *b)
+{
+    bool same = a->axis_count == b->axis_count;
+    for (size_t i = 0; same && i < a->axis_count; i++)
+        same = axis_equal(&a->axes[i], &b->axes[i]);
+    return same;
 }

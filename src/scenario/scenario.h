@@ -2,28 +2,15 @@
 #pragma once
 
 #include "scenario/axis.h"
+#include "scenario/domains.h"
 
 enum { MAX_SWEEP_AXES = 16 };
-
-typedef struct {
-    Quantity value;
-    Quantity items[MAX_LIST]; /* of a list */
-    bool given;               /* by the user, not by default */
-    char *origin;             /* "map.yaml:7", for messages; may be NULL */
-    char *path;               /* of an input file */
-    char *contents;           /* of that file, once read */
-} Entry;
-
-bool entry_copy(Entry *copy, const Entry *entry);
-void entry_free(Entry *entry);
-
-typedef struct DomainRow DomainRow;
 
 typedef struct {
     Entry entries[MAX_KEYS];        /* in the order of `keys` */
     SweepAxis axes[MAX_SWEEP_AXES]; /* a continuation is the last two: the direction, and its key */
     size_t axis_count;
-    DomainRow **domains;
+    DomainRow *domains[MAX_DOMAIN_ROWS];
     size_t domain_count;
 } Scenario;
 
@@ -38,17 +25,18 @@ void scenario_free(Scenario *scenario);
 size_t scenario_key_count(const Scenario *scenario);
 const Key *scenario_key(const Scenario *scenario, size_t index);
 size_t scenario_key_index(const Scenario *scenario, const Key *key);
+
+/* A domain's key may come from another scenario that has the same domains. */
 Entry *scenario_entry(const Scenario *scenario, const Key *key);
 
-/* Where values come from. */
-typedef struct {
-    const char *origin; /* may be NULL */
-    const char *folder; /* what paths are relative to; NULL for the current one */
-} Source;
+/* Appends a row to `domains`. */
+bool scenario_add_domain(Scenario *scenario, const char *name, Error *error);
 
-/* Sets a key from one word, or from several for a set of choices. */
-bool scenario_assign(Scenario *scenario, const Key *key, const char *const *words, size_t count,
-                     Source source, Error *error);
+/* Empties `domains`, and drops the axes that sweep its keys. */
+void scenario_clear_domains(Scenario *scenario);
+
+/* Finds a row's index by its name in any letter case, or says what may have been meant. */
+bool scenario_find_domain(const Scenario *scenario, const char *name, size_t *index, Error *error);
 
 /* Takes over `axis`, which replaces any axis of the same key. */
 bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error);
@@ -72,7 +60,7 @@ bool scenario_states(const Scenario *scenario, const Key *key);
 /* Whether the key has a value other than none, at some point at least. */
 bool scenario_has(const Scenario *scenario, const Key *key);
 
-/* In any domain, or outside them. */
+/* Whether any domain has a cap, or the whole fleet has. */
 bool scenario_has_cap(const Scenario *scenario);
 
 bool scenario_is_blank(const Scenario *scenario);

@@ -1,4 +1,4 @@
-/* The value of every key at one point, in SI units. keys.c declares what each member means.
+/* The value of every key at one point, in SI units. key_table.c says what each member means.
    A key that is "none" or "auto" holds INFINITY, or NO_INTEGER. */
 #pragma once
 

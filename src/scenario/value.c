@@ -4,6 +4,7 @@
 #include <string.h>
 
 static const char *const none_words[] = {"none", "null", "~", NULL};
+/* Each word for false is followed by its word for true. */
 static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
 
 bool value_is_none(const char *text)
@@ -26,19 +27,17 @@ static Phrase describe_range(const Key *key)
     const Dimension dimension = key->measure.dimension;
     const ShortString low = quantity_exact((Quantity){range->low, SCALE_SI}, dimension);
     const ShortString high = quantity_exact((Quantity){range->high, SCALE_SI}, dimension);
+    const char *kind = key->type == KEY_LIST ? "a list of numbers, each " : "";
+    const char *none = key->none_is_auto ? ", or auto" : ", or none";
     char upper[80] = "";
     if (isfinite(range->high))
         snprintf(upper, sizeof upper, " and %s %s", range->below_high ? "below" : "at most",
                  high.text);
     Phrase phrase;
     snprintf(phrase.text, sizeof phrase.text, "%s%s %s%s%s",
-             key->type == KEY_INTEGER ? "a whole number, "
-             : key->type == KEY_LIST  ? "a list of numbers, each "
-                                      : "",
+             key->type == KEY_INTEGER ? "a whole number, " : kind,
              range->above_low ? "above" : "at least", low.text, upper,
-             key->none_is_auto  ? ", or auto"
-             : key->may_be_none ? ", or none"
-                                : "");
+             key->may_be_none ? none : "");
     return phrase;
 }
 
@@ -69,9 +68,9 @@ Quantity value_plain(const Key *key, Quantity value)
     /* Shifting the decimal point keeps 0.7% equal to 0.007, which dividing would not. */
     const ShortString digits = number_exact(value.number);
     Decimal decimal;
-    return (Quantity){decimal_scan(digits.text, '.', &decimal) ? decimal_value(&decimal, -2)
-                                                               : value.number,
-                      SCALE_SI};
+    if (decimal_scan(digits.text, '.', &decimal))
+        value.number = decimal_value(&decimal, -2);
+    return (Quantity){value.number, SCALE_SI};
 }
 
 bool value_check(const Key *key, Quantity value, Error *error)
@@ -102,16 +101,16 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
     *value = (Quantity){0, SCALE_SI};
     if (text[0] == '\0')
         return REFUSE(error, "the value is missing; it must be %s", value_domain(key).text);
-    if (key->none_is_auto ? strcasecmp(text, "auto") == 0
-                          : key->may_be_none && value_is_none(text)) {
+    const bool is_none = key->none_is_auto ? strcasecmp(text, "auto") == 0 : value_is_none(text);
+    if (key->may_be_none && is_none) {
         value->number = INFINITY;
         return true;
     }
     if (key->type == KEY_FILE)
         return true;
-    if (key->type == KEY_NUMBER || key->type == KEY_INTEGER || key->type == KEY_LIST)
-        return quantity_parse(text, key->measure, value, error) && value_check(key, *value, error);
-    return parse_choice(key, text, value, error);
+    if (key->type != KEY_NUMBER && key->type != KEY_INTEGER && key->type != KEY_LIST)
+        return parse_choice(key, text, value, error);
+    return quantity_parse(text, key->measure, value, error) && value_check(key, *value, error);
 }
 
 Phrase value_text(const Key *key, Quantity value)
@@ -121,8 +120,7 @@ Phrase value_text(const Key *key, Quantity value)
         return key->none_is_auto ? (Phrase){"auto"} : (Phrase){"none"};
     switch (key->type) {
     case KEY_FLAG:
-        snprintf(phrase.text, sizeof phrase.text, "%s", flag_words[value.number != 0]);
-        return phrase;
+        return value.number != 0 ? (Phrase){"true"} : (Phrase){"false"};
     case KEY_CHOICE:
         return list_choices(key, 1U << (unsigned)value.number);
     case KEY_CHOICE_SET:

@@ -1,27 +1,22 @@
 #include "scenario/write.h"
 
-#include "scenario/domains.h"
 #include "scenario/value.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void write_list(const Key *key, const Entry *entry, FILE *stream)
-{
-    fputc('[', stream);
-    for (size_t i = 0; i < (size_t)entry->value.number; i++)
-        fprintf(stream, "%s%s", i ? ", " : "", value_text(key, entry->items[i]).text);
-    fputc(']', stream);
-}
-
 static void write_value(const Key *key, const Entry *entry, FILE *stream)
 {
-    if (entry->path)
+    if (entry->path) {
         write_quoted(stream, entry->path);
-    else if (key->type == KEY_LIST)
-        write_list(key, entry, stream);
-    else
+    } else if (key->type == KEY_LIST) {
+        fputc('[', stream);
+        for (size_t i = 0; i < (size_t)entry->value.number; i++)
+            fprintf(stream, "%s%s", i ? ", " : "", value_text(key, entry->items[i]).text);
+        fputc(']', stream);
+    } else {
         fputs(value_text(key, entry->value).text, stream);
+    }
 }
 
 static bool is_written(const Scenario *scenario, const bool *in_use, const Key *key)
@@ -54,7 +49,8 @@ static void write_keys(const Scenario *scenario, const bool *in_use, FILE *strea
 {
     const char *previous = "";
     for (const Key *key = keys; key < keys + key_count; key++) {
-        if (!is_written(scenario, in_use, key) || (key->type == KEY_RECORDS && !scenario->domains))
+        if (!is_written(scenario, in_use, key) ||
+            (key->type == KEY_RECORDS && !scenario->domain_count))
             continue;
         const char *dot = strchr(key->name, '.');
         const int section_length = dot ? (int)(dot - key->name) : 0;

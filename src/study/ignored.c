@@ -6,7 +6,7 @@ static const char *why_idle(const Study *study, const Key *key)
     while (key->domain && study->site.domains[controller].row->name != key->domain)
         controller++;
     const Settings settings = controller_settings(&study->first, controller);
-    const char *reason = key->unused_reason ? key->unused_reason(&settings) : NULL;
+    const char *reason = key_unused_reason(key, &settings);
     return reason ? reason : "every domain that it would apply to sets its own";
 }
 

@@ -49,7 +49,7 @@ static void note_use(Study *study, const Point *point, Unused *unused)
         const Settings settings = controller_settings(point, at);
         for (size_t i = unused->count; i-- > 0;) {
             const Key *key = unused->keys[i];
-            if (!reaches(study, key, at) || (key->unused_reason && key->unused_reason(&settings)))
+            if (!reaches(study, key, at) || key_unused_reason(key, &settings))
                 continue;
             study->in_use[scenario_key_index(study->scenario, key)] = true;
             unused->keys[i] = unused->keys[--unused->count];
