@@ -54,6 +54,7 @@ def test_one_column_may_have_decimal_commas():
     ("period\n", "no jobs"),
     ("1,2\n", "no header row"),
     ("", "no header row"),
+    (b"\xef\xbb\xbf" + CLEAN.replace("a,", "\xe4,").encode("cp1252"), "marked as UTF-8"),
     (b"PK\3\4", "spreadsheet"),
 ])
 def test_a_bad_file_is_refused_with_its_cause(text, words):

@@ -149,6 +149,7 @@ def test_every_guess_can_be_overridden():
     ("time,power\n0,1,40,5\n0,2,41,5\n", "decimal commas"),
     ("time,power [W]\n0,[N/A]\n1,[N/A]\n", "every reading"),
     (SMI + "timestamp, power.draw [W], index\n", "other columns"),
+    (b"\xef\xbb\xbftime,power,\xb0C\n0,40,7\n1,41,7\n", "marked as UTF-8"),
     (b"\x1f\x8b\x08\x00", "compressed"),
 ])
 def test_refusals(text, message):
