@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_TITLE_ROWS = 50 };
-
 const char *const field_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
                                    "phase",  "priority", "domain",        "count",      "name",
                                    NULL};
@@ -85,31 +83,34 @@ static size_t header_score(const Rows *rows)
     return has_period ? known : 0;
 }
 
+/* Notes where the row most like a header starts. A comma wins a tie, since "period (s),notes"
+   passes for one heading with any other delimiter. */
+static size_t find_best_header(Rows *rows, void *start)
+{
+    size_t best = 0;
+    for (size_t left = MAX_TITLE_ROWS; rows_skim(rows, &left);)
+        if (header_score(rows) > best) {
+            best = header_score(rows);
+            *(TextPosition *)start = rows->start;
+        }
+    return best ? 2 * best + (rows->delimiter == ',') : 0;
+}
+
 static bool seek_header(Rows *rows, const char *text, Error *error)
 {
-    size_t best_score = 0, best_line = 0;
-    char best_delimiter = 0;
-    for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-        rows_begin(rows, text, *delimiter);
-        RowState state;
-        for (int i = 0; i < MAX_TITLE_ROWS && (state = rows_next(rows, error)) != ROW_END; i++) {
-            const size_t score = state == ROW_READ ? header_score(rows) : 0;
-            if (score <= best_score)
-                continue;
-            best_score = score;
-            best_line = rows->line;
-            best_delimiter = *delimiter;
-            /* With one column there is nothing to delimit, so a comma is a decimal mark. */
-            if (rows->count == 1 && !strchr(rows->next, ';') && !strstr(rows->next, ",\n"))
-                best_delimiter = ';';
-        }
-    }
-    if (best_score == 0)
+    TextPosition start;
+    if (!rows_find_delimiter(rows, text, find_best_header, 1, &start))
         return REFUSE(error, "no header row with a 'period' column; a fleet file starts like "
                              "'name,period,duty'");
-    rows_begin(rows, text, best_delimiter);
-    while (rows->line < best_line)
+    rows->position = start;
+    rows_next(rows, error);
+    /* With one column there is nothing to delimit, so a comma is a decimal mark. */
+    const char *rest = rows->position.next;
+    if (rows->count == 1 && !strchr(rest, ';') && !strstr(rest, ",\n")) {
+        rows->delimiter = ';';
+        rows->position = start;
         rows_next(rows, error);
+    }
     return true;
 }
 
@@ -128,7 +129,7 @@ static bool note_unknown(const char *cell, const char *name, Warnings *warnings,
 
 static bool read_heading(Header *header, const char *cell, size_t place, size_t field, Error *error)
 {
-    if (header->cell[field] != ABSENT)
+    if (header->cell[field] != NO_COLUMN)
         return REFUSE(error, "there are two '%s' columns", field_names[field]);
     header->cell[field] = place;
     return field == FIELD_NAME ||
@@ -144,7 +145,7 @@ bool header_find(Header *header, Rows *rows, const char *text, const char *name,
         return WITHIN(error, "%s", name);
     header->width = rows->count;
     for (size_t field = 0; field < FIELDS; field++)
-        header->cell[field] = ABSENT;
+        header->cell[field] = NO_COLUMN;
     for (size_t i = 0; i < rows->count; i++) {
         const size_t field = field_of(rows->cells[i]);
         if (!(field == FIELDS ? note_unknown(rows->cells[i], name, warnings, error)

@@ -6,11 +6,11 @@
 #include "text/delimited.h"
 
 /* The fields of a row: one for each JobColumn, then these. */
-enum { FIELD_COUNT = JOB_COLUMNS, FIELD_NAME, FIELDS, ABSENT = MAX_CELLS };
+enum { FIELD_COUNT = JOB_COLUMNS, FIELD_NAME, FIELDS };
 
 typedef struct {
     size_t width;        /* cells in the header */
-    size_t cell[FIELDS]; /* where each field is, or ABSENT */
+    size_t cell[FIELDS]; /* where each field is, or NO_COLUMN */
     Unit unit[FIELDS];
 } Header;
 

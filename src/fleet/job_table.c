@@ -86,7 +86,7 @@ static bool make_room(Parser *parser, size_t jobs, Error *error)
                       format_bytes(machine_memory()).text);
     parser->room = min_size(max_size(jobs, max_size(2 * parser->room, 1 << 14)), MAX_JOBS);
     for (size_t column = 0; column < JOB_COLUMNS; column++) {
-        if (parser->header.cell[column] == ABSENT)
+        if (parser->header.cell[column] == NO_COLUMN)
             continue;
         double *values = realloc(parser->job_table->columns[column], parser->room * sizeof *values);
         if (!values)
@@ -119,13 +119,10 @@ static bool read_row(Parser *parser, Error *error)
 {
     if (parser->rows.count > parser->header.width)
         return REFUSE(error, "the row has %zu cells but the header has %zu%s", parser->rows.count,
-                      parser->header.width,
-                      parser->rows.delimiter == ','
-                          ? "; with decimal commas, separate the columns by semicolons"
-                          : "");
+                      parser->header.width, rows_width_hint(&parser->rows));
     double values[FIELD_NAME] = {[COLUMN_COMPUTE_POWER] = INFINITY, [FIELD_COUNT] = 1};
     for (size_t field = 0; field < FIELD_NAME; field++)
-        if (parser->header.cell[field] != ABSENT &&
+        if (parser->header.cell[field] != NO_COLUMN &&
             !read_field(parser, field, &values[field], error))
             return WITHIN(error, "%s", field_names[field]);
     if (values[COLUMN_COMPUTE_POWER] < values[COLUMN_COMM_POWER])

@@ -44,7 +44,7 @@ CellKind cell_kind(const char *cell)
     return is_watts(rest) ? HOLDS_WATTS : HOLDS_NUMBER;
 }
 
-static bool belong_together(const char *first, const char *second, size_t place)
+bool cells_belong_together(const char *first, const char *second, size_t column)
 {
     static const char *const dates[] = {"date", "YYYYMMDD", NULL};
     static const char *const times[] = {"time", "HH:MM:SS", NULL};
@@ -52,7 +52,7 @@ static bool belong_together(const char *first, const char *second, size_t place)
     if (numeral_starts(second))
         return strchr(second, ':')
                    ? is_date(first)
-                   : place == 0 && strncmp(first, "GPU", 3) == 0 && !strpbrk(first, "0123456789");
+                   : column == 0 && strncmp(first, "GPU", 3) == 0 && !strpbrk(first, "0123456789");
     if (first[0] == '[')
         return !strchr(first, ']');
     if (numeral_starts(first))
@@ -60,25 +60,6 @@ static bool belong_together(const char *first, const char *second, size_t place)
                word_index(second, units) >= 0;
     return (word_index(first, dates) >= 0 && word_index(second, times) >= 0) ||
            (strchr("[(", second[0]) && strlen(second) <= 6 && strcmp(second, "[N/A]") != 0);
-}
-
-RowState next_log_row(Rows *rows, Error *error)
-{
-    const RowState state = rows_next(rows, error);
-    if (state != ROW_READ || rows->delimiter != ' ')
-        return state;
-    size_t kept = 0;
-    for (size_t i = 1; i < rows->count; i++) {
-        char *cell = rows->cells[i];
-        /* Unquoted cells lie end to end, so a space in place of the terminator joins two. */
-        if (cell == strchr(rows->cells[kept], '\0') + 1 &&
-            belong_together(rows->cells[kept], cell, kept))
-            cell[-1] = ' ';
-        else
-            rows->cells[++kept] = cell;
-    }
-    rows->count = kept + 1;
-    return state;
 }
 
 /* Between two words, as in "power_limit" and "powerLimit". */

@@ -15,9 +15,8 @@ typedef enum {
 
 CellKind cell_kind(const char *cell);
 
-/* Like rows_next. Where spaces split the columns, it joins again what belongs together:
-   "GPU 0", "46.19 W", "power [W]", and a date with its time. */
-RowState next_log_row(Rows *rows, Error *error);
+/* Whether two words are one cell: "GPU 0", "46.19 W", "power [W]", or a date with its time. */
+bool cells_belong_together(const char *first, const char *second, size_t column);
 
 /* Whether the heading has one of the words, whole, in any letter case. */
 bool has_word(const char *heading, const char *const *words);

@@ -7,13 +7,15 @@
 #include <fnmatch.h>
 #include <math.h>
 
-enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_TITLE_ROWS = 50, MAX_ROWS = 10000 };
+enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_ROWS = 10000 };
 
 typedef struct {
     Rows rows;
+    bool has_header;
     size_t cell[FIELDS], width;
     Unit offset_unit;
     char decimal_mark;
+    JobMap *map;
 } Parser;
 
 static size_t field_of(const char *heading)
@@ -29,38 +31,54 @@ static size_t field_of(const char *heading)
     return field > 0 ? field - 1 : FIELDS;
 }
 
-static bool take_header(Parser *parser)
+/* Finds each field's column, if the row is a header. */
+static bool find_fields(const Rows *rows, size_t cell[FIELDS])
 {
-    const Rows *rows = &parser->rows;
-    size_t cell[FIELDS + 1] = {NO_COLUMN, NO_COLUMN, NO_COLUMN, NO_COLUMN};
-    for (size_t i = rows->count; i-- > 0;)
-        cell[strpbrk(rows->cells[i], "0123456789*:") ? FIELDS : field_of(rows->cells[i])] = i;
-    if (cell[DEVICE] == NO_COLUMN || cell[JOB] == NO_COLUMN)
-        return false;
-    memcpy(parser->cell, cell, sizeof parser->cell);
-    parser->width = rows->count;
-    if (cell[OFFSET] != NO_COLUMN)
-        heading_unit(rows->cells[cell[OFFSET]], (Measure){SECONDS}, &parser->offset_unit);
-    return true;
+    for (size_t field = 0; field < FIELDS; field++)
+        cell[field] = NO_COLUMN;
+    for (size_t i = rows->count; i-- > 0;) {
+        const size_t field = field_of(rows->cells[i]);
+        if (field < FIELDS && !strpbrk(rows->cells[i], "0123456789*:"))
+            cell[field] = i;
+    }
+    return cell[DEVICE] != NO_COLUMN && cell[JOB] != NO_COLUMN;
+}
+
+/* A delimiter is the more likely for a header than for only splitting a row. */
+enum { SCORE_COMMA = 1, SCORE_SPLITS, SCORE_HEADER };
+
+/* Stops at the header, if there is one. Spaces split any title, which may well mention a GPU and a
+   job, so with them only the first row that splits may be the header, and it earns no more. */
+static size_t seek_header(Rows *rows, void *context)
+{
+    Parser *parser = context;
+    size_t score = rows->delimiter == ',' ? SCORE_COMMA : 0;
+    parser->has_header = false;
+    for (size_t left = MAX_TITLE_ROWS; !parser->has_header && rows_skim(rows, &left);) {
+        if (rows->count < 2)
+            continue;
+        score = SCORE_SPLITS;
+        parser->has_header = find_fields(rows, parser->cell);
+        if (rows->delimiter == ' ')
+            return score;
+    }
+    return parser->has_header ? SCORE_HEADER : score;
 }
 
 /* Without a header, the columns are in the usual order. */
-static void seek_rows(Parser *parser, const char *text)
+static void read_header(Parser *parser, const char *text)
 {
     Rows *rows = &parser->rows;
-    Error ignored;
-    char plain = 0;
-    for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
-        rows_begin(rows, text, *delimiter);
-        RowState state;
-        for (int i = 0; i < MAX_TITLE_ROWS && (state = rows_next(rows, &ignored)) != ROW_END; i++) {
-            if (state == ROW_READ && !(plain && *delimiter == ' ') && take_header(parser))
-                return;
-            if (!plain && state == ROW_READ && rows->count > 1)
-                plain = *delimiter;
-        }
+    rows_find_delimiter(rows, text, seek_header, 1, parser);
+    if (parser->has_header) {
+        parser->width = rows->count;
+        heading_unit(rows_cell(rows, parser->cell[OFFSET]), (Measure){SECONDS},
+                     &parser->offset_unit);
+        return;
     }
-    rows_begin(rows, text, (char)(plain ? plain : ','));
+    for (size_t field = 0; field < FIELDS; field++)
+        parser->cell[field] = field;
+    rows_begin(rows, text, rows->delimiter);
 }
 
 static char *cell_of(Parser *parser, size_t field)
@@ -80,8 +98,10 @@ static bool read_number(Parser *parser, size_t field, double *value, Error *erro
     return ok || WITHIN(error, field == OFFSET ? "offset" : "gpus");
 }
 
-static bool read_row(Parser *parser, JobMap *map, Error *error)
+static bool read_row(void *context, Error *error)
 {
+    Parser *parser = context;
+    JobMap *map = parser->map;
     MapRow row = {.gpus = NAN, .line = parser->rows.line};
     if (parser->rows.count > parser->width)
         return REFUSE(error, "the row has %zu cells, not %zu", parser->rows.count, parser->width);
@@ -111,16 +131,14 @@ static bool read_row(Parser *parser, JobMap *map, Error *error)
 bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error)
 {
     *map = (JobMap){0};
-    Parser parser = {.cell = {DEVICE, JOB, GPUS, OFFSET}, .width = FIELDS, .offset_unit = SI_UNIT};
-    seek_rows(&parser, text);
+    Parser parser = {.width = FIELDS, .offset_unit = SI_UNIT, .map = map};
+    read_header(&parser, text);
     parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
-    bool ok = true;
-    for (RowState state; ok && (state = rows_next(&parser.rows, error)) != ROW_END;)
-        ok = (state == ROW_READ && read_row(&parser, map, error)) ||
-             WITHIN(error, "%s:%zu", name, parser.rows.line);
+    const bool ok = rows_read_all(&parser.rows, name, read_row, &parser, error);
     rows_free(&parser.rows);
-    return ok &&
-           (map->count > 0 || REFUSE(error, "%s: there are no rows like 'node1:*,training'", name));
+    if (ok && map->count == 0)
+        return REFUSE(error, "%s: there are no rows like 'node1:*,training'", name);
+    return ok;
 }
 
 static bool matches(const MapRow *row, const char *device)

@@ -172,7 +172,7 @@ static bool is_whole(Reader *reader, Error *error)
         (rows->delimiter == ' ' && rows->count < reader->sheet.width))
         return REFUSE(error, "it has %zu cells, not %zu", rows->count, reader->sheet.width);
     const ColumnSet *power = &reader->roles.power;
-    return rows->next[-1] == '\n' || rows->count > power->at[power->count - 1] + 1 ||
+    return rows->position.next[-1] == '\n' || rows->count > power->at[power->count - 1] + 1 ||
            (rows->count == power->at[power->count - 1] + 1 && length >= before) ||
            REFUSE(error, "it may be cut short");
 }
@@ -270,7 +270,7 @@ static void prepare(Reader *reader, const Overrides *overrides)
 static bool read_rows(Reader *reader, Warnings *warnings, Error *error)
 {
     const LogFacts *facts = reader->facts;
-    for (RowState state; (state = next_log_row(&reader->rows, error)) != ROW_END;)
+    for (RowState state; (state = rows_next(&reader->rows, error)) != ROW_END;)
         if (!read_row(reader, state, error))
             return WITHIN(error, "%s:%zu", facts->path, reader->rows.line);
     if (facts->skipped > 1 + facts->rows / 4 || facts->rows == 0)

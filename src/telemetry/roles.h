@@ -5,8 +5,6 @@
 #include "text/units.h"
 #include "text/words.h"
 
-#define NO_COLUMN SIZE_MAX
-
 /* What the user says, in place of what would be worked out. NULL or 0 for nothing. Columns are
    comma-separated headings, patterns or numbers from 1, or "none". */
 typedef struct {

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GLANCE_ROWS = 400, MAX_TITLE_ROWS = 200 };
+/* How many rows are searched for each, and how many times as many a later delimiter must split. */
+enum { DELIMITER_ROWS = 400, HEADER_ROWS = 200, DELIMITER_MARGIN = 4 };
 
 static bool has_reading(const Rows *rows)
 {
@@ -19,51 +20,30 @@ static bool has_reading(const Rows *rows)
     return false;
 }
 
-/* The commonest number of cells in a row with readings, and how many rows have about that many. */
-static size_t usual_width(Rows *rows, const char *text, char delimiter, size_t *votes)
+/* Sets the commonest number of cells in a row with readings. If that is over one, the score is how
+   many such rows the delimiter splits. */
+static size_t find_width(Rows *rows, void *usual_width)
 {
     uint16_t tally[MAX_CELLS + 1] = {0};
-    size_t width = 0;
-    Error ignored;
-    *votes = 0;
-    rows_begin(rows, text, delimiter);
-    RowState state;
-    for (int i = 0; i < GLANCE_ROWS && (state = next_log_row(rows, &ignored)) != ROW_END; i++)
-        if (state == ROW_READ && has_reading(rows)) {
-            *votes += rows->count > 1;
-            if (++tally[rows->count] >= tally[width])
+    size_t width = 0, split = 0;
+    for (size_t left = DELIMITER_ROWS; rows_skim(rows, &left);)
+        if (has_reading(rows)) {
+            split += rows->count > 1;
+            tally[rows->count]++;
+            if (tally[rows->count] >= tally[width])
                 width = rows->count;
         }
-    return width;
+    *(size_t *)usual_width = width;
+    return width > 1 ? split : 0;
 }
 
-/* A comma may be a decimal mark, and a space part of a cell, so they win only by far. */
-static bool find_delimiter(Sheet *sheet, Rows *rows, const char *text, Error *error)
+static void find_kinds(Sheet *sheet, Rows *rows)
 {
-    size_t best = 0, votes;
-    for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
-        const size_t width = usual_width(rows, text, *delimiter, &votes);
-        if (width > 1 && votes > 4 * best) {
-            best = votes;
-            sheet->delimiter = *delimiter;
-            sheet->width = width;
-        }
-    }
-    if (best == 0)
-        sheet->width = usual_width(rows, text, sheet->delimiter = ';', &votes);
-    return sheet->width > 0 ||
-           REFUSE(error, "there are no readings in its first %d rows", GLANCE_ROWS);
-}
-
-static void find_kinds(Sheet *sheet, Rows *rows, size_t (*tally)[CELL_KINDS])
-{
-    Error ignored;
-    RowState state;
-    for (int i = 0; i < SAMPLE_ROWS && (state = next_log_row(rows, &ignored)) != ROW_END; i++)
-        for (size_t k = 0; state == ROW_READ && rows->count >= sheet->width && has_reading(rows) &&
-                           k < sheet->width;
-             k++)
-            tally[k][cell_kind(rows->cells[k])]++;
+    uint16_t tally[MAX_CELLS][CELL_KINDS] = {{0}};
+    for (size_t left = SAMPLE_ROWS; rows_skim(rows, &left);)
+        if (rows->count >= sheet->width && has_reading(rows))
+            for (size_t k = 0; k < sheet->width; k++)
+                tally[k][cell_kind(rows->cells[k])]++;
     for (size_t k = 0; k < sheet->width; k++) {
         tally[k][HOLDS_NOTHING] = 0;
         for (CellKind kind = HOLDS_NUMBER; kind < CELL_KINDS; kind++)
@@ -131,40 +111,33 @@ static void take_header(Sheet *sheet, const Rows *rows)
     sheet->has_header = true;
 }
 
-/* The header is the last row above the data that is wide enough, even if it is a comment. */
+/* The header is the last row above the data that is wide enough, even if it is a comment. Leaves
+   the rows just before the data. */
 static bool find_header(Sheet *sheet, Rows *rows, Error *error)
 {
     size_t header_width = 0, narrow_line = 0, narrow_width = 0;
-    for (int i = 0; i < MAX_TITLE_ROWS; i++) {
-        sheet->data = rows->next;
-        sheet->lines_before = rows->lines_read;
-        const RowState state = next_log_row(rows, error);
-        if (state == ROW_END)
-            break;
-        if (state == ROW_READ && (is_data(sheet, rows) || is_spoilt_data(sheet, rows))) {
-            const size_t width = sheet->width;
-            sheet->width = max_size(width, header_width);
-            return sheet->has_header || !narrow_line ||
-                   REFUSE(error, "the header on line %zu has %zu cells, but the rows have %zu%s",
-                          narrow_line, narrow_width, width,
-                          rows->delimiter == ','
-                              ? "; with decimal commas, separate the columns by semicolons"
-                              : "");
+    for (size_t left = HEADER_ROWS; rows_skim(rows, &left);) {
+        if (is_data(sheet, rows) || is_spoilt_data(sheet, rows)) {
+            if (!sheet->has_header && narrow_line)
+                return REFUSE(error,
+                              "the header on line %zu has %zu cells, but the rows have %zu%s",
+                              narrow_line, narrow_width, sheet->width, rows_width_hint(rows));
+            sheet->width = max_size(sheet->width, header_width);
+            rows->position = rows->start;
+            return true;
         }
         const bool may_be_wider = rows->delimiter != ' ' && !rows->is_comment;
-        if (state == ROW_READ &&
-            (rows->count == sheet->width || (may_be_wider && rows->count > sheet->width))) {
+        if (rows->count == sheet->width || (may_be_wider && rows->count > sheet->width)) {
             take_header(sheet, rows);
             header_width = rows->count;
-        } else if (state == ROW_READ && !rows->is_comment && rows->count > 1 &&
-                   !has_reading(rows) &&
+        } else if (!rows->is_comment && rows->count > 1 && !has_reading(rows) &&
                    heading_mentions(rows->cells[rows->count - 1],
                                     (const char *const[]){"power", "W]", "W)", NULL})) {
             narrow_line = rows->line;
             narrow_width = rows->count;
         }
     }
-    return REFUSE(error, "there are no readings in its first %d rows", MAX_TITLE_ROWS);
+    return REFUSE(error, "there are no readings in its first %d rows", HEADER_ROWS);
 }
 
 static uint32_t hash_of(const char *text)
@@ -217,44 +190,37 @@ static void describe_column(Column *column, const Trace *trace, size_t rows)
         !column->turn;
 }
 
-static bool describe_columns(Sheet *sheet, Rows *rows)
+static bool describe_columns(Sheet *sheet, Rows *rows, Error *error)
 {
-    Trace *traces = calloc(max_size(sheet->width, 1), sizeof *traces);
-    Error ignored;
-    RowState state;
-    for (int i = 0; traces && i < SAMPLE_ROWS && (state = next_log_row(rows, &ignored)) != ROW_END;
-         i++) {
-        if (state != ROW_READ || !is_data(sheet, rows))
+    const TextPosition data = rows->position;
+    Trace *traces = calloc(sheet->width, sizeof *traces);
+    if (!traces)
+        return OUT_OF_MEMORY(error);
+    for (size_t left = SAMPLE_ROWS; rows_skim(rows, &left);) {
+        if (!is_data(sheet, rows))
             continue;
         for (size_t k = 0; k < sheet->width; k++)
             trace_cell(&sheet->columns[k], &traces[k], sheet->rows_seen, rows_cell(rows, k));
         sheet->rows_seen++;
     }
-    for (size_t k = 0; traces && k < sheet->width; k++)
+    for (size_t k = 0; k < sheet->width; k++)
         describe_column(&sheet->columns[k], &traces[k], sheet->rows_seen);
     free(traces);
-    return traces != NULL;
+    rows->position = data;
+    return true;
 }
 
 bool sheet_survey(Sheet *sheet, Rows *rows, const char *text, Error *error)
 {
-    *sheet = (Sheet){0};
-    rows->reads_comments = true;
-    if (!find_delimiter(sheet, rows, text, error))
-        return false;
-    sheet->columns = calloc(MAX_CELLS, sizeof *sheet->columns);
-    size_t(*tally)[CELL_KINDS] = calloc(sheet->width, sizeof *tally);
-    rows_begin(rows, text, sheet->delimiter);
-    if (sheet->columns && tally)
-        find_kinds(sheet, rows, tally);
-    free(tally);
-    if (!sheet->columns || !tally)
+    *rows = (Rows){.reads_comments = true, .belong_together = cells_belong_together};
+    *sheet = (Sheet){.columns = calloc(MAX_CELLS, sizeof *sheet->columns)};
+    if (!sheet->columns)
         return OUT_OF_MEMORY(error);
-    rows_begin(rows, text, sheet->delimiter);
-    if (!find_header(sheet, rows, error))
-        return false;
-    rows_rewind(rows, sheet->data, sheet->lines_before);
-    const bool ok = describe_columns(sheet, rows) || OUT_OF_MEMORY(error);
-    rows_rewind(rows, sheet->data, sheet->lines_before);
-    return ok;
+    rows_find_delimiter(rows, text, find_width, DELIMITER_MARGIN, &sheet->width);
+    if (sheet->width == 0)
+        return REFUSE(error, "there are no readings in its first %d rows", DELIMITER_ROWS);
+    rows_begin(rows, text, rows->delimiter);
+    find_kinds(sheet, rows);
+    rows_begin(rows, text, rows->delimiter);
+    return find_header(sheet, rows, error) && describe_columns(sheet, rows, error);
 }

@@ -19,11 +19,8 @@ typedef struct {
 } Column;
 
 typedef struct {
-    char delimiter;
     bool has_header;
-    const char *data; /* where the first row of readings starts */
-    size_t lines_before, rows_seen;
-    size_t width;
+    size_t width, rows_seen;
     Column *columns;
 } Sheet;
 

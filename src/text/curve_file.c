@@ -7,19 +7,20 @@
 #include "text/timestamp.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { MAX_TITLE_ROWS = 50, X = 0, Y = 1 };
+enum { X, Y };
 
 typedef struct {
     Rows rows;
+    TextPosition top; /* the header, or else the first row of data */
+    bool has_header;
     CurveColumn columns[2];
     size_t cell[2], width;
     Unit unit[2];
     char decimal_mark;
-    size_t room;
-} Table;
+    Curve *curve;
+    size_t capacity;
+} CurveParser;
 
 static size_t count_numbers(const Rows *rows)
 {
@@ -29,109 +30,101 @@ static size_t count_numbers(const Rows *rows)
     return count;
 }
 
-/* Finds the first row of data, and the header above it. That row may have a bad value, which must
-   not make it pass for the header. A comma may be a decimal mark, so other delimiters come first.
- */
-static bool seek_numbers(Rows *rows, const char *text, size_t *header_line, size_t *first_line,
-                         Error *error)
+/* Reads down to the first row with two numbers, and scores 1 if there is one. A row of data above
+   it may have a bad value, which must not make that row pass for the header. */
+static size_t seek_numbers(Rows *rows, void *context)
 {
-    for (const char *delimiter = ";\t|, "; *delimiter; delimiter++) {
-        rows_begin(rows, text, *delimiter);
-        *header_line = *first_line = 0;
-        RowState state;
-        for (int i = 0; i < MAX_TITLE_ROWS && (state = rows_next(rows, error)) != ROW_END; i++) {
-            const size_t numbers = state == ROW_READ ? count_numbers(rows) : 0;
-            const bool is_data = numbers >= 2 && (*delimiter != ' ' || numbers == rows->count);
-            if (!*first_line && (is_data || (numbers > 0 && numeral_starts(rows->cells[0]) &&
-                                             (*header_line || rows->count == 2))))
-                *first_line = rows->line;
-            if (is_data)
-                return true;
-            if (state == ROW_READ && rows->count >= 2 && !numeral_starts(rows->cells[0])) {
-                *header_line = rows->line;
-                *first_line = 0;
-            }
-        }
+    CurveParser *parser = context;
+    parser->top.next = NULL;
+    parser->has_header = false;
+    for (size_t left = MAX_TITLE_ROWS; rows_skim(rows, &left);) {
+        const size_t numbers = count_numbers(rows);
+        const bool is_data = numbers >= 2 && (rows->delimiter != ' ' || numbers == rows->count);
+        const bool is_header = !is_data && rows->count >= 2 && !numeral_starts(rows->cells[0]);
+        if (is_header || (!parser->top.next && (is_data || rows->count == 2)))
+            parser->top = rows->start;
+        parser->has_header |= is_header;
+        if (is_data)
+            return 1;
     }
-    return REFUSE(error, "there are no rows with two numbers");
+    return 0;
 }
 
-static bool find_column(Table *table, size_t which, Error *error)
+static bool find_column(CurveParser *parser, size_t which, Error *error)
 {
-    const Rows *rows = &table->rows;
-    const CurveColumn *column = &table->columns[which];
+    const Rows *rows = &parser->rows;
+    const CurveColumn *column = &parser->columns[which];
     size_t found = 0;
     for (const char *const *word = column->words; *word && !found; word++)
         for (size_t i = 0; i < rows->count; i++)
-            if ((which == X || i != table->cell[X]) && strcasestr(rows->cells[i], *word) &&
-                found++ == 0)
-                table->cell[which] = i;
+            if ((which == X || i != parser->cell[X]) && strcasestr(rows->cells[i], *word)) {
+                parser->cell[which] = i;
+                found++;
+            }
     if (rows->count == 2 && found != 1)
-        table->cell[which] = which == X ? 0 : 1 - table->cell[X];
+        parser->cell[which] = which == X ? 0 : 1 - parser->cell[X];
     else if (found != 1)
         return REFUSE(error, "%s columns are headed '%s'; keep one for the %s and one for the %s",
-                      found ? "several" : "no", column->words[0], table->columns[X].words[0],
-                      table->columns[Y].words[0]);
-    const char *heading = rows->cells[table->cell[which]];
-    const HeadingUnit unit = heading_unit(heading, column->measure, &table->unit[which]);
+                      found ? "several" : "no", column->words[0], parser->columns[X].words[0],
+                      parser->columns[Y].words[0]);
+    const char *heading = rows->cells[parser->cell[which]];
+    const HeadingUnit unit = heading_unit(heading, column->measure, &parser->unit[which]);
     if (unit == UNIT_AMBIGUOUS || (unit == UNIT_FOREIGN && column->measure.dimension == WATTS))
         return REFUSE(error, "the unit of '%.40s' is unclear; use %s", heading,
                       measure_units(column->measure).text);
     return true;
 }
 
-/* Leaves the rows just before the first with numbers. */
-static bool read_header(Table *table, const char *text, Error *error)
+/* Leaves the rows just before the first of data. */
+static bool read_header(CurveParser *parser, const char *text, Error *error)
 {
-    Rows *rows = &table->rows;
-    size_t header_line, first_line;
-    if (!seek_numbers(rows, text, &header_line, &first_line, error))
-        return false;
-    table->width = rows->count;
-    if (!header_line && rows->count > 2)
+    Rows *rows = &parser->rows;
+    if (!rows_find_delimiter(rows, text, seek_numbers, 1, parser))
+        return REFUSE(error, "there are no rows with two numbers");
+    if (!parser->has_header && rows->count > 2)
         return REFUSE(error, "it has %zu columns and no header; name the %s and the %s",
-                      rows->count, table->columns[X].words[0], table->columns[Y].words[0]);
-    rows_begin(rows, text, rows->delimiter);
-    for (const char *row = text; rows->line < (header_line ? header_line : first_line);) {
-        rows_next(rows, error);
-        if (!header_line && rows->line == first_line)
-            rows_rewind(rows, row, first_line - 1);
-        row = rows->next;
-    }
-    table->width = header_line ? rows->count : table->width;
-    return !header_line || (find_column(table, X, error) && find_column(table, Y, error));
+                      rows->count, parser->columns[X].words[0], parser->columns[Y].words[0]);
+    rows->position = parser->top;
+    if (!parser->has_header)
+        return true;
+    rows_next(rows, error);
+    parser->width = rows->count;
+    return find_column(parser, X, error) && find_column(parser, Y, error);
 }
 
-static bool read_cell(Table *table, size_t which, const Curve *curve, double *value, Error *error)
+static bool read_cell(CurveParser *parser, size_t which, double *value, Error *error)
 {
-    const CurveColumn *column = &table->columns[which];
-    if (table->cell[which] >= table->rows.count || !table->rows.cells[table->cell[which]][0])
+    const CurveColumn *column = &parser->columns[which];
+    const Curve *curve = parser->curve;
+    const bool is_time = column->measure.dimension == SECONDS;
+    char *cell = rows_cell(&parser->rows, parser->cell[which]);
+    if (!cell[0])
         return REFUSE(error, "the %s is missing", column->words[0]);
-    char *cell = table->rows.cells[table->cell[which]];
-    const Stamp stamp =
-        column->measure.dimension == SECONDS ? timestamp_parse(cell, value) : STAMP_NONE;
+    const Stamp stamp = is_time ? timestamp_parse(cell, value) : STAMP_NONE;
     if (stamp == STAMP_TIME_OF_DAY && curve->count > 0)
         *value = timestamp_after(*value, curve->knots[curve->count - 1].x);
     if (stamp != STAMP_NONE)
         return true;
     Quantity quantity;
-    if (!numeral_parse(cell, table->decimal_mark, table->unit[which], column->measure, &quantity,
+    if (!numeral_parse(cell, parser->decimal_mark, parser->unit[which], column->measure, &quantity,
                        error))
         return WITHIN(error, "%s", column->words[0]);
-    if (column->measure.dimension == SECONDS)
+    if (is_time)
         quantity.number *= pow(10, epoch_exponent(quantity.number));
     *value = quantity.number / (quantity.scale == SCALE_PERCENT ? 100 : 1);
     return true;
 }
 
-static bool add_row(Table *table, Curve *curve, Error *error)
+static bool read_knot(void *context, Error *error)
 {
-    if (table->rows.count > table->width)
-        return REFUSE(error, "the row has %zu cells, not %zu", table->rows.count, table->width);
-    if (!array_reserve(&curve->knots, &table->room, curve->count + 1, sizeof(Knot)))
+    CurveParser *parser = context;
+    Curve *curve = parser->curve;
+    if (parser->rows.count > parser->width)
+        return REFUSE(error, "the row has %zu cells, not %zu", parser->rows.count, parser->width);
+    if (!array_reserve(&curve->knots, &parser->capacity, curve->count + 1, sizeof(Knot)))
         return OUT_OF_MEMORY(error);
     Knot knot;
-    if (!read_cell(table, X, curve, &knot.x, error) || !read_cell(table, Y, curve, &knot.y, error))
+    if (!read_cell(parser, X, &knot.x, error) || !read_cell(parser, Y, &knot.y, error))
         return false;
     curve->knots[curve->count++] = knot;
     return true;
@@ -157,20 +150,30 @@ bool curve_arrange(Curve *curve, const char *x_name, Error *error)
                           number_exact(knots[i].x).text);
     }
     curve->count = kept;
-    return kept >= 2 || REFUSE(error, "it needs at least two points, and has %zu", kept);
+    if (kept < 2)
+        return REFUSE(error, "it needs at least two points, and has %zu", kept);
+    return true;
+}
+
+static bool read_curve(CurveParser *parser, const char *text, const char *name, Error *error)
+{
+    if (!read_header(parser, text, error))
+        return WITHIN(error, "%s", name);
+    parser->decimal_mark = numeral_mark_ahead(&parser->rows, parser->cell, 2, SIZE_MAX);
+    if (!rows_read_all(&parser->rows, name, read_knot, parser, error))
+        return false;
+    if (!curve_arrange(parser->curve, parser->columns[X].words[0], error))
+        return WITHIN(error, "%s", name);
+    return true;
 }
 
 bool curve_parse(Curve *curve, const char *text, const char *name, CurveColumn x, CurveColumn y,
                  Error *error)
 {
     *curve = (Curve){0};
-    Table table = {.columns = {x, y}, .cell = {0, 1}, .unit = {SI_UNIT, SI_UNIT}};
-    bool ok = read_header(&table, text, error) || WITHIN(error, "%s", name);
-    if (ok)
-        table.decimal_mark = numeral_mark_ahead(&table.rows, table.cell, 2, SIZE_MAX);
-    for (RowState state; ok && (state = rows_next(&table.rows, error)) != ROW_END;)
-        ok = (state == ROW_READ && add_row(&table, curve, error)) ||
-             WITHIN(error, "%s:%zu", name, table.rows.line);
-    rows_free(&table.rows);
-    return ok && (curve_arrange(curve, x.words[0], error) || WITHIN(error, "%s", name));
+    CurveParser parser = {
+        .columns = {x, y}, .cell = {0, 1}, .width = 2, .unit = {SI_UNIT, SI_UNIT}, .curve = curve};
+    const bool ok = read_curve(&parser, text, name, error);
+    rows_free(&parser.rows);
+    return ok;
 }

@@ -1,20 +1,19 @@
 #include "text/delimited.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "base/array.h"
+#include "text/number.h"
 
 void rows_begin(Rows *rows, const char *text, char delimiter)
 {
-    rows->next = text;
+    rows->position = (TextPosition){.next = text};
     rows->delimiter = delimiter;
-    rows->lines_read = rows->line = rows->count = 0;
 }
 
 void rows_free(Rows *rows)
 {
     free(rows->storage);
     rows->storage = NULL;
-    rows->room = 0;
+    rows->capacity = 0;
 }
 
 /* The length of the blank at `at`: a space, a no-break space, or a tab that does not delimit. */
@@ -27,8 +26,8 @@ static size_t blank_at(const char *at, char delimiter)
 
 static const char *skip_blanks(const char *at, char delimiter)
 {
-    for (size_t length; (length = blank_at(at, delimiter)) > 0;)
-        at += length;
+    while (blank_at(at, delimiter) > 0)
+        at += blank_at(at, delimiter);
     return at;
 }
 
@@ -48,8 +47,9 @@ static void trim_end(const char *cell, char *end)
 /* Returns the closing quote of the cell that opens at `at`, or NULL. */
 static const char *closing_quote(const char *at)
 {
-    while ((at = strchr(at + 1, '"')) && at[1] == '"')
-        at++;
+    at = strchr(at + 1, '"');
+    while (at && at[1] == '"')
+        at = strchr(at + 2, '"');
     return at;
 }
 
@@ -63,18 +63,12 @@ static const char *cell_end(const char *at, char delimiter)
 static bool store_cell(Rows *rows, size_t *used, const char *begin, const char *end, bool quoted)
 {
     const size_t length = (size_t)(end - begin);
-    if (*used + length + 1 > rows->room) {
-        const size_t room = 2 * (*used + length) + 256;
-        char *storage = realloc(rows->storage, room);
-        if (!storage)
-            return false;
-        rows->storage = storage;
-        rows->room = room;
-    }
+    if (!array_reserve(&rows->storage, &rows->capacity, *used + length + 1, 1))
+        return false;
     char *cell = rows->storage + *used, *to = cell;
     if (quoted) {
         for (const char *from = begin; from < end; from += *from == '"' ? 2 : 1) {
-            rows->lines_read += *from == '\n';
+            rows->position.lines_read += *from == '\n';
             *to++ = *from;
         }
     } else {
@@ -88,7 +82,7 @@ static bool store_cell(Rows *rows, size_t *used, const char *begin, const char *
 static bool split_row(Rows *rows, Error *error)
 {
     size_t offsets[MAX_CELLS], used = 0, cells = 0, filled = 0;
-    const char *at = rows->next;
+    const char *at = rows->position.next;
     rows->count = 0;
     for (;; at++) {
         at = skip_blanks(at, rows->delimiter);
@@ -109,36 +103,89 @@ static bool split_row(Rows *rows, Error *error)
         if (*at == '\n' || *at == '\0')
             break;
     }
-    rows->next = at + (*at == '\n');
+    rows->position.next = at + (*at == '\n');
     rows->count = filled;
     for (size_t i = 0; i < filled; i++)
         rows->cells[i] = rows->storage + offsets[i];
     return true;
 }
 
+/* Unquoted cells lie end to end, so a space in place of the terminator joins two. */
+static void join_cells(Rows *rows)
+{
+    size_t kept = 0;
+    for (size_t i = 1; i < rows->count; i++) {
+        char *cell = rows->cells[i];
+        if (cell == strchr(rows->cells[kept], '\0') + 1 &&
+            rows->belong_together(rows->cells[kept], cell, kept))
+            cell[-1] = ' ';
+        else
+            rows->cells[++kept] = cell;
+    }
+    rows->count = kept + 1;
+}
+
 static void skip_line(Rows *rows)
 {
-    const char *end = strchrnul(rows->next, '\n');
-    rows->next = end + (*end == '\n');
+    const char *end = strchrnul(rows->position.next, '\n');
+    rows->position.next = end + (*end == '\n');
 }
 
 RowState rows_next(Rows *rows, Error *error)
 {
-    while (*rows->next) {
-        rows->line = ++rows->lines_read;
-        const char *start = skip_blanks(rows->next, rows->delimiter);
+    while (*rows->position.next) {
+        rows->start = rows->position;
+        rows->line = ++rows->position.lines_read;
+        const char *first = skip_blanks(rows->position.next, rows->delimiter);
         /* "#7,1.5" is a row that happens to start with a name like that. */
-        rows->is_comment = start[0] == '#' && (start[1] < '0' || start[1] > '9');
+        rows->is_comment = first[0] == '#' && !is_digit(first[1]);
         if (rows->is_comment)
-            rows->next = start + strspn(start, "#");
+            rows->position.next = first + strspn(first, "#");
         if (rows->is_comment && !rows->reads_comments) {
             skip_line(rows);
         } else if (!split_row(rows, error)) {
             skip_line(rows);
             return ROW_BROKEN;
         } else if (rows->count > 0) {
+            if (rows->delimiter == ' ' && rows->belong_together)
+                join_cells(rows);
             return ROW_READ;
         }
     }
     return ROW_END;
+}
+
+bool rows_skim(Rows *rows, size_t *rows_left)
+{
+    Error ignored;
+    RowState state = ROW_BROKEN;
+    for (; state == ROW_BROKEN && *rows_left > 0; --*rows_left)
+        state = rows_next(rows, &ignored);
+    return state == ROW_READ;
+}
+
+bool rows_read_all(Rows *rows, const char *name, bool (*read_row)(void *context, Error *),
+                   void *context, Error *error)
+{
+    for (RowState state = rows_next(rows, error); state != ROW_END; state = rows_next(rows, error))
+        if (state == ROW_BROKEN || !read_row(context, error))
+            return WITHIN(error, "%s:%zu", name, rows->line);
+    return true;
+}
+
+size_t rows_find_delimiter(Rows *rows, const char *text, DelimiterScore *score, size_t margin,
+                           void *context)
+{
+    const char *winner = ";\t|, ";
+    size_t best = 0;
+    for (const char *delimiter = winner; *delimiter; delimiter++) {
+        rows_begin(rows, text, *delimiter);
+        const size_t points = score(rows, context);
+        if (points > margin * best) {
+            best = points;
+            winner = delimiter;
+        }
+    }
+    rows_begin(rows, text, *winner);
+    return score(rows, context);
 }

@@ -3,35 +3,58 @@
 
 #include "base/error.h"
 
-enum { MAX_CELLS = 1024 };
-
-/* The delimiters that people use, in the order to try them. A space stands for any run of
-   spaces and tabs. */
-#define DELIMITERS ",;\t| "
+enum { MAX_CELLS = 1024, MAX_TITLE_ROWS = 50 };
+#define NO_COLUMN SIZE_MAX
 
 typedef struct {
-    const char *next; /* the text still to read */
-    char delimiter;
-    bool reads_comments; /* as rows, without their "#" */
+    const char *next;
     size_t lines_read;
+} TextPosition;
+
+typedef struct {
+    TextPosition position; /* of the text still to read; set it to go back */
+    char delimiter;        /* a space stands for any run of spaces and tabs */
+    bool reads_comments;   /* as rows, without their "#" */
+    /* Whether two cells that only spaces part are one, as "46 W" is. It may be NULL. */
+    bool (*belong_together)(const char *first, const char *second, size_t column);
 
     /* The current row. Cells are unquoted and trimmed, and empty ones at its end are dropped. */
+    TextPosition start;
     size_t line;
     bool is_comment;
     size_t count;
     char *cells[MAX_CELLS];
 
     char *storage;
-    size_t room;
+    size_t capacity;
 } Rows;
 
 typedef enum { ROW_READ, ROW_END, ROW_BROKEN } RowState;
 
 /* Starts, or starts again, at the top of `text`. `rows` is zeroed before its first use. */
 void rows_begin(Rows *rows, const char *text, char delimiter);
+void rows_free(Rows *rows);
+
+/* Reads the first rows of a text, and rates how well they suit its kind of file; 0 for not at all.
+ */
+typedef size_t DelimiterScore(Rows *rows, void *context);
+
+/* Tries ";", tab, "|", "," and space, in that order: a comma may be a decimal mark, and a space
+   part of a cell. A later one wins with over `margin` times the best score so far. Returns the
+   winner's score, and leaves `rows` and `context` as its trial does. */
+size_t rows_find_delimiter(Rows *rows, const char *text, DelimiterScore *score, size_t margin,
+                           void *context);
 
 /* Moves to the next row that is not blank, nor a "#" comment unless those are read. */
 RowState rows_next(Rows *rows, Error *error);
+
+/* Moves to the next row that is not broken, and takes each row that it reads from `*rows_left`.
+   False once those, or the text, run out. */
+bool rows_skim(Rows *rows, size_t *rows_left);
+
+/* Calls `read_row` for each row that is left. An error starts with `name` and the line. */
+bool rows_read_all(Rows *rows, const char *name, bool (*read_row)(void *context, Error *),
+                   void *context, Error *error);
 
 /* A cell that the current row lacks is empty. */
 static inline char *rows_cell(const Rows *rows, size_t column)
@@ -39,11 +62,9 @@ static inline char *rows_cell(const Rows *rows, size_t column)
     return column < rows->count ? rows->cells[column] : "";
 }
 
-/* Goes back to a place at which `next` and `lines_read` had those values. */
-static inline void rows_rewind(Rows *rows, const char *next, size_t lines_read)
+/* Ends a message about a row that has more cells than its header. */
+static inline const char *rows_width_hint(const Rows *rows)
 {
-    rows->next = next;
-    rows->lines_read = lines_read;
+    return rows->delimiter == ',' ? "; with decimal commas, separate the columns by semicolons"
+                                  : "";
 }
-
-void rows_free(Rows *rows);

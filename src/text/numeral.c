@@ -38,12 +38,10 @@ char numeral_decimal_mark(const char *cell)
 
 char numeral_mark_ahead(Rows *rows, const size_t *columns, size_t count, size_t limit)
 {
-    const char *next = rows->next;
-    const size_t lines_read = rows->lines_read;
+    const TextPosition start = rows->position;
     char mark = 0;
     bool saw_comma = false, has_one_column = true;
-    Error ignored;
-    while (!mark && limit-- > 0 && rows_next(rows, &ignored) != ROW_END)
+    while (!mark && rows_skim(rows, &limit))
         for (size_t i = 0; !mark && i < count; i++) {
             const char *cell = rows_cell(rows, columns[i]);
             if (!numeral_starts(cell) || strchr(cell, ':'))
@@ -52,7 +50,7 @@ char numeral_mark_ahead(Rows *rows, const size_t *columns, size_t count, size_t 
             saw_comma |= strchr(cell, ',') != NULL;
             has_one_column &= rows->count == 1;
         }
-    rows_rewind(rows, next, lines_read);
+    rows->position = start;
     /* Only semicolons between several columns hint at a country where "1.234" is a thousand. */
     if (!mark && !saw_comma && (rows->delimiter != ';' || has_one_column))
         return '.';

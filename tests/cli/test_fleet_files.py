@@ -37,6 +37,10 @@ def test_one_column_may_have_decimal_commas():
     assert phases("period\n1,5\n2,25\n") == phases("period\n1.5\n2.25\n")
 
 
+def test_a_unit_in_brackets_does_not_hide_the_comma_after_it():
+    assert phases("period (s),notes\n1.5,a\n2.25,b\n") == phases("period\n1.5\n2.25\n")
+
+
 @pytest.mark.parametrize("text, words", [
     (CLEAN.replace("0.6", "1.6", 1), "fleet.csv:3: duty: 1.6 is out of range"),
     (CLEAN.replace("1.5", "soon"), "fleet.csv:2: period: 'soon' is not a finite number"),

@@ -107,6 +107,24 @@ Test(rows, split_quoted_cells_and_count_lines)
     rows_free(&rows);
 }
 
+static size_t count_first_cells(Rows *rows, void *cells)
+{
+    *(size_t *)cells = rows_skim(rows, &(size_t){2}) ? rows->count : 0;
+    return *(size_t *)cells;
+}
+
+Test(rows, give_a_later_delimiter_only_a_win_by_the_margin)
+{
+    static const char text[] = "\"broken\"row\n1,5;2,5;3,5\n";
+    Rows rows = {0};
+    size_t cells;
+    cr_expect_eq(rows_find_delimiter(&rows, text, count_first_cells, 1, &cells), 4);
+    cr_expect(rows.delimiter == ',' && cells == 4);
+    cr_expect_eq(rows_find_delimiter(&rows, text, count_first_cells, 2, &cells), 3);
+    cr_expect(rows.delimiter == ';' && cells == 3 && rows.line == 2);
+    rows_free(&rows);
+}
+
 Test(random, is_the_philox_of_random123)
 {
     for (uint32_t i = 0; i < 100; i++) {
