@@ -8,6 +8,14 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (is_digit(text[count]))
+        count++;
+    return count;
+}
+
 /* A number as written, so that a unit's prefix can shift its exponent before it is rounded:
    "250 ms" and "0.25 s" are then the same double. */
 typedef struct {

@@ -3,11 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static size_t count_digits(const char *text)
-{
-    return strspn(text, "0123456789");
-}
-
 /* Where the first separator of a number in groups of three would be, or NULL if it cannot be
    one. */
 static const char *after_first_group(const char *cell)
@@ -22,9 +17,9 @@ char numeral_decimal_mark(const char *cell)
     const char *first = strpbrk(cell, ".,");
     if (!first)
         return 0;
-    const char *last = first;
-    for (const char *next; (next = strpbrk(last + 1, ".,"));)
-        last = next;
+    const char *last = strchr(first, '\0');
+    while (*last != '.' && *last != ',')
+        last--;
     if (*last != *first)
         return *last;
     if (last != first)
@@ -61,7 +56,7 @@ bool numeral_starts(const char *cell)
 {
     cell += *cell == '+' || *cell == '-';
     cell += *cell == '.' || *cell == ',';
-    return *cell >= '0' && *cell <= '9';
+    return is_digit(*cell);
 }
 
 static size_t separator_length(const char *at, char decimal_mark)

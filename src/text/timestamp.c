@@ -6,10 +6,17 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
-/* Moves past a whole number of `least` to `most` digits; -1 if there is none. */
-static int take_digits(const char **at, int least, int most)
+enum { FIRST_YEAR = 1000, SECONDS_A_DAY = 86400 };
+
+/* Moves past `joint`, unless that is 0, and a whole number of `least` to `most` digits. Returns -1
+   if either is missing. */
+static int take_digits(const char **at, char joint, int least, int most)
 {
+    if (joint && **at != joint)
+        return -1;
+    *at += joint != 0;
     int value = 0, count = 0;
     for (; count < most && is_digit((*at)[count]); count++)
         value = 10 * value + ((*at)[count] - '0');
@@ -17,45 +24,29 @@ static int take_digits(const char **at, int least, int most)
     return count >= least ? value : -1;
 }
 
-static bool take(const char **at, char wanted)
+static Stamp take_date(const char **at, double *midnight)
 {
-    const bool found = **at == wanted;
-    *at += found;
-    return found;
-}
-
-/* Counted from March, so that a leap day ends its year. timegm would take a lock for every row. */
-static double days_since_1970(int year, int month, int day)
-{
-    year -= month <= 2;
-    const int day_of_year = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
-    const int leap_days = year / 4 - year / 100 + year / 400;
-    return 365.0 * year + leap_days + day_of_year - 719468;
-}
-
-static Stamp take_date(const char **at, double *days)
-{
-    size_t digits = 0;
-    while (is_digit((*at)[digits]))
-        digits++;
-    const char joint = (*at)[digits];
-    int part[3] = {take_digits(at, 1, 4), -1, -1};
+    const size_t digits = count_digits(*at);
     const bool packed = digits == 8, year_last = digits <= 2;
-    if (!packed && (!joint || !strchr("-/.", joint)))
+    const char joint = (char)(packed ? 0 : (*at)[digits]);
+    if (!packed && joint != '-' && joint != '/' && joint != '.')
         return STAMP_NONE;
-    for (int i = 1; i < 3 && (packed || take(at, joint)); i++)
-        part[i] = take_digits(at, 1, i == 2 && year_last ? 4 : 2);
-    if (part[1] < 1 || part[2] < 1)
+    const int first = take_digits(at, 0, 1, 4);
+    const int month = take_digits(at, joint, 1, 2);
+    const int last = take_digits(at, joint, 1, year_last ? 4 : 2);
+    if (month < 1 || last < 1)
         return STAMP_NONE;
-    if (year_last && (joint != '.' || part[2] < 1000))
+    const int year = year_last ? last : first, day = year_last ? first : last;
+    if (year_last && (joint != '.' || year < FIRST_YEAR))
         return STAMP_TIME_OF_DAY;
-    const int year = part[year_last ? 2 : 0], day = part[year_last ? 0 : 2];
-    if (year < 1000 || part[1] > 12 || day < 1 || day > 31)
+    if (year < FIRST_YEAR || month > 12 || day < 1 || day > 31)
         return STAMP_NONE;
-    *days = days_since_1970(year, part[1], day);
+    struct tm date = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
+    *midnight = (double)timegm(&date);
     return STAMP_DATED;
 }
 
+/* Digits beyond the twelfth are dropped. */
 static double take_fraction(const char **at)
 {
     double digits = 0, scale = 1;
@@ -72,7 +63,7 @@ static double take_fraction(const char **at)
 /* What may follow the seconds: AM or PM, or a zone. */
 static bool take_suffix(const char *at, int hour, double *shift)
 {
-    take(&at, ' ');
+    at += *at == ' ';
     if (*at == '\0')
         return true;
     if (strcasecmp(at, "AM") == 0 || strcasecmp(at, "PM") == 0) {
@@ -81,9 +72,11 @@ static bool take_suffix(const char *at, int hour, double *shift)
     }
     if (*at != '+' && *at != '-')
         return strcasecmp(at, "Z") == 0 || strcasecmp(at, "UTC") == 0 || strcasecmp(at, "GMT") == 0;
-    const double sign = *at++ == '+' ? -1 : 1;
-    const int hours = take_digits(&at, 2, 2);
-    const int minutes = take(&at, ':') || *at ? take_digits(&at, 2, 2) : 0;
+    const double sign = *at == '+' ? -1 : 1;
+    const int hours = take_digits(&at, *at, 2, 2);
+    int minutes = 0;
+    if (*at)
+        minutes = take_digits(&at, *at == ':' ? ':' : 0, 2, 2);
     *shift = sign * (3600.0 * hours + 60.0 * minutes);
     return hours >= 0 && minutes >= 0 && *at == '\0';
 }
@@ -93,24 +86,25 @@ static Stamp parse_digits(const char *text, double *seconds)
     if (!is_digit(text[0]) || !text[1])
         return STAMP_NONE;
     Stamp stamp = STAMP_TIME_OF_DAY;
-    double days = 0, shift = 0;
+    double midnight = 0, shift = 0, fraction = 0;
     if (text[1] != ':' && text[2] != ':') {
-        stamp = take_date(&text, &days);
-        take(&text, ',');
-        if (stamp == STAMP_NONE || !(take(&text, ' ') || take(&text, 'T') || take(&text, '_')))
+        stamp = take_date(&text, &midnight);
+        text += *text == ',';
+        if (stamp == STAMP_NONE || (*text != ' ' && *text != 'T' && *text != '_'))
             return STAMP_NONE;
-        while (take(&text, ' '))
-            ;
+        text += 1 + strspn(text + 1, " ");
     }
-    const int hour = take_digits(&text, 1, 2);
-    const int minute = take(&text, ':') ? take_digits(&text, 2, 2) : -1;
-    const bool has_seconds = take(&text, ':');
-    const int second = has_seconds ? take_digits(&text, 2, 2) : 0;
-    const double fraction = has_seconds ? take_fraction(&text) : 0;
+    const int hour = take_digits(&text, 0, 1, 2);
+    const int minute = take_digits(&text, ':', 2, 2);
+    int second = 0;
+    if (*text == ':') {
+        second = take_digits(&text, ':', 2, 2);
+        fraction = take_fraction(&text);
+    }
     if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second < 0 || second > 60 ||
         !take_suffix(text, hour, &shift))
         return STAMP_NONE;
-    *seconds = (days * SECONDS_A_DAY + 3600.0 * hour + 60.0 * minute + second + shift) + fraction;
+    *seconds = (midnight + 3600.0 * hour + 60.0 * minute + second + shift) + fraction;
     return stamp;
 }
 
@@ -120,15 +114,18 @@ static Stamp parse_words(const char *text, double *seconds)
     static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
     char time[40] = "", usual[96];
     int year = 0, month = 0, day = 0;
-    for (size_t length; *(text += strspn(text, " ,-/")); text += length) {
-        length = strcspn(text, " ,-/");
-        const char *digits = text;
+    while (*text) {
+        const size_t length = strcspn(text, " ,-/");
         if (memchr(text, ':', length) || (length == 2 && strchr("AP", text[0]) && text[1] == 'M'))
             strncat(time, text, min_size(length, sizeof time - 1 - strlen(time)));
+        else if (is_digit(*text) && length == 4)
+            year = take_digits(&(const char *){text}, 0, 1, 4);
         else if (is_digit(*text))
-            *(length == 4 ? &year : &day) = take_digits(&digits, 1, 4);
-        for (size_t i = 0; length >= 3 && i < 12; i++)
-            month = strncasecmp(text, months + 3 * i, 3) == 0 ? (int)i + 1 : month;
+            day = take_digits(&(const char *){text}, 0, 1, 4);
+        for (int i = 0; i < 12; i++)
+            if (strncasecmp(text, &months[3 * (size_t)i], 3) == 0)
+                month = i + 1;
+        text += max_size(length, 1);
     }
     snprintf(usual, sizeof usual, "%d-%d-%d %s", year, month, day, time);
     return parse_digits(usual, seconds);
@@ -137,11 +134,23 @@ static Stamp parse_words(const char *text, double *seconds)
 Stamp timestamp_parse(const char *text, double *seconds)
 {
     const Stamp stamp = parse_digits(text, seconds);
-    return stamp == STAMP_NONE && strchr(text, ':') ? parse_words(text, seconds) : stamp;
+    if (stamp != STAMP_NONE || !strchr(text, ':'))
+        return stamp;
+    return parse_words(text, seconds);
+}
+
+int epoch_exponent(double count)
+{
+    if (count > 1e17)
+        return -9;
+    if (count > 1e14)
+        return -6;
+    return count > 1e11 ? -3 : 0;
 }
 
 double timestamp_after(double time_of_day, double previous)
 {
     /* A step back of up to two hours is disorder or summer time, and not the next day. */
-    return time_of_day + SECONDS_A_DAY * ceil((previous - 7200 - time_of_day) / SECONDS_A_DAY);
+    const double earliest = previous - 2 * 3600;
+    return time_of_day + SECONDS_A_DAY * ceil((earliest - time_of_day) / SECONDS_A_DAY);
 }

@@ -1,10 +1,6 @@
 /* Dates and times of day, as logs write them. */
 #pragma once
 
-#include "base/common.h"
-
-#define SECONDS_A_DAY 86400.0
-
 typedef enum {
     STAMP_NONE,
     STAMP_DATED,       /* seconds since 1970; a time with no zone is taken as UTC */
@@ -17,10 +13,7 @@ typedef enum {
 Stamp timestamp_parse(const char *text, double *seconds);
 
 /* A count since 1970 shows by its size whether it is of milliseconds, or of less. */
-static inline int epoch_exponent(double count)
-{
-    return count > 1e17 ? -9 : count > 1e14 ? -6 : count > 1e11 ? -3 : 0;
-}
+int epoch_exponent(double count);
 
 /* A time of day, moved by whole days to follow `previous`. */
 double timestamp_after(double time_of_day, double previous);

@@ -3,6 +3,7 @@
 #include "support.h"
 #include "text/delimited.h"
 #include "text/numeral.h"
+#include "text/timestamp.h"
 
 #include <Random123/philox.h>
 #include <stdio.h>
@@ -91,6 +92,30 @@ Test(numerals, prove_their_decimal_mark_only_when_they_can)
     cr_expect_eq(numeral_decimal_mark("1,234,567"), '.');
     cr_expect_eq(numeral_decimal_mark("1,234"), 0);
     cr_expect_eq(numeral_decimal_mark("12"), 0);
+}
+
+Test(timestamps, count_from_1970_whatever_the_local_zone)
+{
+    static const struct {
+        const char *text;
+        Stamp stamp;
+        double seconds;
+    } cases[] = {
+        {"2025/12/05 02:37:06.256", STAMP_DATED, 1764902226.256},
+        {"2025-12-05T03:37:06+01:00", STAMP_DATED, 1764902226},
+        {"Fri Dec 5 02:37:06 2025", STAMP_DATED, 1764902226},
+        {"29.02.2024 00:00", STAMP_DATED, 1709164800},
+        {"19691231 23:59:59", STAMP_DATED, -1},
+        {"05/12/2025 2:37 PM", STAMP_TIME_OF_DAY, 52620},
+        {"2025-13-05 02:37", STAMP_NONE, 0},
+    };
+    setenv("TZ", "EST5EDT", 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        double seconds = 0;
+        cr_expect(timestamp_parse(cases[i].text, &seconds) == cases[i].stamp &&
+                      seconds == cases[i].seconds,
+                  "%s", cases[i].text);
+    }
 }
 
 Test(rows, split_quoted_cells_and_count_lines)
