@@ -61,19 +61,3 @@ bool cells_belong_together(const char *first, const char *second, size_t column)
     return (word_index(first, dates) >= 0 && word_index(second, times) >= 0) ||
            (strchr("[(", second[0]) && strlen(second) <= 6 && strcmp(second, "[N/A]") != 0);
 }
-
-/* Between two words, as in "power_limit" and "powerLimit". */
-static bool is_joint(const char *at)
-{
-    const unsigned char before = (unsigned char)at[-1], after = (unsigned char)at[0];
-    return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
-}
-
-bool has_word(const char *heading, const char *const *words)
-{
-    for (; *words; words++)
-        for (const char *at = heading; (at = strcasestr(at, *words)); at++)
-            if ((at == heading || is_joint(at)) && is_joint(at + strlen(*words)))
-                return true;
-    return false;
-}

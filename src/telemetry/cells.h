@@ -17,6 +17,3 @@ CellKind cell_kind(const char *cell);
 
 /* Whether two words are one cell: "GPU 0", "46.19 W", "power [W]", or a date with its time. */
 bool cells_belong_together(const char *first, const char *second, size_t column);
-
-/* Whether the heading has one of the words, whole, in any letter case. */
-bool has_word(const char *heading, const char *const *words);

@@ -26,7 +26,7 @@ static size_t field_of(const char *heading)
         [JOB] = {"job"},
         [DEVICE] = {"device", "devices", "pattern", "gpu"}};
     size_t field = FIELDS;
-    while (field > 0 && !has_word(heading, words[field - 1]))
+    while (field > 0 && !heading_has_word(heading, words[field - 1]))
         field--;
     return field > 0 ? field - 1 : FIELDS;
 }

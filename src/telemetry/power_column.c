@@ -18,7 +18,7 @@ static bool is_setting(const Column *column)
     static const char *const words[] = {"limit",      "cap",   "max",       "min",      "state",
                                         "management", "pviol", "violation", "throttle", "energy",
                                         "factor",     "tdp",   "percent",   "pct",      NULL};
-    return has_word(column->heading, words);
+    return heading_has_word(column->heading, words);
 }
 
 static bool says_power(const Column *column)
@@ -52,7 +52,7 @@ static bool is_of_a_device(const Column *column)
 {
     static const char *const words[] = {"total",  "sum",    "all", "cpu",     "dram",
                                         "memory", "module", "ram", "process", NULL};
-    return !has_word(column->heading, words);
+    return !heading_has_word(column->heading, words);
 }
 
 /* It includes the chip's, and each connector's. */
@@ -64,7 +64,7 @@ static bool is_of_the_board(const Column *column)
 static bool is_not_averaged(const Column *column)
 {
     static const char *const words[] = {"average", "avg", "mean", NULL};
-    return !has_word(column->heading, words);
+    return !heading_has_word(column->heading, words);
 }
 
 /* A device that has no readings at first is kept, but not a kind of reading that a GPU lacks. */

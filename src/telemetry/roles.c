@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 Phrase column_title(const Sheet *sheet, size_t column)
 {
     Phrase title;
@@ -71,13 +69,13 @@ static int time_score(const Sheet *sheet, size_t k)
         return 0;
     if (!sheet->has_header)
         return k == 0 && sheet->width > 1 && column->is_monotonic;
-    const bool is_named =
-        has_word(column->heading, WORDS("time", "timestamp", "t", "ts", "elapsed", "seconds", "sec",
-                                        "minute", "minutes", "hour", "hours", "s", "ms", "datetime",
-                                        "unix", "unixtime", "zeit"));
+    const bool is_named = heading_has_word(
+        column->heading,
+        WORDS("time", "timestamp", "t", "ts", "elapsed", "seconds", "sec", "minute", "minutes",
+              "hour", "hours", "s", "ms", "datetime", "unix", "unixtime", "zeit"));
     return is_named ? 2 + column->is_monotonic
                     : column->is_monotonic && column->first_number > 1e9 &&
-                          (k == 0 || has_word(column->heading, WORDS("epoch")));
+                          (k == 0 || heading_has_word(column->heading, WORDS("epoch")));
 }
 
 static bool find_time_unit(Roles *roles, const Sheet *sheet, const char *given, Error *error)
@@ -107,7 +105,7 @@ static bool find_time(Roles *roles, const Sheet *sheet, const Overrides *overrid
             best = time_score(sheet, roles->time = k);
     for (size_t k = 0; !overrides->time && overrides->interval == 0 && !best && k < sheet->width;
          k++)
-        if (has_word(sheet->columns[k].heading, WORDS("time", "timestamp")) &&
+        if (heading_has_word(sheet->columns[k].heading, WORDS("time", "timestamp")) &&
             sheet->columns[k].kind == HOLDS_WORDS)
             return REFUSE(error,
                           "%s holds no times that can be read; write them like 2025-12-05 "

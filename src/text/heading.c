@@ -1,6 +1,6 @@
 #include "text/heading.h"
 
-#include <stdio.h>
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,6 +10,30 @@ bool heading_mentions(const char *heading, const char *const *words)
         if (strcasestr(heading, *words))
             return true;
     return false;
+}
+
+/* Between two words, as in "power_limit" and "powerLimit". */
+static bool is_joint(const char *at)
+{
+    const unsigned char before = (unsigned char)at[-1], after = (unsigned char)at[0];
+    return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
+}
+
+bool heading_has_word(const char *heading, const char *const *words)
+{
+    for (; *words; words++)
+        for (const char *at = strcasestr(heading, *words); at; at = strcasestr(at + 1, *words))
+            if ((at == heading || is_joint(at)) && is_joint(at + strlen(*words)))
+                return true;
+    return false;
+}
+
+Phrase heading_without_unit(const char *heading)
+{
+    int length = (int)strcspn(heading, "[(");
+    while (length > 0 && heading[length - 1] == ' ')
+        length--;
+    return phrase_format("%.*s", length, heading);
 }
 
 HeadingUnit heading_unit(const char *heading, Measure measure, Unit *unit)
@@ -24,10 +48,8 @@ HeadingUnit heading_unit(const char *heading, Measure measure, Unit *unit)
     char symbol[24];
     const char *start = bracket ? bracket : word;
     snprintf(symbol, sizeof symbol, "%.*s", (int)min_size(strcspn(start, " )]"), 20), start);
-    Error ignored;
-    if (unit_parse(symbol, measure, unit, &ignored))
+    if (unit_find(symbol, measure, unit))
         return UNIT_FOUND;
-    *unit = SI_UNIT;
     if (measure.dimension == WATTS && strcasecmp(symbol, "mw") == 0)
         return UNIT_AMBIGUOUS;
     if (measure.dimension == SECONDS && strcasecmp(symbol, "ms") == 0) {

@@ -7,8 +7,8 @@
 /* The decimal mark that `cell` proves its file to use, or 0: "1,234" could be either. */
 char numeral_decimal_mark(const char *cell);
 
-/* The same for a table: reads up to `limit` rows ahead, to the first number in those columns that
-   settles it, and comes back. */
+/* The decimal mark of a table, or 0. Reads up to `limit` rows ahead, to the first number in those
+   columns that settles it, and comes back. */
 char numeral_mark_ahead(Rows *rows, const size_t *columns, size_t count, size_t limit);
 
 /* Whether the cell starts like a number. */

@@ -1,7 +1,8 @@
 #include "text/units.h"
 
+#include "text/words.h"
+
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,31 +19,23 @@ static const struct {
 } prefixes[] = {{"", 0},   {"p", -12}, {"n", -9}, {"u", -6}, {"\xc2\xb5", -6}, {"\xce\xbc", -6},
                 {"m", -3}, {"k", 3},   {"K", 3},  {"M", 6},  {"G", 9},         {"T", 12}};
 
+/* Units that are not a prefix and an SI symbol. */
 static const struct {
-    const char *word;
+    const char *const *words;
     Dimension dimension;
     double factor;
-} words[] = {{"sec", SECONDS, 1},
-             {"seconds", SECONDS, 1},
-             {"min", SECONDS, 60},
-             {"h", SECONDS, 3600},
-             {"d", SECONDS, 86400},
-             {"watts", WATTS, 1},
-             {"watt", WATTS, 1},
-             {"second", SECONDS, 1},
-             {"minute", SECONDS, 60},
-             {"minutes", SECONDS, 60},
-             {"hour", SECONDS, 3600},
-             {"hours", SECONDS, 3600},
-             {"day", SECONDS, 86400},
-             {"days", SECONDS, 86400},
-             {"KiB", BYTES, 0x1p10},
-             {"MiB", BYTES, 0x1p20},
-             {"GiB", BYTES, 0x1p30},
-             {"TiB", BYTES, 0x1p40},
-             {"W/min", WATTS_A_SECOND, 1.0 / 60},
-             {"kW/min", WATTS_A_SECOND, 1e3 / 60},
-             {"MW/min", WATTS_A_SECOND, 1e6 / 60}};
+} named_units[] = {{WORDS("sec", "second", "seconds"), SECONDS, 1},
+                   {WORDS("min", "minute", "minutes"), SECONDS, 60},
+                   {WORDS("h", "hour", "hours"), SECONDS, 3600},
+                   {WORDS("d", "day", "days"), SECONDS, 86400},
+                   {WORDS("watt", "watts"), WATTS, 1},
+                   {WORDS("KiB"), BYTES, 0x1p10},
+                   {WORDS("MiB"), BYTES, 0x1p20},
+                   {WORDS("GiB"), BYTES, 0x1p30},
+                   {WORDS("TiB"), BYTES, 0x1p40},
+                   {WORDS("W/min"), WATTS_A_SECOND, 1.0 / 60},
+                   {WORDS("kW/min"), WATTS_A_SECOND, 1e3 / 60},
+                   {WORDS("MW/min"), WATTS_A_SECOND, 1e6 / 60}};
 
 /* "kw" can only mean kilowatts, but "mw" and "MS" could be off by a factor of a billion. */
 static bool spells(const char *symbol, const char *prefix, int exponent, const char *base)
@@ -54,7 +47,7 @@ static bool spells(const char *symbol, const char *prefix, int exponent, const c
     return (case_matters ? strcmp(symbol + length, base) : strcasecmp(symbol + length, base)) == 0;
 }
 
-static bool find_unit(const char *symbol, Measure measure, Unit *unit)
+bool unit_find(const char *symbol, Measure measure, Unit *unit)
 {
     *unit = SI_UNIT;
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
@@ -70,9 +63,10 @@ static bool find_unit(const char *symbol, Measure measure, Unit *unit)
             unit->exponent = prefixes[i].exponent;
             return true;
         }
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (words[i].dimension == measure.dimension && strcasecmp(symbol, words[i].word) == 0) {
-            unit->factor = words[i].factor;
+    for (size_t i = 0; i < COUNT_OF(named_units); i++)
+        if (named_units[i].dimension == measure.dimension &&
+            word_index(symbol, named_units[i].words) >= 0) {
+            unit->factor = named_units[i].factor;
             return true;
         }
     return false;
@@ -88,19 +82,20 @@ ShortString measure_units(Measure measure)
                                            [BYTES] = "B, kB, MB, KiB, MiB",
                                            [VOLTS] = "V, mV",
                                            [HENRIES] = "H, uH, nH"};
-    ShortString label;
-    int length = snprintf(label.text, sizeof label.text, "%s", examples[measure.dimension]);
+    ShortString result;
+    int length = snprintf(result.text, sizeof result.text, "%s", examples[measure.dimension]);
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
         if (measure.scales & 1U << scale)
-            length += snprintf(label.text + length, sizeof label.text - (size_t)length, " or %s",
+            length += snprintf(result.text + length, sizeof result.text - (size_t)length, " or %s",
                                scale_symbols[scale]);
-    return label;
+    return result;
 }
 
 bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error)
 {
-    return find_unit(symbol, measure, unit) ||
-           REFUSE(error, "wrong unit '%.40s'; use %s", symbol, measure_units(measure).text);
+    if (!unit_find(symbol, measure, unit))
+        return REFUSE(error, "wrong unit '%.40s'; use %s", symbol, measure_units(measure).text);
+    return true;
 }
 
 const char *unit_symbol(Dimension dimension, Scale scale)
@@ -113,9 +108,9 @@ ShortString format_unit(Unit unit, Dimension dimension)
     size_t i = 0;
     while (prefixes[i].exponent != unit.exponent)
         i++;
-    ShortString label;
-    snprintf(label.text, sizeof label.text, "%s%s", prefixes[i].symbol, si_symbols[dimension]);
-    return label;
+    ShortString result;
+    snprintf(result.text, sizeof result.text, "%s%s", prefixes[i].symbol, si_symbols[dimension]);
+    return result;
 }
 
 Measure unit_measure(const char *symbol, Scale *scale)
@@ -147,7 +142,7 @@ static bool parse_suffix(const char *text, Measure measure, Unit *unit, double *
     const char *slash = strrchr(text, '/');
     const char *end = text + strlen(text);
     Decimal below;
-    const char *rest = slash ? decimal_scan(skip_spaces(slash + 1), '.', &below) : NULL;
+    const char *rest = decimal_scan(slash ? skip_spaces(slash + 1) : "", '.', &below);
     if (rest) {
         *divisor = decimal_value(&below, 0);
         if (slash == text)
@@ -157,9 +152,11 @@ static bool parse_suffix(const char *text, Measure measure, Unit *unit, double *
     }
     while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
         end--;
+    if (end == text)
+        return true;
     char symbol[48];
     snprintf(symbol, sizeof symbol, "%.*s", (int)min_size((size_t)(end - text), 40), text);
-    return symbol[0] == '\0' || unit_parse(symbol, measure, unit, error);
+    return unit_parse(symbol, measure, unit, error);
 }
 
 bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure measure,
@@ -185,22 +182,24 @@ bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure m
 
     *quantity =
         (Quantity){decimal_value(&decimal, bare.exponent) * bare.factor / divisor, bare.scale};
-    return isfinite(quantity->number) || REFUSE(error, "'%.40s' is not a finite number", text);
+    if (!isfinite(quantity->number))
+        return REFUSE(error, "'%.40s' is not a finite number", text);
+    return true;
 }
 
-static ShortString join(ShortString number, const char *prefix, const char *symbol)
+static ShortString with_unit(ShortString number, const char *prefix, const char *symbol)
 {
     if (strcmp(symbol, "1") == 0 || symbol[0] == '\0')
         return number;
-    ShortString label;
-    snprintf(label.text, sizeof label.text, "%.28s%s%s%.12s", number.text,
+    ShortString result;
+    snprintf(result.text, sizeof result.text, "%.28s%s%s%.12s", number.text,
              symbol[0] == '%' ? "" : " ", prefix, symbol);
-    return label;
+    return result;
 }
 
 ShortString quantity_exact(Quantity quantity, Dimension dimension)
 {
-    return join(number_exact(quantity.number), "", unit_symbol(dimension, quantity.scale));
+    return with_unit(number_exact(quantity.number), "", unit_symbol(dimension, quantity.scale));
 }
 
 static ShortString with_prefix(double value, int digits, const char *symbol)
@@ -209,7 +208,7 @@ static ShortString with_prefix(double value, int digits, const char *symbol)
     size_t power = 0;
     for (; isfinite(value) && fabs(value) >= 999.5 && power + 1 < COUNT_OF(thousands); power++)
         value /= 1000;
-    return join(number_rounded(value, digits), thousands[power], symbol);
+    return with_unit(number_rounded(value, digits), thousands[power], symbol);
 }
 
 ShortString format_value(double value, const char *symbol)
@@ -218,10 +217,11 @@ ShortString format_value(double value, const char *symbol)
         return with_prefix(value, 4, symbol);
     if (strcmp(symbol, "s") == 0 && value != 0 && fabs(value) < 1e-3) {
         const bool is_tiny = fabs(value) < 1e-6;
-        return join(number_rounded(value * (is_tiny ? 1e9 : 1e6), 4), is_tiny ? "n" : "u", symbol);
+        return with_unit(number_rounded(value * (is_tiny ? 1e9 : 1e6), 4), is_tiny ? "n" : "u",
+                         symbol);
     }
     const bool whole = value == floor(value) && fabs(value) < 1e16;
-    return join(number_rounded(value, whole ? 16 : 4), "", symbol);
+    return with_unit(number_rounded(value, whole ? 16 : 4), "", symbol);
 }
 
 ShortString format_bytes(double bytes)
@@ -232,15 +232,15 @@ ShortString format_bytes(double bytes)
 ShortString format_duration(double seconds)
 {
     if (seconds < 0.995)
-        return join(number_rounded(1000 * seconds, seconds < 0.0995 ? 2 : 3), "m", "s");
+        return with_unit(number_rounded(1000 * seconds, seconds < 0.0995 ? 2 : 3), "m", "s");
     if (seconds < 59.5)
-        return join(number_rounded(seconds, 2), "", "s");
+        return with_unit(number_rounded(seconds, 2), "", "s");
     if (seconds >= 2 * 86400)
-        return join(number_rounded(seconds / 86400, 3), "", "d");
+        return with_unit(number_rounded(seconds / 86400, 3), "", "d");
     const bool hours = seconds >= 3599.5;
     const long minor = lround(hours ? seconds / 60 : seconds);
-    ShortString label;
-    snprintf(label.text, sizeof label.text, hours ? "%d h %d min" : "%d min %d s",
+    ShortString result;
+    snprintf(result.text, sizeof result.text, hours ? "%d h %d min" : "%d min %d s",
              (int)(minor / 60), (int)(minor % 60));
-    return label;
+    return result;
 }

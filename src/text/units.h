@@ -38,8 +38,10 @@ static inline bool quantity_equal(Quantity a, Quantity b)
     return a.number == b.number && (a.scale == b.scale || a.number == 0);
 }
 
-#define SI_UNIT ((Unit){SCALE_SI, 0, 1})
+#define SI_UNIT ((Unit){.scale = SCALE_SI, .factor = 1})
 
+/* Each is false if the measure has no such unit; unit_parse says which it has. */
+bool unit_find(const char *symbol, Measure measure, Unit *unit);
 bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error);
 
 /* The measure and scale that `symbol`, as written by unit_symbol, stands for. */

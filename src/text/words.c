@@ -1,6 +1,7 @@
 #include "text/words.h"
 
 #include <ctype.h>
+#include <stdarg.h>
 #include <string.h>
 #include <strings.h>
 
@@ -42,14 +43,21 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     }
 }
 
-Phrase suggestion_phrase(const Suggestion *suggestion, const char *otherwise)
+Phrase phrase_format(const char *format, ...)
 {
     Phrase phrase;
-    if (suggestion->best)
-        snprintf(phrase.text, sizeof phrase.text, "; did you mean '%s'?", suggestion->best);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "; %.300s", otherwise);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
     return phrase;
+}
+
+Phrase suggestion_phrase(const Suggestion *suggestion, const char *otherwise)
+{
+    if (suggestion->best)
+        return phrase_format("; did you mean '%s'?", suggestion->best);
+    return phrase_format("; %.300s", otherwise);
 }
 
 void phrase_append(Phrase *phrase, const char *word)

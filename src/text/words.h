@@ -19,11 +19,17 @@ typedef struct {
     char text[320];
 } Phrase;
 
+/* As printf, cut to fit. */
+Phrase phrase_format(const char *format, ...) PRINTF_LIKE(1, 2);
+
 /* "; did you mean 'best'?", or "; " and `otherwise`. */
 Phrase suggestion_phrase(const Suggestion *suggestion, const char *otherwise);
 
 /* Adds `word` to a comma-separated list. */
 void phrase_append(Phrase *phrase, const char *word);
+
+/* A list of words that ends with NULL. */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The place of `word`, in any letter case, in a list that ends with NULL; -1 if absent. */
 int word_index(const char *word, const char *const *list);
