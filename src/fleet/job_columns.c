@@ -3,29 +3,20 @@
 #include <ctype.h>
 #include <string.h>
 
-const char *const field_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
-                                   "phase",  "priority", "domain",        "count",      "name",
-                                   NULL};
+const char *const column_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
+                                    "phase",  "priority", "domain",        "count",      "name",
+                                    NULL};
 
-const Key *field_key(size_t field)
+const Key *column_key(size_t column)
 {
     static const Key any = {.range = {-1e9, 1e9}};
-    switch (field) {
-    case COLUMN_PERIOD:
-        return KEY(fleet.period);
-    case COLUMN_DUTY:
-        return KEY(fleet.duty);
-    case COLUMN_COMPUTE_POWER:
-        return KEY(fleet.compute_power);
-    case COLUMN_COMM_POWER:
-        return KEY(fleet.comm_power);
-    case COLUMN_JITTER:
-        return KEY(fleet.jitter);
-    case FIELD_COUNT:
-        return KEY(fleet.jobs);
-    default:
-        return &any;
-    }
+    const Key *const shared[FILE_COLUMNS] = {[COLUMN_PERIOD] = KEY(fleet.period),
+                                             [COLUMN_DUTY] = KEY(fleet.duty),
+                                             [COLUMN_COMPUTE_POWER] = KEY(fleet.compute_power),
+                                             [COLUMN_COMM_POWER] = KEY(fleet.comm_power),
+                                             [COLUMN_JITTER] = KEY(fleet.jitter),
+                                             [COLUMN_JOB_COUNT] = KEY(fleet.jobs)};
+    return shared[column] ? shared[column] : &any;
 }
 
 /* What follows `name` in `cell`, whatever the letter case and the joints between words. */
@@ -40,45 +31,44 @@ static const char *after_name(const char *cell, const char *name)
     return isalnum((unsigned char)*cell) ? NULL : cell;
 }
 
-static bool parse_heading_unit(const char *rest, size_t field, Unit *unit, Error *error)
+static bool parse_heading_unit(const char *rest, size_t column, Unit *unit, Error *error)
 {
-    static const char *const no_unit[] = {"", "1", "cycles", NULL};
     rest += strspn(rest, " _-/([\n");
-    char symbol[48];
-    snprintf(symbol, sizeof symbol, "%.*s", (int)min_size(strcspn(rest, ")]"), 40), rest);
+    const Phrase symbol = phrase_format("%.*s", (int)strcspn(rest, ")]"), rest);
     *unit = SI_UNIT;
-    return word_index(symbol, no_unit) >= 0 ||
-           unit_parse(symbol, field_key(field)->measure, unit, error);
+    if (word_index(symbol.text, WORDS("", "1", "cycles")) >= 0)
+        return true;
+    return unit_parse(symbol.text, column_key(column)->measure, unit, error);
 }
 
 /* "period (ms)" and "period_ms" are periods, "period_std" is not, and "period (kW)" is an error
    that the caller will report. */
-bool is_heading(const char *cell, size_t field)
+bool is_column_heading(const char *cell, size_t column)
 {
-    const char *rest = after_name(cell, field_names[field]);
+    const char *rest = after_name(cell, column_names[column]);
     Unit unit;
     Error ignored;
     return rest && (strspn(rest, " ") == strcspn(rest, "([") ||
-                    parse_heading_unit(rest, field, &unit, &ignored));
+                    parse_heading_unit(rest, column, &unit, &ignored));
 }
 
-static size_t field_of(const char *cell)
+static size_t column_of(const char *cell)
 {
-    size_t field = 0;
-    while (field < FIELDS && !is_heading(cell, field))
-        field++;
-    return field;
+    size_t column = 0;
+    while (column < FILE_COLUMNS && !is_column_heading(cell, column))
+        column++;
+    return column;
 }
 
-/* How much the row looks like the header: 0 without a period, else the fields it names. */
+/* How much the row looks like the header: 0 without a period, else how many columns it names. */
 static size_t header_score(const Rows *rows)
 {
     size_t known = 0;
     bool has_period = false;
     for (size_t i = 0; i < rows->count; i++) {
-        const size_t field = field_of(rows->cells[i]);
-        known += field < FIELDS;
-        has_period |= field == COLUMN_PERIOD;
+        const size_t column = column_of(rows->cells[i]);
+        known += column < FILE_COLUMNS;
+        has_period |= column == COLUMN_PERIOD;
     }
     return has_period ? known : 0;
 }
@@ -117,8 +107,8 @@ static bool seek_header(Rows *rows, const char *text, Error *error)
 static bool note_unknown(const char *cell, const char *name, Warnings *warnings, Error *error)
 {
     Suggestion suggestion = {.word = cell};
-    for (size_t field = 0; field < FIELD_NAME; field++)
-        suggestion_offer(&suggestion, field_names[field]);
+    for (size_t column = 0; column < COLUMN_NAME; column++)
+        suggestion_offer(&suggestion, column_names[column]);
     if (suggestion.best)
         return REFUSE(error, "unknown column '%.40s'%s", cell,
                       suggestion_phrase(&suggestion, "").text);
@@ -127,30 +117,31 @@ static bool note_unknown(const char *cell, const char *name, Warnings *warnings,
     return true;
 }
 
-static bool read_heading(Header *header, const char *cell, size_t place, size_t field, Error *error)
+static bool read_heading(FleetHeader *header, const char *cell, size_t place, const char *name,
+                         Warnings *warnings, Error *error)
 {
-    if (header->cell[field] != NO_COLUMN)
-        return REFUSE(error, "there are two '%s' columns", field_names[field]);
-    header->cell[field] = place;
-    return field == FIELD_NAME ||
-           parse_heading_unit(after_name(cell, field_names[field]), field, &header->unit[field],
-                              error) ||
-           WITHIN(error, "column '%.40s'", cell);
+    const size_t column = column_of(cell);
+    if (column == FILE_COLUMNS)
+        return note_unknown(cell, name, warnings, error);
+    if (header->cell[column] != NO_COLUMN)
+        return REFUSE(error, "there are two '%s' columns", column_names[column]);
+    header->cell[column] = place;
+    const char *rest = after_name(cell, column_names[column]);
+    if (column != COLUMN_NAME && !parse_heading_unit(rest, column, &header->unit[column], error))
+        return WITHIN(error, "column '%.40s'", cell);
+    return true;
 }
 
-bool header_find(Header *header, Rows *rows, const char *text, const char *name, Warnings *warnings,
-                 Error *error)
+bool fleet_header_find(FleetHeader *header, Rows *rows, const char *text, const char *name,
+                       Warnings *warnings, Error *error)
 {
     if (!seek_header(rows, text, error))
         return WITHIN(error, "%s", name);
     header->width = rows->count;
-    for (size_t field = 0; field < FIELDS; field++)
-        header->cell[field] = NO_COLUMN;
-    for (size_t i = 0; i < rows->count; i++) {
-        const size_t field = field_of(rows->cells[i]);
-        if (!(field == FIELDS ? note_unknown(rows->cells[i], name, warnings, error)
-                              : read_heading(header, rows->cells[i], i, field, error)))
+    for (size_t column = 0; column < FILE_COLUMNS; column++)
+        header->cell[column] = NO_COLUMN;
+    for (size_t i = 0; i < rows->count; i++)
+        if (!read_heading(header, rows->cells[i], i, name, warnings, error))
             return WITHIN(error, "%s:%zu", name, rows->line);
-    }
     return true;
 }

@@ -5,23 +5,23 @@
 #include "scenario/keys.h"
 #include "text/delimited.h"
 
-/* The fields of a row: one for each JobColumn, then these. */
-enum { FIELD_COUNT = JOB_COLUMNS, FIELD_NAME, FIELDS };
+/* A file may have each JobColumn, and these too. */
+enum { COLUMN_JOB_COUNT = JOB_COLUMNS, COLUMN_NAME, FILE_COLUMNS };
 
 typedef struct {
-    size_t width;        /* cells in the header */
-    size_t cell[FIELDS]; /* where each field is, or NO_COLUMN */
-    Unit unit[FIELDS];
-} Header;
+    size_t width;              /* cells in the header */
+    size_t cell[FILE_COLUMNS]; /* where each column is, or NO_COLUMN */
+    Unit unit[FILE_COLUMNS];
+} FleetHeader;
 
-extern const char *const field_names[];
+extern const char *const column_names[];
 
-/* The key whose units and range a numeric field shares. */
-const Key *field_key(size_t field);
+/* The key whose units and range a numeric column shares. */
+const Key *column_key(size_t column);
 
-/* Whether a cell is the heading of that field. */
-bool is_heading(const char *cell, size_t field);
+/* Whether a cell is the heading of that column. */
+bool is_column_heading(const char *cell, size_t column);
 
 /* Leaves `rows` at the header. */
-bool header_find(Header *header, Rows *rows, const char *text, const char *name, Warnings *warnings,
-                 Error *error);
+bool fleet_header_find(FleetHeader *header, Rows *rows, const char *text, const char *name,
+                       Warnings *warnings, Error *error);

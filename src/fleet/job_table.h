@@ -40,19 +40,16 @@ typedef struct {
     size_t domain_count;
 } JobTable;
 
-/* Parses the text of a fleet file. `name` is what messages call it. */
-bool job_table_parse(JobTable *job_table, const char *text, const char *name, Warnings *warnings,
-                     Error *error);
-void job_table_free(JobTable *job_table);
+void job_table_free(JobTable *table);
 
 /* The place of a job's priority in `priorities`. */
-unsigned job_table_priority_rank(const JobTable *job_table, size_t job);
+unsigned job_table_priority_rank(const JobTable *table, size_t job);
 
 /* HAS_DUTY and so on. */
-unsigned job_table_columns(const JobTable *job_table);
+unsigned job_table_columns(const JobTable *table);
 
 /* Checks the file against the keys that fill its missing columns, and sets `jobs` and `period`. */
-bool job_table_describe(const JobTable *job_table, FleetSettings *fleet, Error *error);
+bool job_table_describe(const JobTable *table, FleetSettings *fleet, Error *error);
 
-/* The power with every job computing. `job_table` may be NULL. */
-double fleet_peak_power(const JobTable *job_table, const FleetSettings *fleet);
+/* The power with every job computing. `table` may be NULL. */
+double fleet_peak_power(const JobTable *table, const FleetSettings *fleet);

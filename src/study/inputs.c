@@ -1,5 +1,6 @@
 #include "study/inputs.h"
 
+#include "fleet/fleet_file.h"
 #include "text/curve_file.h"
 
 #include <stdlib.h>
