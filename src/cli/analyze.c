@@ -1,42 +1,46 @@
 /* capsync analyze */
-#include "base/machine.h"
-#include "cli/analyze_report.h"
 #include "cli/analyze_request.h"
+#include "cli/analyze_text.h"
 #include "cli/command.h"
+#include "report/analysis_file.h"
+#include "report/analysis_fleet.h"
+#include "report/analysis_json.h"
 #include "scenario/write.h"
 #include "store/output_file.h"
 #include "store/result.h"
 #include "text/textfile.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* The keys in use, after comments that say what was read, and how. */
+/* The keys in use, after comments that say what was read, and how. NULL if memory is short. */
 static char *describe_inputs(const Analysis *analysis, const AnalyzeRequest *request)
 {
-    bool given[MAX_KEYS];
-    for (size_t i = 0; i < key_count; i++)
-        given[i] = request->scenario->entries[i].given;
-    char *keys_in_use = scenario_to_yaml(request->scenario, given), *text = NULL;
+    char *text = NULL;
     size_t length;
-    FILE *stream = keys_in_use ? open_memstream(&text, &length) : NULL;
-    for (size_t i = 0; stream && i < analysis->log_count; i++) {
+    FILE *stream = open_memstream(&text, &length);
+    if (!stream)
+        return NULL;
+    for (size_t i = 0; i < analysis->log_count; i++) {
         fputs("# log ", stream);
         write_quoted(stream, analysis->logs[i].path);
         fprintf(stream, ", %zu bytes, from %s\n", analysis->logs[i].bytes,
                 number_exact(analysis->origin).text);
     }
-    for (size_t i = 0; stream && i < request->choice_count; i++) {
+    for (size_t i = 0; i < request->choice_count; i++) {
         fprintf(stream, "# --%s ", request->choices[i].name);
         write_quoted(stream, request->choices[i].value);
         fputc('\n', stream);
     }
-    if (stream && (fputs(keys_in_use, stream) < 0) + (fclose(stream) != 0)) {
-        free(text);
-        text = NULL;
-    }
+    bool given[MAX_KEYS];
+    for (size_t i = 0; i < key_count; i++)
+        given[i] = request->scenario->entries[i].given;
+    char *keys_in_use = scenario_to_yaml(request->scenario, given);
+    const bool ok = keys_in_use && fputs(keys_in_use, stream) >= 0;
     free(keys_in_use);
-    return text;
+    if (fclose(stream) == 0 && ok)
+        return text;
+    free(text);
+    return NULL;
 }
 
 static bool holds_text(const char *path, const char *text)
@@ -47,33 +51,37 @@ static bool holds_text(const char *path, const char *text)
     return is_same;
 }
 
-static bool holds_analysis(const char *path, const char *inputs)
+static bool write_result(const Analysis *analysis, const AnalyzeRequest *request, Error *error)
 {
-    Result *result = result_open(path, &(Error){0});
-    const bool is_same = result && strcmp(result->provenance.scenario, inputs) == 0;
-    result_close(result);
-    return is_same;
+    if (!request->output)
+        return true;
+    char *inputs = describe_inputs(analysis, request);
+    if (!inputs)
+        return OUT_OF_MEMORY(error);
+    Result *held = request->force ? NULL : result_open(request->output, &(Error){0});
+    const bool is_same = held && strcmp(held->provenance.scenario, inputs) == 0;
+    result_close(held);
+    const bool ok = output_check(request->output, request->force || is_same, error) &&
+                    write_analysis(analysis, inputs, request->output, error);
+    free(inputs);
+    return ok;
 }
 
 /* Nothing is written unless both may be. */
 static bool write_files(const Analysis *analysis, const AnalyzeRequest *request, Error *error)
 {
-    const char *fleet_path = request->fleet_path, *path = request->output;
-    char *fleet = fleet_path ? analysis_as_fleet(analysis, error) : NULL;
-    char *inputs = path ? describe_inputs(analysis, request) : NULL;
+    const char *path = request->fleet_path;
+    if (!path)
+        return write_result(analysis, request, error);
+    char *fleet = analysis_as_fleet(analysis, error);
     OutputFile output;
-    bool ok =
-        (!fleet_path ||
-         (fleet &&
-          output_check(fleet_path, request->force || holds_text(fleet_path, fleet), error))) &&
-        (!path || ((inputs || OUT_OF_MEMORY(error)) &&
-                   output_check(path, request->force || holds_analysis(path, inputs), error) &&
-                   write_analysis(analysis, inputs, path, error)));
-    if (ok && fleet)
-        ok = output_open(&output, fleet_path, error) &&
-             (fputs(fleet, output.stream), output_close(&output, true, error));
+    bool ok = fleet && output_check(path, request->force || holds_text(path, fleet), error) &&
+              write_result(analysis, request, error) && output_open(&output, path, error);
+    if (ok) {
+        fputs(fleet, output.stream);
+        ok = output_close(&output, true, error);
+    }
     free(fleet);
-    free(inputs);
     return ok;
 }
 
@@ -81,46 +89,48 @@ static bool analyze_main(int argc, char **argv, Error *error)
 {
     AnalyzeRequest request;
     Analysis analysis = {0};
-    const bool ok = analyze_request_read(&request, argc, argv, error) &&
-                    analyze(&analysis, &request.inquiry, error) &&
-                    write_files(&analysis, &request, error);
-    if (ok) {
-        (request.as_json ? print_analysis_json : print_analysis)(&analysis);
+    bool ok = analyze_request_read(&request, argc, argv, error) &&
+              analyze(&analysis, &request.options, error) &&
+              write_files(&analysis, &request, error);
+    if (ok && request.as_json)
+        ok = write_analysis_json(stdout, &analysis, error);
+    else if (ok)
+        print_analysis(&analysis);
+    if (ok)
         say_warnings(&analysis.warnings);
-    }
     analysis_free(&analysis);
     scenario_free(request.scenario);
     return ok;
 }
 
 const Command analyze_command = {
-    "analyze",
-    "find jobs, their cycles and their coupling in logs of power",
-    "Usage: capsync analyze LOG... [OPTION]...\n"
-    "Read logs from nvidia-smi, nvidia-smi dmon or dcgmi dmon, or any table of time\n"
-    "and power; - is standard input. Files are joined on their timestamps.\n"
-    "\n"
-    "  --jobs MAP.csv           rows of device pattern, job, its GPUs, clock offset\n"
-    "  --set KEY=VALUE          set a limits or record key\n"
-    "  --percentile P           for each minute's power (default: 70)\n"
-    "  --write-fleet FLEET.csv  write the jobs as a fleet file, for run and assess\n"
-    "  -o, --output OUT.h5      write a result file, for show and plot\n"
-    "  --force                  replace outputs that hold something else\n"
-    "  --json                   print everything, in SI units\n"
-    "  -j, --threads N          (default: the CPUs that this process was given)\n"
-    "\n"
-    "These override what is worked out. A column is a heading, a pattern or a number\n"
-    "from 1; several take commas.\n"
-    "  --time COLUMN, --device COLUMNS   or none\n"
-    "  --power COLUMNS\n"
-    "  --unit mW, --time-unit ms\n"
-    "  --decimal-mark ,\n"
-    "  --devices N              so many take turns, in a log with no index\n"
-    "  --interval TIME          between samples, in place of any timestamps\n"
-    "  --gap TIME               a longer wait is a gap (default: 3.5 intervals)\n"
-    "  --min-period TIME, --max-period TIME\n"
-    "\n"
-    "Example:\n"
-    "  capsync analyze node*.csv --jobs jobs.csv --write-fleet fleet.csv -o logs.h5\n",
-    analyze_main,
+    .name = "analyze",
+    .summary = "find jobs, their cycles and their coupling in logs of power",
+    .help = "Usage: capsync analyze LOG... [OPTION]...\n"
+            "Read logs from nvidia-smi, nvidia-smi dmon or dcgmi dmon, or any table of time\n"
+            "and power; - is standard input. Files are joined on their timestamps.\n"
+            "\n"
+            "  --jobs MAP.csv           rows of device pattern, job, its GPUs, clock offset\n"
+            "  --set KEY=VALUE          set a limits or record key\n"
+            "  --percentile P           for each minute's power (default: 70)\n"
+            "  --write-fleet FLEET.csv  write the jobs as a fleet file, for run and assess\n"
+            "  -o, --output OUT.h5      write a result file, for show and plot\n"
+            "  --force                  replace outputs that hold something else\n"
+            "  --json                   print everything, in SI units\n"
+            "  -j, --threads N          (default: the CPUs that this process was given)\n"
+            "\n"
+            "These override what is worked out. A column is a heading, a pattern or a number\n"
+            "from 1; several take commas.\n"
+            "  --time COLUMN, --device COLUMNS   or none\n"
+            "  --power COLUMNS\n"
+            "  --unit mW, --time-unit ms\n"
+            "  --decimal-mark ,\n"
+            "  --devices N              so many take turns, in a log with no index\n"
+            "  --interval TIME          between samples, in place of any timestamps\n"
+            "  --gap TIME               a longer wait is a gap (default: 3.5 intervals)\n"
+            "  --min-period TIME, --max-period TIME\n"
+            "\n"
+            "Example:\n"
+            "  capsync analyze node*.csv --jobs jobs.csv --write-fleet fleet.csv -o logs.h5\n",
+    .main = analyze_main,
 };

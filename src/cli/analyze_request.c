@@ -7,27 +7,12 @@
 #include <string.h>
 #include <unistd.h>
 
-/* In the order of `options`. */
-enum {
-    JOBS = OPTION_SWEEP + 1,
-    TIME,
-    DEVICE,
-    POWER,
-    UNIT,
-    TIME_UNIT,
-    DECIMAL_MARK,
-    DEVICES,
-    INTERVAL,
-    GAP,
-    MIN_PERIOD,
-    MAX_PERIOD,
-    PERCENTILE,
-    WRITE_FLEET,
-    AS_JSON,
-    FORCE
-};
+/* Those up to PERCENTILE bear on the result, and are in the order of `long_options`. */
+enum { JOBS = OPTION_SWEEP + 1, TIME, DEVICE, POWER, UNIT, TIME_UNIT, DECIMAL_MARK, DEVICES };
+enum { INTERVAL = DEVICES + 1, GAP, MIN_PERIOD, MAX_PERIOD, PERCENTILE };
+enum { WRITE_FLEET = 'W', AS_JSON = 'J', FORCE = 'F' };
 
-static const struct option options[] = {
+static const struct option long_options[] = {
     {"jobs", required_argument, NULL, JOBS},
     {"time", required_argument, NULL, TIME},
     {"device", required_argument, NULL, DEVICE},
@@ -50,7 +35,7 @@ static const struct option options[] = {
     {0},
 };
 
-static bool read_number(Inquiry *inquiry, int option, Error *error)
+static bool read_number(AnalysisOptions *options, int option, Error *error)
 {
     const bool is_time = option != DEVICES && option != PERCENTILE;
     Quantity given;
@@ -58,37 +43,42 @@ static bool read_number(Inquiry *inquiry, int option, Error *error)
                         &given, error))
         return false;
     const double number = given.number;
-    if (option == PERCENTILE)
-        return ((inquiry->percentile = number) >= 0 && number <= 100) ||
-               REFUSE(error, "it must be from 0 to 100");
-    if (option == DEVICES) {
-        inquiry->overrides.turns = (size_t)clamp(number, 0, MAX_DEVICES);
-        return (number >= 1 && (double)inquiry->overrides.turns == number) ||
-               REFUSE(error, "it must be a whole number from 1 to %d", MAX_DEVICES);
+    if (option == PERCENTILE) {
+        if (number < 0 || number > 100)
+            return REFUSE(error, "it must be from 0 to 100");
+        options->percentile = number;
+    } else if (option == DEVICES) {
+        if (number < 1 || number > MAX_DEVICES || number != floor(number))
+            return REFUSE(error, "it must be a whole number from 1 to %d", MAX_DEVICES);
+        options->overrides.turns = (size_t)number;
+    } else {
+        if (number < 1e-9 || number > 1e9)
+            return REFUSE(error, "it must be from 1 ns to 1e9 s");
+        double *times[] = {&options->overrides.interval, &options->overrides.gap,
+                           &options->periods.min, &options->periods.max};
+        *times[option - INTERVAL] = number;
     }
-    double *times[] = {&inquiry->overrides.interval, &inquiry->overrides.gap,
-                       &inquiry->periods.least, &inquiry->periods.most};
-    *times[option - INTERVAL] = number;
-    return (number >= 1e-9 && number <= 1e9) || REFUSE(error, "it must be from 1 ns to 1e9 s");
+    return true;
 }
 
 static bool read_choice(AnalyzeRequest *request, int option, Error *error)
 {
-    Overrides *overrides = &request->inquiry.overrides;
-    const char **texts[] = {&request->inquiry.map_path, &overrides->time, &overrides->device,
+    LogOverrides *overrides = &request->options.overrides;
+    const char **texts[] = {&request->options.map_path, &overrides->time, &overrides->device,
                             &overrides->power,          &overrides->unit, &overrides->time_unit};
     if (request->choice_count == MAX_CHOICES)
         return REFUSE(error, "there are over %d options", MAX_CHOICES);
-    request->choices[request->choice_count].name = options[option - JOBS].name;
+    request->choices[request->choice_count].name = long_options[option - JOBS].name;
     request->choices[request->choice_count++].value = optarg;
-    if (option < DECIMAL_MARK) {
-        *texts[option - JOBS] = optarg;
-        return true;
-    }
     if (option > DECIMAL_MARK)
-        return read_number(&request->inquiry, option, error);
-    overrides->decimal_mark = optarg[0];
-    return strcmp(optarg, ".") == 0 || strcmp(optarg, ",") == 0 || REFUSE(error, "it takes . or ,");
+        return read_number(&request->options, option, error);
+    if (option < DECIMAL_MARK)
+        *texts[option - JOBS] = optarg;
+    else if (word_index(optarg, WORDS(".", ",")) >= 0)
+        overrides->decimal_mark = optarg[0];
+    else
+        return REFUSE(error, "it takes . or ,");
+    return true;
 }
 
 static bool read_option(AnalyzeRequest *request, int option, Error *error)
@@ -100,10 +90,9 @@ static bool read_option(AnalyzeRequest *request, int option, Error *error)
     if (option == WRITE_FLEET)
         request->fleet_path = optarg;
     if (option == 'j')
-        return read_threads(optarg, &request->inquiry.threads, error);
-    if (option >= JOBS && option <= PERCENTILE)
-        return read_choice(request, option, error) ||
-               WITHIN(error, "--%s", options[option - JOBS].name);
+        return read_threads(optarg, &request->options.threads, error);
+    if (option >= JOBS && option <= PERCENTILE && !read_choice(request, option, error))
+        return WITHIN(error, "--%s", long_options[option - JOBS].name);
     return option != OPTION_BAD;
 }
 
@@ -122,40 +111,44 @@ static bool check_keys(Scenario *scenario, Error *error)
     return true;
 }
 
-static bool check_output(const char *path, const Inquiry *inquiry, Error *error)
+static bool check_output(const char *path, const AnalysisOptions *options, Error *error)
 {
     if (path && !*path)
         return REFUSE(error, "an output needs the name of a file");
-    bool is_input = same_file(path, inquiry->map_path);
-    for (size_t i = 0; i < inquiry->path_count; i++)
-        is_input |= same_file(path, inquiry->paths[i]);
-    return !is_input || REFUSE(error, "'%s' is an input; write elsewhere", path);
+    bool is_input = same_file(path, options->map_path);
+    for (size_t i = 0; i < options->path_count; i++)
+        is_input |= same_file(path, options->paths[i]);
+    if (is_input)
+        return REFUSE(error, "'%s' is an input; write elsewhere", path);
+    return true;
 }
 
 static bool check_outputs(const AnalyzeRequest *request, Error *error)
 {
     if (request->output && request->fleet_path && strcmp(request->output, request->fleet_path) == 0)
         return REFUSE(error, "-o and --write-fleet name the same file");
-    return check_output(request->output, &request->inquiry, error) &&
-           check_output(request->fleet_path, &request->inquiry, error);
+    return check_output(request->output, &request->options, error) &&
+           check_output(request->fleet_path, &request->options, error);
 }
 
 bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error *error)
 {
     static char *const piped[] = {"-"};
-    Inquiry *inquiry = &request->inquiry;
-    *request =
-        (AnalyzeRequest){{.periods = {0, INFINITY}, .percentile = 70, .threads = machine_cpus(1)}};
-    for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;)
+    AnalysisOptions *options = &request->options;
+    *request = (AnalyzeRequest){
+        .options = {.periods = {0, INFINITY}, .percentile = 70, .threads = machine_cpus(1)}};
+    for (int option = 0; option != OPTION_END;) {
+        option = next_option(argc, argv, "o:j:", long_options, error);
         if (!read_option(request, option, error))
             return false;
+    }
     if (optind == argc && isatty(STDIN_FILENO))
         return REFUSE(error, "name a log, or pipe one in");
-    inquiry->paths = optind < argc ? argv + optind : piped;
-    inquiry->path_count = optind < argc ? (size_t)(argc - optind) : 1;
-    inquiry->scenario = request->scenario = scenario_new();
+    options->paths = optind < argc ? argv + optind : piped;
+    options->path_count = optind < argc ? (size_t)(argc - optind) : 1;
+    options->scenario = request->scenario = scenario_new();
     if (!request->scenario)
         return OUT_OF_MEMORY(error);
-    return change_scenario(request->scenario, argc, argv, "o:j:", options, error) &&
+    return change_scenario(request->scenario, argc, argv, "o:j:", long_options, error) &&
            check_keys(request->scenario, error) && check_outputs(request, error);
 }

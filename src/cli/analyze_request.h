@@ -6,7 +6,7 @@
 enum { MAX_CHOICES = 64 };
 
 typedef struct {
-    Inquiry inquiry;
+    AnalysisOptions options;
     Scenario *scenario; /* for the caller to free */
     const char *output, *fleet_path;
     bool as_json, force;

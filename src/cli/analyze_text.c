@@ -1,9 +1,11 @@
-#include "cli/analyze_report.h"
+#include "cli/analyze_text.h"
+
 #include "cli/prose.h"
 
 #include <string.h>
 
-enum { MOST_LISTED = 24 };
+enum { MAX_LISTED = 24, MAX_HARMONICS_LISTED = 8 };
+#define STEADY_LOCKING 0.7
 
 static const char *plural(size_t count)
 {
@@ -12,11 +14,11 @@ static const char *plural(size_t count)
 
 static void print_rest(size_t count)
 {
-    if (count > MOST_LISTED)
-        printf("  and %zu more; --json lists them all\n", count - MOST_LISTED);
+    if (count > MAX_LISTED)
+        printf("  and %zu more; --json lists them all\n", count - MAX_LISTED);
 }
 
-static void print_log(const LogFacts *log)
+static void print_log(const LogSummary *log)
 {
     printf("%s: %zu row%s, %zu device%s", log->path, log->rows, plural(log->rows), log->devices,
            plural(log->devices));
@@ -47,7 +49,7 @@ static void print_heading(const char *first, const char *second, int width)
 static void print_cycle(const char *name, int width, ShortString second, const Cycle *cycle)
 {
     printf("  %-*s %9s ", width, name, second.text);
-    if (isnan(cycle->period))
+    if (!has_cycle(cycle))
         printf(" no cycle: %s\n", cycle->reason);
     else
         printf("%9s %5.2f %9s %9s %5.1f%% %5.0f%%\n", format_value(cycle->period, "s").text,
@@ -57,35 +59,37 @@ static void print_cycle(const char *name, int width, ShortString second, const C
 
 static void print_devices_and_jobs(const Analysis *analysis)
 {
+    const Device *devices = analysis->devices.items;
+    const LoggedJob *jobs = analysis->jobs.items;
+    const size_t devices_listed = min_size(analysis->devices.count, MAX_LISTED);
+    const size_t jobs_listed = min_size(analysis->jobs.count, MAX_LISTED);
     size_t width = 6;
-    for (size_t i = 0; i < min_size(analysis->devices.count, MOST_LISTED); i++)
-        width = max_size(width, strlen(analysis->devices.items[i].name));
-    for (size_t i = 0; i < min_size(analysis->job_count, MOST_LISTED); i++)
-        width = max_size(width, strlen(analysis->jobs[i].name));
+    for (size_t i = 0; i < devices_listed; i++)
+        width = max_size(width, strlen(devices[i].name));
+    for (size_t i = 0; i < jobs_listed; i++)
+        width = max_size(width, strlen(jobs[i].name));
     print_heading("Devices", "mean", (int)width);
-    for (size_t i = 0; i < min_size(analysis->devices.count, MOST_LISTED); i++)
-        print_cycle(analysis->devices.items[i].name, (int)width,
-                    format_value(analysis->readings[i].mean_power, "W"),
-                    &analysis->readings[i].cycle);
+    for (size_t i = 0; i < devices_listed; i++)
+        print_cycle(devices[i].name, (int)width, format_value(devices[i].mean_power, "W"),
+                    &devices[i].cycle);
     print_rest(analysis->devices.count);
-    if (analysis->job_count > 0)
+    if (jobs_listed > 0)
         print_heading("Jobs", "GPUs", (int)width);
-    for (size_t i = 0; i < min_size(analysis->job_count, MOST_LISTED); i++)
-        print_cycle(analysis->jobs[i].name, (int)width, format_value(analysis->jobs[i].gpus, ""),
-                    &analysis->jobs[i].cycle);
-    print_rest(analysis->job_count);
+    for (size_t i = 0; i < jobs_listed; i++)
+        print_cycle(jobs[i].name, (int)width, format_value(jobs[i].gpus, ""), &jobs[i].cycle);
+    print_rest(analysis->jobs.count);
 }
 
-static void print_pair(const Analysis *analysis, const Pair *pair)
+static void print_pair(const Analysis *analysis, const JobPair *pair)
 {
-    printf("  %s and %s: %s", analysis->jobs[pair->first].name, analysis->jobs[pair->second].name,
-           coupling_names[pair->coupling]);
+    printf("  %s and %s: %s", analysis->jobs.items[pair->first].name,
+           analysis->jobs.items[pair->second].name, coupling_names[pair->coupling]);
     if (isnan(pair->p_value)) {
         puts("; their periods differ too much, or they share too few iterations");
         return;
     }
     printf(pair->p_value < 1e-6 ? " (p < 1e-6)" : " (p = %.2g)", pair->p_value);
-    if (pair->locking > 0.7)
+    if (pair->locking > STEADY_LOCKING)
         printf("; they stay %.2f of a cycle apart%s", fabs(pair->offset),
                pair->coupling == NO_EVIDENCE ? ", as like periods alone would" : "");
     putchar('\n');
@@ -94,21 +98,23 @@ static void print_pair(const Analysis *analysis, const Pair *pair)
 static void print_pairs(const Analysis *analysis)
 {
     enum { FEW = 6 };
-    const Pair *pairs = analysis->pairs, *end = pairs + analysis->pair_count;
+    const JobPair *pairs = analysis->pairs, *end = pairs + analysis->pair_count;
     size_t tally[3] = {0}, tested = 0, listed = 0;
-    for (const Pair *pair = pairs; pair < end; pair++) {
+    for (const JobPair *pair = pairs; pair < end; pair++) {
         tally[pair->coupling]++;
         tested += isnan(pair->p_value) ? 0 : 1;
     }
     if (analysis->pair_count > FEW)
         printf("\nPairs: of %zu tested, %zu attract and %zu repel; chance alone could give %.0f\n",
-               tested, tally[ATTRACTING], tally[REPELLING], 0.05 * (double)tested);
+               tested, tally[ATTRACTING], tally[REPELLING], SIGNIFICANCE * (double)tested);
     else if (analysis->pair_count > 0)
         puts("\nPairs");
-    for (const Pair *pair = pairs; pair < end; pair++)
-        if ((analysis->pair_count <= FEW || pair->coupling != NO_EVIDENCE) &&
-            listed++ < MOST_LISTED)
-            print_pair(analysis, pair);
+    for (const JobPair *pair = pairs; pair < end; pair++)
+        if (analysis->pair_count <= FEW || pair->coupling != NO_EVIDENCE) {
+            if (listed < MAX_LISTED)
+                print_pair(analysis, pair);
+            listed++;
+        }
     print_rest(listed);
 }
 
@@ -128,50 +134,51 @@ static void print_measure(const char *title, ShortString over, double value, dou
 /* Starts and pauses fill the frequencies below the jobs' own. */
 static double strongest_line(const Analysis *analysis)
 {
-    const Totality *fleet = &analysis->fleet;
+    const TotalPower *power = &analysis->power;
     double longest = 0;
-    for (size_t i = 0; i < analysis->job_count; i++)
-        longest = fmax(longest, analysis->jobs[i].cycle.period);
-    size_t line = fleet->frequencies - 1;
-    for (size_t k = line; k > 0 && (double)k * fleet->frequency_step * longest > 0.7; k--)
-        line = fleet->density[k] > fleet->density[line] ? k : line;
-    return (double)line * fleet->frequency_step;
+    for (size_t i = 0; i < analysis->jobs.count; i++)
+        longest = fmax(longest, analysis->jobs.items[i].cycle.period);
+    size_t line = power->frequencies.count - 1;
+    for (size_t k = line; k > 0 && axis_point(power->frequencies, k) * longest > 0.7; k--)
+        line = power->density[k] > power->density[line] ? k : line;
+    return axis_point(power->frequencies, line);
 }
 
 static void print_fleet(const Analysis *analysis)
 {
-    const Totality *fleet = &analysis->fleet;
-    const LimitSettings *limits = &fleet->settings.limits;
-    if (isnan(fleet->power_mean))
+    const TotalPower *power = &analysis->power;
+    const FleetOrder *order = &analysis->order;
+    const LimitSettings *limits = &power->limits;
+    if (isnan(power->mean))
         return;
-    printf("\nFleet\n  Mean %s, peak %s, RMS swing %s\n", format_value(fleet->power_mean, "W").text,
-           format_value(fleet->power_peak, "W").text, label_brief(fleet->power_std, "W").text);
-    if (fleet->order && analysis->cycling_jobs > 1 && !isnan(fleet->mean_order[0])) {
+    printf("\nFleet\n  Mean %s, peak %s, RMS swing %s\n", format_value(power->mean, "W").text,
+           format_value(power->peak, "W").text, label_brief(power->std, "W").text);
+    if (order->series && analysis->jobs.cycling > 1 && !isnan(order->mean[0])) {
         fputs("  Order by harmonic:", stdout);
-        for (int64_t m = 0; m < fleet->settings.record.harmonics && m < 8; m++)
-            printf(" %.2f", fleet->mean_order[m]);
-        printf(" (chance gives about %.2f)\n  Amplification: %.2f\n", fleet->order_floor,
-               fleet->amplification);
+        for (size_t m = 0; m < min_size(order->harmonics, MAX_HARMONICS_LISTED); m++)
+            printf(" %.2f", order->mean[m]);
+        printf(" (chance gives about %.2f)\n  Amplification: %.2f\n", order->floor,
+               order->amplification);
     }
-    if (fleet->density && analysis->cycling_jobs > 0)
+    if (power->density && analysis->jobs.cycling > 0)
         printf("  Strongest line: %s\n", label_brief(strongest_line(analysis), "Hz").text);
-    print_measure("Peak to peak in", label_brief(limits->window, "s"), fleet->measures.swing,
+    print_measure("Peak to peak in", label_brief(limits->window, "s"), power->measures.swing,
                   limits->swing, "W");
-    print_measure("Ramp over", label_brief(limits->ramp_time, "s"), fleet->measures.ramp,
+    print_measure("Ramp over", label_brief(limits->ramp_time, "s"), power->measures.ramp,
                   limits->ramp, "W/s");
-    print_measure("RMS in", (ShortString){"limits.band"}, fleet->measures.band_rms,
+    print_measure("RMS in", (ShortString){"limits.band"}, power->measures.band_rms,
                   limits->band_rms, "W");
     double highest = NAN;
-    for (size_t i = 0; fleet->percentiles && i < fleet->minutes.count; i++)
-        highest = fmax(highest, fleet->percentiles[i]);
+    for (size_t i = 0; i < analysis->minutes.starts.count; i++)
+        highest = fmax(highest, analysis->minutes.total[i]);
     if (!isnan(highest))
-        printf("  Highest minute, at percentile %g: %s\n", analysis->percentile,
+        printf("  Highest minute, at percentile %g: %s\n", analysis->minutes.percentile,
                format_value(highest, "W").text);
 }
 
 void print_analysis(const Analysis *analysis)
 {
-    for (size_t i = 0; i < min_size(analysis->log_count, MOST_LISTED); i++)
+    for (size_t i = 0; i < min_size(analysis->log_count, MAX_LISTED); i++)
         print_log(&analysis->logs[i]);
     print_rest(analysis->log_count);
     print_devices_and_jobs(analysis);

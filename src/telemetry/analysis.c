@@ -1,142 +1,152 @@
 #include "telemetry/analysis.h"
 
+#include "telemetry/cycle_search.h"
+#include "telemetry/log_files.h"
+#include "telemetry/quality_warnings.h"
 #include "text/textfile.h"
 
-#include <stdlib.h>
+enum { MAX_MAP_BYTES = 16000000, MAX_PAIRED_JOBS = 128 };
+#define SLOW_INTERVAL 1.5 /* seconds */
 
 static bool read_map(JobMap *map, const char *path, const Devices *devices, Error *error)
 {
-    enum { MAX_BYTES = 16000000 };
-    char *text = textfile_read(path, MAX_BYTES, error);
+    if (!path)
+        return true;
+    char *text = textfile_read(path, MAX_MAP_BYTES, error);
     const bool ok =
         text && job_map_parse(map, text, path, error) && job_map_check(map, devices, path, error);
     free(text);
     return ok;
 }
 
-/* Times then count from the first reading, which keeps their digits. */
-static void set_clocks(Analysis *analysis, const JobMap *map)
+static double clock_offset(const JobMap *map, const Device *device)
 {
-    Device *devices = analysis->devices.items, *end = devices + analysis->devices.count;
-    analysis->origin = INFINITY;
-    for (const Device *device = devices; device < end; device++) {
-        const MapRow *row = job_map_find(map, device->name);
-        analysis->origin =
-            lesser(analysis->origin, device->series.samples->x + (row ? row->offset : 0));
-    }
-    for (Device *device = devices; device < end; device++) {
-        const MapRow *row = job_map_find(map, device->name);
-        const double zero = analysis->origin - (row ? row->offset : 0);
+    const MapRow *row = job_map_find(map, device->name);
+    return row ? row->offset : 0;
+}
+
+/* Makes times count from the first reading, which keeps their digits, and returns its time. */
+static double align_clocks(Devices *devices, const JobMap *map)
+{
+    Device *end = devices->items + devices->count;
+    double origin = INFINITY;
+    for (const Device *device = devices->items; device < end; device++)
+        origin = lesser(origin, device->series.samples->x + clock_offset(map, device));
+    for (Device *device = devices->items; device < end; device++) {
+        const double zero = origin - clock_offset(map, device);
         for (size_t i = 0; i < device->series.count; i++)
             device->series.samples[i].x -= zero;
     }
+    return origin;
 }
 
-static void restate_reason(Cycle *cycle, const Series *series, bool has_times)
+static bool measure_device(Device *device, PeriodRange periods)
 {
-    if (!has_times && !isnan(cycle->period))
-        reject_cycle(
+    Cycle *cycle = &device->cycle;
+    device->mean_power = series_mean(&device->series);
+    if (!find_cycle(&device->series, periods, cycle))
+        return false;
+    if (!device->log->has_times && has_cycle(cycle))
+        cycle_reject(
             cycle, "it repeats every %.3g samples, but their interval is unknown; give --interval",
             cycle->period);
-    else if (!has_times)
-        reject_cycle(cycle, "none is seen, at an unknown interval; give --interval");
-    else if (isnan(cycle->period) && series->interval > 1.5)
-        reject_cycle(cycle, "readings %.2g s apart are too slow to show iterations",
-                     series->interval);
+    else if (!device->log->has_times)
+        cycle_reject(cycle, "none is seen, at an unknown interval; give --interval");
+    else if (!has_cycle(cycle) && device->series.interval > SLOW_INTERVAL)
+        cycle_reject(cycle, "readings %.2g s apart are too slow to show iterations",
+                     device->series.interval);
+    return true;
 }
 
-static bool read_devices(Analysis *analysis, const Inquiry *inquiry)
+static bool find_jobs(Analysis *analysis, const JobMap *map, const AnalysisOptions *options,
+                      Error *error)
 {
-    bool ok = (analysis->readings = calloc(analysis->devices.count, sizeof(Reading))) != NULL;
-    const size_t count = ok ? analysis->devices.count : 0;
-#pragma omp parallel for schedule(dynamic) num_threads(inquiry->threads) reduction(&& : ok)
-    for (size_t i = 0; i < count; i++) {
-        const Device *device = &analysis->devices.items[i];
-        Reading *reading = &analysis->readings[i];
-        reading->mean_power = series_mean(&device->series);
-        reading->job = NO_JOB;
-        ok = find_cycle(&device->series, inquiry->periods, &reading->cycle) && ok;
-        restate_reason(&reading->cycle, &device->series, analysis->logs[device->log].has_times);
-    }
-    return ok;
+    analysis->origin = align_clocks(&analysis->devices, map);
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(&& : ok)
+    for (size_t i = 0; i < analysis->devices.count; i++)
+        ok &= measure_device(&analysis->devices.items[i], options->periods);
+    if (!ok)
+        return OUT_OF_MEMORY(error);
+    if (!jobs_form(&analysis->jobs, &analysis->devices, map, options->map_path, error))
+        return false;
+    if (!jobs_measure(&analysis->jobs, options->periods, options->threads))
+        return OUT_OF_MEMORY(error);
+    return true;
 }
 
-static double swing_of(const Job *job)
+static bool is_among_largest(const LoggedJobs *jobs, size_t index)
 {
-    return isnan(job->cycle.period) ? 0 : job->cycle.high - job->cycle.low;
-}
-
-static bool is_among_largest(const Analysis *analysis, size_t index)
-{
-    const double swing = swing_of(&analysis->jobs[index]);
+    const double swing = cycle_swing(&jobs->items[index].cycle);
     size_t larger = 0;
-    for (size_t i = 0; i < analysis->job_count && larger < MAX_PAIRED_JOBS; i++)
-        larger += swing_of(&analysis->jobs[i]) > swing ||
-                  (i < index && swing_of(&analysis->jobs[i]) == swing);
+    for (size_t i = 0; i < jobs->count && larger < MAX_PAIRED_JOBS; i++) {
+        const double other = cycle_swing(&jobs->items[i].cycle);
+        larger += other > swing || (i < index && other == swing);
+    }
     return swing > 0 && larger < MAX_PAIRED_JOBS;
 }
 
+/* False if memory is short. */
 static bool test_pairs(Analysis *analysis, int threads)
 {
+    const LoggedJob *jobs = analysis->jobs.items;
     size_t chosen[MAX_PAIRED_JOBS], count = 0;
-    for (size_t i = 0; i < analysis->job_count; i++)
-        if (is_among_largest(analysis, i))
+    for (size_t i = 0; i < analysis->jobs.count; i++)
+        if (is_among_largest(&analysis->jobs, i))
             chosen[count++] = i;
-    if (analysis->cycling_jobs > count)
+    if (analysis->jobs.cycling > count)
         warnings_add(&analysis->warnings, "only the %d jobs that swing most are tested in pairs",
                      MAX_PAIRED_JOBS);
-    analysis->pairs = calloc(count * count / 2 + 1, sizeof(Pair));
-    if (!analysis->pairs)
+    JobPair *pairs = calloc(count * count / 2 + 1, sizeof *pairs);
+    if (!pairs)
         return false;
+    analysis->pairs = pairs;
     for (size_t i = 0; i < count; i++)
         for (size_t k = i + 1; k < count; k++)
-            analysis->pairs[analysis->pair_count++] = (Pair){chosen[i], chosen[k]};
+            pairs[analysis->pair_count++] = (JobPair){.first = chosen[i], .second = chosen[k]};
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
-    for (size_t i = 0; i < analysis->pair_count; i++) {
-        Pair *pair = &analysis->pairs[i];
-        ok = test_pair(&analysis->jobs[pair->first].cycle, &analysis->jobs[pair->second].cycle,
-                       pair) &&
-             ok;
-    }
+    for (size_t i = 0; i < analysis->pair_count; i++)
+        ok &= test_pair(&jobs[pairs[i].first].cycle, &jobs[pairs[i].second].cycle, &pairs[i]);
     return ok;
 }
 
-bool analyze(Analysis *analysis, const Inquiry *inquiry, Error *error)
+bool analyze(Analysis *analysis, const AnalysisOptions *options, Error *error)
 {
-    *analysis = (Analysis){.percentile = inquiry->percentile};
+    *analysis = (Analysis){.logs = calloc(options->path_count, sizeof(LogSummary)),
+                           .log_count = options->path_count,
+                           .minutes.percentile = options->percentile};
+    if (!analysis->logs)
+        return OUT_OF_MEMORY(error);
+    Devices *devices = &analysis->devices;
+    TotalPower *power = &analysis->power;
     JobMap map = {0};
-    bool ok = read_logs(analysis, inquiry, error) &&
-              (!inquiry->map_path || read_map(&map, inquiry->map_path, &analysis->devices, error));
-    if (ok)
-        set_clocks(analysis, &map);
-    ok = ok && (read_devices(analysis, inquiry) || OUT_OF_MEMORY(error)) &&
-         form_jobs(analysis, &map, inquiry, error) &&
-         measure_power(analysis, inquiry->scenario, error) &&
-         ((measure_order(analysis) && measure_minutes(analysis) &&
-           test_pairs(analysis, inquiry->threads)) ||
-          OUT_OF_MEMORY(error));
-    if (ok)
-        warn_of_readings(analysis);
+    const bool ok = read_logs(options->paths, options->path_count, &options->overrides,
+                              analysis->logs, devices, &analysis->warnings, error) &&
+                    read_map(&map, options->map_path, devices, error) &&
+                    find_jobs(analysis, &map, options, error);
     free(map.rows);
-    return ok;
+    if (!ok || !measure_total_power(power, devices, &analysis->jobs, options->scenario, error))
+        return false;
+    if (power->series && !measure_minutes(&analysis->minutes, devices, analysis->origin))
+        return OUT_OF_MEMORY(error);
+    if (!measure_order(&analysis->order, &analysis->jobs, power) ||
+        !test_pairs(analysis, options->threads))
+        return OUT_OF_MEMORY(error);
+    add_quality_warnings(&analysis->warnings, devices, &analysis->jobs, power);
+    return true;
 }
 
 void analysis_free(Analysis *analysis)
 {
-    for (size_t i = 0; analysis->readings && i < analysis->devices.count; i++)
-        free(analysis->readings[i].cycle.beats);
-    for (size_t i = 0; i < analysis->job_count; i++) {
-        free(analysis->jobs[i].series.samples);
-        free(analysis->jobs[i].cycle.beats);
-    }
-    const Totality *fleet = &analysis->fleet;
-    void *arrays[] = {
-        analysis->logs,    analysis->readings, analysis->jobs, analysis->pairs,
-        fleet->power,      fleet->density,     fleet->order,   fleet->device_percentiles,
-        fleet->percentiles};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        free(arrays[i]);
+    free(analysis->logs);
     devices_free(&analysis->devices);
+    jobs_free(&analysis->jobs);
+    free(analysis->pairs);
+    free(analysis->power.series);
+    free(analysis->power.density);
+    free(analysis->order.series);
+    free(analysis->minutes.of_devices);
+    free(analysis->minutes.total);
     warnings_free(&analysis->warnings);
 }

@@ -1,7 +1,7 @@
-/* The rows of a log, and what kind of thing a cell holds. */
+/* What kind of thing a cell of a log holds. */
 #pragma once
 
-#include "text/delimited.h"
+#include "base/common.h"
 
 typedef enum {
     HOLDS_NOTHING, /* empty, "-", "N/A", "[Not Supported]" */

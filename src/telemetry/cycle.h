@@ -5,9 +5,9 @@
 
 typedef struct {
     double time;
-    double number; /* of iterations since the first of its run */
-    size_t run;    /* a pause, or a gap that cannot be counted across, starts another */
-} Beat;
+    double number;  /* of iterations since the first of its stretch */
+    size_t stretch; /* a pause, or a gap that cannot be counted across, starts another */
+} IterationStart;
 
 typedef struct {
     /* All NaN if there is no cycle. */
@@ -16,8 +16,8 @@ typedef struct {
     char reason[160]; /* why there is none */
     size_t iterations;
     double active; /* the share of the series' time that it cycles for */
-    Beat *beats;
-    size_t beat_count;
+    IterationStart *starts;
+    size_t start_count;
 
     double resolution; /* the interval, or the time for which a reading is held if that is longer */
     bool is_rounded;   /* it lingers between its levels, as an averaged or aliased signal does */
@@ -28,22 +28,31 @@ typedef struct {
 enum { FEW_ITERATIONS = 20 };
 
 typedef struct {
-    double least, most;
+    double min, max;
 } PeriodRange;
 
-/* False if memory is short. The caller frees `beats`. */
-bool find_cycle(const Series *series, PeriodRange range, Cycle *cycle);
+/* Finds the one cycle that fits the whole series. False if memory is short. The caller frees
+   `starts`. */
+bool cycle_measure(const Series *series, PeriodRange range, Cycle *cycle);
 
-/* The same, in just the series as it is. */
-bool cycle_within(const Series *series, PeriodRange range, Cycle *cycle);
+static inline bool has_cycle(const Cycle *cycle)
+{
+    return !isnan(cycle->period);
+}
+
+/* 0 if there is no cycle. */
+static inline double cycle_swing(const Cycle *cycle)
+{
+    return has_cycle(cycle) ? cycle->high - cycle->low : 0;
+}
 
 /* Forgets the cycle, and says why. */
-void reject_cycle(Cycle *cycle, const char *format, ...) PRINTF_LIKE(2, 3);
+void cycle_reject(Cycle *cycle, const char *format, ...) PRINTF_LIKE(2, 3);
 
 typedef struct {
     double cycles; /* whole at the start of computing; NaN while the job does not cycle */
-    size_t run;
-} Phase;
+    size_t stretch;
+} CyclePhase;
 
 /* `cursor` starts at 0, and the times rise. */
-Phase phase_at(const Cycle *cycle, double time, size_t *cursor);
+CyclePhase cycle_phase(const Cycle *cycle, double time, size_t *cursor);

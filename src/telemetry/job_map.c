@@ -5,9 +5,10 @@
 #include "text/numeral.h"
 
 #include <fnmatch.h>
-#include <math.h>
 
 enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_ROWS = 10000 };
+#define MAX_GPUS 1e9
+#define MAX_OFFSET 1e10
 
 typedef struct {
     Rows rows;
@@ -16,7 +17,7 @@ typedef struct {
     Unit offset_unit;
     char decimal_mark;
     JobMap *map;
-} Parser;
+} MapParser;
 
 static size_t field_of(const char *heading)
 {
@@ -51,7 +52,7 @@ enum { SCORE_COMMA = 1, SCORE_SPLITS, SCORE_HEADER };
    job, so with them only the first row that splits may be the header, and it earns no more. */
 static size_t seek_header(Rows *rows, void *context)
 {
-    Parser *parser = context;
+    MapParser *parser = context;
     size_t score = rows->delimiter == ',' ? SCORE_COMMA : 0;
     parser->has_header = false;
     for (size_t left = MAX_TITLE_ROWS; !parser->has_header && rows_skim(rows, &left);) {
@@ -66,7 +67,7 @@ static size_t seek_header(Rows *rows, void *context)
 }
 
 /* Without a header, the columns are in the usual order. */
-static void read_header(Parser *parser, const char *text)
+static void read_header(MapParser *parser, const char *text)
 {
     Rows *rows = &parser->rows;
     rows_find_delimiter(rows, text, seek_header, 1, parser);
@@ -81,48 +82,47 @@ static void read_header(Parser *parser, const char *text)
     rows_begin(rows, text, rows->delimiter);
 }
 
-static char *cell_of(Parser *parser, size_t field)
+/* An empty cell leaves the value as it is. */
+static bool read_number(MapParser *parser, size_t field, Unit unit, Dimension dimension,
+                        double *value, Error *error)
 {
-    return rows_cell(&parser->rows, parser->cell[field]);
-}
-
-static bool read_number(Parser *parser, size_t field, double *value, Error *error)
-{
-    Quantity quantity = {*value, SCALE_SI};
-    const bool ok =
-        !*cell_of(parser, field) ||
-        numeral_parse(cell_of(parser, field), parser->decimal_mark,
-                      field == OFFSET ? parser->offset_unit : SI_UNIT,
-                      (Measure){field == OFFSET ? SECONDS : UNITLESS}, &quantity, error);
+    char *cell = rows_cell(&parser->rows, parser->cell[field]);
+    Quantity quantity = {.number = *value};
+    if (*cell &&
+        !numeral_parse(cell, parser->decimal_mark, unit, (Measure){dimension}, &quantity, error))
+        return WITHIN(error, field == OFFSET ? "offset" : "gpus");
     *value = quantity.number;
-    return ok || WITHIN(error, field == OFFSET ? "offset" : "gpus");
+    return true;
 }
 
 static bool read_row(void *context, Error *error)
 {
-    Parser *parser = context;
+    MapParser *parser = context;
     JobMap *map = parser->map;
-    MapRow row = {.gpus = NAN, .line = parser->rows.line};
-    if (parser->rows.count > parser->width)
-        return REFUSE(error, "the row has %zu cells, not %zu", parser->rows.count, parser->width);
-    if (!*cell_of(parser, DEVICE) || !*cell_of(parser, JOB))
+    const Rows *rows = &parser->rows;
+    const char *device = rows_cell(rows, parser->cell[DEVICE]);
+    const char *job = rows_cell(rows, parser->cell[JOB]);
+    if (rows->count > parser->width)
+        return REFUSE(error, "the row has %zu cells, not %zu", rows->count, parser->width);
+    if (!*device || !*job)
         return REFUSE(error, "a row needs a device and a job, as in 'node1:*,training'");
-    if (snprintf(row.pattern, sizeof row.pattern, "%s", cell_of(parser, DEVICE)) >=
-            (int)sizeof row.pattern ||
-        snprintf(row.job, sizeof row.job, "%s", cell_of(parser, JOB)) >= (int)sizeof row.job)
-        return REFUSE(error, "a name is over the limit of %zu bytes", sizeof row.job - 1);
-    if (!read_number(parser, GPUS, &row.gpus, error) ||
-        !read_number(parser, OFFSET, &row.offset, error))
+    if (strlen(device) >= JOB_NAME_SIZE || strlen(job) >= JOB_NAME_SIZE)
+        return REFUSE(error, "a name is over the limit of %d bytes", JOB_NAME_SIZE - 1);
+    MapRow row = {.gpus = NAN, .line = rows->line};
+    memcpy(row.pattern, device, strlen(device) + 1);
+    memcpy(row.job, job, strlen(job) + 1);
+    if (!read_number(parser, GPUS, SI_UNIT, UNITLESS, &row.gpus, error) ||
+        !read_number(parser, OFFSET, parser->offset_unit, SECONDS, &row.offset, error))
         return false;
-    if (!isnan(row.gpus) && (row.gpus < 1 || row.gpus > 1e9 || row.gpus != floor(row.gpus)))
+    if (!isnan(row.gpus) && (row.gpus < 1 || row.gpus > MAX_GPUS || row.gpus != floor(row.gpus)))
         return REFUSE(error, "gpus must be a whole number from 1 to 1e9");
-    if (fabs(row.offset) > 1e10)
+    if (fabs(row.offset) > MAX_OFFSET)
         return REFUSE(error, "the offset is over 1e10 s");
     if (map->count == MAX_ROWS)
         return REFUSE(error,
                       "there are over %d rows; a pattern such as 'node1:*' covers many devices",
                       MAX_ROWS);
-    if (!array_reserve(&map->rows, &map->room, map->count + 1, sizeof row))
+    if (!array_reserve(&map->rows, &map->capacity, map->count + 1, sizeof row))
         return OUT_OF_MEMORY(error);
     map->rows[map->count++] = row;
     return true;
@@ -131,7 +131,7 @@ static bool read_row(void *context, Error *error)
 bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error)
 {
     *map = (JobMap){0};
-    Parser parser = {.width = FIELDS, .offset_unit = SI_UNIT, .map = map};
+    MapParser parser = {.width = FIELDS, .offset_unit = SI_UNIT, .map = map};
     read_header(&parser, text);
     parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
     const bool ok = rows_read_all(&parser.rows, name, read_row, &parser, error);
@@ -163,12 +163,13 @@ bool job_map_check(const JobMap *map, const Devices *devices, const char *name, 
         size_t device = 0;
         while (device < devices->count && !matches(row, devices->items[device].name))
             device++;
-        Phrase names = {""};
-        for (size_t k = 0; device == devices->count && k < min_size(devices->count, 8); k++)
-            phrase_append(&names, devices->items[k].name);
-        if (device == devices->count)
+        if (device == devices->count) {
+            Phrase names = {""};
+            for (size_t k = 0; k < min_size(devices->count, 8); k++)
+                phrase_append(&names, devices->items[k].name);
             return REFUSE(error, "%s:%zu: '%s' matches no device; their names are like %s", name,
                           row->line, row->pattern, names.text);
+        }
         for (const MapRow *earlier = map->rows; earlier < row; earlier++)
             if (fabs(earlier->gpus - row->gpus) > 0 && strcmp(earlier->job, row->job) == 0)
                 return REFUSE(error, "%s:%zu: '%s' has %.0f GPUs here, but %.0f on line %zu", name,

@@ -1,10 +1,12 @@
 /* The user's own account of which devices run which job. */
 #pragma once
 
-#include "telemetry/log.h"
+#include "telemetry/devices.h"
+
+enum { JOB_NAME_SIZE = 128 };
 
 typedef struct {
-    char pattern[128], job[128];
+    char pattern[JOB_NAME_SIZE], job[JOB_NAME_SIZE];
     double gpus;   /* in the whole job; NaN for just those that are logged */
     double offset; /* seconds to add to the devices' timestamps */
     size_t line;
@@ -12,7 +14,7 @@ typedef struct {
 
 typedef struct {
     MapRow *rows;
-    size_t count, room;
+    size_t count, capacity;
 } JobMap;
 
 /* The caller frees `rows`. */

@@ -1,51 +1,43 @@
-/* A percentile of each device's readings in each minute. Meta found the 70th of a power supply's
-   closest to true rack power (Ardestani et al., arXiv:2605.24461). */
-#include "telemetry/analysis.h"
-
-#include <stdlib.h>
+#include "telemetry/minutes.h"
 
 #define MINUTE 60.0
 
-static void add_device(Analysis *analysis, size_t device, double *values)
+static void add_device(MinutePercentiles *minutes, const Devices *devices, size_t index,
+                       double *values)
 {
-    Totality *fleet = &analysis->fleet;
-    const Series *series = &analysis->devices.items[device].series;
-    for (size_t minute = 0, next = 0; minute < fleet->minutes.count; minute++) {
+    const Series *series = &devices->items[index].series;
+    for (size_t minute = 0, next = 0; minute < minutes->starts.count; minute++) {
+        const double end = axis_point(minutes->starts, minute + 1);
         size_t count = 0;
-        for (; next < series->count &&
-               series->samples[next].x < tick_time(fleet->minutes, minute + 1);
-             next++)
+        for (; next < series->count && series->samples[next].x < end; next++)
             values[count++] = series->samples[next].y;
-        const double power = quantile(values, count, analysis->percentile / 100);
-        fleet->device_percentiles[minute * analysis->devices.count + device] = power;
-        fleet->percentiles[minute] += device_scale(analysis, device) * power;
+        const double power = quantile(values, count, minutes->percentile / 100);
+        minutes->of_devices[minute * devices->count + index] = power;
+        minutes->total[minute] += devices->items[index].gpus * power;
     }
 }
 
-bool measure_minutes(Analysis *analysis)
+bool measure_minutes(MinutePercentiles *minutes, const Devices *devices, double origin)
 {
-    Totality *fleet = &analysis->fleet;
     size_t longest = 1, readings = 0;
     double span = 0;
-    for (size_t i = 0; i < analysis->devices.count; i++) {
-        const Series *series = &analysis->devices.items[i].series;
+    for (size_t i = 0; i < devices->count; i++) {
+        const Series *series = &devices->items[i].series;
         longest = max_size(longest, series->count);
         readings += series->count;
-        span = greater(span, series->samples[series->count - 1].x);
+        span = greater(span, series_end(series));
     }
-    /* They are the minutes of the logs' own clock. */
-    const double start = MINUTE * floor(analysis->origin / MINUTE) - analysis->origin;
+    const double start = MINUTE * floor(origin / MINUTE) - origin;
     const double count = floor((span - start) / MINUTE) + 1;
-    if (!fleet->power || count * (double)analysis->devices.count > 1e6 + 2 * (double)readings)
+    if (count * (double)devices->count > SPARE_POINTS + 2 * (double)readings)
         return true;
-    fleet->minutes = (Ticking){start, MINUTE, (size_t)count};
-    fleet->percentiles = calloc(fleet->minutes.count, sizeof(double));
-    fleet->device_percentiles =
-        calloc(fleet->minutes.count * analysis->devices.count + 1, sizeof(double));
+    minutes->starts = (UniformAxis){.start = start, .step = MINUTE, .count = (size_t)count};
+    minutes->total = calloc(minutes->starts.count, sizeof(double));
+    minutes->of_devices = calloc(minutes->starts.count * devices->count + 1, sizeof(double));
     double *values = malloc(longest * sizeof *values);
-    const bool ok = fleet->percentiles && fleet->device_percentiles && values;
-    for (size_t i = 0; ok && i < analysis->devices.count; i++)
-        add_device(analysis, i, values);
+    const bool ok = minutes->total && minutes->of_devices && values;
+    for (size_t i = 0; ok && i < devices->count; i++)
+        add_device(minutes, devices, i, values);
     free(values);
     return ok;
 }

@@ -7,16 +7,18 @@
 
 #include "telemetry/cycle.h"
 
+#define SIGNIFICANCE 0.05
+
 typedef enum { NO_EVIDENCE, ATTRACTING, REPELLING } Coupling;
 extern const char *const coupling_names[];
 
 typedef struct {
     size_t first, second; /* of the jobs */
-    Coupling coupling;    /* at the 5% level */
+    Coupling coupling;    /* if the p-value is below SIGNIFICANCE */
     double p_value;       /* NaN if they cannot be compared */
     double locking;       /* how steady their offset is, from 0 to 1 */
     double offset;        /* the usual one, in cycles from -1/2 to 1/2 */
-} Pair;
+} JobPair;
 
 /* Fills in all but `first` and `second`. False if memory is short. */
-bool test_pair(const Cycle *a, const Cycle *b, Pair *pair);
+bool test_pair(const Cycle *a, const Cycle *b, JobPair *pair);

@@ -1,36 +1,40 @@
 #include "telemetry/period.h"
 
-#include "base/array.h"
 #include "signal/fft.h"
 
-#include <math.h>
+#include <string.h>
 
 enum { MAX_LAG = 1 << 14, MAX_SIZE = 1 << 16 };
 enum { PRESENT, VALUE, SQUARE, PARTS };
 
-/* Half the mean squared change over each lag, summed a block at a time so that time and memory stay
-   linear. Samples that are missing have weight 0. */
+#define MIN_PAIRS 0.2    /* of those at lag 0, for a lag to count */
+#define MAX_RESIDUE 0.7  /* for a minimum to be a dip */
+#define MIN_DEPTH 0.1    /* of the deepest dip's, for a dip to matter */
+#define TROUGH_REACH 1.3 /* times the lag of a trough's first dip */
+
+/* Half the mean squared change over each lag, summed a segment at a time so that time and memory
+   stay linear. Samples that are missing have weight 0. */
 typedef struct {
     size_t size, lags;
-    double *signal;
+    double *signal, *values;
     double complex *parts[PARTS], *changes, *pairs;
 } Variogram;
 
-/* Adds the block that starts at a sample, and moves on to the first sample after it. */
-static void add_block(Variogram *gram, fftw_plan forward, const Series *series, size_t *cursor,
-                      double *values)
+/* Adds the segment that starts at a sample, and moves on to the first sample after it. */
+static void add_segment(Variogram *gram, fftw_plan forward, const Series *series, size_t *cursor)
 {
     const size_t length = gram->size - gram->lags;
     const Knot start = series->samples[*cursor];
     for (size_t i = 0; i < length; i++)
-        values[i] = series_at(series, start.x + (double)i * series->interval, cursor) - start.y;
+        gram->values[i] =
+            series_at(series, start.x + (double)i * series->interval, cursor) - start.y;
     ++*cursor;
     for (int part = 0; part < PARTS; part++) {
-        for (size_t i = 0; i < gram->size; i++)
-            gram->signal[i] = i >= length || isnan(values[i]) ? 0
-                              : part == PRESENT               ? 1
-                              : part == VALUE                 ? values[i]
-                                                              : square(values[i]);
+        for (size_t i = 0; i < gram->size; i++) {
+            const double value = i < length ? gram->values[i] : NAN;
+            const double powers[] = {[PRESENT] = 1, [VALUE] = value, [SQUARE] = square(value)};
+            gram->signal[i] = isnan(value) ? 0 : powers[part];
+        }
         fftw_execute_dft_r2c(forward, gram->signal, gram->parts[part]);
     }
     for (size_t k = 0; k <= gram->size / 2; k++) {
@@ -42,56 +46,49 @@ static void add_block(Variogram *gram, fftw_plan forward, const Series *series, 
     }
 }
 
-static bool measure(Variogram *gram, const Series *series, double *result)
+/* Returns the one allocation that holds all of its arrays, for fftw_free; NULL if memory is short.
+ */
+static double complex *allocate(Variogram *gram, const Series *series)
+{
+    const double span = series_span(series) / series->interval;
+    *gram = (Variogram){.size = 64, .lags = min_size(series->count / 2 + 2, MAX_LAG)};
+    while (gram->size < 2 * gram->lags ||
+           (gram->size < MAX_SIZE && (double)gram->size < span + 2 + (double)gram->lags))
+        gram->size *= 2;
+    const size_t bins = gram->size / 2 + 4; /* which keeps each array aligned */
+    double complex *arrays = fftw_alloc_complex((PARTS + 4) * bins);
+    if (!arrays)
+        return NULL;
+    for (size_t part = 0; part < PARTS; part++)
+        gram->parts[part] = arrays + part * bins;
+    gram->changes = arrays + PARTS * bins;
+    gram->pairs = gram->changes + bins;
+    gram->signal = (double *)(gram->pairs + bins);
+    gram->values = gram->signal + 2 * bins;
+    memset(gram->changes, 0, 2 * bins * sizeof *arrays);
+    return arrays;
+}
+
+/* Leaves the variogram in `values`. False if memory is short. */
+static bool measure(Variogram *gram, const Series *series)
 {
     fftw_plan forward = fft_plan_forward(gram->size, gram->signal, gram->parts[0]);
     fftw_plan backward = fft_plan_backward(gram->size, gram->pairs, gram->signal);
     const bool ok = forward && backward;
-    /* In a log that is nearly all gaps, blocks would be nearly empty; a few are enough. */
-    size_t blocks = 4 * series->count / (gram->size - gram->lags) + 8;
-    for (size_t cursor = 0; ok && cursor < series->count && blocks-- > 0;)
-        add_block(gram, forward, series, &cursor, result);
     if (ok) {
-        fftw_execute_dft_c2r(backward, gram->changes, gram->signal);
-        memcpy(result, gram->signal, gram->lags * sizeof *result);
+        /* In a log that is nearly all gaps, segments would be nearly empty; a few are enough. */
+        const size_t segments = 4 * series->count / (gram->size - gram->lags) + 8;
+        for (size_t i = 0, cursor = 0; i < segments && cursor < series->count; i++)
+            add_segment(gram, forward, series, &cursor);
+        fftw_execute_dft_c2r(backward, gram->changes, gram->values);
         fftw_execute(backward);
+        const double *pairs = gram->signal;
         for (size_t lag = 0; lag < gram->lags; lag++)
-            result[lag] =
-                gram->signal[lag] > 0.2 * gram->signal[0] ? result[lag] / gram->signal[lag] : NAN;
+            gram->values[lag] /= pairs[lag] > MIN_PAIRS * pairs[0] ? pairs[lag] : NAN;
     }
     fft_plan_free(forward);
     fft_plan_free(backward);
     return ok;
-}
-
-/* For the caller to free; NULL if memory is short. */
-static double *variogram_of(const Series *series, size_t *lags)
-{
-    const double span =
-        (series->samples[series->count - 1].x - series->samples->x) / series->interval;
-    Variogram gram = {.size = 64, .lags = *lags = min_size(series->count / 2 + 2, MAX_LAG)};
-    while (gram.size < MAX_SIZE && (double)gram.size < span + 2 + (double)gram.lags)
-        gram.size *= 2;
-    while (gram.size < 2 * gram.lags)
-        gram.size *= 2;
-    const size_t bins = gram.size / 2 + 4; /* which keeps each part aligned */
-    double complex *spectra = fftw_alloc_complex((PARTS + 2) * bins);
-    double *result = malloc(gram.size * sizeof *result);
-    gram.signal = fftw_alloc_real(gram.size);
-    bool ok = spectra && result && gram.signal;
-    if (ok) {
-        memset(spectra, 0, (PARTS + 2) * bins * sizeof *spectra);
-        for (size_t part = 0; part < PARTS; part++)
-            gram.parts[part] = spectra + part * bins;
-        gram.changes = spectra + PARTS * bins;
-        gram.pairs = gram.changes + bins;
-        ok = measure(&gram, series, result);
-    }
-    fftw_free(spectra);
-    fftw_free(gram.signal);
-    if (!ok)
-        free(result);
-    return ok ? result : NULL;
 }
 
 typedef struct {
@@ -99,68 +96,74 @@ typedef struct {
     double depth; /* the variance that repeating explains */
 } Dip;
 
-#define MOST_RESIDUE 0.7
-
 /* A square wave's dip is a V, whose tip may lie between two lags. */
-static size_t list_dips(const double *gram, size_t lags, double least, double most, Dip *dips)
+static size_t list_dips(const double *gram, size_t lags, double min, double max, Dip *dips)
 {
     size_t count = 0;
     double sum = gram[1];
     for (size_t lag = 2; lag + 1 < lags; lag++) {
         const double before = gram[lag - 1], at = gram[lag], after = gram[lag + 1];
-        const double mean = (sum += at) / ((double)lag + 0.5);
+        sum += at;
+        const double mean = sum / ((double)lag + 0.5);
         if (!(at < before && at <= after && mean > 0))
             continue;
         const double tip = greater(at - fabs(before - after) / 2, 0);
         const double place = (double)lag + (before - after) / (2 * (greater(before, after) - at));
-        if (tip < MOST_RESIDUE * mean && place >= least && place <= most)
-            dips[count++] = (Dip){place, tip / mean, mean - tip};
+        if (tip < MAX_RESIDUE * mean && place >= min && place <= max)
+            dips[count++] = (Dip){.lag = place, .residue = tip / mean, .depth = mean - tip};
     }
     return count;
 }
 
-/* Multiples of the period dip about as deep, and so does a rhythm of pauses. So take the first dip
-   that matters at all, unless one of the next few is much deeper: then it is a ripple. */
-static void choose(const Dip *dips, size_t count, double interval, Repetition *found)
+/* A dip is a ripple if one of the next few is much deeper. */
+static bool is_ripple(const Dip *dip, const Dip *end)
 {
-    const Dip *deepest = dips, *chosen = NULL;
-    for (const Dip *dip = dips; dip < dips + count; dip++)
-        deepest = dip->depth > deepest->depth ? dip : deepest;
-    for (const Dip *dip = dips; !chosen && dip < dips + count; dip++) {
-        const Dip *later = dip + 1;
-        while (later < dips + count && later->lag < 8.5 * dip->lag &&
-               0.65 * later->depth <= dip->depth)
-            later++;
-        if (dip->depth >= 0.1 * deepest->depth &&
-            (later == dips + count || later->lag >= 8.5 * dip->lag))
-            chosen = dip;
-    }
-    if (!chosen)
-        return;
-    const Dip *slower = chosen;
-    while (slower->depth < 0.8 * deepest->depth)
-        slower++;
-    /* Noise leaves several minima in one trough. */
-    const double reach = 1.3 * chosen->lag;
-    for (const Dip *dip = chosen; dip < dips + count && dip->lag < reach; dip++)
-        chosen = dip->residue < chosen->residue ? dip : chosen;
-    *found = (Repetition){chosen->lag * interval, chosen->residue,
-                          chosen->depth < 0.5 * deepest->depth && slower->residue < 0.3
-                              ? slower->lag * interval
-                              : NAN};
+    const double reach = 8.5 * dip->lag, min_share = 0.65;
+    for (const Dip *later = dip + 1; later < end && later->lag < reach; later++)
+        if (min_share * later->depth > dip->depth)
+            return true;
+    return false;
 }
 
-bool find_repetition(const Series *series, double least, double most, Repetition *found)
+/* Multiples of the period dip about as deep, and so does a rhythm of pauses. So take the first dip
+   that matters at all and is no ripple. */
+static void choose(const Dip *dips, const Dip *end, double interval, Repetition *found)
 {
-    *found = (Repetition){NAN, NAN, NAN};
-    size_t lags;
-    double *gram = variogram_of(series, &lags);
-    Dip *dips = gram ? malloc(lags * sizeof *dips) : NULL;
-    const bool ok = dips != NULL;
-    if (ok)
-        choose(dips, list_dips(gram, lags, least / series->interval, most / series->interval, dips),
-               series->interval, found);
+    double deepest = 0;
+    for (const Dip *dip = dips; dip < end; dip++)
+        deepest = greater(dip->depth, deepest);
+    const Dip *chosen = dips;
+    while (chosen < end && (chosen->depth < MIN_DEPTH * deepest || is_ripple(chosen, end)))
+        chosen++;
+    if (chosen == end)
+        return;
+    const Dip *slower = chosen;
+    while (slower->depth < 0.8 * deepest)
+        slower++;
+    /* Noise leaves several minima in one trough. */
+    const double reach = TROUGH_REACH * chosen->lag;
+    for (const Dip *dip = chosen; dip < end && dip->lag < reach; dip++)
+        chosen = dip->residue < chosen->residue ? dip : chosen;
+    found->period = chosen->lag * interval;
+    found->residue = chosen->residue;
+    if (chosen->depth < 0.5 * deepest && slower->residue < 0.3)
+        found->slower = slower->lag * interval;
+}
+
+bool find_repetition(const Series *series, double min, double max, Repetition *found)
+{
+    *found = (Repetition){.period = NAN, .residue = NAN, .slower = NAN};
+    Variogram gram;
+    double complex *arrays = allocate(&gram, series);
+    Dip *dips = malloc(gram.lags * sizeof *dips);
+    const bool ok = arrays && dips && measure(&gram, series);
+    if (ok) {
+        const double interval = series->interval;
+        const size_t count =
+            list_dips(gram.values, gram.lags, min / interval, max / interval, dips);
+        choose(dips, dips + count, interval, found);
+    }
     free(dips);
-    free(gram);
+    fftw_free(arrays);
     return ok;
 }

@@ -11,5 +11,5 @@ typedef struct {
     double slower;  /* a much longer period that explains more, or NaN */
 } Repetition;
 
-/* Only periods from `least` to `most` count. False if memory is short. */
-bool find_repetition(const Series *series, double least, double most, Repetition *found);
+/* Only periods from `min` to `max` count. False if memory is short. */
+bool find_repetition(const Series *series, double min, double max, Repetition *found);

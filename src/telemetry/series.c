@@ -2,72 +2,66 @@
 
 #include "base/array.h"
 
-#include <math.h>
-
 /* A sample or two may go missing without leaving a gap. */
 #define GAP_INTERVALS 3.5
 
 bool series_add(Series *series, double time, double power)
 {
-    if (!array_reserve(&series->samples, &series->room, series->count + 1, sizeof(Knot)))
+    if (!array_reserve(&series->samples, &series->capacity, series->count + 1, sizeof(Knot)))
         return false;
     series->samples[series->count++] = (Knot){time, power};
     return true;
 }
 
-static int by_time_then_place(const void *first, const void *second, void *samples)
+static int by_time_then_address(const void *first, const void *second)
 {
-    const size_t a = *(const size_t *)first, b = *(const size_t *)second;
-    const double x = ((const Knot *)samples)[a].x, y = ((const Knot *)samples)[b].x;
-    return x != y ? (x > y) - (x < y) : (a > b) - (a < b);
+    const Knot *a = *(const Knot *const *)first, *b = *(const Knot *const *)second;
+    return a->x != b->x ? (a->x > b->x) - (a->x < b->x) : (a > b) - (a < b);
 }
 
 bool series_sort(Series *series)
 {
     size_t rising = 1;
-    while (rising < series->count && series->samples[rising].x >= series->samples[rising - 1].x)
+    while (rising < series->count && series_step(series, rising) >= 0)
         rising++;
     if (rising >= series->count)
         return true;
-    size_t *order = malloc(series->count * sizeof *order);
-    Knot *sorted = order ? malloc(series->count * sizeof *sorted) : NULL;
-    if (sorted) {
-        for (size_t i = 0; i < series->count; i++)
-            order[i] = i;
-        qsort_r(order, series->count, sizeof *order, by_time_then_place, series->samples);
-        for (size_t i = 0; i < series->count; i++)
-            sorted[i] = series->samples[order[i]];
-        free(series->samples);
-        series->samples = sorted;
-        series->room = series->count;
+    const Knot **order = malloc(series->count * sizeof(Knot *));
+    Knot *sorted = malloc(series->count * sizeof *sorted);
+    if (!order || !sorted) {
+        free(order);
+        free(sorted);
+        return false;
     }
+    for (size_t i = 0; i < series->count; i++)
+        order[i] = &series->samples[i];
+    qsort(order, series->count, sizeof(Knot *), by_time_then_address);
+    for (size_t i = 0; i < series->count; i++)
+        sorted[i] = *order[i];
     free(order);
-    return sorted != NULL;
+    free(series->samples);
+    series->samples = sorted;
+    series->capacity = series->count;
+    return true;
 }
 
-bool series_measure(Series *series, double gap)
+void series_measure(Series *series, double gap)
 {
     enum { ENOUGH = 1 << 14 };
-    const size_t stride = series->count / ENOUGH + 1;
-    double *steps = malloc(ENOUGH * sizeof *steps);
+    double steps[ENOUGH], sum = 0, usual = 0;
     size_t count = 0;
-    if (!steps)
-        return false;
-    for (size_t i = 1; i < series->count; i += stride)
-        if (series->samples[i].x > series->samples[i - 1].x)
-            steps[count++] = series->samples[i].x - series->samples[i - 1].x;
+    for (size_t i = 1; i < series->count; i += series->count / ENOUGH + 1)
+        if (series_step(series, i) > 0)
+            steps[count++] = series_step(series, i);
     const double median = quantile(steps, count, 0.5);
     /* The mean of the usual steps is free of the timestamps' rounding. */
-    double sum = 0, usual = 0;
-    for (size_t i = 1; i < series->count; i++) {
-        const double step = series->samples[i].x - series->samples[i - 1].x;
-        sum += fabs(step - median) < median / 2 ? step : 0;
-        usual += fabs(step - median) < median / 2;
-    }
+    for (size_t i = 1; i < series->count; i++)
+        if (fabs(series_step(series, i) - median) < median / 2) {
+            sum += series_step(series, i);
+            usual++;
+        }
     series->interval = usual > 0 ? sum / usual : median;
     series->gap = gap > 0 ? gap : GAP_INTERVALS * series->interval;
-    free(steps);
-    return true;
 }
 
 double series_at(const Series *series, double time, size_t *cursor)

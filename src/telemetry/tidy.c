@@ -2,9 +2,17 @@
 
 #include "telemetry/turns.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
+
+/* A mean outside these hints that the unit is not watts. */
+enum { MIN_LIKELY_WATTS = 2, MAX_LIKELY_WATTS = 5000 };
+
+typedef struct {
+    const LogOverrides *overrides;
+    Devices *devices;
+    LogSummary *summary;
+    Warnings *warnings;
+} TidyContext;
 
 /* Rows with one whole second for their time are spread over it. */
 static void spread_within_seconds(Series *series)
@@ -24,167 +32,167 @@ static bool is_disordered(const Series *series)
 {
     size_t rises = 0, falls = 0;
     for (size_t i = 1; i < series->count; i++) {
-        rises += series->samples[i].x > series->samples[i - 1].x;
-        falls += series->samples[i].x < series->samples[i - 1].x;
+        rises += series_step(series, i) > 0;
+        falls += series_step(series, i) < 0;
     }
     return rises > 0 && falls > 0;
 }
 
 /* Sensors now and then give a reading such as 65535. An idle GPU's real bursts must stay. */
-static void drop_wild_readings(Series *series, LogFacts *facts)
+static void drop_outliers(Series *series, LogSummary *summary)
 {
-    enum { ENOUGH = 2048, BUSY_GPU_WATTS = 500 };
+    enum { ENOUGH = 2048, BUSY_GPU_WATTS = 500, MAX_RATIO = 4 };
     double sample[ENOUGH];
     size_t count = 0;
     for (size_t i = 0; i < series->count; i += series->count / ENOUGH + 1)
         if (!isnan(series->samples[i].y))
             sample[count++] = series->samples[i].y;
-    const double bound = 4 * fmax(quantile(sample, count, 0.99), BUSY_GPU_WATTS);
+    const double bound = MAX_RATIO * fmax(quantile(sample, count, 0.99), BUSY_GPU_WATTS);
     for (Knot *at = series->samples + 1; at + 1 < series->samples + series->count; at++)
         if (at->y > bound && !(at[-1].y > bound) && !(at[1].y > bound)) {
-            facts->wildest = greater(facts->wildest, at->y);
+            summary->greatest_outlier = greater(summary->greatest_outlier, at->y);
             at->y = NAN;
         }
 }
 
-static bool settle(Series *series, const Overrides *overrides, LogFacts *facts)
+/* False if memory is short. */
+static bool tidy_series(Series *series, const LogOverrides *overrides, LogSummary *summary)
 {
     size_t kept = 0;
-    const bool is_timed = facts->has_times && overrides->interval == 0;
-    facts->is_disordered |= is_timed && is_disordered(series);
+    const bool is_timed = summary->has_times && overrides->interval == 0;
+    summary->is_disordered |= is_timed && is_disordered(series);
     if (is_timed && !series_sort(series))
         return false;
     if (is_timed && has_whole_times(series))
         spread_within_seconds(series);
     if (series->count > 0)
-        drop_wild_readings(series, facts);
-    const double start = facts->has_times && series->count ? series->samples->x : 0;
+        drop_outliers(series, summary);
+    const double start = summary->has_times && series->count ? series->samples->x : 0;
     for (size_t i = 0; i < series->count; i++) {
         Knot sample = series->samples[i];
         if (!is_timed)
             sample.x = start + (double)i * (overrides->interval > 0 ? overrides->interval : 1);
-        facts->missing += isnan(sample.y) != 0;
+        summary->missing += isnan(sample.y) != 0;
         if (!isnan(sample.y) && (kept == 0 || sample.x > series->samples[kept - 1].x))
             series->samples[kept++] = sample;
     }
     series->count = kept;
-    return series_measure(series, overrides->gap);
-}
-
-static void note_timing(const Series *series, LogFacts *facts)
-{
-    size_t gaps = 0;
-    for (size_t i = 1; i < series->count; i++) {
-        const double step = series->samples[i].x - series->samples[i - 1].x;
-        gaps += step > series->gap;
-        facts->longest_gap = greater(facts->longest_gap, step > series->gap ? step : 0);
-    }
-    facts->gaps = max_size(facts->gaps, gaps);
-    facts->interval = facts->devices++ ? fmax(facts->interval, series->interval) : series->interval;
-    facts->span = greater(facts->span, series->samples[series->count - 1].x - series->samples->x);
-}
-
-typedef struct {
-    const Tidying *tidying;
-    Devices *devices;
-    LogFacts *facts;
-    Warnings *warnings;
-    Error *error;
-} Tidier;
-
-/* Takes over the series. */
-static bool admit(const Tidier *tidier, const char *index, Series series)
-{
-    const bool ok = settle(&series, tidier->tidying->overrides, tidier->facts);
-    if (!ok || series.count == 0) {
-        free(series.samples);
-        if (ok)
-            warnings_add(tidier->warnings, "%s:%s has no readings", tidier->tidying->label, index);
-        return ok || OUT_OF_MEMORY(tidier->error);
-    }
-    note_timing(&series, tidier->facts);
-    return devices_add(tidier->devices, tidier->tidying->label, index, series, tidier->error);
-}
-
-/* A poll that has lost a row cannot say whose, so it is left out. */
-static bool admit_turn(const Tidier *tidier, const Series *rows, size_t turn, size_t turns,
-                       double pause, const char *index)
-{
-    Series series = {0};
-    for (size_t first = 0, length; first < rows->count; first += length) {
-        length = poll_length(rows, first, pause);
-        if (length % turns != 0 && first + length < rows->count &&
-            (length + poll_length(rows, first + length, pause)) % turns == 0)
-            length += poll_length(rows, first + length, pause); /* it was held up halfway */
-        const bool is_whole = length % turns == 0 || isinf(pause);
-        tidier->facts->missing += !is_whole && turn == 0 ? length : 0;
-        for (size_t i = first + turn; is_whole && i < first + length; i += turns)
-            if (!series_add(&series, rows->samples[i].x, rows->samples[i].y)) {
-                free(series.samples);
-                return OUT_OF_MEMORY(tidier->error);
-            }
-    }
-    char name[320];
-    snprintf(name, sizeof name, "%s%s%zu", index, *index ? ":" : "", turn);
-    return admit(tidier, name, series);
-}
-
-static bool admit_source(const Tidier *tidier, Device *source)
-{
-    const Tidying *tidying = tidier->tidying;
-    Series *series = &source->series;
-    const char *index = source->name + strlen(tidying->label) + 1;
-    const size_t stated = tidying->overrides->turns;
-    const bool has_index = tidier->facts->device.text[0];
-    const bool may_tell = tidying->may_take_turns && (!has_index || index[0] > '9');
-    const Turns seen =
-        may_tell && tidier->facts->has_times ? turns_by_timing(series) : (Turns){1, INFINITY};
-    const size_t turns = stated ? stated : seen.count;
-    if (may_tell && !has_index && !stated && turns == 1 && turns_by_values(series) > 1)
-        warnings_add(tidier->warnings,
-                     "%s is read as one device, but its rows go round in a pattern; if several "
-                     "take turns, say how many with --devices",
-                     tidier->facts->path);
-    if (turns == 1) {
-        const Series whole = *series;
-        *series = (Series){0};
-        return admit(tidier, index, whole);
-    }
-    tidier->facts->turns = turns;
-    for (size_t turn = 0; turn < turns; turn++)
-        if (!admit_turn(tidier, series, turn, turns, turns == seen.count ? seen.pause : INFINITY,
-                        has_index ? index : ""))
-            return false;
+    series_measure(series, overrides->gap);
     return true;
 }
 
-bool tidy_log(Devices *read, const Tidying *tidying, Devices *devices, LogFacts *facts,
+static void note_timing(const Series *series, LogSummary *summary)
+{
+    size_t gaps = 0;
+    for (size_t i = 1; i < series->count; i++)
+        if (series_step(series, i) > series->gap) {
+            gaps++;
+            summary->longest_gap = greater(summary->longest_gap, series_step(series, i));
+        }
+    summary->gaps = max_size(summary->gaps, gaps);
+    summary->interval = fmax(summary->devices ? summary->interval : NAN, series->interval);
+    summary->span = greater(summary->span, series_span(series));
+    summary->devices++;
+}
+
+/* Moves the series into a new device, if it has any readings. */
+static bool add_device(const TidyContext *context, const char *index, Series *series, Error *error)
+{
+    if (!tidy_series(series, context->overrides, context->summary))
+        return OUT_OF_MEMORY(error);
+    if (series->count == 0) {
+        warnings_add(context->warnings, "%s%s has no readings", context->summary->prefix.text,
+                     index);
+        return true;
+    }
+    note_timing(series, context->summary);
+    if (!devices_add(context->devices, context->summary, index, error))
+        return false;
+    context->devices->items[context->devices->count - 1].series = *series;
+    *series = (Series){0};
+    return true;
+}
+
+/* Copies one device's rows. A poll that has lost a row cannot say whose, so it is left out. False
+   if memory is short. */
+static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *series,
+                      LogSummary *summary)
+{
+    for (size_t first = 0, length; first < rows->count; first += length) {
+        length = poll_length(rows, first, turns.pause);
+        if (length % turns.count != 0 && first + length < rows->count &&
+            (length + poll_length(rows, first + length, turns.pause)) % turns.count == 0)
+            length += poll_length(rows, first + length, turns.pause); /* it was held up halfway */
+        const bool is_whole = length % turns.count == 0 || isinf(turns.pause);
+        summary->missing += !is_whole && turn == 0 ? length : 0;
+        for (size_t i = first + turn; is_whole && i < first + length; i += turns.count)
+            if (!series_add(series, rows->samples[i].x, rows->samples[i].y))
+                return false;
+    }
+    return true;
+}
+
+static bool split_into_devices(const TidyContext *context, Device *raw, Error *error)
+{
+    LogSummary *summary = context->summary;
+    const char *index = raw->name + strlen(summary->prefix.text);
+    const size_t stated = context->overrides->turns;
+    const bool has_index = summary->device.text[0];
+    /* An index in words may be the name of a model, which several GPUs share. */
+    const bool may_be_several = !summary->is_wide && (!has_index || index[0] > '9');
+    Turns turns = may_be_several && summary->has_times ? turns_by_timing(&raw->series) : ONE_TURN;
+    if (stated && stated != turns.count)
+        turns = (Turns){.count = stated, .pause = INFINITY};
+    if (may_be_several && !has_index && !stated && turns.count == 1 &&
+        turns_by_values(&raw->series) > 1)
+        warnings_add(context->warnings,
+                     "%s is read as one device, but its rows go round in a pattern; if several "
+                     "take turns, say how many with --devices",
+                     summary->path);
+    if (turns.count == 1)
+        return add_device(context, index, &raw->series, error);
+    summary->turns = turns.count;
+    bool ok = true;
+    for (size_t turn = 0; ok && turn < turns.count; turn++) {
+        const Phrase name =
+            has_index ? phrase_format("%s:%zu", index, turn) : phrase_format("%zu", turn);
+        Series series = {0};
+        if (copy_turn(&raw->series, turns, turn, &series, summary))
+            ok = add_device(context, name.text, &series, error);
+        else
+            ok = OUT_OF_MEMORY(error);
+        free(series.samples);
+    }
+    return ok;
+}
+
+bool tidy_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
               Warnings *warnings, Error *error)
 {
-    const Tidier tidier = {tidying, devices, facts, warnings, error};
-    for (size_t i = 0; i < read->count; i++)
-        if (!admit_source(&tidier, &read->items[i]))
+    const TidyContext context = {
+        .overrides = overrides, .devices = devices, .summary = summary, .warnings = warnings};
+    for (size_t i = 0; i < raw->count; i++)
+        if (!split_into_devices(&context, &raw->items[i], error))
             return false;
-    if (facts->devices == 0)
-        return REFUSE(error, "every reading of %s is missing", facts->power.text);
-    facts->has_times |= tidying->overrides->interval > 0;
-    if (!facts->has_times)
+    if (summary->devices == 0)
+        return REFUSE(error, "every reading of %s is missing", summary->power.text);
+    summary->has_times |= overrides->interval > 0;
+    if (!summary->has_times)
         warnings_add(warnings,
-                     "%s has no timestamps; give the time between samples, as in "
-                     "--interval 1s",
-                     facts->path);
-    if (facts->is_disordered)
+                     "%s has no timestamps; give the time between samples, as in --interval 1s",
+                     summary->path);
+    if (summary->is_disordered)
         warnings_add(warnings,
                      "%s: its times go back as well as forward, so the rows are sorted; was the "
                      "clock reset?",
-                     facts->path);
-    if (facts->wildest > 0)
+                     summary->path);
+    if (summary->greatest_outlier > 0)
         warnings_add(warnings, "%s: lone readings of up to %s are taken for faults, and left out",
-                     facts->path, format_value(facts->wildest, "W").text);
+                     summary->path, format_value(summary->greatest_outlier, "W").text);
     const double mean = series_mean(&devices->items[devices->count - 1].series);
-    if (tidying->unit_assumed && (mean > 5e3 || mean < 2))
+    if (summary->unit_assumed && (mean > MAX_LIKELY_WATTS || mean < MIN_LIKELY_WATTS))
         warnings_add(warnings,
                      "%s: %s has no unit, and is taken as watts, which makes %s; see --unit",
-                     facts->path, facts->power.text, format_value(mean, "W").text);
+                     summary->path, summary->power.text, format_value(mean, "W").text);
     return true;
 }

@@ -2,14 +2,9 @@
    readings, puts the rest in order, and measures their interval and gaps. */
 #pragma once
 
-#include "telemetry/log.h"
+#include "telemetry/devices.h"
+#include "telemetry/roles.h"
 
-typedef struct {
-    const char *label;
-    const Overrides *overrides;
-    bool may_take_turns, unit_assumed;
-} Tidying;
-
-/* Moves the series out of `read`, to the end of `devices`. */
-bool tidy_log(Devices *read, const Tidying *tidying, Devices *devices, LogFacts *facts,
+/* Moves the series out of `raw`, to the end of `devices`. */
+bool tidy_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
               Warnings *warnings, Error *error);

@@ -1,8 +1,10 @@
 #include "telemetry/turns.h"
 
-#include <math.h>
+enum { MAX_TURNS = 64, MAX_TURNS_BY_VALUES = 16, MIN_ROUNDS = 32 };
 
-enum { MAX_TURNS = 64 };
+/* Pauses between polls, in mean steps. */
+#define CLEAR_PAUSE 1.4
+#define FAINT_PAUSE 1.1
 
 bool has_whole_times(const Series *series)
 {
@@ -12,7 +14,7 @@ bool has_whole_times(const Series *series)
     return true;
 }
 
-/* Of the steps between rows, leaving out gaps. */
+/* The median over several stretches leaves gaps out of the mean step between rows. */
 static double mean_step(const Series *series)
 {
     enum { STRETCHES = 63 };
@@ -28,34 +30,34 @@ static double mean_step(const Series *series)
 size_t poll_length(const Series *series, size_t first, double pause)
 {
     size_t end = first + 1;
-    while (end < series->count && series->samples[end].x - series->samples[end - 1].x <= pause)
+    while (end < series->count && series_step(series, end) <= pause)
         end++;
     return end - first;
 }
 
 /* With no index, nvidia-smi still writes the GPUs of one poll in a burst. Whole seconds would look
    like that too, but it never writes those. */
-static size_t count_turns(const Series *series, double pause)
+static Turns count_turns(const Series *series, double pause)
 {
     size_t rows_in[MAX_TURNS + 1] = {0}, best = 1;
     for (size_t first = 0, length; first < series->count; first += length) {
         length = poll_length(series, first, pause);
-        if (length <= MAX_TURNS && (rows_in[length] += length) > rows_in[best])
-            best = length;
+        if (length > MAX_TURNS)
+            continue;
+        rows_in[length] += length;
+        best = rows_in[length] > rows_in[best] ? length : best;
     }
-    return rows_in[best] >= 4 * best && 10 * rows_in[best] >= 8 * series->count &&
-                   !has_whole_times(series)
-               ? best
-               : 1;
+    const bool is_usual = rows_in[best] >= 4 * best && 10 * rows_in[best] >= 8 * series->count;
+    return is_usual && !has_whole_times(series) ? (Turns){.count = best, .pause = pause} : ONE_TURN;
 }
 
 Turns turns_by_timing(const Series *series)
 {
     const double step = series->count > 2 ? mean_step(series) : 0;
     if (step <= 0)
-        return (Turns){1, INFINITY};
-    const Turns clear = {count_turns(series, 1.4 * step), 1.4 * step};
-    const Turns faint = {count_turns(series, 1.1 * step), 1.1 * step};
+        return ONE_TURN;
+    const Turns clear = count_turns(series, CLEAR_PAUSE * step);
+    const Turns faint = count_turns(series, FAINT_PAUSE * step);
     /* A coarse timer, or rounding, makes faint patterns of its own, but only short ones. */
     return clear.count == 1 && faint.count >= 4 && step > 5e-3 ? faint : clear;
 }
@@ -84,7 +86,8 @@ static double round_explains(const Series *series, size_t turns)
 size_t turns_by_values(const Series *series)
 {
     size_t found = 1;
-    for (size_t turns = 16; turns >= 2 && series->count >= 32 * turns; turns--)
+    for (size_t turns = MAX_TURNS_BY_VALUES; turns >= 2 && series->count >= MIN_ROUNDS * turns;
+         turns--)
         if (round_explains(series, turns) > (found > 1 ? 0.9 * round_explains(series, found) : 0.4))
             found = turns;
     return found;

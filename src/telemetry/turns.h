@@ -8,6 +8,8 @@ typedef struct {
     double pause; /* a longer step lies between two polls, and not between two rows of one */
 } Turns;
 
+#define ONE_TURN ((Turns){.count = 1, .pause = INFINITY})
+
 /* From rows that come in bursts. */
 Turns turns_by_timing(const Series *series);
 

@@ -12,9 +12,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void analyze_logs(char *log, const char *map, const Scenario *scenario)
 {
-    const Inquiry inquiry = {&log, 1, map, .periods = {0, INFINITY}, 70, scenario, 1};
+    const AnalysisOptions options = {.paths = &log,
+                                     .path_count = 1,
+                                     .map_path = map,
+                                     .periods = {0, INFINITY},
+                                     .percentile = 70,
+                                     .scenario = scenario,
+                                     .threads = 1};
     Analysis analysis;
-    analyze(&analysis, &inquiry, &(Error){0});
+    analyze(&analysis, &options, &(Error){0});
     analysis_free(&analysis);
 }
 

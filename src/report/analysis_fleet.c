@@ -1,23 +1,22 @@
-#include "cli/analyze_report.h"
+#include "report/analysis_fleet.h"
+
 #include "report/csv.h"
 
-#include <stdlib.h>
-
-static double phase_then(const Job *job, double time)
+static double phase_then(const LoggedJob *job, double time)
 {
-    return fmod(phase_at(&job->cycle, time, &(size_t){0}).cycles, 1);
+    return fmod(cycle_phase(&job->cycle, time, &(size_t){0}).cycles, 1);
 }
 
 /* Late in the log, with a phase for every job; NaN if there is no such time. */
 static double last_common_time(const Analysis *analysis)
 {
-    const Ticking times = analysis->fleet.order_times;
+    const LoggedJob *jobs = analysis->jobs.items;
+    const UniformAxis times = analysis->order.times;
     for (size_t back = 1; back <= times.count; back += 1 + back / 8) {
-        const double time = tick_time(times, times.count - back);
+        const double time = axis_point(times, times.count - back);
         bool is_common = true;
-        for (size_t i = 0; is_common && i < analysis->job_count; i++)
-            is_common = isnan(analysis->jobs[i].cycle.period) ||
-                        !isnan(phase_then(&analysis->jobs[i], time));
+        for (size_t i = 0; is_common && i < analysis->jobs.count; i++)
+            is_common = !has_cycle(&jobs[i].cycle) || !isnan(phase_then(&jobs[i], time));
         if (is_common)
             return time;
     }
@@ -27,20 +26,21 @@ static double last_common_time(const Analysis *analysis)
 static void write_jobs(const Analysis *analysis, FILE *stream)
 {
     const double time = last_common_time(analysis);
+    const LoggedJob *jobs = analysis->jobs.items;
     double steady = 0;
     for (size_t i = 0; i < analysis->devices.count; i++) {
-        const size_t job = analysis->readings[i].job;
-        if (job == NO_JOB || isnan(analysis->jobs[job].cycle.period))
-            steady += device_scale(analysis, i) * analysis->readings[i].mean_power;
+        const Device *device = &analysis->devices.items[i];
+        if (device->job == NO_JOB || !has_cycle(&jobs[device->job].cycle))
+            steady += device->gpus * device->mean_power;
     }
     if (steady > 0)
         fprintf(stream, "# What has no cycle is left out. For it set background.power: %s\n",
                 format_value(steady, "W").text);
     fprintf(stream, "period,duty,compute_power,comm_power,jitter,%sname\n",
             isnan(time) ? "" : "phase,");
-    for (const Job *job = analysis->jobs; job < analysis->jobs + analysis->job_count; job++) {
+    for (const LoggedJob *job = jobs; job < jobs + analysis->jobs.count; job++) {
         const Cycle *cycle = &job->cycle;
-        if (isnan(cycle->period))
+        if (!has_cycle(cycle))
             continue;
         fprintf(stream, "%.7g,%.4f,%.7g,%.7g,%.5f,", cycle->period, cycle->duty, cycle->high,
                 cycle->low, cycle->jitter);
@@ -53,18 +53,19 @@ static void write_jobs(const Analysis *analysis, FILE *stream)
 
 char *analysis_as_fleet(const Analysis *analysis, Error *error)
 {
-    if (analysis->cycling_jobs == 0) {
+    if (analysis->jobs.cycling == 0) {
         error_set(error, FAULT_INPUT, "there is no fleet to write, as no job has a cycle; %s: %s",
-                  analysis->devices.items->name, analysis->readings->cycle.reason);
+                  analysis->devices.items->name, analysis->devices.items->cycle.reason);
         return NULL;
     }
     char *text = NULL;
     size_t length;
     FILE *stream = open_memstream(&text, &length);
-    if (stream)
+    if (stream) {
         write_jobs(analysis, stream);
-    if (stream && fclose(stream) == 0)
-        return text;
+        if (fclose(stream) == 0)
+            return text;
+    }
     free(text);
     (void)OUT_OF_MEMORY(error);
     return NULL;

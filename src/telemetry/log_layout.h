@@ -2,6 +2,7 @@
 #pragma once
 
 #include "telemetry/cells.h"
+#include "text/delimited.h"
 
 enum { SAMPLE_ROWS = 2048 };
 
@@ -13,16 +14,16 @@ typedef struct {
     double first_number;
     bool is_monotonic; /* nearly, and not constant */
     bool is_constant;
-    bool lingers; /* most rows repeat the one before */
-    bool recurs;  /* its first value comes again */
-    size_t turn;  /* it goes through this many values over and over; 0 if it does not */
-} Column;
+    bool is_sticky; /* most rows repeat the one before */
+    bool recurs;    /* its first value comes again */
+    size_t round;   /* it goes through this many values over and over; 0 if it does not */
+} LogColumn;
 
 typedef struct {
     bool has_header;
     size_t width, rows_seen;
-    Column *columns;
-} Sheet;
+    LogColumn *columns;
+} LogLayout;
 
 /* Leaves `rows` ready to read the data. The caller frees `columns`. */
-bool sheet_survey(Sheet *sheet, Rows *rows, const char *text, Error *error);
+bool log_layout_find(LogLayout *layout, Rows *rows, const char *text, Error *error);

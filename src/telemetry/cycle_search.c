@@ -1,22 +1,13 @@
-/* Where in a series to look for its cycle: in the whole, then without its idle stretches, then in
-   its parts. */
-#include "telemetry/cycle.h"
+#include "telemetry/cycle_search.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* A cycle longer than this, with a much faster one in its high part, is a rhythm of pauses. */
+/* A cycle of more seconds than this, with one MIN_RATIO times as fast in its high part, is a rhythm
+   of pauses. */
 #define LONG_ITERATION 15.0
-#define LEAST_PAUSE 1.0
-#define RAMP 0.5
+#define MIN_PAUSE 1.0   /* seconds */
+#define RAMP 0.5        /* seconds, into a pause or out of it */
+#define IDLE_HEIGHT 0.4 /* of the range of power */
 
-enum { PARTS = 3, LEAST_RATIO = 8 };
-
-static double span_of(const Series *series)
-{
-    return series->samples[series->count - 1].x - series->samples->x;
-}
+enum { PARTS = 3, MIN_RATIO = 8 };
 
 /* Leaves gaps where the power stays low, and where it ramps to and from there. */
 static void drop_idle(const Series *series, double threshold, Series *busy)
@@ -26,7 +17,7 @@ static void drop_idle(const Series *series, double threshold, Series *busy)
     for (const Knot *at = series->samples, *next; at < end; at = next) {
         for (next = at + 1; at->y < threshold && next < end && next->y < threshold;)
             next++;
-        if (next[-1].x - at->x >= LEAST_PAUSE) {
+        if (next[-1].x - at->x >= MIN_PAUSE) {
             while (busy->count > 0 && busy->samples[busy->count - 1].x > at->x - RAMP)
                 busy->count--;
             resume = next[-1].x + RAMP;
@@ -40,27 +31,30 @@ static void drop_idle(const Series *series, double threshold, Series *busy)
 /* A deep drop swamps a shallow cycle in the variogram. */
 static bool look_between_pauses(const Series *series, PeriodRange range, Cycle *cycle)
 {
-    Series busy = {malloc(series->count * sizeof(Knot)), 0, 0, series->interval, series->gap};
+    Series busy = {.interval = series->interval, .gap = series->gap};
+    busy.samples = malloc(series->count * sizeof(Knot));
     if (!busy.samples)
         return false;
     double *powers = (double *)busy.samples;
     for (size_t i = 0; i < series->count; i++)
         powers[i] = series->samples[i].y;
-    const double low = quantile(powers, series->count, 0.005),
-                 high = quantile(powers, series->count, 0.98);
-    drop_idle(series, low + 0.4 * (high - low), &busy);
+    const double low = quantile(powers, series->count, 0.005);
+    const double high = quantile(powers, series->count, 0.98);
+    drop_idle(series, low + IDLE_HEIGHT * (high - low), &busy);
 
     Cycle inner = {.period = NAN};
-    range.most = fmin(range.most, cycle->period / LEAST_RATIO);
-    const bool ok = busy.count == series->count || cycle_within(&busy, range, &inner);
+    range.max = fmin(range.max, cycle->period / MIN_RATIO);
+    bool ok = true;
+    if (busy.count < series->count)
+        ok = cycle_measure(&busy, range, &inner);
     if (ok &&
         (double)inner.iterations * inner.period > 0.5 * (double)busy.count * series->interval) {
-        inner.active *= span_of(&busy) / span_of(series);
+        inner.active *= series_span(&busy) / series_span(series);
         inner.slower = cycle->period;
-        free(cycle->beats);
+        free(cycle->starts);
         *cycle = inner;
     } else {
-        free(inner.beats);
+        free(inner.starts);
     }
     free(busy.samples);
     return ok;
@@ -69,18 +63,18 @@ static bool look_between_pauses(const Series *series, PeriodRange range, Cycle *
 /* The period may have changed on the way. */
 static bool look_in_parts(const Series *series, PeriodRange range, Cycle *cycle)
 {
-    for (size_t i = 0; i < PARTS; i++) {
-        const Series part = {series->samples + i * (series->count / PARTS), series->count / PARTS,
-                             0, series->interval, series->gap};
+    Series part = *series;
+    part.count /= PARTS;
+    for (size_t i = 0; i < PARTS; i++, part.samples += part.count) {
         Cycle found;
-        if (!cycle_within(&part, range, &found))
+        if (!cycle_measure(&part, range, &found))
             return false;
-        found.active *= found.iterations > 0 ? span_of(&part) / span_of(series) : 0;
+        found.active *= found.iterations > 0 ? series_span(&part) / series_span(series) : 0;
         if (found.iterations < FEW_ITERATIONS || found.active <= cycle->active) {
-            free(found.beats);
+            free(found.starts);
             continue;
         }
-        free(cycle->beats); // NOLINT(clang-analyzer-unix.Malloc): each part has its own beats
+        free(cycle->starts); // NOLINT(clang-analyzer-unix.Malloc): each part has its own starts
         *cycle = found;
         cycle->is_partial = true;
     }
@@ -89,7 +83,12 @@ static bool look_in_parts(const Series *series, PeriodRange range, Cycle *cycle)
 
 bool find_cycle(const Series *series, PeriodRange range, Cycle *cycle)
 {
-    return cycle_within(series, range, cycle) &&
-           (cycle->period < LONG_ITERATION || look_between_pauses(series, range, cycle)) &&
-           (!isnan(cycle->period) || look_in_parts(series, range, cycle));
+    if (!cycle_measure(series, range, cycle))
+        return false;
+    const bool is_short = cycle->period < LONG_ITERATION;
+    if (!is_short && !look_between_pauses(series, range, cycle))
+        return false;
+    if (!has_cycle(cycle))
+        return look_in_parts(series, range, cycle);
+    return true;
 }

@@ -1,0 +1,6 @@
+/* An analysis of logs, for people. */
+#pragma once
+
+#include "telemetry/analysis.h"
+
+void print_analysis(const Analysis *analysis);

@@ -1,0 +1,220 @@
+#include "report/analysis_file.h"
+
+#include "store/writer.h"
+
+#include <string.h>
+
+#define REAL(name, unit, long_name) metadata_of(name, unit, long_name, CELL_REAL)
+
+enum { DEVICE, JOB, PAIR, HARMONIC, TIME, POWER_TIME, FREQUENCY, MINUTE, AXES, NONE = AXES };
+
+typedef struct {
+    Layout layout;
+    UniformAxis axes[AXES]; /* one that is empty is left out, with its variables */
+    size_t dim_of[AXES];
+    double *record;
+    bool out_of_memory;
+} ResultBuilder;
+
+static double coordinate(const Dim *dim, size_t index)
+{
+    return axis_point(*(const UniformAxis *)dim->source, index);
+}
+
+static void add_axis(ResultBuilder *file, int axis, Metadata metadata, UniformAxis points,
+                     const char **labels)
+{
+    file->axes[axis] = points;
+    file->dim_of[axis] = file->layout.dim_count;
+    if (points.count > 0)
+        file->layout.dims[file->layout.dim_count++] = (Dim){.metadata = metadata,
+                                                            .length = points.count,
+                                                            .value = coordinate,
+                                                            .source = &file->axes[axis],
+                                                            .labels = labels};
+}
+
+static void add_axes(ResultBuilder *file, const Analysis *analysis, const char **labels,
+                     Phrase *pair_names)
+{
+    const char **devices = labels, **jobs = devices + analysis->devices.count;
+    const char **pairs = jobs + analysis->jobs.count;
+    for (size_t i = 0; i < analysis->devices.count; i++)
+        devices[i] = analysis->devices.items[i].name;
+    for (size_t i = 0; i < analysis->jobs.count; i++)
+        jobs[i] = analysis->jobs.items[i].name;
+    for (size_t i = 0; i < analysis->pair_count; i++) {
+        const JobPair *pair = &analysis->pairs[i];
+        pair_names[i] = phrase_format("%s and %s", jobs[pair->first], jobs[pair->second]);
+        pairs[i] = pair_names[i].text;
+    }
+    add_axis(file, DEVICE, metadata_of("device", "1", "device", CELL_TEXT),
+             (UniformAxis){.step = 1, .count = analysis->devices.count}, devices);
+    add_axis(file, JOB, metadata_of("job", "1", "job", CELL_TEXT),
+             (UniformAxis){.step = 1, .count = analysis->jobs.count}, jobs);
+    add_axis(file, PAIR, metadata_of("pair", "1", "pair of jobs", CELL_TEXT),
+             (UniformAxis){.step = 1, .count = analysis->pair_count}, pairs);
+    add_axis(file, HARMONIC, metadata_of("harmonic", "1", "harmonic", CELL_INTEGER),
+             (UniformAxis){.start = 1, .step = 1, .count = analysis->order.harmonics}, NULL);
+    add_axis(file, TIME, REAL("time", "s", "time"), analysis->order.times, NULL);
+    add_axis(file, POWER_TIME, REAL("power_time", "s", "time"), analysis->power.times, NULL);
+    add_axis(file, FREQUENCY, REAL("frequency", "Hz", "frequency"), analysis->power.frequencies,
+             NULL);
+    add_axis(file, MINUTE, REAL("minute", "s", "start of the minute"), analysis->minutes.starts,
+             NULL);
+}
+
+/* Returns the place for its values, which lasts until the next is added; NULL if it is left out. */
+static double *add_variable(ResultBuilder *file, Metadata metadata, int first, int second)
+{
+    Field field = {.metadata = metadata};
+    const int axes[] = {first, second};
+    for (size_t i = 0; i < COUNT_OF(axes) && axes[i] != NONE; i++) {
+        if (file->axes[axes[i]].count == 0)
+            return NULL;
+        field.own_dims[field.own_rank++] = file->dim_of[axes[i]];
+    }
+    const size_t offset = file->layout.record_length;
+    layout_add_field(&file->layout, field);
+    double *record = reallocarray(file->record, file->layout.record_length, sizeof *record);
+    file->out_of_memory |= !record;
+    if (!record)
+        return NULL;
+    file->record = record;
+    return record + offset;
+}
+
+static void add_array(ResultBuilder *file, Metadata metadata, int first, int second,
+                      const double *values)
+{
+    double *place = add_variable(file, metadata, first, second);
+    if (place)
+        memcpy(place, values,
+               file->layout.fields[file->layout.field_count - 1].count * sizeof *place);
+}
+
+static void add_scalar(ResultBuilder *file, const char *name, const char *unit,
+                       const char *long_name, double value)
+{
+    add_array(file, REAL(name, unit, long_name), NONE, NONE, &value);
+}
+
+/* Adds one member of each struct in an array: `first` is that of the first, and `stride` their
+ * size. */
+static void add_members(ResultBuilder *file, Metadata metadata, int axis, const double *first,
+                        size_t stride)
+{
+    double *place = add_variable(file, metadata, axis, NONE);
+    for (size_t i = 0; place && i < file->axes[axis].count; i++)
+        place[i] = *(const double *)((const char *)first + i * stride);
+}
+
+static Metadata cycle_metadata(int axis, const char *name, const char *unit, const char *long_name)
+{
+    return REAL(phrase_format("%s_%s", axis == JOB ? "job" : "device", name).text, unit, long_name);
+}
+
+static void add_cycles(ResultBuilder *file, int axis, const Cycle *first, size_t stride)
+{
+    add_members(file, cycle_metadata(axis, "period", "s", "period"), axis, &first->period, stride);
+    add_members(file, cycle_metadata(axis, "duty", "1", "duty"), axis, &first->duty, stride);
+    add_members(file, cycle_metadata(axis, "compute_power", "W", "power while computing"), axis,
+                &first->high, stride);
+    add_members(file, cycle_metadata(axis, "comm_power", "W", "power while communicating"), axis,
+                &first->low, stride);
+    add_members(file, cycle_metadata(axis, "jitter", "1", "jitter"), axis, &first->jitter, stride);
+    double *phases =
+        add_variable(file, cycle_metadata(axis, "phase", "cycle", "phase"), axis, TIME);
+    const UniformAxis times = file->axes[TIME];
+    for (size_t k = 0; phases && k < file->axes[axis].count; k++) {
+        const Cycle *cycle = (const Cycle *)((const char *)first + k * stride);
+        for (size_t i = 0, cursor = 0; i < times.count; i++)
+            phases[k * times.count + i] = cycle_phase(cycle, axis_point(times, i), &cursor).cycles;
+    }
+}
+
+static void add_fleet(ResultBuilder *file, const TotalPower *power, const FleetOrder *order)
+{
+    const LimitMeasures measures = power->measures;
+    add_scalar(file, "fleet_power_mean", "W", "mean power", power->mean);
+    add_scalar(file, "fleet_power_std", "W", "standard deviation of power", power->std);
+    add_scalar(file, "fleet_power_peak", "W", "peak power", power->peak);
+    add_scalar(file, "fleet_swing", "W", "greatest peak to peak within limits.window",
+               measures.swing);
+    add_scalar(file, "fleet_ramp", "W/s", "fastest change over limits.ramp_time", measures.ramp);
+    add_scalar(file, "fleet_band_rms", "W", "RMS of power within limits.band", measures.band_rms);
+    add_scalar(file, "fleet_limits_met", "1", "1 if every limit is kept, else 0",
+               limits_met(&power->limits, measures));
+    add_scalar(file, "fleet_amplification", "1", "swing over that of independent jobs",
+               order->amplification);
+    add_scalar(file, "fleet_r_floor", "1", "order parameter of independent jobs", order->floor);
+    add_array(file, REAL("fleet_r", "1", "order parameter"), HARMONIC, NONE, order->mean);
+    add_array(file, REAL("fleet_r_series", "1", "order parameter"), TIME, HARMONIC, order->series);
+    add_array(file, REAL("fleet_power_series", "W", "power"), POWER_TIME, NONE, power->series);
+    add_array(file, REAL("fleet_psd", "W^2/Hz", "spectral density of power"), FREQUENCY, NONE,
+              power->density);
+}
+
+static void add_variables(ResultBuilder *file, const Analysis *analysis)
+{
+    const Device *devices = analysis->devices.items;
+    const LoggedJob *jobs = analysis->jobs.items;
+    const JobPair *pairs = analysis->pairs;
+    add_array(file, metadata_of("status", "1", "state of the point", CELL_INTEGER), NONE, NONE,
+              &(double){STATUS_DONE});
+    add_scalar(file, "start_time", "s", "time of the first reading, by the logs' clock",
+               analysis->origin);
+    add_fleet(file, &analysis->power, &analysis->order);
+    add_array(file, REAL("fleet_percentile", "W", "sum of the devices' percentiles"), MINUTE, NONE,
+              analysis->minutes.total);
+    add_array(file, REAL("device_percentile", "W", "percentile of power"), MINUTE, DEVICE,
+              analysis->minutes.of_devices);
+    add_members(file, REAL("device_mean_power", "W", "mean power"), DEVICE, &devices->mean_power,
+                sizeof *devices);
+    add_cycles(file, DEVICE, &devices->cycle, sizeof *devices);
+    add_members(file, REAL("job_gpus", "1", "GPUs"), JOB, &jobs->gpus, sizeof *jobs);
+    add_cycles(file, JOB, &jobs->cycle, sizeof *jobs);
+    add_members(file, REAL("pair_p_value", "1", "p-value of coupling"), PAIR, &pairs->p_value,
+                sizeof *pairs);
+    add_members(file, REAL("pair_locking", "1", "steadiness of the offset"), PAIR, &pairs->locking,
+                sizeof *pairs);
+    add_members(file, REAL("pair_offset", "cycle", "usual offset"), PAIR, &pairs->offset,
+                sizeof *pairs);
+    double *signs = add_variable(
+        file, REAL("pair_coupling", "1", "1 attracting, -1 repelling, 0 no evidence"), PAIR, NONE);
+    for (size_t i = 0; signs && i < analysis->pair_count; i++)
+        signs[i] = (pairs[i].coupling == ATTRACTING) - (pairs[i].coupling == REPELLING);
+}
+
+static bool write_record(const ResultBuilder *file, const char *scenario, const char *path,
+                         Error *error)
+{
+    if (file->out_of_memory)
+        return OUT_OF_MEMORY(error);
+    const Provenance provenance = {.scenario = scenario, .is_analysis = true};
+    Writer writer = {.descriptor = -1};
+    const bool ok =
+        writer_check_room(path, layout_bytes(&file->layout), error) &&
+        writer_create(&writer, path, &file->layout, &provenance, (CancelCallback){0}, error) &&
+        writer_commit(&writer, &(Row){.record = file->record}, 1, error);
+    writer_close(&writer);
+    return ok;
+}
+
+bool write_analysis(const Analysis *analysis, const char *scenario, const char *path, Error *error)
+{
+    const size_t label_count =
+        analysis->devices.count + analysis->jobs.count + analysis->pair_count;
+    const char **labels = calloc(label_count, sizeof *labels);
+    Phrase *pair_names = calloc(analysis->pair_count + 1, sizeof *pair_names);
+    ResultBuilder file = {.out_of_memory = !labels || !pair_names};
+    if (!file.out_of_memory) {
+        add_axes(&file, analysis, labels, pair_names);
+        add_variables(&file, analysis);
+    }
+    const bool ok = write_record(&file, scenario, path, error);
+    free(file.record);
+    free(labels);
+    free(pair_names);
+    return ok;
+}

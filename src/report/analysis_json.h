@@ -1,0 +1,6 @@
+/* An analysis of logs, for programs. */
+#pragma once
+
+#include "telemetry/analysis.h"
+
+bool write_analysis_json(FILE *stream, const Analysis *analysis, Error *error);

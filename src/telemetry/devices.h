@@ -1,0 +1,47 @@
+/* The devices in logs, and what was understood of each log. */
+#pragma once
+
+#include "base/error.h"
+#include "telemetry/cycle.h"
+#include "text/number.h"
+#include "text/words.h"
+
+enum { MAX_DEVICES = 100000 };
+#define NO_JOB SIZE_MAX
+
+typedef struct {
+    const char *path;
+    Phrase prefix; /* of its devices' names */
+    size_t bytes, rows;
+    size_t skipped;             /* rows that are cut short or cannot be read */
+    size_t missing;             /* readings such as [N/A] */
+    Phrase time, device, power; /* the columns; the first two may be empty */
+    ShortString unit;
+    bool has_times; /* without times, a device's samples are 1 apart */
+    bool is_wide;   /* it has several columns of power */
+    bool unit_assumed, may_be_averaged, is_disordered;
+    double greatest_outlier; /* of the readings that were left out as faults; 0 if none */
+    size_t devices, turns;
+    double interval, span;
+    size_t gaps; /* in the device that has most */
+    double longest_gap;
+} LogSummary;
+
+typedef struct {
+    char *name; /* "node1:0" */
+    const LogSummary *log;
+    Series series;
+    double mean_power;
+    Cycle cycle;
+    size_t job;  /* or NO_JOB */
+    double gpus; /* that it stands for, since a job's may not all be logged */
+} Device;
+
+typedef struct {
+    Device *items;
+    size_t count, capacity;
+} Devices;
+
+/* Adds a device with no readings, named by its log's prefix and the index. */
+bool devices_add(Devices *devices, const LogSummary *log, const char *index, Error *error);
+void devices_free(Devices *devices);

@@ -1,0 +1,200 @@
+#include "telemetry/power_columns.h"
+
+#include "text/heading.h"
+
+#include <string.h>
+
+typedef bool ColumnTest(const LogColumn *column);
+
+static bool is_number(const LogColumn *column)
+{
+    return column->kind == HOLDS_NUMBER || column->kind == HOLDS_WATTS;
+}
+
+static bool is_setting(const LogColumn *column)
+{
+    return heading_has_word(column->heading, WORDS("limit", "cap", "max", "min", "state",
+                                                   "management", "pviol", "violation", "throttle",
+                                                   "energy", "factor", "tdp", "percent", "pct"));
+}
+
+static bool says_power(const LogColumn *column)
+{
+    Unit unit;
+    const HeadingUnit found = heading_unit(column->heading, (Measure){WATTS}, &unit);
+    const bool is_other = found == UNIT_FOREIGN && strpbrk(column->heading, "%J");
+    const bool is_named =
+        heading_mentions(column->heading, WORDS("power", "pwr", "watt", "powinst", "leistung"));
+    return (is_number(column) || column->kind == HOLDS_NOTHING) && !is_setting(column) &&
+           (column->kind == HOLDS_WATTS || found == UNIT_FOUND || found == UNIT_AMBIGUOUS ||
+            (is_named && !is_other));
+}
+
+/* For a table whose headings only name the devices. */
+static bool may_be_power(const LogColumn *column)
+{
+    static const char *const others[] = {"temp",  "util",    "clock", "clk",   "mem",  "fan",
+                                         "volt",  "current", "freq",  "step",  "iter", "loss",
+                                         "bytes", "percent", "%",     "index", NULL};
+    Unit unit;
+    return is_number(column) && !is_setting(column) && !heading_mentions(column->heading, others) &&
+           heading_unit(column->heading, (Measure){WATTS}, &unit) != UNIT_FOREIGN &&
+           !(column->is_monotonic && !column->has_fractions && !column->recurs);
+}
+
+static bool is_instant(const LogColumn *column)
+{
+    return strcasestr(column->heading, "instant") || strcasestr(column->heading, "POWINST");
+}
+
+static bool is_of_a_device(const LogColumn *column)
+{
+    return !heading_has_word(column->heading, WORDS("total", "sum", "all", "cpu", "dram", "memory",
+                                                    "module", "ram", "process"));
+}
+
+/* A board's power includes its chip's, and each connector's. */
+static bool is_of_the_board(const LogColumn *column)
+{
+    return strcasestr(column->heading, "board");
+}
+
+static bool is_not_averaged(const LogColumn *column)
+{
+    return !heading_has_word(column->heading, WORDS("average", "avg", "mean"));
+}
+
+/* A device that has no readings at first is kept, but not a kind of reading that a GPU lacks. */
+static bool is_supported(const LogColumn *column)
+{
+    return is_number(column) || !(is_instant(column) || strcasestr(column->heading, "power.draw"));
+}
+
+static bool has_fractions(const LogColumn *column)
+{
+    return column->has_fractions;
+}
+
+static bool varies(const LogColumn *column)
+{
+    return !column->is_constant;
+}
+
+/* Keeps the columns that pass, unless none does. */
+static void prefer(ColumnSet *set, const LogLayout *layout, ColumnTest *test)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++)
+        if (test(&layout->columns[set->at[i]]))
+            set->at[kept++] = set->at[i];
+    set->count = kept ? kept : set->count;
+}
+
+static void gather(ColumnSet *set, const LogLayout *layout, const ColumnRoles *roles,
+                   ColumnTest *test)
+{
+    for (size_t k = 0; k < layout->width; k++)
+        if (!column_has_role(roles, k) && test(&layout->columns[k]))
+            set->at[set->count++] = k;
+}
+
+/* Without a header: nvidia-smi gives decimals to nothing but power, and its limits stay put. A
+   table of a time and nothing but such columns is one for each device. False if it is unclear. */
+static bool choose_unnamed(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles)
+{
+    ColumnSet *set = &power->set;
+    if (power->are_guessed)
+        gather(set, layout, roles, is_number);
+    prefer(set, layout, has_fractions);
+    prefer(set, layout, varies);
+    return set->count == 1 ||
+           (power->are_guessed && roles->time != NO_COLUMN && set->count + 1 == layout->width &&
+            layout->columns[set->at[0]].has_fractions);
+}
+
+static bool differ_only_in_numbers(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "0123456789");
+        b += strspn(b, "0123456789");
+        if (*a != *b || !*a)
+            return *a == *b;
+    }
+}
+
+/* False if it is unclear. */
+static bool choose_named(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles)
+{
+    ColumnSet *set = &power->set;
+    if (power->are_guessed)
+        gather(set, layout, roles, may_be_power);
+    prefer(set, layout, is_supported);
+    prefer(set, layout, is_of_a_device);
+    prefer(set, layout, is_of_the_board);
+    prefer(set, layout, is_instant);
+    prefer(set, layout, is_not_averaged);
+    for (size_t i = 1; i < set->count; i++)
+        power->are_unlike |= !differ_only_in_numbers(layout->columns[set->at[0]].heading,
+                                                     layout->columns[set->at[i]].heading);
+    return !power->are_guessed || set->count == 1 ||
+           (roles->device.count == 0 && roles->time != NO_COLUMN);
+}
+
+static bool choose_power(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles,
+                         Error *error)
+{
+    gather(&power->set, layout, roles, says_power);
+    power->are_guessed = power->set.count == 0;
+    bool is_clear;
+    if (layout->has_header)
+        is_clear = choose_named(power, layout, roles);
+    else
+        is_clear = choose_unnamed(power, layout, roles);
+    if (power->set.count == 0)
+        return REFUSE(error, "no column looks like power among %s; name it with --power",
+                      column_titles(layout, NULL).text);
+    if (!is_clear)
+        return REFUSE(error, "the power could be any of %s; name it with --power",
+                      column_titles(layout, &power->set).text);
+    return true;
+}
+
+static bool read_unit(PowerColumns *power, const LogColumn *column, Unit *unit, Error *error)
+{
+    enum { MAX_MEGAWATTS = 5000 }; /* more than any site draws */
+    const HeadingUnit found = heading_unit(column->heading, (Measure){WATTS}, unit);
+    power->unit_assumed |= found != UNIT_FOUND && column->kind != HOLDS_WATTS;
+    if (found != UNIT_AMBIGUOUS)
+        return true;
+    if (column->first_number < MAX_MEGAWATTS)
+        return REFUSE(error,
+                      "'%s' may be in milliwatts or in megawatts; give --unit mW or --unit MW",
+                      column->heading);
+    unit->exponent = -3;
+    power->unit_assumed = false;
+    return true;
+}
+
+bool power_columns_find(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles,
+                        const LogOverrides *overrides, Error *error)
+{
+    *power = (PowerColumns){0};
+    if (overrides->power && !columns_named(&power->set, layout, overrides->power, "--power", error))
+        return false;
+    if (!overrides->power && !choose_power(power, layout, roles, error))
+        return false;
+    if (power->set.count == 0)
+        return REFUSE(error, "--power needs a column");
+    for (size_t i = 0; i < power->set.count; i++) {
+        const LogColumn *column = &layout->columns[power->set.at[i]];
+        power->may_be_averaged |=
+            !is_not_averaged(column) ||
+            (strcasestr(column->heading, "power.draw") && !is_instant(column));
+        if (overrides->unit &&
+            !unit_parse(overrides->unit, (Measure){WATTS}, &power->units[i], error))
+            return WITHIN(error, "--unit");
+        if (!overrides->unit && !read_unit(power, column, &power->units[i], error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,74 @@
+#include "telemetry/quality_warnings.h"
+
+#include <string.h>
+
+enum { FEW_SAMPLES_A_PERIOD = 8 };
+
+#define FLATTENED_PERIOD 5.0 /* the longest that an average over a second flattens */
+#define FINE_INTERVAL 0.5    /* a slower log would gain nothing from instant readings */
+
+typedef enum { HELD, AVERAGED, ROUNDED, COARSE, SHORT, NESTED, PARTIAL, FLAWS } Flaw;
+
+static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
+{
+    const Cycle *cycle = &device->cycle;
+    const LogSummary *log = device->log;
+    const double interval = device->series.interval;
+    if (flaw == HELD && log->has_times && cycle->resolution > interval)
+        warnings_add(warnings,
+                     "%s: the reading changes only every %.2g s, however fast it is "
+                     "polled; a faster cycle would be aliased into a slow one",
+                     device->name, cycle->resolution);
+    if (flaw == AVERAGED && log->may_be_averaged && !(cycle->period > FLATTENED_PERIOD) &&
+        !(interval > FINE_INTERVAL) && !strstr(cycle->reason, "steady"))
+        warnings_add(warnings,
+                     "%s: %s may be an average (of 1 s on most GPUs from Ampere on), "
+                     "which flattens cycles of a few seconds; prefer power.draw.instant",
+                     log->path, log->power.text);
+    if (flaw == ROUNDED && cycle->is_rounded)
+        warnings_add(warnings,
+                     "%s: the cycle has no two clear levels, as if it were "
+                     "averaged or aliased; its swing may be larger, or its period shorter",
+                     device->name);
+    if (flaw == COARSE && cycle->period < FEW_SAMPLES_A_PERIOD * cycle->resolution)
+        warnings_add(warnings,
+                     "%s: a cycle has only %.1f readings, so its duty and levels are "
+                     "rough, and it could be the alias of a faster one",
+                     device->name, cycle->period / cycle->resolution);
+    if (flaw == SHORT && has_cycle(cycle) && cycle->iterations < FEW_ITERATIONS)
+        warnings_add(warnings,
+                     "%s: the log is too short, at %zu iterations, to measure jitter "
+                     "or coupling well",
+                     device->name, cycle->iterations);
+    if (flaw == NESTED && !isnan(cycle->slower))
+        warnings_add(warnings,
+                     "%s: it also repeats every %.3g s, which is taken for pauses; "
+                     "if that is the iteration, set --min-period",
+                     device->name, cycle->slower);
+    if (flaw == PARTIAL && cycle->is_partial)
+        warnings_add(warnings,
+                     "%s: no one period fits the whole log, so it may have changed; these figures "
+                     "are from %.0f s to %.0f s",
+                     device->name, cycle->starts->time, cycle->starts[cycle->start_count - 1].time);
+}
+
+void add_quality_warnings(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
+                          const TotalPower *power)
+{
+    /* Each flaw is named once, for the first device that has it. */
+    for (Flaw flaw = HELD; flaw < FLAWS; flaw++)
+        for (size_t i = 0, before = warnings->count;
+             i < devices->count && warnings->count == before; i++)
+            warn_if_flawed(warnings, &devices->items[i], flaw);
+    if (power->series && isnan(power->mean))
+        warnings_add(warnings,
+                     "the devices are never all logged at once, so there is no "
+                     "total; if their clocks differ, give offsets with --jobs, and if they are "
+                     "parts of one log, join them with cat");
+    bool is_inferred = false;
+    for (size_t i = 0; i < jobs->count; i++)
+        is_inferred |= !jobs->items[i].is_given && jobs->items[i].devices > 1;
+    if (is_inferred)
+        warnings_add(warnings, "devices that cycle together are taken for one job; "
+                               "without --jobs, locked jobs cannot be told from one job");
+}
