@@ -10,7 +10,8 @@ endif()
 option(BUILD_TESTING "Build the unit tests, if Criterion is found" ON)
 set(CAPSYNC_MPI AUTO CACHE STRING "Build capsync-mpi: ON, OFF, or AUTO if MPI is found")
 option(CAPSYNC_WERROR "Treat warnings as errors" OFF)
-option(CAPSYNC_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(CAPSYNC_SANITIZE "Build with assertions, and the address and undefined-behaviour sanitizers" OFF)
+option(CAPSYNC_FAST_PATHS "Use vector code and queues; without them the bits are the same" ON)
 option(CAPSYNC_STATIC_LIBRARIES "Link libraries into the program if possible, for a quicker start" ON)
 
 set(CMAKE_C_STANDARD 11)
@@ -32,7 +33,7 @@ if(CAPSYNC_WERROR)
 endif()
 if(CAPSYNC_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -fno-omit-frame-pointer -g)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -g -UNDEBUG)
   add_link_options(${sanitizers})
 endif()
 
@@ -48,7 +49,7 @@ set_source_files_properties(src/signal/order.c PROPERTIES COMPILE_OPTIONS -ffp-c
 target_include_directories(capsync_core PUBLIC include src)
 target_include_directories(capsync_core SYSTEM PUBLIC ${dependency_includes})
 target_compile_definitions(capsync_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64
-                           CAPSYNC_VERSION="${PROJECT_VERSION}")
+                           CAPSYNC_VERSION="${PROJECT_VERSION}" FAST_PATHS=$<BOOL:${CAPSYNC_FAST_PATHS}>)
 target_link_libraries(capsync_core PUBLIC OpenMP::OpenMP_C Threads::Threads)
 
 add_library(capsync SHARED)

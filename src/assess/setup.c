@@ -1,7 +1,7 @@
 #include "assess/setup.h"
 
 #include "control/sensor.h"
-#include "dde/plan.h"
+#include "dde/exact.h"
 #include "study/points.h"
 
 #include <math.h>
@@ -82,8 +82,9 @@ static void choose_method(Changes *changes, const Scenario *scenario, const Poin
     changes_add(changes, "run.method", is_exact ? "exact" : "grid");
     const double steps = point->site->count < MANY_DOMAINS ? 256 : 64;
     if (!is_exact)
-        choose_time(changes, scenario, KEY(run.step),
-                    lesser(point->settings.fleet.period / steps, shortest_period(point) / 16));
+        choose_time(
+            changes, scenario, KEY(run.step),
+            lesser(point->settings.fleet.period / steps, point_shortest_period(point) / 16));
 }
 
 static bool choose_keys(Changes *changes, const Scenario *scenario, Point point, Error *error)

@@ -1,6 +1,6 @@
 #include "assess/swing.h"
 
-#include "dde/variables.h"
+#include "dde/measure/variables.h"
 
 #define WHOLE_FLEET SIZE_MAX
 
@@ -83,7 +83,7 @@ Swing find_swing(const ControlTree *tree, const Trial *trial, const Trial *contr
     double excess = 1;
     for (size_t i = 0; i <= site->count && (worst != WHOLE_FLEET || excess == 1); i++) {
         const size_t scope = i == 0 ? WHOLE_FLEET : i - 1;
-        const JobRange jobs = i == 0 ? tree->whole.jobs : tree->controllers[scope].feed.jobs;
+        const JobRange jobs = i == 0 ? tree->whole.jobs : tree->controllers[scope].sum.jobs;
         const double amplification = amplification_in(trial, scope);
         if (!(amplification > 1) ||
             (control && beyond_control && amplification < 1.02 * amplification_in(control, scope)))

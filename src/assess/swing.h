@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assess/trial.h"
-#include "control/network.h"
+#include "control/tree.h"
 
 typedef struct {
     bool swings;

@@ -2,8 +2,7 @@
 
 #include "assess/setup.h"
 #include "assess/swing.h"
-#include "dde/check.h"
-#include "dde/variables.h"
+#include "dde/measure/variables.h"
 
 const char *const verdict_names[] = {"scattered", "locks", "bistable", "oscillates", "saturates"};
 
@@ -72,8 +71,7 @@ static bool is_saturated(const Hearing *hearing, int which, size_t index)
                &controller->throttle,
                of_controller(trial, index, "dde_throttle_mean", "dde_domain_throttle_mean")) ||
            (cautions(trial, DDE_CAP_UNMET) &&
-            (controller->throttle.draw.exponent > 0 ||
-             controller->cap <= controller->feed.supply.base) &&
+            (controller->curve.exponent > 0 || controller->cap <= controller->sum.power.base) &&
             cap_is_beyond_reach(&hearing->tree, controller));
 }
 

@@ -1,6 +1,8 @@
 /* Small helpers that every folder uses. */
 #pragma once
 
+#include <assert.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -8,22 +10,34 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
+/* The build sets FAST_PATHS to 1 or 0. A fast path gives the bits of the plain code beside it, so a
+   build with none is the reference. AVX2 marks code that is called only once the CPU is known to
+   have it. */
+#if FAST_PATHS && defined(__x86_64__)
+#define MAY_USE_AVX2 1
+#define AVX2 __attribute__((target("avx2,popcnt")))
+#else
+#define MAY_USE_AVX2 0
+#endif
+
 /* Compiles a loop for each instruction set and picks one at load time. Such loops fix their own
    vector width and order of summation, so every version gives the same bits. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#if MAY_USE_AVX2 && defined(__GLIBC__) && !defined(__clang__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED
 #endif
-
-/* For code that is called only once the CPU is known to have it. */
-#define AVX2 __attribute__((target("avx2,popcnt")))
 
 /* For the helpers of such a loop, so that each instruction set gets its own copy. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 #define PI 3.14159265358979323846
 #define TWO_PI (2 * PI)
+
+/* A relative error that a few operations on doubles stay well within. */
+#define ROUNDING_ERROR 1e-12
+
+enum { CACHE_LINE = 64 };
 
 static inline size_t min_size(size_t a, size_t b)
 {
@@ -54,4 +68,15 @@ static inline double clamp(double x, double low, double high)
 static inline double square(double x)
 {
     return x * x;
+}
+
+/* A positive ratio that is whole but for rounding stays that whole number. */
+static inline double floor_tolerant(double ratio)
+{
+    return floor(ratio * (1 + ROUNDING_ERROR));
+}
+
+static inline double ceil_tolerant(double ratio)
+{
+    return ceil(ratio * (1 - ROUNDING_ERROR));
 }

@@ -92,9 +92,9 @@ void machine_move_thread(int cpu, int steps)
 
 void *machine_allocate(size_t size)
 {
-    enum { LINE = 64, HUGE_PAGE = 1 << 21 };
+    enum { HUGE_PAGE = 1 << 21 };
     if (size < HUGE_PAGE)
-        return aligned_alloc(LINE, (size / LINE + 1) * LINE);
+        return aligned_alloc(CACHE_LINE, (size / CACHE_LINE + 1) * CACHE_LINE);
     void *block = aligned_alloc(HUGE_PAGE, (size / HUGE_PAGE + 1) * HUGE_PAGE);
     if (block)
         madvise(block, size, MADV_HUGEPAGE);

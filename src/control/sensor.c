@@ -1,6 +1,7 @@
 #include "control/sensor.h"
 
-#include <math.h>
+/* After this many time constants, a lag has forgotten its input to nine digits. */
+#define LAG_MEMORY 21
 
 bool sensor_is_bare(const SensorSettings *sensor)
 {
@@ -44,6 +45,6 @@ double sensor_memory(const SensorSettings *sensor)
 {
     double memory = sensor->window + sensor->poll;
     for (size_t i = 0; i < sensor->lags.count; i++)
-        memory += 21 * sensor->lags.values[i];
+        memory += LAG_MEMORY * sensor->lags.values[i];
     return memory;
 }

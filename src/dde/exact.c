@@ -1,52 +1,55 @@
-/* The exact method: from one event to the next. Between events the load is constant, and so is
-   the speed, so nothing is approximated. */
-#include "base/heap.h"
-#include "dde/stepper.h"
-#include "fleet/scatter.h"
+#include "dde/exact.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "base/heap.h"
+#include "control/sensor.h"
 
 /* Weights are summed as integers, so that the load does not drift with the number of events. */
 #define WEIGHT_UNIT 0x1p-61
 
-enum { EVENTS_BETWEEN_POLLS = 1 << 14 };
+enum { EVENTS_BETWEEN_REPORTS = 1 << 14, FIRST_RING_CAPACITY = 64 };
 
 typedef struct {
     double due;          /* on the work clock while computing, and in time while communicating */
     Iteration iteration; /* whose `comm`, once it begins, includes any wait for a slot */
     uint32_t iterations;
     bool computing;
-} Job;
+} JobState;
 
-/* A change of load on its way to the throttle. */
+/* A new load on its way to the throttle. */
 typedef struct {
     double arrival, load;
-} Edge;
+} DelayedLoad;
 
 typedef struct {
-    Edge *edges;
-    size_t room; /* a power of two */
+    DelayedLoad *items;
+    size_t capacity; /* a power of two */
     size_t head, tail;
-} Ring;
+} DelayRing;
 
 typedef struct {
     Stepper base;
-    Problem problem;
     const Fleet *fleet;
     const Controller *controller; /* there is only one */
-    Job *jobs;
+    JobState *jobs;
     Heap computing, communicating;
-    Ring in_flight;
-    int64_t level; /* the weight of the jobs that are computing */
+    DelayRing delayed;
+    int64_t computing_weight;
 
     /* The work clock read `work` at `time`, the last event, and has run at 1 - slowdown since. */
     double time, work, slowdown;
     double paused_at;
     uint64_t events;
-
     Pieces pieces;
 } Exact;
+
+bool exact_applies(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    return law_of(settings)->covered_by & COVERED_BY_EXACT &&
+           settings->throttle.power_exponent == 0 && sensor_is_bare(&settings->sensor) &&
+           point->site->count <= 1 && !(settings->file_columns & HAS_PRIORITY) &&
+           settings->smoother.floor == 0 && !settings->background.file;
+}
 
 static double work_at(const Exact *exact, double time)
 {
@@ -55,7 +58,7 @@ static double work_at(const Exact *exact, double time)
 
 static double load_now(const Exact *exact)
 {
-    return (double)exact->level * WEIGHT_UNIT;
+    return (double)exact->computing_weight * WEIGHT_UNIT;
 }
 
 static int64_t whole_weight(const Exact *exact, size_t job)
@@ -63,50 +66,49 @@ static int64_t whole_weight(const Exact *exact, size_t job)
     return (int64_t)(of_job(exact->fleet->weight, job) / WEIGHT_UNIT);
 }
 
-static bool ring_grow(Ring *ring)
+static bool ring_grow(DelayRing *ring)
 {
-    Edge *edges = realloc(ring->edges, 2 * ring->room * sizeof *edges);
-    if (!edges)
+    DelayedLoad *items = realloc(ring->items, 2 * ring->capacity * sizeof *items);
+    if (!items)
         return false;
     /* With the contents in both halves, every index is right under the wider mask. */
-    memcpy(edges + ring->room, edges, ring->room * sizeof *edges);
-    ring->edges = edges;
-    ring->room *= 2;
+    memcpy(items + ring->capacity, items, ring->capacity * sizeof *items);
+    ring->items = items;
+    ring->capacity *= 2;
     return true;
 }
 
-static bool send(Exact *exact, double time, double load)
+static bool delay_load(Exact *exact, double time, double load)
 {
-    Ring *ring = &exact->in_flight;
+    DelayRing *ring = &exact->delayed;
     const double arrival = greater(time + exact->controller->delay, 0);
-    if (arrival > exact->problem.duration)
+    if (arrival > exact->base.problem->duration)
         return true;
-    if (ring->tail - ring->head == ring->room && !ring_grow(ring))
+    if (ring->tail - ring->head == ring->capacity && !ring_grow(ring))
         return false;
-    ring->edges[ring->tail++ & (ring->room - 1)] = (Edge){arrival, load};
+    ring->items[ring->tail++ & (ring->capacity - 1)] =
+        (DelayedLoad){.arrival = arrival, .load = load};
     return true;
 }
 
-static bool send_edge(Exact *exact)
+static double next_arrival(const DelayRing *ring)
 {
-    return send(exact, exact->time, load_now(exact));
+    if (ring->head == ring->tail)
+        return INFINITY;
+    return ring->items[ring->head & (ring->capacity - 1)].arrival;
 }
 
-static double next_arrival(const Ring *ring)
+static void sense_load(Exact *exact)
 {
-    return ring->head < ring->tail ? ring->edges[ring->head & (ring->room - 1)].arrival : INFINITY;
-}
-
-static void receive_edge(Exact *exact)
-{
-    Ring *ring = &exact->in_flight;
-    const double load = ring->edges[ring->head++ & (ring->room - 1)].load;
-    exact->slowdown = throttle_slowdown(&exact->controller->throttle, load);
+    DelayRing *ring = &exact->delayed;
+    const Throttle *throttle = &exact->controller->throttle;
+    const double load = ring->items[ring->head++ & (ring->capacity - 1)].load;
+    exact->slowdown = throttle->law->peek(throttle, NULL, load);
 }
 
 static void queue_job(Exact *exact, size_t index)
 {
-    const Job *job = &exact->jobs[index];
+    const JobState *job = &exact->jobs[index];
     heap_push(job->computing ? &exact->computing : &exact->communicating,
               (HeapEntry){job->due, index});
 }
@@ -114,55 +116,59 @@ static void queue_job(Exact *exact, size_t index)
 /* Puts a job, which is not counted as computing, at phase x of its present iteration. */
 static void place_job(Exact *exact, size_t index, double x)
 {
-    const Fleet *fleet = exact->fleet;
-    Job *job = &exact->jobs[index];
-    const double duty = of_job(fleet->duty, index);
+    JobState *job = &exact->jobs[index];
+    const double duty = of_job(exact->fleet->duty, index);
     job->computing = x < duty;
     if (job->computing) {
         job->due = exact->work + (1 - x / duty) * job->iteration.compute;
-        exact->level += whole_weight(exact, index);
+        exact->computing_weight += whole_weight(exact, index);
         return;
     }
     const double share_left = (1 - x) / (1 - duty);
-    job->due = greater(next_start(fleet, index, exact->time + share_left * job->iteration.comm),
-                       exact->time);
-    if (fleet->cycle > 0 && job->due > exact->time)
+    const double ready = exact->time + share_left * job->iteration.comm;
+    job->due = greater(problem_next_start(exact->base.problem, index, ready), exact->time);
+    if (exact->fleet->cycle > 0 && job->due > exact->time)
         job->iteration.comm = (job->due - exact->time) / share_left;
 }
 
-static void start_compute(Exact *exact)
+static void start_next_job(Exact *exact)
 {
     const size_t index = heap_pop(&exact->communicating);
-    Job *job = &exact->jobs[index];
-    job->iteration = job_iteration(exact->fleet, index, ++job->iterations);
+    JobState *job = &exact->jobs[index];
+    job->iterations++;
+    job->iteration = problem_iteration(exact->base.problem, index, job->iterations);
     place_job(exact, index, 0);
     queue_job(exact, index);
 }
 
-static void finish_compute(Exact *exact)
+static void finish_next_job(Exact *exact)
 {
     const size_t index = heap_pop(&exact->computing);
-    exact->level -= whole_weight(exact, index);
+    exact->computing_weight -= whole_weight(exact, index);
+    assert(exact->computing_weight >= 0);
     place_job(exact, index, of_job(exact->fleet->duty, index));
     queue_job(exact, index);
 }
 
 static void flush_pieces(Exact *exact)
 {
-    meter_add(&exact->problem.taps->whole->meter, &exact->pieces);
+    if (exact->pieces.count > 0)
+        probe_add(exact->base.problem->probes->whole, &exact->pieces);
     exact->pieces.count = 0;
+    exact->pieces.from = exact->time;
 }
 
 static void move_clock(Exact *exact, double time)
 {
+    assert(time >= exact->time);
     Pieces *pieces = &exact->pieces;
     pieces->until[pieces->count] = time;
     pieces->load[pieces->count] = load_now(exact);
     pieces->slowdown[pieces->count] = exact->slowdown;
-    if (++pieces->count == MAX_PIECES)
-        flush_pieces(exact);
     exact->work = work_at(exact, time);
     exact->time = time;
+    if (++pieces->count == MAX_PIECES)
+        flush_pieces(exact);
 }
 
 static bool exact_advance(Stepper *stepper, double until, Error *error)
@@ -170,7 +176,7 @@ static bool exact_advance(Stepper *stepper, double until, Error *error)
     Exact *exact = (Exact *)stepper;
     exact->paused_at = until;
     for (;;) {
-        const double arrival = next_arrival(&exact->in_flight);
+        const double arrival = next_arrival(&exact->delayed);
         const double start = heap_next_due(&exact->communicating);
         const double work_left = greater(heap_next_due(&exact->computing) - exact->work, 0);
         const double finish = exact->time + work_left / (1 - exact->slowdown);
@@ -180,17 +186,17 @@ static bool exact_advance(Stepper *stepper, double until, Error *error)
 
         move_clock(exact, next);
         if (next == arrival) {
-            receive_edge(exact);
+            sense_load(exact);
             continue;
         }
         if (next == finish)
-            finish_compute(exact);
+            finish_next_job(exact);
         else
-            start_compute(exact);
-        if (!send_edge(exact))
+            start_next_job(exact);
+        if (!delay_load(exact, next, load_now(exact)))
             return OUT_OF_MEMORY(error);
-        if (++exact->events % EVENTS_BETWEEN_POLLS == 0 &&
-            !context_proceed(exact->problem.context, next / exact->problem.duration, error))
+        if (++exact->events % EVENTS_BETWEEN_REPORTS == 0 &&
+            !context_proceed(stepper->problem->context, next / stepper->problem->duration, error))
             return false;
     }
 }
@@ -201,48 +207,47 @@ static bool exact_kick(Stepper *stepper, const double *phases)
     move_clock(exact, exact->paused_at);
     exact->computing.count = exact->communicating.count = 0;
     for (size_t i = 0; i < exact->fleet->count; i++) {
-        Job *job = &exact->jobs[i];
+        JobState *job = &exact->jobs[i];
         if (!isnan(phases[i])) {
-            exact->level -= job->computing ? whole_weight(exact, i) : 0;
-            job->iteration = job_iteration(exact->fleet, i, job->iterations);
+            exact->computing_weight -= job->computing ? whole_weight(exact, i) : 0;
+            job->iteration = problem_iteration(stepper->problem, i, job->iterations);
             place_job(exact, i, phases[i]);
         }
         queue_job(exact, i);
     }
-    return send_edge(exact);
+    return delay_load(exact, exact->time, load_now(exact));
 }
 
-static void exact_finish(Stepper *stepper)
+static void exact_finish(Stepper *stepper, ControllerState *final)
 {
+    (void) final; /* the laws that this method covers have no state */
     Exact *exact = (Exact *)stepper;
-    move_clock(exact, exact->problem.duration);
+    move_clock(exact, stepper->problem->duration);
     flush_pieces(exact);
 }
 
-static void exact_read(const Stepper *stepper, size_t group, size_t first, size_t count, double *x,
-                       double *iterations)
+static double phase_now(const Exact *exact, size_t index)
 {
-    (void)group;
+    const JobState *job = &exact->jobs[index];
+    const double duty = of_job(exact->fleet->duty, index);
+    if (job->computing)
+        return duty * (1 - (job->due - work_at(exact, exact->paused_at)) / job->iteration.compute);
+    return 1 - (1 - duty) * (job->due - exact->paused_at) / job->iteration.comm;
+}
+
+static void exact_read_phases(const Stepper *stepper, JobBatch batch, double *x, double *iterations)
+{
     const Exact *exact = (const Exact *)stepper;
-    const double work = work_at(exact, exact->paused_at);
-    for (size_t i = 0; i < count; i++) {
-        const Job *job = &exact->jobs[first + i];
-        const double duty = of_job(exact->fleet->duty, first + i);
-        x[i] = job->computing
-                   ? duty * (1 - (job->due - work) / job->iteration.compute)
-                   : 1 - (1 - duty) * (job->due - exact->paused_at) / job->iteration.comm;
-        if (iterations)
-            iterations[i] = job->iterations;
+    for (size_t i = 0; i < batch.count; i++) {
+        x[i] = phase_now(exact, batch.first + i);
+        iterations[i] = exact->jobs[batch.first + i].iterations;
     }
 }
 
-static void exact_glance(const Stepper *stepper, size_t group, size_t first, size_t count, float *x)
+static void exact_read_phases_f32(const Stepper *stepper, JobBatch batch, float *x)
 {
-    for (size_t i = 0; i < count; i++) {
-        double exact;
-        exact_read(stepper, group, first + i, 1, &exact, NULL);
-        x[i] = (float)exact;
-    }
+    for (size_t i = 0; i < batch.count; i++)
+        x[i] = (float)phase_now((const Exact *)stepper, batch.first + i);
 }
 
 static double exact_slowdown(const Stepper *stepper, size_t group)
@@ -257,24 +262,26 @@ static void exact_destroy(Stepper *stepper)
     free(exact->jobs);
     free(exact->computing.entries);
     free(exact->communicating.entries);
-    free(exact->in_flight.edges);
+    free(exact->delayed.items);
     free(exact);
 }
 
-/* The past is sent as edges too, and then the step from it to the real load at time 0. */
-static bool start_jobs(Exact *exact)
+/* The history enters the delay too, followed by the real load at time 0. */
+static bool start_jobs(Exact *exact, const Problem *problem)
 {
-    const Fleet *fleet = exact->fleet;
-    const Past *past = &exact->problem.taps->whole->past;
-    for (size_t i = 0; i < fleet->count; i++) {
-        exact->jobs[i] = (Job){.iteration = job_iteration(fleet, i, 0)};
-        place_job(exact, i, fleet->phases[i] - floor(fleet->phases[i]));
+    const double *phases = problem->initial->phases;
+    const History *history = &problem->initial->controllers->history;
+    for (size_t i = 0; i < exact->fleet->count; i++) {
+        exact->jobs[i] = (JobState){.iteration = problem_iteration(problem, i, 0)};
+        place_job(exact, i, phases[i] - floor(phases[i]));
         queue_job(exact, i);
     }
-    for (size_t i = 0; i < past->count; i++)
-        if (!send(exact, i ? past->stretches[i - 1].until : -INFINITY, past->stretches[i].load))
+    for (size_t i = 0; i < history->count; i++) {
+        const double from = i > 0 ? history->pieces[i - 1].until : -INFINITY;
+        if (!delay_load(exact, from, history->pieces[i].load))
             return false;
-    return send_edge(exact);
+    }
+    return delay_load(exact, 0, load_now(exact));
 }
 
 static Stepper *exact_create(const Problem *problem)
@@ -284,22 +291,30 @@ static Stepper *exact_create(const Problem *problem)
     if (!exact)
         return NULL;
     *exact = (Exact){
-        .base = {&exact_method},
-        .problem = *problem,
+        .base = {.method = &exact_method, .problem = problem},
         .fleet = &problem->tree->fleet,
         .controller = problem->tree->controllers,
-        .jobs = malloc(count * sizeof(Job)),
+        .jobs = malloc(count * sizeof(JobState)),
         .computing.entries = malloc((count + 1) * sizeof(HeapEntry)),
         .communicating.entries = malloc((count + 1) * sizeof(HeapEntry)),
-        .in_flight = {.edges = malloc(64 * sizeof(Edge)), .room = 64},
+        .delayed.items = malloc(FIRST_RING_CAPACITY * sizeof(DelayedLoad)),
+        .delayed.capacity = FIRST_RING_CAPACITY,
     };
     if (!exact->jobs || !exact->computing.entries || !exact->communicating.entries ||
-        !exact->in_flight.edges || !start_jobs(exact)) {
+        !exact->delayed.items || !start_jobs(exact, problem)) {
         exact_destroy(&exact->base);
         return NULL;
     }
     return &exact->base;
 }
 
-const Method exact_method = {exact_create, exact_destroy, exact_advance, exact_kick,
-                             exact_finish, exact_read,    exact_glance,  exact_slowdown};
+const Method exact_method = {
+    .create = exact_create,
+    .destroy = exact_destroy,
+    .advance = exact_advance,
+    .kick = exact_kick,
+    .finish = exact_finish,
+    .read_phases = exact_read_phases,
+    .read_phases_f32 = exact_read_phases_f32,
+    .slowdown = exact_slowdown,
+};

@@ -53,10 +53,10 @@ static void add_draw(double *errors, size_t nodes, double share, double *const *
             share * gsl_stats_quantile_from_sorted_data(errors, 1, nodes, (double)(i + 1) / 100);
 }
 
-static bool clock_solve(const Point *point, Carry *carry, const Context *context,
+static bool clock_solve(const Point *point, ContinuationState *continuation, const Context *context,
                         ModelOutput *output, Error *error)
 {
-    (void)carry;
+    (void)continuation;
     const ClockSettings clock = clock_resolved(&point->settings.clock);
     const size_t nodes = (size_t)clock.nodes;
     double *errors = malloc(nodes * sizeof *errors);

@@ -21,7 +21,7 @@ enum { OVERLOADED = 1 << 0, IDLE = 1 << 1 };
 
 static double measured_minutes(const Settings *settings)
 {
-    return whole_intervals(settings->mix.duration, MINUTE);
+    return floor_tolerant(settings->mix.duration / MINUTE);
 }
 
 static double minute_time(const Settings *settings, size_t index)
@@ -151,15 +151,15 @@ static void report(const Cluster *cluster, double *power, size_t count, double b
     output->cautions |= mean == 0 ? IDLE : 0;
 }
 
-static bool mix_solve(const Point *point, Carry *carry, const Context *context, ModelOutput *output,
-                      Error *error)
+static bool mix_solve(const Point *point, ContinuationState *continuation, const Context *context,
+                      ModelOutput *output, Error *error)
 {
-    (void)carry;
+    (void)continuation;
     const MixSettings *mix = &point->settings.mix;
-    const int64_t first = (int64_t)whole_intervals(mix->transient, MINUTE);
+    const int64_t first = (int64_t)floor_tolerant(mix->transient / MINUTE);
     const size_t count = (size_t)measured_minutes(&point->settings);
     const int64_t end = first + (int64_t)count;
-    const size_t hold = max_size((size_t)whole_intervals(mix->hold, MINUTE), 1);
+    const size_t hold = max_size((size_t)floor_tolerant(mix->hold / MINUTE), 1);
     Cluster cluster = {.mix = mix, .seed = (uint64_t)point->settings.run.seed};
     cluster.max_request = (int)lesser(MAX_REQUEST_GPUS, (double)mix->gpus);
     cluster.arrival_rate =

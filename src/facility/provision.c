@@ -108,10 +108,10 @@ static void find_best(LimitSearch *search, const Curve *curve)
         try_limit(search, usable(provision) / (double)gpus - provision->host_power);
 }
 
-static bool provision_solve(const Point *point, Carry *carry, const Context *context,
-                            ModelOutput *output, Error *error)
+static bool provision_solve(const Point *point, ContinuationState *continuation,
+                            const Context *context, ModelOutput *output, Error *error)
 {
-    (void)carry, (void)context;
+    (void)continuation, (void)context;
     const ProvisionSettings *provision = &point->settings.provision;
     const Curve *curve = point->speeds;
     const AxisValues limits = limits_of(point);

@@ -144,10 +144,10 @@ static void report(const StaggerSettings *stagger, ModelOutput *output)
     }
 }
 
-static bool stagger_solve(const Point *point, Carry *carry, const Context *context,
-                          ModelOutput *output, Error *error)
+static bool stagger_solve(const Point *point, ContinuationState *continuation,
+                          const Context *context, ModelOutput *output, Error *error)
 {
-    (void)carry;
+    (void)continuation;
     const StaggerSettings *stagger = &point->settings.stagger;
     double *times = calloc(2 * (size_t)stagger->ranks, sizeof *times);
     if (!times)

@@ -3,98 +3,92 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void gather(const Fleet *fleet, const double *listed, double *grouped)
+{
+    for (size_t i = 0; i < fleet->count; i++)
+        grouped[i] = listed[fleet->listed_index[i]];
+}
+
+/* Columns that share their values go on sharing them. */
 static bool reorder_columns(Fleet *fleet)
 {
-    PerJob *columns[] = {&fleet->period, &fleet->duty,   &fleet->alone, &fleet->nominal,
-                         &fleet->jitter, &fleet->weight, &fleet->draw,  &fleet->high,
-                         &fleet->low,    &fleet->slot};
+    PerJob *columns[] = {
+        &fleet->period,     &fleet->duty,   &fleet->unpadded_period, &fleet->nominal_period,
+        &fleet->jitter,     &fleet->weight, &fleet->net_weight,      &fleet->compute_power,
+        &fleet->comm_power, &fleet->slot};
     const double *listed[COUNT_OF(columns)];
     for (size_t k = 0; k < COUNT_OF(columns); k++) {
         listed[k] = columns[k]->values;
-        size_t twin = 0;
-        while (listed[twin] != listed[k])
-            twin++;
-        if (!listed[k] || twin < k) {
-            columns[k]->values = columns[twin]->values;
+        size_t same = 0;
+        while (listed[same] != listed[k])
+            same++;
+        if (!listed[k] || same < k) {
+            columns[k]->values = columns[same]->values;
             continue;
         }
-        double *seated = fleet_new_column(fleet);
-        if (!seated)
+        double *grouped = fleet_new_column(fleet);
+        if (!grouped)
             return false;
-        for (size_t i = 0; i < fleet->count; i++)
-            seated[i] = listed[k][fleet->origin[i]];
-        columns[k]->values = seated;
+        gather(fleet, listed[k], grouped);
+        columns[k]->values = grouped;
     }
     return true;
 }
 
-static size_t place_of(const Point *point, size_t job, size_t priorities)
+static size_t sort_key(const Site *site, const JobTable *table, size_t priorities, size_t job)
 {
-    return site_seat(point->site, job) * priorities +
-           (priorities > 1 ? job_table_priority_rank(point->job_table, job) : 0);
+    const size_t priority = priorities > 1 ? job_table_priority_rank(table, job) : 0;
+    return site_leaf_of(site, job) * priorities + priority;
 }
 
-/* A counting sort, which keeps the listed order within each bench. */
-static size_t sort_jobs(Fleet *fleet, const Point *point, size_t priorities, GroupRange *benches,
-                        size_t places)
+/* A counting sort, which keeps the listed order within each group. */
+GroupRange *group_jobs(Fleet *fleet, const Site *site, const JobTable *table, size_t *count)
 {
-    for (size_t job = 0; job < fleet->count; job++)
-        benches[place_of(point, job, priorities)].jobs.end++;
-    for (size_t place = 0, seated = 0; place < places; place++) {
-        const size_t size = benches[place].jobs.end;
-        benches[place] =
-            (GroupRange){{seated, seated}, place / priorities, (unsigned)(place % priorities)};
-        seated += size;
-    }
-    for (size_t job = 0; job < fleet->count; job++)
-        fleet->origin[benches[place_of(point, job, priorities)].jobs.end++] = (uint32_t)job;
-    size_t count = 0;
-    for (size_t place = 0; place < places; place++)
-        if (benches[place].jobs.end > benches[place].jobs.first)
-            benches[count++] = benches[place];
-    return count;
-}
-
-GroupRange *seat_fleet(Fleet *fleet, const Point *point, size_t *count)
-{
-    const size_t priorities = point->job_table ? max_size(point->job_table->priority_count, 1) : 1;
-    const size_t places = point_controllers(point) * priorities;
-    GroupRange *benches = calloc(places, sizeof *benches);
-    if (benches && places == 1) {
-        benches->jobs.end = fleet->count;
+    const size_t priorities = table ? max_size(table->priority_count, 1) : 1;
+    const size_t key_range = max_size(site->count, 1) * priorities;
+    GroupRange *groups = calloc(key_range, sizeof *groups);
+    if (groups && key_range == 1) {
+        groups->jobs = all_jobs(fleet);
         *count = 1;
-        return benches;
+        return groups;
     }
-    fleet->origin = calloc(fleet->count, sizeof *fleet->origin);
-    if (benches && fleet->origin) {
-        *count = sort_jobs(fleet, point, priorities, benches, places);
-        if (reorder_columns(fleet))
-            return benches;
+    fleet->listed_index = calloc(fleet->count, sizeof *fleet->listed_index);
+    if (!groups || !fleet->listed_index)
+        goto fail;
+
+    for (size_t job = 0; job < fleet->count; job++)
+        groups[sort_key(site, table, priorities, job)].jobs.end++;
+    for (size_t key = 0, first = 0; key < key_range; key++) {
+        const size_t size = groups[key].jobs.end;
+        groups[key] = (GroupRange){.jobs = {first, first},
+                                   .leaf = key / priorities,
+                                   .priority = (unsigned)(key % priorities)};
+        first += size;
     }
-    free(benches);
+    for (size_t job = 0; job < fleet->count; job++) {
+        GroupRange *group = &groups[sort_key(site, table, priorities, job)];
+        fleet->listed_index[group->jobs.end++] = (uint32_t)job;
+    }
+    *count = 0;
+    for (size_t key = 0; key < key_range; key++)
+        if (groups[key].jobs.end > groups[key].jobs.first)
+            groups[(*count)++] = groups[key];
+    if (reorder_columns(fleet))
+        return groups;
+fail:
+    free(groups);
     return NULL;
 }
 
-static bool reorder(const Fleet *fleet, double *values, bool back)
+bool to_grouped_order(const Fleet *fleet, double *values)
 {
-    if (!fleet->origin)
+    if (!fleet->listed_index)
         return true;
-    double *before = malloc(fleet->count * sizeof *before);
-    if (!before)
+    double *listed = malloc(fleet->count * sizeof *listed);
+    if (!listed)
         return false;
-    memcpy(before, values, fleet->count * sizeof *before);
-    for (size_t i = 0; i < fleet->count; i++)
-        values[back ? fleet->origin[i] : i] = before[back ? i : fleet->origin[i]];
-    free(before);
+    memcpy(listed, values, fleet->count * sizeof *listed);
+    gather(fleet, listed, values);
+    free(listed);
     return true;
-}
-
-bool seat_values(const Fleet *fleet, double *values)
-{
-    return reorder(fleet, values, false);
-}
-
-bool unseat_values(const Fleet *fleet, double *values)
-{
-    return reorder(fleet, values, true);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fleet/fleet.h"
-#include "model/point.h"
+#include "fleet/site.h"
 
 typedef struct {
     JobRange jobs;
@@ -10,11 +10,9 @@ typedef struct {
     unsigned priority; /* its rank among the fleet file's priorities, lowest first */
 } GroupRange;
 
-/* Reorders the fleet by leaf, and then by priority. Returns the runs of jobs that
-   this makes, for the caller to free; NULL if memory is short. */
-GroupRange *seat_fleet(Fleet *fleet, const Point *point, size_t *count);
+/* Reorders the fleet by leaf, and then by priority. Returns the `count` groups that this makes, for
+   the caller to free; NULL if memory is short. `table` is NULL without a fleet file. */
+GroupRange *group_jobs(Fleet *fleet, const Site *site, const JobTable *table, size_t *count);
 
-/* Reorder a value for each job: from the order in which the user lists them to the fleet's, and
-   back. False if memory is short. */
-bool seat_values(const Fleet *fleet, double *values);
-bool unseat_values(const Fleet *fleet, double *values);
+/* Reorders a value for each job from the user's order to the fleet's. False if memory is short. */
+bool to_grouped_order(const Fleet *fleet, double *values);

@@ -3,7 +3,6 @@
 #include "base/random.h"
 #include "fleet/grouping.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,9 +22,9 @@ static double starting_theta(const Fleet *fleet, const StartSettings *start, siz
     return draw;
 }
 
-static double *seated(const Fleet *fleet, double *values)
+static double *grouped(const Fleet *fleet, double *values)
 {
-    if (seat_values(fleet, values))
+    if (to_grouped_order(fleet, values))
         return values;
     free(values);
     return NULL;
@@ -36,14 +35,15 @@ double *starting_phases(const Fleet *fleet, const StartSettings *start, const Jo
     double *phases = calloc(fleet->count, sizeof *phases);
     if (!phases)
         return NULL;
-    if (start->phases == START_FILE)
-        return seated(
-            fleet, memcpy(phases, job_table->columns[COLUMN_PHASE], fleet->count * sizeof *phases));
+    if (start->phases == START_FILE) {
+        memcpy(phases, job_table->columns[COLUMN_PHASE], fleet->count * sizeof *phases);
+        return grouped(fleet, phases);
+    }
     if (start->phases != START_RANDOM)
         random_ranks(fleet->seed, STREAM_SHUFFLE, phases, fleet->count);
     for (size_t i = 0; i < fleet->count; i++)
         phases[i] = starting_theta(fleet, start, i, phases[i]);
-    return seated(fleet, phases);
+    return grouped(fleet, phases);
 }
 
 void unstretch_phases(const Fleet *fleet, const StartSettings *start, JobRange jobs, double speed,
@@ -63,7 +63,7 @@ double *kicked_phases(const Fleet *fleet, double fraction)
         phases[i] = phases[i] < round(fraction * (double)fleet->count)
                         ? random_uniform(fleet->seed, STREAM_KICK_PHASE, i, 0)
                         : NAN;
-    phases = seated(fleet, phases);
+    phases = grouped(fleet, phases);
     for (size_t i = 0; phases && i < fleet->count; i++)
         phases[i] *= lesser(CLUSTER_WIDTH, of_job(fleet->duty, i) / 2);
     return phases;

@@ -1,8 +1,13 @@
 /* A job has two phases, both in cycles. x is the share of the iteration's work done. theta is x
    stretched so that it advances evenly when the job computes at a steady speed; without that,
-   steady throttling alone would crowd jobs into the compute phase and read as order. */
+   steady throttling alone would crowd jobs into the compute phase and read as order.
+
+       an iteration at the speed s is longer by  1 + d (1/s - 1)
+       it computes for the share                 d(s) = (d / s) / (1 + d (1/s - 1))
+       theta is linear in x on either side of the edge, which moves from x = d to theta = d(s) */
 #pragma once
 
+#include "fleet/job_table.h"
 #include "fleet/scatter.h"
 
 /* How much longer an iteration takes when the job computes at `speed`. */
@@ -24,7 +29,8 @@ static inline double steady_duty(const Fleet *fleet, size_t job, double speed)
     const double duty = of_job(fleet->duty, job);
     if (fleet->cycle == 0)
         return duty_at(duty, speed);
-    const double cycles_needed = of_job(fleet->alone, job) / fleet->cycle + duty * (1 / speed - 1);
+    const double cycles_needed =
+        of_job(fleet->unpadded_period, job) / fleet->cycle + duty * (1 / speed - 1);
     return duty / speed / ceil(cycles_needed - SLOT_GRACE);
 }
 

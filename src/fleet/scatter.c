@@ -5,8 +5,9 @@
 
 #include <stdlib.h>
 
-/* The standing-in jobs lie evenly in the logit of the quantile, which resolves both tails. */
-enum { STAND_INS = 400 };
+/* The jobs that stand for a distribution lie evenly in the logit of the quantile, which resolves
+ * both tails. */
+enum { QUADRATURE_JOBS = 400 };
 #define LOGIT_REACH 12.0
 
 /* Takes over the new periods, and shortens the duties so that computing takes as long as before. */
@@ -14,7 +15,7 @@ static bool pad_to(Fleet *fleet, const double *periods)
 {
     double *duties = fleet_new_column(fleet);
     for (size_t i = 0; duties && i < fleet->count; i++)
-        duties[i] = of_job(fleet->duty, i) * of_job(fleet->alone, i) / periods[i];
+        duties[i] = of_job(fleet->duty, i) * of_job(fleet->unpadded_period, i) / periods[i];
     fleet->period.values = periods;
     fleet->duty.values = duties;
     return duties != NULL;
@@ -40,22 +41,23 @@ static bool detune(Fleet *fleet, double depth)
     if (!ranked)
         return false;
     for (size_t i = 0; i < fleet->count; i++)
-        ranked[i] = (Ranked){1 / of_job(fleet->alone, i), i};
+        ranked[i] = (Ranked){1 / of_job(fleet->unpadded_period, i), i};
     qsort(ranked, fleet->count, sizeof *ranked, fastest_first);
     for (size_t k = 0; k < fleet->count; k++)
-        periods[ranked[k].job] = of_job(fleet->alone, ranked[k].job) /
+        periods[ranked[k].job] = of_job(fleet->unpadded_period, ranked[k].job) /
                                  (1 - depth * ((double)k + 0.5) / (double)fleet->count);
     free(ranked);
     return pad_to(fleet, periods);
 }
 
-static bool draw_up_timetable(Fleet *fleet, const ScatterSettings *settings)
+static bool make_timetable(Fleet *fleet, const ScatterSettings *settings)
 {
     double *periods = fleet_new_column(fleet), *slots = fleet_new_column(fleet);
     if (!periods || !slots)
         return false;
     for (size_t i = 0; i < fleet->count; i++)
-        fleet->cycle = greater(fleet->cycle, (1 + settings->timetable) * of_job(fleet->alone, i));
+        fleet->cycle =
+            greater(fleet->cycle, (1 + settings->timetable) * of_job(fleet->unpadded_period, i));
 
     /* Each job has a stretch of the cycle as long as its weight, and starts in the middle of it. */
     double *order = periods, taken = 0;
@@ -75,30 +77,32 @@ static bool draw_up_timetable(Fleet *fleet, const ScatterSettings *settings)
 
 bool scatter_jobs(Fleet *fleet, const ScatterSettings *settings)
 {
-    fleet->alone = fleet->period;
+    fleet->unpadded_period = fleet->period;
     if (settings->detune > 0)
         return detune(fleet, settings->detune);
-    return isinf(settings->timetable) || draw_up_timetable(fleet, settings);
+    return isinf(settings->timetable) || make_timetable(fleet, settings);
 }
 
 bool detune_distribution(Fleet *fleet, const Settings *settings)
 {
-    fleet->count = STAND_INS;
-    double *weights = fleet_new_column(fleet), *alone = fleet_new_column(fleet);
+    fleet->count = QUADRATURE_JOBS;
+    double *weights = fleet_new_column(fleet), *unpadded = fleet_new_column(fleet);
     double *periods = fleet_new_column(fleet), total = 0;
-    if (!weights || !alone || !periods)
+    if (!weights || !unpadded || !periods)
         return false;
-    for (size_t i = 0; i < STAND_INS; i++) {
-        const double quantile = 1 / (1 + exp(LOGIT_REACH * (1 - (2 * (double)i + 1) / STAND_INS)));
+    for (size_t i = 0; i < QUADRATURE_JOBS; i++) {
+        const double quantile =
+            1 / (1 + exp(LOGIT_REACH * (1 - (2 * (double)i + 1) / QUADRATURE_JOBS)));
         double offset = quantile;
         rates_from_quantiles(&settings->fleet, &offset, 1);
-        alone[i] = settings->fleet.period / (1 + greater(offset, -0.999));
-        periods[i] = alone[i] / (1 - settings->scatter.detune * (1 - quantile));
-        total += weights[i] = quantile * (1 - quantile);
+        unpadded[i] = settings->fleet.period / (1 + greater(offset, -0.999));
+        periods[i] = unpadded[i] / (1 - settings->scatter.detune * (1 - quantile));
+        weights[i] = quantile * (1 - quantile);
+        total += weights[i];
     }
-    for (size_t i = 0; i < STAND_INS; i++)
+    for (size_t i = 0; i < QUADRATURE_JOBS; i++)
         weights[i] /= total;
-    fleet->weight.values = fleet->draw.values = weights;
-    fleet->alone.values = alone;
+    fleet->weight.values = fleet->net_weight.values = weights;
+    fleet->unpadded_period.values = unpadded;
     return pad_to(fleet, periods);
 }

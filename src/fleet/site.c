@@ -59,7 +59,7 @@ static bool count_copies(Builder *builder, Error *error)
 
 /* Appends every copy of the rows below `parent_row`, each followed by its own subtree. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
-static size_t plant(Builder *builder, size_t parent_row, size_t parent, size_t next)
+static size_t append_subtrees(Builder *builder, size_t parent_row, size_t parent, size_t next)
 {
     Site *site = builder->site;
     for (size_t i = 0; i < builder->scenario->domain_count; i++) {
@@ -72,7 +72,7 @@ static size_t plant(Builder *builder, size_t parent_row, size_t parent, size_t n
                      row->name, (unsigned)(uint16_t)++builder->made[i]);
             site->names[index] = domain->name;
             site->roots += parent == NO_DOMAIN;
-            next = domain->end = plant(builder, i, index, index + 1);
+            next = domain->end = append_subtrees(builder, i, index, index + 1);
             if (site_is_leaf(site, index))
                 site->leaves[site->leaf_count++] = index;
         }
@@ -107,11 +107,12 @@ static bool refuse_name(const Site *site, const Scenario *scenario, const char *
 }
 
 /* A name that several leaves answer to, as all do to a blank, deals its jobs out in turn. */
-static bool seat_jobs(Site *site, const Scenario *scenario, const JobTable *job_table, Error *error)
+static bool assign_leaves(Site *site, const Scenario *scenario, const JobTable *job_table,
+                          Error *error)
 {
     size_t *turns = calloc(job_table->domain_count, sizeof *turns);
-    site->seats = calloc(job_table->jobs, sizeof *site->seats);
-    bool ok = (turns && site->seats) || OUT_OF_MEMORY(error);
+    site->job_leaves = calloc(job_table->jobs, sizeof *site->job_leaves);
+    bool ok = (turns && site->job_leaves) || OUT_OF_MEMORY(error);
     for (size_t job = 0; ok && job < job_table->jobs; job++) {
         const size_t number = (size_t)job_table->columns[COLUMN_DOMAIN][job];
         const NamedDomain *named = &job_table->domains[number];
@@ -124,7 +125,7 @@ static bool seat_jobs(Site *site, const Scenario *scenario, const JobTable *job_
                  WITHIN(error, "%s:%zu", ENTRY(scenario, fleet.file)->path, named->line);
         /* With one leaf of that name, the search can stay where it is. */
         turns[number] += tried + (strcasecmp(named->name, site->domains[leaf].name) != 0);
-        site->seats[job] = (uint16_t)leaf;
+        site->job_leaves[job] = (uint16_t)leaf;
     }
     free(turns);
     return ok;
@@ -143,9 +144,9 @@ bool site_build(Site *site, const Scenario *scenario, const JobTable *job_table,
     site->leaves = calloc(site->count, sizeof *site->leaves);
     if (!site->domains || !site->names || !site->leaves)
         return OUT_OF_MEMORY(error);
-    plant(&builder, NO_DOMAIN, NO_DOMAIN, 0);
+    append_subtrees(&builder, NO_DOMAIN, NO_DOMAIN, 0);
     return check_names_differ(site, scenario, error) &&
-           (!job_table->columns[COLUMN_DOMAIN] || seat_jobs(site, scenario, job_table, error));
+           (!job_table->columns[COLUMN_DOMAIN] || assign_leaves(site, scenario, job_table, error));
 }
 
 void site_free(Site *site)
@@ -153,5 +154,5 @@ void site_free(Site *site)
     free(site->domains);
     free(site->names);
     free(site->leaves);
-    free(site->seats);
+    free(site->job_leaves);
 }

@@ -18,7 +18,7 @@ typedef struct {
     const char **names;
     size_t count, roots;
     size_t *leaves, leaf_count;
-    uint16_t *seats; /* the leaf domain of each job, if the fleet file says; else NULL */
+    uint16_t *job_leaves; /* the leaf domain of each job, if the fleet file says; else NULL */
 } Site;
 
 /* Refuses a cycle, and a domain that the tree or the fleet file names and the list lacks. */
@@ -30,9 +30,9 @@ static inline bool site_is_leaf(const Site *site, size_t domain)
     return site->domains[domain].end == domain + 1;
 }
 
-static inline size_t site_seat(const Site *site, size_t job)
+static inline size_t site_leaf_of(const Site *site, size_t job)
 {
     if (site->count == 0)
         return 0;
-    return site->seats ? site->seats[job] : site->leaves[job % site->leaf_count];
+    return site->job_leaves ? site->job_leaves[job] : site->leaves[job % site->leaf_count];
 }

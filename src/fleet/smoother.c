@@ -15,31 +15,33 @@ static bool lengthen_compute(Fleet *fleet, double overhead)
     return true;
 }
 
-static double drawn_swing(const Fleet *fleet, size_t job)
+static double net_swing(const Fleet *fleet, size_t job)
 {
-    return greater(of_job(fleet->high, job) - of_job(fleet->low, job) - job_filler(fleet, job), 0);
+    return greater(of_job(fleet->compute_power, job) - of_job(fleet->comm_power, job) -
+                       job_dummy_power(fleet, job),
+                   0);
 }
 
 static bool fill_gaps(Fleet *fleet)
 {
-    fleet->drawn_swing = 0;
+    fleet->net_swing = 0;
     for (size_t i = 0; i < fleet->count; i++) {
-        fleet->filler += job_filler(fleet, i);
-        fleet->drawn_swing += drawn_swing(fleet, i);
+        fleet->dummy_power += job_dummy_power(fleet, i);
+        fleet->net_swing += net_swing(fleet, i);
     }
-    fleet->base_power += fleet->filler;
-    if (!fleet->weight.values || fleet->drawn_swing == 0)
+    fleet->base_power += fleet->dummy_power;
+    if (!fleet->weight.values || fleet->net_swing == 0)
         return true;
-    double *draws = fleet_new_column(fleet);
-    for (size_t i = 0; draws && i < fleet->count; i++)
-        draws[i] = drawn_swing(fleet, i) / fleet->drawn_swing;
-    fleet->draw.values = draws;
-    return draws != NULL;
+    double *weights = fleet_new_column(fleet);
+    for (size_t i = 0; weights && i < fleet->count; i++)
+        weights[i] = net_swing(fleet, i) / fleet->net_swing;
+    fleet->net_weight.values = weights;
+    return weights != NULL;
 }
 
 bool smooth_jobs(Fleet *fleet, const SmootherSettings *smoother)
 {
-    fleet->floor = smoother->floor;
+    fleet->power_floor = smoother->floor;
     return (smoother->overhead == 0 || lengthen_compute(fleet, smoother->overhead)) &&
            (smoother->floor == 0 || fill_gaps(fleet));
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fleet/fleet.h"
+#include "scenario/settings.h"
 
 static inline bool smoother_is_on(const SmootherSettings *smoother)
 {
@@ -10,9 +11,10 @@ static inline bool smoother_is_on(const SmootherSettings *smoother)
 }
 
 /* What dummy work adds to the job's power while it communicates. */
-static inline double job_filler(const Fleet *fleet, size_t job)
+static inline double job_dummy_power(const Fleet *fleet, size_t job)
 {
-    return greater(fleet->floor * of_job(fleet->high, job) - of_job(fleet->low, job), 0);
+    return greater(
+        fleet->power_floor * of_job(fleet->compute_power, job) - of_job(fleet->comm_power, job), 0);
 }
 
 /* False if memory is short. */

@@ -2,9 +2,6 @@
 
 #include "text/units.h"
 
-#include <math.h>
-
-#define ROUNDING 1e-12
 #define MAX_SAMPLES 1e10
 
 static double harmonic_count(const Settings *settings)
@@ -28,14 +25,9 @@ const Axis harmonic_axis = {
     .value = count_from_one,
 };
 
-double whole_intervals(double span, double interval)
-{
-    return floor(span / interval * (1 + ROUNDING));
-}
-
 static double sample_count(const Settings *settings)
 {
-    return whole_intervals(settings->run.duration, settings->record.interval) + 1;
+    return floor_tolerant(settings->run.duration / settings->record.interval) + 1;
 }
 
 static double sample_time(const Settings *settings, size_t index)
@@ -54,7 +46,7 @@ const Axis time_axis = {
 
 double first_measured_sample(const Settings *settings)
 {
-    return ceil(settings->run.transient / settings->record.interval * (1 - ROUNDING));
+    return ceil_tolerant(settings->run.transient / settings->record.interval);
 }
 
 bool check_sampling(const Settings *settings, Error *error)

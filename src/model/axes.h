@@ -8,9 +8,6 @@ extern const Axis time_axis;
 
 double count_from_one(const Settings *settings, size_t index);
 
-/* How many whole intervals fit in a span, forgiving rounding. */
-double whole_intervals(double span, double interval);
-
 /* The index on the time axis of the first sample that statistics use. */
 double first_measured_sample(const Settings *settings);
 

@@ -2,22 +2,25 @@
    sweeps, resume, shards, `show` and `plot` by filling this in. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "model/point.h"
 
 /* Coordinates that come from an input, and not from the settings. */
 typedef struct {
     size_t count;
-    const double *values;      /* or else, */
-    const char *const *labels; /* or else, evenly spaced: */
-    double from, to;
+    const double *values;      /* may be NULL */
+    const char *const *labels; /* may be NULL */
+    double from, to;           /* with neither, the values are evenly spaced between these */
 } AxisValues;
 
-static inline double axis_values_at(AxisValues listing, size_t index)
+static inline double axis_values_at(AxisValues axis, size_t index)
 {
-    if (listing.values || listing.labels)
-        return listing.values ? listing.values[index] : (double)index;
-    return listing.from + (listing.to - listing.from) * (double)index / (double)(listing.count - 1);
+    if (axis.values)
+        return axis.values[index];
+    if (axis.labels)
+        return (double)index;
+    return axis.from + (axis.to - axis.from) * (double)index / (double)(axis.count - 1);
 }
 
 /* An axis that a variable has of its own, after those of the sweep. */
@@ -28,7 +31,7 @@ typedef struct {
     bool padded;               /* those may be swept: shorter points are padded with NaN */
     double (*length)(const Settings *);
     double (*value)(const Settings *, size_t index);
-    AxisValues (*listing)(const Point *); /* in place of those two */
+    AxisValues (*listing)(const Point *); /* in place of `length` and `value` */
 } Axis;
 
 enum { MAX_OWN_AXES = 2, MAX_MODEL_VARIABLES = 48 };
@@ -61,12 +64,13 @@ static inline bool context_proceed(const Context *context, double done, Error *e
     return false;
 }
 
-/* What a model hands from one point of a continuation to the next. */
+/* What a model hands from one point of a continuation to the next. It is plain data, so a stopped
+   continuation can be saved and resumed. */
 typedef struct {
     double longest_memory; /* of the delay and sensor, at any of its points: the history to keep */
-    void *state;           /* the model's own; NULL at the first point */
-    void (*release)(void *state);
-} Carry;
+    const char *before;    /* what the model last wrote; NULL if it has written nothing yet */
+    Buffer *after;         /* takes the state at the end of this point */
+} ContinuationState;
 
 typedef struct {
     /* For each of the model's variables, an array full of NaN; NULL if it is not wanted. */
@@ -101,6 +105,6 @@ typedef struct {
        is no sweep. May be NULL. */
     bool (*warn)(const Point *, Warnings *, Error *);
     Cost (*cost)(const Point *);
-    /* The carry is NULL outside a continuation. */
-    bool (*solve)(const Point *, Carry *, const Context *, ModelOutput *, Error *);
+    /* The state is NULL outside a continuation. */
+    bool (*solve)(const Point *, ContinuationState *, const Context *, ModelOutput *, Error *);
 } Model;

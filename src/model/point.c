@@ -1,5 +1,6 @@
 #include "model/point.h"
 
+#include "fleet/rates.h"
 #include "scenario/value.h"
 
 static double in_si(const Point *point, const Key *key, Quantity value, double period)
@@ -53,6 +54,45 @@ size_t next_unlike_controller(const Point *point, size_t controller)
     while (next < site->count && site->domains[next].row == site->domains[controller].row)
         next++;
     return next;
+}
+
+double point_shortest_period(const Point *point)
+{
+    const FleetSettings *fleet = &point->settings.fleet;
+    if (point->job_table)
+        return point->job_table->summary[COLUMN_PERIOD].least;
+    return fleet->period / (1 + rates_reach(fleet));
+}
+
+double point_longest_period(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    double period = point->job_table ? point->job_table->summary[COLUMN_PERIOD].most
+                                     : settings->fleet.period / (1 - rates_reach(&settings->fleet));
+    if (isfinite(settings->scatter.timetable))
+        period *= 1 + settings->scatter.timetable;
+    return (1 + settings->smoother.overhead) * (period / (1 - settings->scatter.detune));
+}
+
+double point_total_rate(const Point *point)
+{
+    const FleetSettings *fleet = &point->settings.fleet;
+    return point->job_table ? point->job_table->total_rate : (double)fleet->jobs / fleet->period;
+}
+
+LoopTimes point_loop_times(const Point *point)
+{
+    LoopTimes times = {.shortest_poll = INFINITY, .shortest_delay = INFINITY};
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings own = controller_settings(point, i);
+        const double buffer = lesser(own.throttle.delay, own.run.duration) + own.sensor.window;
+        if (own.sensor.poll > 0)
+            times.shortest_poll = lesser(times.shortest_poll, own.sensor.poll);
+        times.shortest_delay = lesser(times.shortest_delay, own.throttle.delay);
+        times.longest_buffer = greater(times.longest_buffer, buffer);
+        times.any_filter |= own.sensor.lags.count > 0 || own.sensor.window + own.sensor.poll > 0;
+    }
+    return times;
 }
 
 double background_from_file(const Point *point, double from, double until)

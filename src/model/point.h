@@ -35,5 +35,21 @@ Settings controller_settings(const Point *point, size_t controller);
 /* The next controller whose settings may differ from this one's, for checks that must be quick. */
 size_t next_unlike_controller(const Point *point, size_t controller);
 
+/* Bounds on the jobs' periods, which take no time that grows with the fleet. */
+double point_shortest_period(const Point *point);
+double point_longest_period(const Point *point);
+
+/* Iterations a second, over all jobs. */
+double point_total_rate(const Point *point);
+
+/* The extremes over a point's controllers. */
+typedef struct {
+    double shortest_poll, shortest_delay;
+    double longest_buffer; /* the span of past loads that a delay and a sensor's window hold */
+    bool any_filter;
+} LoopTimes;
+
+LoopTimes point_loop_times(const Point *point);
+
 /* The power of background.file, scaled, between two times of the run. */
 double background_from_file(const Point *point, double from, double until);

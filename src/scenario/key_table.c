@@ -5,6 +5,9 @@
 const char *const model_names[] = {"dde",   "averaged", "oa",        "onset", "stagger",
                                    "clock", "mix",      "provision", NULL};
 
+#define LAW_NAME(CONSTANT, name) #name,
+static const char *const law_names[] = {THROTTLE_LAWS(LAW_NAME) NULL};
+
 enum {
     DDE = 1 << MODEL_DDE,
     AVERAGED = 1 << MODEL_AVERAGED,
@@ -78,7 +81,7 @@ const Key keys[] = {
      .help = "A CSV file with one job a row: period, and optionally name, count, duty, "
              "compute_power, comm_power, jitter, phase, priority and domain."},
 
-    {ROW(throttle.law, KEY_CHOICE, "linear"), CHOICES("linear", "cap", "dimmer"),
+    {ROW(throttle.law, KEY_CHOICE, "linear"), .choices = law_names,
      .default_rule = "cap if any cap is set", .models = FLEET_MODELS,
      .help = "Whether slowdown follows power about its mean, both ways; follows it only above a "
              "cap; or moves in steps at each poll, lowest priority first."},

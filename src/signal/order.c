@@ -1,6 +1,5 @@
 #include "signal/order.h"
 
-#include <math.h>
 #include <string.h>
 
 /* This file alone may fuse multiplies with adds, where the CPU can. Nothing here acts back on a
@@ -17,28 +16,28 @@ typedef float Floats __attribute__((vector_size(ORDER_LANES * sizeof(float))));
 
 typedef struct {
     Floats re, im;
-} Phasors;
+} PhasorsF32;
 
 /* e^(2 pi i t) for |t| <= 1/2: minimax polynomials for half the angle, then one doubling. Estrin's
    scheme keeps the chain of dependent operations short. */
-ALWAYS_INLINE Phasors phasors_at(Floats t)
+ALWAYS_INLINE PhasorsF32 phasors_at(Floats t)
 {
     const Floats u = t * t, v = u * u;
     const Floats sine = t * ((3.14159258F + u * -5.16770688F) +
                              v * (2.55003138F + u * -0.59804517F + v * 0.0772201216F));
     const Floats twice_cosine =
         (2 + u * -9.86959104F) + v * (8.11690268F + u * -2.6641877F + v * 0.440161256F);
-    return (Phasors){1 - (sine + sine) * sine, sine * twice_cosine};
+    return (PhasorsF32){1 - (sine + sine) * sine, sine * twice_cosine};
 }
 
-ALWAYS_INLINE Phasors times(Phasors a, Phasors b)
+ALWAYS_INLINE PhasorsF32 times(PhasorsF32 a, PhasorsF32 b)
 {
-    return (Phasors){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+    return (PhasorsF32){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
-ALWAYS_INLINE Phasors plus(Phasors a, Phasors b)
+ALWAYS_INLINE PhasorsF32 plus(PhasorsF32 a, PhasorsF32 b)
 {
-    return (Phasors){a.re + b.re, a.im + b.im};
+    return (PhasorsF32){a.re + b.re, a.im + b.im};
 }
 
 ALWAYS_INLINE Floats load(const float *values)
@@ -53,7 +52,7 @@ ALWAYS_INLINE float total(Floats v)
     return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]));
 }
 
-ALWAYS_INLINE void add_total(double complex *sum, Phasors lanes)
+ALWAYS_INLINE void add_total(double complex *sum, PhasorsF32 lanes)
 {
     *sum += total(lanes.re) + total(lanes.im) * I;
 }
@@ -61,99 +60,73 @@ ALWAYS_INLINE void add_total(double complex *sum, Phasors lanes)
 FUSED void turn_into_phasors(float *re, float *im, size_t count)
 {
     for (size_t i = 0; i < count; i += ORDER_LANES) {
-        const Phasors z = phasors_at(load(re + i));
+        const PhasorsF32 z = phasors_at(load(re + i));
         memcpy(re + i, &z.re, sizeof z.re);
         memcpy(im + i, &z.im, sizeof z.im);
     }
 }
 
 /* sum + a b, written so that each product fuses with an add. */
-ALWAYS_INLINE Phasors plus_times(Phasors sum, Phasors a, Phasors b)
+ALWAYS_INLINE PhasorsF32 plus_times(PhasorsF32 sum, PhasorsF32 a, PhasorsF32 b)
 {
-    return (Phasors){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
+    return (PhasorsF32){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
 }
 
-ALWAYS_INLINE Phasors squared(Phasors z)
+ALWAYS_INLINE PhasorsF32 squared(PhasorsF32 z)
 {
-    return (Phasors){z.re * z.re - z.im * z.im, (z.re + z.re) * z.im};
+    return (PhasorsF32){z.re * z.re - z.im * z.im, (z.re + z.re) * z.im};
 }
 
-ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const Phasors *turns, bool twists,
+ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const PhasorsF32 *phasors, bool twists,
                                   OrderSums *sums)
 {
-    Phasors sum[4] = {{{0}, {0}}}, twisted = {{0}, {0}};
+    PhasorsF32 sum[FUSED_HARMONICS] = {{{0}, {0}}}, twisted = {{0}, {0}};
     for (size_t i = 0; i < batch->count; i += ORDER_LANES) {
         const Floats w = load(batch->weight + i);
-        const Phasors z = turns[i / ORDER_LANES];
-        const Phasors z2 = squared(z), first = {w * z.re, w * z.im},
-                      second = {w * z2.re, w * z2.im};
+        const PhasorsF32 z = phasors[i / ORDER_LANES];
+        const PhasorsF32 z2 = squared(z), first = {w * z.re, w * z.im},
+                         second = {w * z2.re, w * z2.im};
         sum[0] = plus(sum[0], first);
         sum[1] = plus(sum[1], second);
         sum[2] = plus_times(sum[2], first, z2);
         sum[3] = plus_times(sum[3], second, z2);
         if (twists)
-            twisted = plus_times(twisted, first,
-                                 (Phasors){load(batch->twist_re + i), load(batch->twist_im + i)});
+            twisted = plus_times(
+                twisted, first, (PhasorsF32){load(batch->twist_re + i), load(batch->twist_im + i)});
     }
-    for (size_t m = 0; m < 4; m++)
+    for (size_t m = 0; m < FUSED_HARMONICS; m++)
         add_total(&sums->harmonics[m], sum[m]);
     add_total(&sums->twisted, twisted);
 }
 
-ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const Phasors *turns, size_t harmonics,
-                                OrderSums *sums)
+ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const PhasorsF32 *phasors,
+                                size_t harmonics, OrderSums *sums)
 {
-    Phasors sum[MAX_HARMONICS];
+    PhasorsF32 sum[MAX_HARMONICS];
     memset(sum, 0, harmonics * sizeof *sum);
     for (size_t i = 0; i < batch->count; i += ORDER_LANES) {
         const Floats w = load(batch->weight + i);
-        const Phasors z = turns[i / ORDER_LANES], z4 = squared(squared(z));
-        Phasors term = {w * z4.re, w * z4.im};
-        for (size_t m = 4; m < harmonics; m++)
-            sum[m] = plus(sum[m], term = times(term, z));
+        const PhasorsF32 z = phasors[i / ORDER_LANES], z4 = squared(squared(z));
+        PhasorsF32 term = {w * z4.re, w * z4.im};
+        for (size_t m = FUSED_HARMONICS; m < harmonics; m++) {
+            term = times(term, z);
+            sum[m] = plus(sum[m], term);
+        }
     }
-    for (size_t m = 4; m < harmonics; m++)
+    for (size_t m = FUSED_HARMONICS; m < harmonics; m++)
         add_total(&sums->harmonics[m], sum[m]);
 }
 
 FUSED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums)
 {
     /* In one loop with the sums, too few of these long chains would be under way at once. */
-    Phasors turns[ORDER_BATCH / ORDER_LANES];
+    PhasorsF32 phasors[ORDER_BATCH / ORDER_LANES];
     for (size_t i = 0; i < batch->count; i += ORDER_LANES)
-        turns[i / ORDER_LANES] = phasors_at(load(batch->theta + i) - 0.5F);
+        phasors[i / ORDER_LANES] = phasors_at(load(batch->theta + i) - 0.5F);
     if (batch->twist_re)
-        add_first_four(batch, turns, true, sums);
+        add_first_four(batch, phasors, true, sums);
     else
-        add_first_four(batch, turns, false, sums);
-    if (harmonics > 4)
-        add_the_rest(batch, turns, harmonics, sums);
-}
-
-void running_stats_add(RunningStats *track, double r)
-{
-    const size_t half = track->expected / 2;
-    if (track->count < half)
-        track->half_sum[0] += r;
-    else if (track->count >= track->expected - half)
-        track->half_sum[1] += r;
-    const double surprise = r - track->mean;
-    track->mean += surprise / (double)++track->count;
-    track->squares += surprise * (r - track->mean);
-}
-
-double running_stats_std(const RunningStats *track)
-{
-    return sqrt(track->squares / (double)track->count);
-}
-
-double running_stats_drift(const RunningStats *track)
-{
-    const size_t half = max_size(track->expected / 2, 1);
-    return (track->half_sum[1] - track->half_sum[0]) / (double)half;
-}
-
-bool order_is_unsettled(const RunningStats *track, double order_floor)
-{
-    return fabs(running_stats_drift(track)) > 0.01 + lesser(order_floor, 0.1);
+        add_first_four(batch, phasors, false, sums);
+    if (harmonics > FUSED_HARMONICS)
+        add_the_rest(batch, phasors, harmonics, sums);
 }

@@ -1,4 +1,4 @@
-/* Order parameters (Daido 1992), and their statistics over a run. */
+/* The sums behind the order parameters (Daido 1992), r_m = | sum of w_i exp(2 pi i m theta_i) |. */
 #pragma once
 
 #include "scenario/settings.h"
@@ -7,6 +7,9 @@
 
 /* order_add takes at most a batch, which stays in the first cache, and reads whole lanes. */
 enum { ORDER_BATCH = 512, ORDER_LANES = 8 };
+
+/* This many harmonics are always summed, in one loop. */
+enum { FUSED_HARMONICS = 4 };
 
 /* A phase less the nearest whole cycle, which is all that an order parameter depends on. */
 static inline float within_cycle(double cycles)
@@ -28,25 +31,9 @@ typedef struct {
 } OrderSums;
 
 /* Adds w e^(2 pi i m (theta - 1/2)) over the batch to harmonics[m - 1], to 1e-6 m of the weight,
-   for m up to `harmonics` and at least 4. The twisted sum is the first's, with each job turned by
-   its phasor. */
+   for m up to `harmonics` and at least FUSED_HARMONICS. The twisted sum is the first's, with each
+   job turned by its phasor. */
 void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums);
 
 /* Turns phases within half a cycle of 0, in `re`, into their phasors. It takes whole lanes. */
 void turn_into_phasors(float *re, float *im, size_t count);
-
-/* One order parameter, sampled evenly over the measured time. */
-typedef struct {
-    size_t expected, count;
-    double mean, squares; /* Welford's running form */
-    double half_sum[2];
-} RunningStats;
-
-void running_stats_add(RunningStats *track, double r);
-double running_stats_std(const RunningStats *track);
-
-/* The mean over the last half less that over the first. */
-double running_stats_drift(const RunningStats *track);
-
-/* Whether the drift is more than a fleet with this floor shows by chance. */
-bool order_is_unsettled(const RunningStats *track, double order_floor);

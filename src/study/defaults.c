@@ -1,9 +1,6 @@
 #include "study/defaults.h"
 
-#include <math.h>
-
-#define DIMMER_WINDOW 7.0
-#define DIMMER_POLL 3.0
+#include "control/throttle.h"
 
 typedef struct {
     const Key *key;
@@ -12,48 +9,62 @@ typedef struct {
 
 enum { DEPENDENT_DEFAULTS = 7 };
 
-/* Whether the user's value for a choice, or any that it is swept over, is among these bits. */
-static bool may_choose(const Scenario *scenario, const Key *key, unsigned choices)
+/* A bit for the law that the user gave a key, or for each that it is swept over. */
+static unsigned chosen_laws(const Scenario *scenario, const Key *key)
 {
     const SweepAxis *axis = scenario_axis(scenario, key);
-    for (size_t i = 0; axis && i < axis->count; i++)
-        if (choices & 1U << (unsigned)axis_value(axis, i).number)
-            return true;
     const Entry *entry = scenario_entry(scenario, key);
-    return !axis && entry->given && choices & 1U << (unsigned)entry->value.number;
+    if (!axis)
+        return entry->given ? 1U << (unsigned)entry->value.number : 0;
+    unsigned chosen = 0;
+    for (size_t i = 0; i < axis->count; i++)
+        chosen |= 1U << (unsigned)axis_value(axis, i).number;
+    return chosen;
+}
+
+/* The sensor that those laws come with. It is the same at every point, so the slowest is taken. */
+static SensorSettings default_sensor(const Scenario *scenario, const Key *law_key)
+{
+    const unsigned chosen = chosen_laws(scenario, law_key);
+    SensorSettings sensor = {.window = 0, .poll = 0};
+    for (size_t law = 0; law < LAW_COUNT; law++)
+        if (chosen & 1U << law) {
+            sensor.window = greater(sensor.window, throttle_laws[law]->default_window);
+            sensor.poll = greater(sensor.poll, throttle_laws[law]->default_poll);
+        }
+    return sensor;
 }
 
 static void list_defaults(const Scenario *scenario, bool file_has_phases, Default *list)
 {
-    const bool dims = may_choose(scenario, KEY(throttle.law), 1U << LAW_DIMMER);
+    const SensorSettings sensor = default_sensor(scenario, KEY(throttle.law));
     const Default defaults[DEPENDENT_DEFAULTS] = {
         {KEY(throttle.law), scenario_has_cap(scenario) ? LAW_CAP : LAW_LINEAR},
-        {KEY(sensor.window), dims ? DIMMER_WINDOW : 0},
-        {KEY(sensor.poll), dims ? DIMMER_POLL : 0},
+        {KEY(sensor.window), sensor.window},
+        {KEY(sensor.poll), sensor.poll},
         {KEY(limits.window), scenario_has(scenario, KEY(limits.swing)) ? 5 : INFINITY},
         {KEY(limits.ramp_time), scenario_has(scenario, KEY(limits.ramp)) ? 1 : INFINITY},
         {KEY(start.phases), file_has_phases ? START_FILE : START_RANDOM},
         {KEY(record.series), scenario->axis_count == 0},
     };
-    for (size_t i = 0; i < DEPENDENT_DEFAULTS; i++)
-        list[i] = defaults[i];
+    memcpy(list, defaults, sizeof defaults);
 }
 
-/* A domain that alone follows the dimmer law gets that law's sensor. */
-static void equip_dimmer(Scenario *scenario, const DomainRow *row)
+/* A domain with a law of its own gets that law's sensor. */
+static void set_default_sensor(Scenario *scenario, const DomainRow *row)
 {
-    const Default sensor[] = {{KEY(sensor.window), DIMMER_WINDOW}, {KEY(sensor.poll), DIMMER_POLL}};
-    if (!may_choose(scenario, domain_key_for(row, KEY(throttle.law)), 1U << LAW_DIMMER))
-        return;
-    for (size_t i = 0; i < COUNT_OF(sensor); i++) {
-        const Key *own = domain_key_for(row, sensor[i].key);
-        if (!scenario_states(scenario, sensor[i].key) && !scenario_states(scenario, own))
-            *scenario_entry(scenario, own) =
-                (Entry){.value.number = sensor[i].value, .given = true};
+    const SensorSettings sensor = default_sensor(scenario, domain_key_for(row, KEY(throttle.law)));
+    const Default defaults[] = {{KEY(sensor.window), sensor.window},
+                                {KEY(sensor.poll), sensor.poll}};
+    for (const Default *each = defaults; each < defaults + COUNT_OF(defaults); each++) {
+        const Key *own = domain_key_for(row, each->key);
+        if (each->value > 0 && !scenario_states(scenario, each->key) &&
+            !scenario_states(scenario, own))
+            *scenario_entry(scenario, own) = (Entry){.value.number = each->value, .given = true};
     }
 }
 
-/* Outside the domains, or else in each that it matters to. */
+/* Whether a key is stated outside the domains, or else in each that it matters to. */
 static bool is_stated(const Study *study, const Key *key, bool in_leaves)
 {
     const Scenario *scenario = study->scenario;
@@ -69,27 +80,35 @@ static bool is_stated(const Study *study, const Key *key, bool in_leaves)
     return in_each || scenario_states(scenario, key);
 }
 
+static bool check_laws_need_no_cap(const Scenario *scenario, Error *error)
+{
+    for (size_t i = 0; i < scenario_key_count(scenario); i++) {
+        const Key *key = scenario_key(scenario, i);
+        const unsigned chosen =
+            key->offset == offsetof(Settings, throttle.law) ? chosen_laws(scenario, key) : 0;
+        for (size_t law = 0; law < LAW_COUNT; law++)
+            if (chosen & 1U << law && throttle_laws[law]->needs_cap)
+                return REFUSE(error, "%s is %s, so set a throttle.cap", key->name,
+                              key->choices[law]);
+    }
+    return true;
+}
+
 static bool check_cap(const Study *study, Error *error)
 {
-    const Scenario *scenario = study->scenario;
-    for (size_t i = 0; !scenario_has_cap(scenario) && i < scenario_key_count(scenario); i++) {
-        const Key *key = scenario_key(scenario, i);
-        if (key->offset == offsetof(Settings, throttle.law) &&
-            may_choose(scenario, key, ~(1U << LAW_LINEAR)))
-            return REFUSE(error, "%s is %s, so set a throttle.cap", key->name,
-                          may_choose(scenario, key, 1U << LAW_CAP) ? "cap" : "dimmer");
-    }
+    if (!scenario_has_cap(study->scenario))
+        return check_laws_need_no_cap(study->scenario, error);
     const bool has_delay = is_stated(study, KEY(throttle.delay), false);
     const bool has_exponent = is_stated(study, KEY(throttle.power_exponent), true);
-    if (scenario_has_cap(scenario) && !(has_delay && has_exponent))
-        return REFUSE(error,
-                      "with a throttle.cap, state %s%s%s too: the defaults describe the paper's "
-                      "model, and would mislead about a real cap",
-                      has_delay ? "" : "throttle.delay", has_delay || has_exponent ? "" : " and ",
-                      has_exponent ? ""
-                                   : "throttle.power_exponent (0 if throttling does not lower "
-                                     "the power drawn)");
-    return true;
+    if (has_delay && has_exponent)
+        return true;
+    return REFUSE(error,
+                  "with a throttle.cap, state %s%s%s too: the defaults describe the paper's "
+                  "model, and would mislead about a real cap",
+                  has_delay ? "" : "throttle.delay", has_delay || has_exponent ? "" : " and ",
+                  has_exponent
+                      ? ""
+                      : "throttle.power_exponent (0 if throttling does not lower the power drawn)");
 }
 
 static bool check_leaf_keys(const Study *study, Error *error)
@@ -116,7 +135,7 @@ bool settle_defaults(Study *study, Error *error)
             entry->value = (Quantity){defaults[i].value, SCALE_SI};
     }
     for (size_t i = 0; i < scenario->domain_count; i++)
-        equip_dimmer(scenario, scenario->domains[i]);
+        set_default_sensor(scenario, scenario->domains[i]);
     return check_leaf_keys(study, error) && check_cap(study, error);
 }
 

@@ -1,6 +1,8 @@
 #include "study/ignored.h"
 
-static const char *why_idle(const Study *study, const Key *key)
+#include "control/throttle.h"
+
+static const char *why_unused(const Study *study, const Key *key)
 {
     size_t controller = 0;
     while (key->domain && study->site.domains[controller].row->name != key->domain)
@@ -17,7 +19,7 @@ static void warn_of_key(Study *study, const Key *key)
     if (!(key->models & study->fixed.models))
         reason = "none of the models reads it";
     else if (!study->in_use[scenario_key_index(study->scenario, key)])
-        reason = why_idle(study, key);
+        reason = why_unused(study, key);
     else if (entry->origin && scenario_sweep_overrides(study->scenario, key) &&
              scenario_axis(study->scenario, key)->from_file)
         reason = "it is swept";
@@ -49,9 +51,10 @@ void warn_of_ignored_input(Study *study)
             warn_of_key(study, key);
     }
     warn_of_columns(study);
-    if (study->fixed.throttle.law == LAW_LINEAR && scenario_has_cap(scenario) &&
-        !scenario_axis(scenario, KEY(throttle.law)))
-        warnings_add(
-            &study->warnings,
-            "throttle.law is linear, so throttle.cap is measured against but not enforced");
+    const Key *law = KEY(throttle.law);
+    if (!law_of(&study->fixed)->needs_cap && scenario_has_cap(scenario) &&
+        !scenario_axis(scenario, law))
+        warnings_add(&study->warnings,
+                     "throttle.law is %s, so throttle.cap is measured against but not enforced",
+                     law->choices[study->fixed.throttle.law]);
 }

@@ -3,5 +3,5 @@
 
 #include "study/study.h"
 
-/* Once the survey has found which keys are in use. */
+/* Call it once validation has found which keys are in use. */
 void warn_of_ignored_input(Study *study);

@@ -14,8 +14,9 @@ void blank_record(const Layout *layout, double *record, int status)
     record[0] = status;
 }
 
-static bool solve_model(const Study *study, size_t model, const Point *point, Carry *carry,
-                        const Context *context, double *record, Error *error)
+static bool solve_model(const Study *study, size_t model, const Point *point,
+                        ContinuationState *carry, const Context *context, double *record,
+                        Error *error)
 {
     const Field *fields = study->layout.fields;
     ModelOutput output = {.cautions = 0};
@@ -32,8 +33,8 @@ static bool solve_model(const Study *study, size_t model, const Point *point, Ca
     return true;
 }
 
-bool study_solve(const Study *study, size_t index, Carry *carries, const Context *context,
-                 double *record, Error *error)
+bool study_solve(const Study *study, size_t index, ContinuationState *carries,
+                 const Context *context, double *record, Error *error)
 {
     blank_record(&study->layout, record, STATUS_DONE);
     Point point;

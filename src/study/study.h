@@ -41,6 +41,18 @@ void study_free(Study *study);
    checked only if the points are `to_be_solved` here. */
 bool study_validate(Study *study, bool to_be_solved, Error *error);
 
+/* A task is the unit of scheduling and sharding: one point, or one whole continuation. */
+static inline size_t study_task_points(const Study *study)
+{
+    const SweepAxis *walked = scenario_continuation(study->scenario);
+    return walked ? 2 * walked->count : 1;
+}
+
+static inline size_t study_tasks(const Study *study)
+{
+    return study->points / study_task_points(study);
+}
+
 /* The settings of a point. Points are numbered with the last axis fastest. */
 bool study_point(const Study *study, size_t index, Point *point, Error *error);
 
@@ -57,8 +69,8 @@ Cost study_cost(const Study *study, const Point *point);
 
 /* Solves a point into a record of the layout, which is marked done or failed. `carries` has one for
    each model, or is NULL outside a continuation. */
-bool study_solve(const Study *study, size_t index, Carry *carries, const Context *context,
-                 double *record, Error *error);
+bool study_solve(const Study *study, size_t index, ContinuationState *carries,
+                 const Context *context, double *record, Error *error);
 
 /* Fills a record with NaN, and gives it that status. */
 void blank_record(const Layout *layout, double *record, int status);

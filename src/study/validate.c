@@ -3,7 +3,6 @@
 #include "study/ignored.h"
 #include "study/models.h"
 #include "study/points.h"
-#include "sweep/task.h"
 
 #include <math.h>
 #include <stdlib.h>

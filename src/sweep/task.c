@@ -67,8 +67,8 @@ static bool walk_continuation(const Study *study, Solved *solved, const Context 
     Leg leg = {context, 0, study_task_points(study)};
     const Context leg_context = {context->threads, proceed_on_leg, &leg};
     const size_t first = solved->task * leg.points, half = leg.points / 2;
-    const Carry empty = {.longest_memory = longest_memory(study, first, half)};
-    Carry carries[MODEL_COUNT];
+    const ContinuationState empty = {.longest_memory = longest_memory(study, first, half)};
+    ContinuationState carries[MODEL_COUNT];
     for (size_t model = 0; model < MODEL_COUNT; model++)
         carries[model] = empty;
 
@@ -76,14 +76,24 @@ static bool walk_continuation(const Study *study, Solved *solved, const Context 
     for (; leg.solved < leg.points; leg.solved++) {
         const size_t place = leg.solved < half ? leg.solved : leg.points + half - 1 - leg.solved;
         double *record = solved->records + place * study->layout.record_length;
+        Buffer after[MODEL_COUNT] = {0};
+        for (size_t model = 0; model < MODEL_COUNT; model++)
+            carries[model].after = &after[model];
         if (ok)
             ok = study_solve(study, first + place, carries, &leg_context, record, error);
         else
             blank_record(&study->layout, record, STATUS_FAILED);
+        for (size_t model = 0; model < MODEL_COUNT; model++) {
+            if (ok && after[model].out_of_memory)
+                ok = OUT_OF_MEMORY(error);
+            if (after[model].bytes) {
+                free((char *)carries[model].before);
+                carries[model].before = after[model].bytes;
+            }
+        }
     }
     for (size_t model = 0; model < MODEL_COUNT; model++)
-        if (carries[model].state)
-            carries[model].release(carries[model].state);
+        free((char *)carries[model].before);
     return ok;
 }
 

@@ -3,17 +3,6 @@
 
 #include "study/study.h"
 
-static inline size_t study_task_points(const Study *study)
-{
-    const SweepAxis *walked = scenario_continuation(study->scenario);
-    return walked ? 2 * walked->count : 1;
-}
-
-static inline size_t study_tasks(const Study *study)
-{
-    return study->points / study_task_points(study);
-}
-
 /* The estimated time on one core. */
 double task_seconds(const Study *study, size_t task);
 

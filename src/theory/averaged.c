@@ -1,10 +1,11 @@
 #include "theory/averaged.h"
 
 #include "control/sensor.h"
+#include "fleet/build.h"
 #include "fleet/phase.h"
 #include "model/axes.h"
-#include "signal/order.h"
-#include "theory/flow.h"
+#include "signal/running_stats.h"
+#include "theory/daido_stepper.h"
 #include "theory/scope.h"
 
 #define MAX_STEPS 1e10
@@ -15,14 +16,12 @@
 enum { R, R_TWISTED, COUPLING, R_SERIES, VARIABLES };
 
 static const Variable variables[VARIABLES] = {
-    [R] = {"averaged_r", "1", "order parameter", {&harmonic_axis}, .headline = true},
+    [R] = {"averaged_r", "1", "order parameter", .axes = {&harmonic_axis}, .headline = true},
     [R_TWISTED] = {"averaged_r_twisted", "1", "twisted order parameter"},
-    [COUPLING] = {"averaged_coupling",
-                  "1/s",
-                  "coupling coefficient (positive attracts)",
-                  {&harmonic_axis}},
-    [R_SERIES] =
-        {"averaged_r_series", "1", "order parameter", {&time_axis, &harmonic_axis}, series_wanted},
+    [COUPLING] = {"averaged_coupling", "1/s", "coupling coefficient (positive attracts)",
+                  .axes = {&harmonic_axis}},
+    [R_SERIES] = {"averaged_r_series", "1", "order parameter", .axes = {&time_axis, &harmonic_axis},
+                  .wanted = series_wanted},
 };
 
 enum {
@@ -48,106 +47,86 @@ typedef struct {
     const Settings *settings;
     ModelOutput *output;
     Fleet fleet;
-    Throttle throttle;
-    OperatingPoint steady;
+    ThrottledFleet system;
+    SteadyState steady;
     Daido model;
-    Flow flow;
+    DaidoStepper stepper;
     HistoryBuffer orders; /* each r_m, then the twisted one */
-    RunningStats tracks[MAX_HARMONICS + 1];
-} Averaged;
+    RunningStats stats[MAX_HARMONICS + 1];
+} AveragedRun;
 
-/* Whether the throttle can oscillate by its own cut in power, whatever the jobs do. */
-static bool rings(const Throttle *throttle, OperatingPoint steady, const Settings *settings)
+static bool is_coupled(const Throttle *throttle, SteadyState steady)
 {
-    const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
-    return is_late && !throttle_is_idle(throttle, steady) &&
-           !throttle_is_saturated(throttle, steady) &&
-           throttle->gain * steady.gate * power_slope(throttle->draw, 1 - steady.slowdown) >= 1;
+    return !throttle_is_idle(throttle, steady) && !throttle_is_saturated(throttle, steady);
 }
 
-static double *starting_thetas(const Averaged *run, const JobTable *job_table)
+/* Whether the throttle can oscillate by its own cut in power, whatever the jobs do. */
+static bool rings(const Throttle *throttle, SteadyState steady, const Settings *settings)
+{
+    const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
+    return is_late && is_coupled(throttle, steady) &&
+           throttle->gain * steady.gate * steady.slope >= 1;
+}
+
+static double *starting_thetas(const AveragedRun *run, const JobTable *job_table)
 {
     const double speed = 1 - run->steady.slowdown;
     double *phases = starting_phases(&run->fleet, &run->settings->start, job_table);
-    if (phases)
-        unstretch_phases(&run->fleet, &run->settings->start, all_jobs(&run->fleet), speed, phases);
-    for (size_t i = 0; phases && i < run->fleet.count; i++)
+    if (!phases)
+        return NULL;
+    unstretch_phases(&run->fleet, &run->settings->start, all_jobs(&run->fleet), speed, phases);
+    for (size_t i = 0; i < run->fleet.count; i++)
         phases[i] = move_edge(phases[i] - floor(phases[i]), of_job(run->fleet.duty, i),
                               steady_duty(&run->fleet, i, speed));
     return phases;
 }
 
-static bool launch(Averaged *run, const JobTable *job_table, const Carry *carry)
+/* False if memory is short. */
+static bool set_up(AveragedRun *run, const JobTable *job_table,
+                   const ContinuationState *continuation)
 {
     const Settings *settings = run->settings;
-    Flow *earlier = carry ? carry->state : NULL;
-    const double delay = settings->throttle.delay;
-    /* Without a run to hand on to, no more is sensed than this one lasts. */
-    const double memory = carry
-                              ? carry->longest_memory
-                              : lesser(delay, settings->run.duration + 4 * settings->fleet.period);
-    const Launch from = {earlier ? earlier->theta : starting_thetas(run, job_table), earlier, delay,
-                         carry ? settings->run.duration : 0, memory};
-    if (earlier)
-        earlier->theta = NULL;
-    return flow_start(&run->flow, &run->model, &run->fleet, from);
-}
-
-static void release_flow(void *flow)
-{
-    flow_free(flow);
-    free(flow);
-}
-
-static bool hand_on(Averaged *run, Carry *carry)
-{
-    if (carry->state)
-        release_flow(carry->state);
-    carry->release = release_flow;
-    Flow *kept = carry->state = malloc(sizeof *kept);
-    if (kept) {
-        *kept = run->flow;
-        run->flow = (Flow){0};
-    }
-    return kept != NULL;
-}
-
-static bool start(Averaged *run, const Point *point, const Carry *carry, Error *error)
-{
-    const Settings *settings = run->settings;
-    if (!fleet_build(&run->fleet, settings, point->job_table, error))
-        return false;
-    run->throttle = throttle_for(&settings->throttle, &run->fleet);
-    run->steady = operating_point(&run->throttle, &run->fleet);
-    const bool coupled = !throttle_is_idle(&run->throttle, run->steady) &&
-                         !throttle_is_saturated(&run->throttle, run->steady);
-    const double gain = coupled ? run->throttle.gain : 0;
-    if (rings(&run->throttle, run->steady, settings)) {
-        run->output->cautions = UNSTABLE_LOOP;
-        return true;
-    }
+    const bool coupled = is_coupled(&run->system.throttle, run->steady);
+    const double gain = coupled ? run->system.throttle.gain : 0;
     run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0) |
                             (3 * settings->sensor.poll > settings->fleet.period ? ALIASED : 0);
-    return (daido_init(&run->model, &run->fleet, settings, &run->throttle, run->steady, gain) &&
-            history_buffer_init(&run->orders, (size_t)settings->record.harmonics + 1, 4) &&
-            launch(run, point->job_table, carry)) ||
-           OUT_OF_MEMORY(error);
+    if (!daido_init(&run->model, &run->fleet, settings, run->steady, gain) ||
+        !history_buffer_init(&run->orders, (size_t)settings->record.harmonics + 1, 4))
+        return false;
+
+    /* A run by itself senses no more than it lasts. */
+    DaidoStart start = {
+        .delay = settings->throttle.delay,
+        .memory =
+            lesser(settings->throttle.delay, settings->run.duration + 4 * settings->fleet.period),
+    };
+    if (continuation) {
+        start.end = settings->run.duration;
+        start.memory = continuation->longest_memory;
+        start.saved = continuation->before;
+    }
+    double *theta = starting_thetas(run, job_table);
+    start.theta = theta;
+    const bool ok = theta && daido_stepper_init(&run->stepper, &run->model, &run->fleet, start);
+    free(theta);
+    return ok;
 }
 
-/* Samples are read off the trail of steps, so their spacing cannot change the solution. */
-static bool take_sample(Averaged *run, double time, const Context *context, double *r, Error *error)
+/* Samples are interpolated between steps, so their spacing cannot change the solution. */
+static bool take_sample(AveragedRun *run, double time, const Context *context, double *r,
+                        Error *error)
 {
+    DaidoStepper *stepper = &run->stepper;
     const size_t harmonics = (size_t)run->settings->record.harmonics;
-    const double step = time / run->flow.step;
+    const double step = time / stepper->step;
     while ((double)run->orders.count < greater(floor(step) + 3, 4) &&
-           run->flow.steps_taken < run->flow.last_step) {
-        const double done =
-            (double)run->orders.count * run->flow.step / run->settings->run.duration;
+           stepper->steps_taken < stepper->last_step) {
+        const double done = (double)run->orders.count * stepper->step / run->settings->run.duration;
         if (!context_proceed(context, lesser(done, 1), error))
             return false;
-        if (run->orders.count > 0 && !flow_advance(&run->flow))
+        if (run->orders.count > 0 && !daido_stepper_advance(stepper))
             return FAIL(error, "the stepper failed");
-        daido_order(&run->model, run->flow.theta, harmonics, history_buffer_append(&run->orders));
+        daido_order(&run->model, stepper->theta, harmonics, history_buffer_append(&run->orders));
     }
     history_buffer_read(&run->orders, step, NULL, 0, r);
     for (size_t m = 0; m <= harmonics; m++)
@@ -155,7 +134,7 @@ static bool take_sample(Averaged *run, double time, const Context *context, doub
     return true;
 }
 
-static bool integrate(Averaged *run, const Context *context, Error *error)
+static bool integrate(AveragedRun *run, const Context *context, Error *error)
 {
     const Settings *settings = run->settings;
     const size_t harmonics = (size_t)settings->record.harmonics;
@@ -170,48 +149,66 @@ static bool integrate(Averaged *run, const Context *context, Error *error)
         if (series && i < samples)
             memcpy(series + i * harmonics, r, harmonics * sizeof *r);
         for (size_t m = 0; i >= first && m <= harmonics; m++) {
-            run->tracks[m].expected = samples - first;
-            running_stats_add(&run->tracks[m], r[m]);
+            run->stats[m].expected = samples - first;
+            running_stats_add(&run->stats[m], r[m]);
         }
     }
     return true;
 }
 
-static bool is_clipped(const Averaged *run)
+static bool is_clipped(const AveragedRun *run)
 {
     double variance = 0;
     for (size_t m = 0; m < run->model.harmonics; m++)
-        variance += 2 * square(cabs(run->model.response[m] * run->flow.field[m]));
+        variance += 2 * square(cabs(run->model.response[m] * run->stepper.field[m]));
     const double slowdown = run->steady.slowdown, amplitude = (1 - slowdown) * sqrt(2 * variance);
-    return slowdown + amplitude > run->throttle.most || slowdown - amplitude < run->throttle.least;
+    return slowdown + amplitude > run->system.throttle.max_slowdown ||
+           slowdown - amplitude < run->system.throttle.min_slowdown;
 }
 
-static void report(const Averaged *run)
+static void store_results(const AveragedRun *run)
 {
     const Daido *model = &run->model;
     const size_t harmonics = (size_t)run->settings->record.harmonics;
     double **values = run->output->values;
     for (size_t m = 0; m < harmonics; m++) {
-        values[R][m] = run->tracks[m].mean;
+        values[R][m] = run->stats[m].mean;
         values[COUPLING][m] =
             2 * TWO_PI * model->mean_rate * model->strength[m] * cimag(model->response[m]) + 0;
-        if (order_is_unsettled(&run->tracks[m], fleet_order_floor(&run->fleet)))
+        if (order_is_unsettled(&run->stats[m], fleet_order_floor(&run->fleet)))
             run->output->cautions |= UNSETTLED;
     }
-    *values[R_TWISTED] = run->tracks[harmonics].mean;
+    *values[R_TWISTED] = run->stats[harmonics].mean;
     run->output->cautions |= is_clipped(run) ? CLIPPED : 0;
 }
 
-static bool averaged_solve(const Point *point, Carry *carry, const Context *context,
-                           ModelOutput *output, Error *error)
+static bool solve(AveragedRun *run, const Point *point, ContinuationState *continuation,
+                  const Context *context, Error *error)
 {
-    Averaged run = {.settings = &point->settings, .output = output};
-    bool ok = start(&run, point, carry, error);
-    if (ok && output->cautions != UNSTABLE_LOOP && (ok = integrate(&run, context, error))) {
-        report(&run);
-        ok = !carry || hand_on(&run, carry) || OUT_OF_MEMORY(error);
+    if (!fleet_build(&run->fleet, run->settings, point->job_table, error))
+        return false;
+    run->system = throttled_fleet(&run->fleet, run->settings);
+    run->steady = operating_point(&run->system);
+    if (rings(&run->system.throttle, run->steady, run->settings)) {
+        run->output->cautions = UNSTABLE_LOOP;
+        return true;
     }
-    flow_free(&run.flow);
+    if (!set_up(run, point->job_table, continuation))
+        return OUT_OF_MEMORY(error);
+    if (!integrate(run, context, error))
+        return false;
+    store_results(run);
+    if (continuation)
+        daido_stepper_save(&run->stepper, continuation->after);
+    return true;
+}
+
+static bool averaged_solve(const Point *point, ContinuationState *continuation,
+                           const Context *context, ModelOutput *output, Error *error)
+{
+    AveragedRun run = {.settings = &point->settings, .output = output};
+    const bool ok = solve(&run, point, continuation, context, error);
+    daido_stepper_free(&run.stepper);
     history_buffer_free(&run.orders);
     daido_free(&run.model);
     fleet_free(&run.fleet);
@@ -224,7 +221,7 @@ static double estimated_steps(const Settings *settings, double span)
                  harmonics = (double)settings->averaged.harmonics;
     const double coupling = 0.64 * rate * settings->throttle.gain * (1 + log(harmonics));
     const double beat = 10 * rate * settings->fleet.spread * sqrt(harmonics);
-    return span / flow_step_for(coupling, beat, settings->fleet.period, 0);
+    return span / daido_step_size(coupling, beat, settings->fleet.period, 0);
 }
 
 /* Where finding that out would take long, the solver does. */
@@ -237,21 +234,22 @@ static bool plainly_rings(const Point *point)
         settings->scatter.detune > 0 || !isnan(point->gain_in_critical) ||
         !fleet_outline(&fleet, settings, NULL, &ignored))
         return false;
-    const Throttle throttle = throttle_for(&settings->throttle, &fleet);
-    return rings(&throttle, operating_point(&throttle, &fleet), settings);
+    const ThrottledFleet system = throttled_fleet(&fleet, settings);
+    return rings(&system.throttle, operating_point(&system), settings);
 }
 
 static const char *averaged_why_inapplicable(const Point *point)
 {
-    if (beyond_theory(point))
-        return beyond_theory(point);
+    const char *reason = beyond_theory(point, COVERED_BY_AVERAGED);
+    if (reason)
+        return reason;
     if (plainly_rings(point))
         return "at this gain the throttle can ring with its own cut in power; use the dde model";
     if (isfinite(point->settings.scatter.timetable))
         return "on a timetable the jobs have no free phases; use the dde model";
-    return isfinite(point->settings.kick.at)
-               ? "a kick cannot be averaged; use the dde model, or an aligned start"
-               : NULL;
+    if (isfinite(point->settings.kick.at))
+        return "a kick cannot be averaged; use the dde model, or an aligned start";
+    return NULL;
 }
 
 static bool averaged_check(const Point *point, Error *error)
@@ -273,9 +271,9 @@ static Cost averaged_cost(const Point *point)
     const double a_job = 50e-9 + 4e-9 * harmonics + (settings->fleet.jitter > 0 ? 90e-9 : 0);
     const double history =
         estimated_steps(settings, lesser(settings->throttle.delay, settings->run.duration));
-    return (Cost){estimated_steps(settings, settings->run.duration) *
-                      (jobs * a_job + 0.5e-6 * harmonics),
-                  210 * jobs + 16 * harmonics * history};
+    return (Cost){.seconds = estimated_steps(settings, settings->run.duration) *
+                             (jobs * a_job + 0.5e-6 * harmonics),
+                  .bytes = 210 * jobs + 16 * harmonics * history};
 }
 
 const Model averaged_model = {

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "fleet/fleet.h"
+#include "scenario/settings.h"
 
 #include <complex.h>
 

@@ -61,8 +61,8 @@ static double mean_strength(const Daido *model, size_t harmonic)
     return sum;
 }
 
-bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings,
-                const Throttle *throttle, OperatingPoint steady, double gain)
+bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
+                double gain)
 {
     const double speed = 1 - steady.slowdown, delay = settings->throttle.delay;
     *model = (Daido){
@@ -76,8 +76,8 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings,
     place_jobs(model, fleet, speed, delay);
 
     /* If throttling lowers power, that loop closes first, at the harmonic's own frequency. */
-    const double through_phases = gain * power_fraction(throttle->draw, speed) / speed;
-    const double through_power = gain * steady.gate * power_slope(throttle->draw, speed);
+    const double through_phases = gain * steady.fraction / speed;
+    const double through_power = gain * steady.gate * steady.slope;
     for (size_t m = 1; m <= max_size(model->harmonics, (size_t)settings->record.harmonics); m++) {
         const double complex lag =
             turn(-(double)m * model->mean_rate * delay) *

@@ -7,7 +7,7 @@
    H_m holds the delay and the sensor at m f, and the closure says when and how Z_m is taken. */
 #pragma once
 
-#include "control/throttle.h"
+#include "control/operating_point.h"
 #include "theory/fourier.h"
 
 typedef struct {
@@ -29,8 +29,8 @@ typedef struct {
 } Daido;
 
 /* `gain` is the slope of the law at the operating point. */
-bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings,
-                const Throttle *throttle, OperatingPoint steady, double gain);
+bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
+                double gain);
 void daido_free(Daido *model);
 
 /* Sets the phasors that the next three use. */

@@ -4,32 +4,32 @@
 
 enum { NODES = 4 };
 
-bool history_buffer_init(HistoryBuffer *trail, size_t width, double steps)
+bool history_buffer_init(HistoryBuffer *history, size_t width, double steps)
 {
-    *trail = (HistoryBuffer){.width = width, .room = (size_t)steps + NODES + 1};
-    trail->rows = calloc(trail->room * width, sizeof *trail->rows);
-    return trail->rows != NULL;
+    *history = (HistoryBuffer){.width = width, .capacity = (size_t)steps + NODES + 1};
+    history->rows = calloc(history->capacity * width, sizeof *history->rows);
+    return history->rows != NULL;
 }
 
-void history_buffer_free(HistoryBuffer *trail)
+void history_buffer_free(HistoryBuffer *history)
 {
-    free(trail->rows);
+    free(history->rows);
 }
 
-double *history_buffer_append(HistoryBuffer *trail)
+double *history_buffer_append(HistoryBuffer *history)
 {
-    return trail->rows + trail->count++ % trail->room * trail->width;
+    return history->rows + history->count++ % history->capacity * history->width;
 }
 
-void history_buffer_read(const HistoryBuffer *trail, double step, const double *lead,
+void history_buffer_read(const HistoryBuffer *history, double step, const double *lead,
                          double lead_step, double *row)
 {
     const double *rows[NODES + 1];
     double at[NODES + 1];
-    const size_t end = min_size(max_size((size_t)step + NODES / 2 + 1, NODES), trail->count);
+    const size_t end = min_size(max_size((size_t)step + NODES / 2 + 1, NODES), history->count);
     size_t nodes = 0;
     for (size_t k = end - min_size(end, NODES); k < end; k++, nodes++) {
-        rows[nodes] = trail->rows + k % trail->room * trail->width;
+        rows[nodes] = history->rows + k % history->capacity * history->width;
         at[nodes] = (double)k;
     }
     if (lead) {
@@ -37,13 +37,13 @@ void history_buffer_read(const HistoryBuffer *trail, double step, const double *
         at[nodes++] = lead_step;
     }
 
-    for (size_t column = 0; column < trail->width; column++)
+    for (size_t column = 0; column < history->width; column++)
         row[column] = 0;
     for (size_t i = 0; i < nodes; i++) {
         double weight = 1; /* Lagrange's */
         for (size_t j = 0; j < nodes; j++)
             weight *= j == i ? 1 : (step - at[j]) / (at[i] - at[j]);
-        for (size_t column = 0; column < trail->width; column++)
+        for (size_t column = 0; column < history->width; column++)
             row[column] += weight * rows[i][column];
     }
 }

@@ -5,18 +5,18 @@
 
 typedef struct {
     double *rows; /* a ring */
-    size_t width, room;
+    size_t width, capacity;
     size_t count; /* rows so far; row k is at step k */
 } HistoryBuffer;
 
 /* It can reach back `steps` from the newest row. */
-bool history_buffer_init(HistoryBuffer *trail, size_t width, double steps);
-void history_buffer_free(HistoryBuffer *trail);
+bool history_buffer_init(HistoryBuffer *history, size_t width, double steps);
+void history_buffer_free(HistoryBuffer *history);
 
 /* The place to write the next row. */
-double *history_buffer_append(HistoryBuffer *trail);
+double *history_buffer_append(HistoryBuffer *history);
 
 /* Interpolates by a cubic at a step number from 0 on. `lead`, unless NULL, is one more row, at
    `lead_step` beyond the newest, for reading past it. */
-void history_buffer_read(const HistoryBuffer *trail, double step, const double *lead,
+void history_buffer_read(const HistoryBuffer *history, double step, const double *lead,
                          double lead_step, double *row);

@@ -26,11 +26,11 @@ void loop_free(Loop *loop)
     free(loop->groups);
 }
 
-void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady)
+void loop_settle(Loop *loop, SteadyState steady)
 {
     const double speed = loop->speed = 1 - steady.slowdown;
-    loop->through_phases = power_fraction(throttle->draw, speed) / speed;
-    loop->through_power = steady.gate * power_slope(throttle->draw, speed);
+    loop->through_phases = steady.fraction / speed;
+    loop->through_power = steady.gate * steady.slope;
     loop->static_response = loop->mean_rate = loop->fastest_rate = loop->longest_period = 0;
     for (size_t i = 0; i < loop->group_count * LANES; i++) {
         /* Spare lanes repeat the first cohort, with no weight. */

@@ -8,8 +8,8 @@
    T = C + M are at the steady speed s. */
 #pragma once
 
+#include "control/operating_point.h"
 #include "control/sensor.h"
-#include "control/throttle.h"
 #include "theory/cohorts.h"
 
 typedef struct {
@@ -31,7 +31,7 @@ bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSet
 void loop_free(Loop *loop);
 
 /* Linearises about that state. */
-void loop_settle(Loop *loop, const Throttle *throttle, OperatingPoint steady);
+void loop_settle(Loop *loop, SteadyState steady);
 
 typedef struct {
     double complex undelayed; /* L without its delay and sensor */

@@ -40,8 +40,8 @@ static const char *const cautions[] = {
 static const char *oa_why_inapplicable(const Point *point)
 {
     const Settings *settings = &point->settings;
-    if (beyond_theory(point))
-        return beyond_theory(point);
+    if (beyond_theory(point, COVERED_BY_AVERAGED))
+        return beyond_theory(point, COVERED_BY_AVERAGED);
     if (point->job_table ||
         (settings->fleet.distribution != RATES_LORENTZIAN && settings->fleet.spread > 0))
         return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";
@@ -51,7 +51,7 @@ static const char *oa_why_inapplicable(const Point *point)
         return "scattered jobs are no longer Lorentzian; for detuning, use the onset model";
     if (!sensor_is_bare(&settings->sensor))
         return "it needs the bare delay, with no sensor keys; use the onset model";
-    if (settings->throttle.law != LAW_LINEAR || settings->throttle.power_exponent != 0)
+    if (!(law_of(settings)->covered_by & COVERED_BY_OA) || settings->throttle.power_exponent != 0)
         return "it needs the linear law and a throttle.power_exponent of 0; use the onset model";
     if (settings->averaged.closure == CLOSURE_TWISTED)
         return "the twisted closure has no such reduction; use the averaged or the onset model";
@@ -110,10 +110,10 @@ static Locked locked_state(const Settings *settings, double critical)
                     fleet.rate - coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
 }
 
-static bool oa_solve(const Point *point, Carry *carry, const Context *context, ModelOutput *output,
-                     Error *error)
+static bool oa_solve(const Point *point, ContinuationState *continuation, const Context *context,
+                     ModelOutput *output, Error *error)
 {
-    (void)carry;
+    (void)continuation;
     const Settings *settings = &point->settings;
     double *critical = output->values[GAIN_CRITICAL];
     for (size_t m = 1; m <= (size_t)settings->record.harmonics; m++) {

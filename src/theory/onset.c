@@ -1,6 +1,7 @@
 #include "theory/onset.h"
 
 #include "base/roots.h"
+#include "fleet/build.h"
 #include "model/axes.h"
 #include "theory/growth.h"
 #include "theory/margins.h"
@@ -36,7 +37,7 @@ static const char *const cautions[] = {
 typedef struct {
     const Context *context;
     Fleet fleet;
-    Throttle throttle;
+    ThrottledFleet system;
     Cohorts cohorts;
     Loop loop;
     double order_floor;
@@ -47,8 +48,8 @@ typedef struct {
 
 static const char *onset_why_inapplicable(const Point *point)
 {
-    if (beyond_theory(point))
-        return beyond_theory(point);
+    if (beyond_theory(point, COVERED_BY_ONSET))
+        return beyond_theory(point, COVERED_BY_ONSET);
     return isfinite(point->settings.scatter.timetable)
                ? "on a timetable the jobs have no free phases; use the dde model"
                : NULL;
@@ -62,7 +63,7 @@ static bool analysis_start(Analysis *analysis, const Point *point, const Context
         return false;
     analysis->order_floor = point->job_table ? fleet_order_floor(&analysis->fleet)
                                              : 1 / sqrt((double)point->settings.fleet.jobs);
-    analysis->throttle = throttle_for(&point->settings.throttle, &analysis->fleet);
+    analysis->system = throttled_fleet(&analysis->fleet, &point->settings);
     analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
     return (analysis->cohorts.items &&
             loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay,
@@ -77,18 +78,18 @@ static void analysis_free(Analysis *analysis)
     fleet_free(&analysis->fleet);
 }
 
-static bool margins_at(Analysis *analysis, OperatingPoint steady, double ceiling, double gain)
+static bool margins_at(Analysis *analysis, SteadyState steady, double ceiling, double gain)
 {
-    loop_settle(&analysis->loop, &analysis->throttle, steady);
+    loop_settle(&analysis->loop, steady);
     analysis->failed =
         analysis->failed || !find_margins(&analysis->loop, ceiling, gain, analysis->context,
                                           &analysis->latest, analysis->error);
     return !analysis->failed;
 }
 
-static OperatingPoint state_at(const Analysis *analysis, double slowdown)
+static SteadyState state_at(const Analysis *analysis, double slowdown)
 {
-    return steady_state(&analysis->throttle, &analysis->fleet, slowdown);
+    return steady_state(&analysis->system, slowdown);
 }
 
 /* A cap holds the slowdown h with the gain h / (load - cap). This is positive where that is more
@@ -96,8 +97,8 @@ static OperatingPoint state_at(const Analysis *analysis, double slowdown)
 static double instability(double slowdown, void *context)
 {
     Analysis *analysis = context;
-    const OperatingPoint steady = state_at(analysis, slowdown);
-    const double over_cap = steady.load - analysis->throttle.setpoint;
+    const SteadyState steady = state_at(analysis, slowdown);
+    const double over_cap = steady.load - analysis->system.throttle.setpoint;
     if (slowdown == 0)
         return -over_cap;
     if (!margins_at(analysis, steady, over_cap > 0 ? 1.5 * slowdown / over_cap : INFINITY, 0))
@@ -112,14 +113,15 @@ static bool critical_under_cap(Analysis *analysis, Margins *critical)
     const double stride =
         lesser(0.05, 0.04 * analysis->fleet.mean_period / loop_lateness(&analysis->loop));
     double stable = 0, tried = 0, excess = -1;
-    while (excess < 0 && tried < analysis->throttle.most) {
+    while (excess < 0 && tried < analysis->system.throttle.max_slowdown) {
         stable = tried;
-        tried = lesser(tried + greater(stride, 1e-3), analysis->throttle.most);
+        tried = lesser(tried + greater(stride, 1e-3), analysis->system.throttle.max_slowdown);
         excess = instability(tried, analysis);
     }
     if (excess >= 0) {
         const double slowdown = solve_root_roughly(instability, analysis, stable, tried, 1e-5);
-        const double over_cap = state_at(analysis, slowdown).load - analysis->throttle.setpoint;
+        const double over_cap =
+            state_at(analysis, slowdown).load - analysis->system.throttle.setpoint;
         /* Just past the root, in case the critical gain jumps there. */
         if (!analysis->failed && instability(slowdown + 2e-5 * (tried - stable), analysis) >= 0 &&
             !isnan(analysis->latest.frequency) && over_cap > 0)
@@ -130,12 +132,12 @@ static bool critical_under_cap(Analysis *analysis, Margins *critical)
 
 static bool find_critical(Analysis *analysis, Margins *critical)
 {
-    const Throttle *throttle = &analysis->throttle;
-    const OperatingPoint unthrottled = state_at(analysis, 0);
+    const Throttle *throttle = &analysis->system.throttle;
+    const SteadyState unthrottled = state_at(analysis, 0);
     *critical = (Margins){INFINITY, NAN, INFINITY};
-    if (throttle_is_idle(throttle, unthrottled) || throttle->most == 0)
+    if (throttle_is_idle(throttle, unthrottled) || throttle->max_slowdown == 0)
         return true;
-    if (throttle->is_cap)
+    if (throttle->law->needs_cap)
         return critical_under_cap(analysis, critical);
     const bool ok = margins_at(analysis, unthrottled, INFINITY, 0);
     *critical = analysis->latest;
@@ -155,11 +157,11 @@ bool onset_critical_gain(const Point *point, const Context *context, double *gai
     return ok;
 }
 
-static unsigned cautions_for(const Analysis *analysis, OperatingPoint steady, Margins critical)
+static unsigned cautions_for(const Analysis *analysis, SteadyState steady, Margins critical)
 {
     return (analysis->cohorts.growth_floor > 0 ? ONSET_FLOORED : 0) |
-           (throttle_is_idle(&analysis->throttle, steady) ? ONSET_IDLE : 0) |
-           (throttle_is_saturated(&analysis->throttle, steady) ? ONSET_SATURATED : 0) |
+           (throttle_is_idle(&analysis->system.throttle, steady) ? ONSET_IDLE : 0) |
+           (throttle_is_saturated(&analysis->system.throttle, steady) ? ONSET_SATURATED : 0) |
            (isinf(critical.gain) ? ONSET_NEVER_CRITICAL : 0) |
            (critical.frequency == 0 ? ONSET_RUNAWAY : 0) |
            (isinf(critical.frequency) ? ONSET_DIRECT : 0) |
@@ -168,15 +170,15 @@ static unsigned cautions_for(const Analysis *analysis, OperatingPoint steady, Ma
 
 static bool report(Analysis *analysis, size_t harmonics, ModelOutput *output)
 {
-    const Throttle *throttle = &analysis->throttle;
+    const Throttle *throttle = &analysis->system.throttle;
     Margins critical;
     if (!find_critical(analysis, &critical))
         return false;
-    const OperatingPoint steady = operating_point(throttle, &analysis->fleet);
+    const SteadyState steady = operating_point(&analysis->system);
     output->cautions = cautions_for(analysis, steady, critical);
     const double gain = output->cautions & (ONSET_IDLE | ONSET_SATURATED) ? 0 : throttle->gain;
     /* Under a cap, a state beyond the first unstable one may be stable again. */
-    const bool may_be_stable = gain < critical.gain || throttle->is_cap;
+    const bool may_be_stable = gain < critical.gain || throttle->law->needs_cap;
     analysis->latest.extra_delay = may_be_stable ? INFINITY : 0;
     if (gain > 0 && may_be_stable && !margins_at(analysis, steady, 1.001 * gain, gain))
         return false;
@@ -186,7 +188,7 @@ static bool report(Analysis *analysis, size_t harmonics, ModelOutput *output)
     *output->values[DELAY_MARGIN] = analysis->latest.extra_delay;
 
     bool bounded = false;
-    loop_settle(&analysis->loop, throttle, steady);
+    loop_settle(&analysis->loop, steady);
     const bool ok = find_growth_rates(&analysis->loop, gain, harmonics, analysis->context,
                                       output->values[GROWTH_RATE], &bounded, analysis->error);
     output->cautions |=
@@ -197,10 +199,10 @@ static bool report(Analysis *analysis, size_t harmonics, ModelOutput *output)
     return ok;
 }
 
-static bool onset_solve(const Point *point, Carry *carry, const Context *context,
+static bool onset_solve(const Point *point, ContinuationState *continuation, const Context *context,
                         ModelOutput *output, Error *error)
 {
-    (void)carry;
+    (void)continuation;
     Analysis analysis;
     const bool ok = analysis_start(&analysis, point, context, error) &&
                     report(&analysis, (size_t)point->settings.record.harmonics, output);
@@ -214,7 +216,7 @@ static Cost onset_cost(const Point *point)
     const double jobs =
         point->job_table ? (double)settings->fleet.jobs : 600 * (settings->scatter.detune > 0);
     const double periods = settings->throttle.delay / settings->fleet.period;
-    const double states = settings->throttle.law == LAW_CAP ? 6 + periods : 1;
+    const double states = law_of(settings)->needs_cap ? 6 + periods : 1;
     const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
     return (Cost){states * ((7e-4 + 1.5e-4 * jobs) * jitter + 2e-5 * periods), 130 * jobs + 1e5};
 }

@@ -1,5 +1,5 @@
 /* Rates, jitter, starts and the operating point. */
-#include "control/throttle.h"
+#include "control/operating_point.h"
 #include "fleet/phase.h"
 #include "fleet/rates.h"
 #include "support.h"
@@ -45,7 +45,7 @@ Test(jitter, has_mean_one_and_the_stated_deviation)
     const Fleet fleet = {.period.shared = 2, .jitter.shared = 0.2, .seed = 1};
     static double lengths[MANY];
     for (size_t i = 0; i < MANY; i++)
-        lengths[i] = job_iteration(&fleet, i % 100, i / 100).comm;
+        lengths[i] = job_iteration(&fleet, i % 100, (int64_t)i / 100).comm;
     EXPECT_NEAR(gsl_stats_mean(lengths, 1, MANY), 2, 4 * 0.4 / sqrt(MANY));
     EXPECT_RELATIVE(gsl_stats_sd(lengths, 1, MANY), 0.4, 0.03);
 }
@@ -63,15 +63,17 @@ Test(phases, theta_is_the_share_of_time_gone)
 Test(operating_point, matches_worked_examples)
 {
     const Fleet fleet = {.count = 1, .duty.shared = 0.7};
-    Throttle throttle = {.gain = 0.5, .setpoint = 0.5, .most = 0.9};
-    EXPECT_NEAR(operating_point(&throttle, &fleet).slowdown, 0.11219, 5e-6);
-    throttle.setpoint = 0.4;
-    throttle.draw = (PowerCurve){1, 1};
-    EXPECT_NEAR(operating_point(&throttle, &fleet).slowdown, 0.11961, 5e-6);
-    throttle.setpoint = 0.8;
-    cr_expect(operating_point(&throttle, &fleet).slowdown == 0);
-    throttle = (Throttle){.gain = 50, .setpoint = 0.1, .most = 0.9};
-    EXPECT_NEAR(operating_point(&throttle, &fleet).slowdown, 0.9, 1e-15);
+    ThrottledFleet system = {
+        &fleet, .throttle = {&cap_law, .gain = 0.5, .setpoint = 0.5, .max_slowdown = 0.9}};
+    EXPECT_NEAR(operating_point(&system).slowdown, 0.11219, 5e-6);
+    system.throttle.setpoint = 0.4;
+    system.curve = (PowerCurve){1, 1};
+    EXPECT_NEAR(operating_point(&system).slowdown, 0.11961, 5e-6);
+    system.throttle.setpoint = 0.8;
+    cr_expect(operating_point(&system).slowdown == 0);
+    system = (ThrottledFleet){
+        &fleet, .throttle = {&cap_law, .gain = 50, .setpoint = 0.1, .max_slowdown = 0.9}};
+    EXPECT_NEAR(operating_point(&system).slowdown, 0.9, 1e-15);
 }
 
 Test(starts, have_the_order_that_they_promise)

@@ -1,4 +1,5 @@
 /* The onset model against worked values, an independent sum, and simulation. */
+#include "fleet/build.h"
 #include "support.h"
 #include "theory/loop.h"
 
@@ -98,7 +99,7 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
             cr_assert((listed ? fleet_build : fleet_outline)(&fleet, &settings, NULL, &error));
             const Cohorts cohorts = cohorts_of(&fleet, &settings.fleet);
             cr_assert(loop_init(&loop, &cohorts, 0, &settings.sensor));
-            loop_settle(&loop, &(Throttle){0}, (OperatingPoint){.slowdown = 0.2});
+            loop_settle(&loop, (SteadyState){.slowdown = 0.2, .fraction = 1});
             response[listed] = loop_gain(&loop, lambda);
             loop_free(&loop);
             free(cohorts.items);

@@ -1,5 +1,5 @@
 /* Lags, window and polling: on the grid, and in the theories. */
-#include "dde/filter.h"
+#include "dde/grid/sensor_filter.h"
 #include "support.h"
 
 enum { ALIASED = 1 << 9 };
@@ -7,18 +7,18 @@ enum { ALIASED = 1 << 9 };
 /* The filter's gain at an angular frequency, read off many whole cycles of a sine. */
 static double complex measured_response(const SensorSettings *sensor, double frequency, double step)
 {
-    Filter filter;
-    cr_assert(filter_start(&filter, sensor, step, 0, 0, false));
+    SensorFilter filter;
+    cr_assert(sensor_filter_init(&filter, sensor, step, 0, 0, false));
     const int steps = (int)lround(200 / step);
     double complex sum = 0;
     for (int k = 0; k < 2 * steps; k++) {
         const double complex wave = cexp(I * frequency * (k + 0.5) * step);
-        const double expected = filter_peek(&filter, creal(wave), &(FilterState){0});
-        const double reading = filter_step(&filter, creal(wave));
+        const double expected = sensor_filter_peek(&filter, creal(wave), &(FilterState){0});
+        const double reading = sensor_filter_step(&filter, creal(wave));
         cr_assert(reading == expected);
         sum += k >= steps ? reading * conj(wave) : 0;
     }
-    filter_free(&filter);
+    free(filter.inputs);
     return 2 * sum / steps;
 }
 

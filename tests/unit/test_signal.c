@@ -1,5 +1,6 @@
 /* Order parameters and spectra, against direct sums and closed forms. */
 #include "signal/order.h"
+#include "signal/running_stats.h"
 #include "signal/welch.h"
 #include "support.h"
 

@@ -1,0 +1,10 @@
+/* What the laws h = K (y - setpoint), kept within their limits, have in common. */
+#pragma once
+
+#include "control/law.h"
+
+double proportional_steady_command(const Throttle *throttle, ScalarFunction *load_at,
+                                   void *context);
+void proportional_step(const Throttle *throttle, LawState *state, Steps steps, Readings readings,
+                       double *commands);
+double proportional_peek(const Throttle *throttle, const LawState *state, double reading);

@@ -1,0 +1,64 @@
+#include "dde/cost.h"
+
+#include "dde/exact.h"
+#include "dde/grid/group_state.h"
+#include "dde/grid/step_size.h"
+#include "dde/measure/variables.h"
+#include "dde/method_choice.h"
+#include "fleet/smoother.h"
+
+static Cost exact_cost(const Point *point, double jobs, double iterations)
+{
+    const double delay = point->settings.throttle.delay, duration = point->settings.run.duration;
+    const double delayed_edges = 2 * point_total_rate(point) * clamp(duration - delay, 0, delay);
+    return (Cost){.seconds = (65e-9 + 12e-9 * log2(jobs) + 2e-6 * jobs / (jobs + 1e6)) * iterations,
+                  .bytes = 64 * jobs + 32 * delayed_edges};
+}
+
+static Cost grid_cost(const Point *point, double jobs, double iterations, double step)
+{
+    const double period = point->settings.fleet.period, duration = point->settings.run.duration;
+    const double priorities = point->job_table ? (double)point->job_table->priority_count : 0;
+    const double groups = lesser((double)point_controllers(point) * greater(priorities, 1), jobs);
+    const LoopTimes times = point_loop_times(point);
+    const double window = (double)window_steps(times.shortest_delay, step, period) * step;
+    const double windows = duration / window, blocks = greater(ceil(jobs / MAX_BLOCK_JOBS), groups);
+    const double finding = windows_are_short(period / window)
+                               ? 25e-9 * iterations + 40e-9 * blocks * windows
+                               : 0.6e-9 * jobs * windows;
+    const double feedback = (times.any_filter ? 25e-9 : 11e-9) * duration / step + 50e-9 * windows;
+    return (Cost){.seconds = 6e-9 * iterations + finding + groups * feedback,
+                  .bytes = 44 * jobs + groups * (sizeof(GroupState) +
+                                                 times.longest_buffer / step * sizeof(double))};
+}
+
+/* The fleet's columns, and the phases. Grouping copies each column. */
+static double bytes_a_job(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    const bool pads = settings->scatter.detune > 0 || isfinite(settings->scatter.timetable);
+    const bool is_grouped = point->site->count > 1 || settings->file_columns & HAS_PRIORITY;
+    const double listed = 32 + 32 * pads + 24 * smoother_is_on(&settings->smoother);
+    return (is_grouped ? 2 * listed + 48 : listed) + 16 * settings->record.phases;
+}
+
+Cost dde_cost(const Point *point)
+{
+    const Settings *settings = &point->settings;
+    const double jobs = (double)settings->fleet.jobs;
+    const double iterations = point_total_rate(point) * settings->run.duration;
+    const MethodChoice choice = choose_method(point);
+    Cost cost = choice.method == &exact_method ? exact_cost(point, jobs, iterations)
+                                               : grid_cost(point, jobs, iterations, choice.step);
+    if (settings->fleet.jitter > 0 || settings->file_columns & HAS_JITTER)
+        cost.seconds += 70e-9 * iterations;
+
+    const double samples = time_axis.length(settings) -
+                           (settings->record.series ? 0 : first_measured_sample(settings));
+    cost.seconds +=
+        samples * (100e-9 + jobs * (2e-9 + 0.15e-9 * (double)settings->record.harmonics));
+    cost.seconds += (15e-9 + 5e-9 * jobs * settings->record.job_power) * power_bins(settings);
+    cost.seconds += 40e-9 * jobs + 30e-6;
+    cost.bytes += bytes_a_job(point) * jobs + 64 * segment_size(settings);
+    return cost;
+}

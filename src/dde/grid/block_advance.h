@@ -1,0 +1,9 @@
+/* Takes a block through a part of a window: finds the jobs that fall due, and gives them their
+   events. Short windows take them from queues, and long ones scan the whole block. */
+#pragma once
+
+#include "dde/grid/block.h"
+
+/* Handles the events at the times from <= t < until, and adds their edges to those of the window.
+ */
+void block_advance(Block *block, const WorkClock *clock, Ticks from, Ticks until, Edges *edges);

@@ -1,0 +1,12 @@
+/* From a job's next event back to its phase x within the iteration:
+
+       computing:      x = (C - (due - S)) / (C + M)
+       communicating:  x = 1 - (due - t) / (C + M) */
+#pragma once
+
+#include "dde/grid/block.h"
+
+/* `first` counts from the start of the block. */
+void block_read_phases(const Block *block, ClockReading now, size_t first, size_t count, double *x);
+void block_read_phases_f32(const Block *block, ClockReading now, size_t first, size_t count,
+                           float *x);

@@ -1,0 +1,176 @@
+#include "dde/grid/feedback.h"
+
+#include "dde/grid/step_size.h"
+
+#include <stdlib.h>
+
+bool feedback_init(Feedback *feedback, const Problem *problem)
+{
+    const ControlTree *tree = problem->tree;
+    /* With one step more than enough, the end of the run lies inside a window. */
+    const double steps = floor(problem->duration / problem->step) + 2;
+    *feedback = (Feedback){
+        .problem = problem,
+        .run_steps = (uint64_t)steps,
+        .window_steps = MAX_WINDOW,
+        .window = {.length = problem->step, .run_end = problem->duration},
+        .groups = calloc(tree->group_count, sizeof(GroupState)),
+        .controllers = calloc(tree->controller_count, sizeof(GridController)),
+    };
+    if (!feedback->groups || !feedback->controllers)
+        return false;
+    Predictor *predictor = &feedback->predictor;
+    *predictor = (Predictor){
+        .problem = problem, .groups = feedback->groups, .controllers = feedback->controllers};
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const Controller *controller = &tree->controllers[i];
+        if (!grid_controller_init(&feedback->controllers[i], problem, i, steps))
+            return false;
+        const size_t allowed =
+            window_steps(controller->delay, problem->step, tree->fleet.mean_period);
+        feedback->window_steps = min_size(feedback->window_steps, allowed);
+        feedback->any_implicit |= grid_controller_is_implicit(&feedback->controllers[i]);
+        predictor->power_follows_speed |= controller->curve.exponent != 0;
+        predictor->max_slowdown =
+            greater(predictor->max_slowdown, controller->throttle.max_slowdown);
+    }
+    return true;
+}
+
+void feedback_free(Feedback *feedback)
+{
+    for (size_t i = 0; feedback->controllers && i < feedback->problem->tree->controller_count; i++)
+        grid_controller_free(&feedback->controllers[i]);
+    free(feedback->controllers);
+    free(feedback->groups);
+}
+
+void feedback_add_weights(Feedback *feedback, size_t group, WeightSums weights)
+{
+    GroupState *state = &feedback->groups[group];
+    state->weights.computing += weights.computing;
+    state->weights.all += weights.all;
+    state->per_weight = state->weights.all ? 1 / (double)state->weights.all : 0;
+}
+
+static void apply_commands(Feedback *feedback, GridController *controller)
+{
+    const Throttle *throttle = &controller->settings->throttle;
+    const PowerSum *sum = &controller->settings->sum;
+    double commands[MAX_WINDOW], by_priority[MAX_WINDOW];
+    grid_controller_command(controller, feedback->window, commands);
+    for (size_t group = sum->first; group < sum->end; group++) {
+        const double *imposed = commands;
+        if (throttle->law->slowdowns) {
+            const unsigned priority = feedback->problem->tree->groups[group].priority;
+            throttle->law->slowdowns(throttle, feedback->window, commands, priority, by_priority);
+            imposed = by_priority;
+        }
+        double *slowdown = feedback->groups[group].pieces.slowdown;
+        for (size_t i = 0; i < feedback->window.count; i++)
+            slowdown[i] = greater(slowdown[i], imposed[i]);
+    }
+}
+
+void feedback_open_window(Feedback *feedback)
+{
+    const ControlTree *tree = feedback->problem->tree;
+    Steps *window = &feedback->window;
+    window->first += window->count;
+    window->count = min_size(feedback->window_steps, feedback->run_steps - window->first);
+    GroupState *end = feedback->groups + tree->group_count;
+    for (GroupState *group = feedback->groups; group < end; group++)
+        for (size_t i = 0; i < window->count; i++)
+            group->pieces.slowdown[i] = -1;
+    for (size_t i = 0; i < tree->controller_count; i++)
+        if (!grid_controller_is_implicit(&feedback->controllers[i]))
+            apply_commands(feedback, &feedback->controllers[i]);
+    if (feedback->any_implicit)
+        predict_slowdowns(&feedback->predictor, *window);
+    for (GroupState *group = feedback->groups; group < end; group++)
+        work_clock_open(&group->clock, group->pieces.slowdown, window->count);
+}
+
+/* Makes each step a piece, whose load is for now the exact mean of the gate. */
+static void integrate_edges(GroupState *restrict group, Steps window)
+{
+    const double scale = group->per_weight / STEP_TICKS;
+    uint64_t computing = group->weights.computing;
+    group->pieces.count = window.count;
+    group->pieces.from = (double)(int64_t)window.first * window.length;
+    for (size_t step = 0; step < window.count; step++) {
+        const Edges edges = group->edges[step];
+        const Ticks end = (step + 1) * STEP_TICKS;
+        const uint64_t area = computing * STEP_TICKS + edges.change * end - edges.moment;
+        computing += edges.change;
+        assert(computing <= group->weights.all && area <= group->weights.all * STEP_TICKS);
+        group->pieces.load[step] = (double)(int64_t)area * scale;
+        group->pieces.until[step] = (double)(int64_t)(window.first + step + 1) * window.length;
+        group->edges[step] = (Edges){0};
+    }
+    group->weights.computing = computing;
+}
+
+static void apply_power_curve(Pieces *pieces, PowerCurve curve)
+{
+    /* A poll holds the slowdown for many steps, and pow() is slow. */
+    double slowdown = 0, fraction = 1;
+    for (size_t step = 0; curve.exponent != 0 && step < pieces->count; step++) {
+        if (pieces->slowdown[step] != slowdown) {
+            slowdown = pieces->slowdown[step];
+            fraction = power_fraction(curve, 1 - slowdown);
+        }
+        pieces->load[step] *= fraction;
+    }
+}
+
+/* The window as one probe sees it, made in `total` unless it is one group's own. Its slowdown is
+   the mean over its jobs. */
+static const Pieces *sum_groups(const Feedback *feedback, const PowerSum *sum,
+                                Pieces *restrict total)
+{
+    const Problem *problem = feedback->problem;
+    const Group *groups = problem->tree->groups;
+    const bool varies = background_varies(problem, sum);
+    if (sum->end == sum->first + 1 && groups[sum->first].power.net_swing == sum->power.swing &&
+        !varies)
+        return &feedback->groups[sum->first].pieces;
+
+    total->count = feedback->window.count;
+    total->from = feedback->groups->pieces.from;
+    for (size_t i = 0; i < total->count; i++) {
+        const double until = feedback->groups->pieces.until[i];
+        total->until[i] = until;
+        total->load[i] = varies ? background_load(problem, sum, until - problem->step, until) : 0;
+        total->slowdown[i] = 0;
+    }
+    for (size_t group = sum->first; group < sum->end; group++) {
+        const Pieces *own = &feedback->groups[group].pieces;
+        const double share = group_share(&groups[group], sum);
+        const double weight = groups[group].power.swing / sum->power.swing;
+        for (size_t i = 0; i < total->count; i++) {
+            total->load[i] += share * own->load[i];
+            total->slowdown[i] += weight * own->slowdown[i];
+        }
+    }
+    return total;
+}
+
+void feedback_close_window(Feedback *feedback)
+{
+    const ControlTree *tree = feedback->problem->tree;
+    const Probes *probes = feedback->problem->probes;
+    for (size_t i = 0; i < tree->group_count; i++)
+        integrate_edges(&feedback->groups[i], feedback->window);
+    if (feedback->any_implicit)
+        correct_slowdowns(&feedback->predictor, feedback->window);
+    for (size_t i = 0; i < tree->group_count; i++)
+        apply_power_curve(&feedback->groups[i].pieces, tree->groups[i].curve);
+    for (size_t i = 0; i < probes->count; i++) {
+        Pieces total;
+        const Pieces *pieces = sum_groups(feedback, &probes->items[i].sum, &total);
+        if (i < tree->controller_count)
+            grid_controller_sense(&feedback->controllers[i], feedback->window, pieces->load);
+        probe_add(&probes->items[i], pieces);
+    }
+}

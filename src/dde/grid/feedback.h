@@ -1,0 +1,32 @@
+/* Closes the loop on the grid, a window at a time. For each step k of the window,
+
+       h_k of a group = the greatest slowdown that a controller above it commands
+       u_k of a group = q(1 - h_k) * the exact mean over the step of the weight that is computing
+       u_k at a probe = the sum over its groups of their share * u_k, plus any background */
+#pragma once
+
+#include "dde/grid/predictor_corrector.h"
+
+typedef struct {
+    const Problem *problem;
+    uint64_t run_steps;
+    size_t window_steps; /* in a full window */
+    Steps window;        /* the present one */
+    GroupState *groups;
+    GridController *controllers;
+    bool any_implicit;
+    Predictor predictor;
+} Feedback;
+
+/* False if memory is short; free the feedback either way. */
+bool feedback_init(Feedback *feedback, const Problem *problem);
+void feedback_free(Feedback *feedback);
+
+/* Adds a block's jobs to its group, before the first window opens. */
+void feedback_add_weights(Feedback *feedback, size_t group, WeightSums weights);
+
+/* Finds the slowdowns of the next window, and opens it on every group's work clock. */
+void feedback_open_window(Feedback *feedback);
+
+/* Turns the edges of the window that all jobs have just passed into loads, and clears them. */
+void feedback_close_window(Feedback *feedback);

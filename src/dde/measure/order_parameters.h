@@ -1,0 +1,28 @@
+/* The order parameters of a paused stepper, for the fleet and for each domain:
+
+       r_m     = | sum of w_i exp(2 pi i m theta_i) |
+       twisted = | sum of w_i exp(2 pi i (theta_i - tau / T_i)) |
+
+   Sums run over fixed parts of the fleet in a fixed order, so threads do not change them. */
+#pragma once
+
+#include "dde/stepper.h"
+#include "signal/running_stats.h"
+
+typedef struct {
+    const Stepper *stepper;
+    size_t harmonics;
+    float *twist_re, *twist_im; /* exp(-2 pi i tau / T_i), for each job */
+    RunningStats r[MAX_HARMONICS], twisted;
+
+    /* For each domain and harmonic, the sum within one sample, and the total of r over samples. */
+    double complex *domain_sums;
+    double *domain_totals;
+} OrderParameters;
+
+/* False if memory is short; free them either way. */
+bool order_parameters_init(OrderParameters *order, const Stepper *stepper);
+void order_parameters_free(OrderParameters *order);
+
+/* Takes them now: into the statistics if `counted`, and into r[m - 1] unless that is NULL. */
+void order_parameters_sample(OrderParameters *order, bool counted, double *r);

@@ -1,0 +1,43 @@
+#include "dde/measure/power_series.h"
+
+static double bin_end(const PowerSeries *series)
+{
+    if (series->bin == series->bins)
+        return INFINITY;
+    return lesser((double)(series->bin + 1) * series->interval, series->duration);
+}
+
+static void close_bin(PowerSeries *series, const PowerSum *sum, double load, double slowdown)
+{
+    if (series->watts)
+        series->watts[series->bin] = load_to_watts(sum, load);
+    if (series->slowdowns)
+        series->slowdowns[series->bin] = slowdown;
+    if (series->welch && series->bin >= series->first_measured_bin)
+        welch_add(series->welch, load);
+    if (series->limits && series->bin >= series->first_measured_bin)
+        limit_tracker_add(series->limits, load);
+    series->bin++;
+}
+
+void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pieces)
+{
+    if (!series->watts && !series->welch && !series->limits)
+        return;
+    double from = pieces->from, end = bin_end(series);
+    double load = series->load, slowdown = series->slowdown;
+    for (size_t i = 0; i < pieces->count; i++) {
+        while (pieces->until[i] >= end) {
+            close_bin(series, sum, (load + (end - from) * pieces->load[i]) / series->interval,
+                      (slowdown + (end - from) * pieces->slowdown[i]) / series->interval);
+            load = slowdown = 0;
+            from = end;
+            end = bin_end(series);
+        }
+        load += (pieces->until[i] - from) * pieces->load[i];
+        slowdown += (pieces->until[i] - from) * pieces->slowdown[i];
+        from = pieces->until[i];
+    }
+    series->load = load;
+    series->slowdown = slowdown;
+}

@@ -1,0 +1,94 @@
+#include "dde/measure/probe.h"
+
+#include "dde/measure/variables.h"
+
+#include <stdlib.h>
+
+/* A spectrum needs this many bins, and two periods give or take rounding. */
+#define MIN_SPECTRUM_BINS 4
+#define MIN_SPECTRUM_PERIODS 1.999
+
+static Probe *add_probe(Probes *probes, const ControlTree *tree, PowerSum sum, double cap,
+                        const Settings *settings)
+{
+    const RunSettings *run = &settings->run;
+    const double interval = settings->record.power_interval;
+    Probe *probe = &probes->items[probes->count++];
+    probe->sum = sum;
+    probe->stats = (PowerStats){
+        .from = run->transient,
+        .until = run->duration,
+        .reference = steady_load(tree, &sum),
+        /* Rounding must not lift a load that equals the cap over it. */
+        .cap = watts_to_load(&sum, cap) + ROUNDING_ERROR,
+    };
+    probe->series = (PowerSeries){
+        .interval = interval,
+        .duration = run->duration,
+        .bins = (size_t)power_bins(settings),
+        .first_measured_bin = (size_t)ceil_tolerant(run->transient / interval),
+    };
+    return probe;
+}
+
+static bool equip_whole(PowerSeries *series, const Settings *settings, double mean_period,
+                        double *const *values)
+{
+    series->watts = values[DDE_POWER_SERIES];
+    series->slowdowns = values[DDE_THROTTLE_SERIES];
+    if (values[DDE_SWING] || values[DDE_RAMP]) {
+        series->limits = limit_tracker_new(&settings->limits, series->interval);
+        if (!series->limits)
+            return false;
+    }
+    const double bins = (double)series->bins - (double)series->first_measured_bin;
+    const double time = settings->run.duration - settings->run.transient;
+    if (bins < MIN_SPECTRUM_BINS || time < MIN_SPECTRUM_PERIODS * mean_period)
+        return true;
+    series->welch = welch_new((size_t)segment_size(settings), (size_t)bins, series->interval);
+    return series->welch != NULL;
+}
+
+bool probes_init(Probes *probes, const ControlTree *tree, const Settings *settings,
+                 const ModelOutput *output)
+{
+    *probes = (Probes){.items = calloc(tree->controller_count + 2, sizeof(Probe))};
+    if (!probes->items)
+        return false;
+    double *domain_series = output->values[DDE_DOMAIN_POWER_SERIES];
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const Controller *controller = &tree->controllers[i];
+        Probe *probe = add_probe(probes, tree, controller->sum, controller->cap, settings);
+        if (domain_series)
+            probe->series.watts = domain_series + i * probe->series.bins;
+    }
+    probes->whole = probes->items;
+    if (!probes->whole->sum.has_background)
+        probes->whole = add_probe(probes, tree, tree->whole, INFINITY, settings);
+    probes->jobs_alone = probes->whole;
+    if (settings->background.file) {
+        PowerSum alone = tree->whole;
+        alone.has_background = false;
+        alone.power.base -= tree->fleet.background;
+        probes->jobs_alone = add_probe(probes, tree, alone, INFINITY, settings);
+    }
+    return equip_whole(&probes->whole->series, settings, tree->fleet.mean_period, output->values);
+}
+
+void probes_free(Probes *probes)
+{
+    if (probes->whole) {
+        welch_free(probes->whole->series.welch);
+        limit_tracker_free(probes->whole->series.limits);
+    }
+    free(probes->items);
+}
+
+void probe_add(Probe *probe, const Pieces *pieces)
+{
+    assert(pieces->count > 0);
+    power_stats_add(&probe->stats, pieces);
+    power_series_add(&probe->series, &probe->sum, pieces);
+    if (probe->final_history)
+        history_record(probe->final_history, pieces, probe->stats.until, probe->history_span);
+}

@@ -1,0 +1,30 @@
+/* The places where power is summed and measured: at each controller, then for the whole fleet if
+   that has several roots, then for the jobs alone if a background varies. A probe never acts back
+   on the run. */
+#pragma once
+
+#include "dde/measure/power_series.h"
+#include "dde/measure/power_stats.h"
+#include "model/model.h"
+
+typedef struct {
+    PowerSum sum;
+    PowerStats stats;
+    PowerSeries series;
+    History *final_history; /* takes the last `history_span` of the run; may be NULL */
+    double history_span;
+} Probe;
+
+typedef struct {
+    Probe *items;
+    size_t count;
+    Probe *whole, *jobs_alone; /* either may be a controller's, and both may be the same */
+} Probes;
+
+/* Series go straight into the output. False if memory is short; free the probes either way. */
+bool probes_init(Probes *probes, const ControlTree *tree, const Settings *settings,
+                 const ModelOutput *output);
+void probes_free(Probes *probes);
+
+/* Takes the next pieces of the run, at least one. */
+void probe_add(Probe *probe, const Pieces *pieces);

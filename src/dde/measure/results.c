@@ -1,0 +1,191 @@
+#include "dde/measure/results.h"
+
+#include "dde/measure/variables.h"
+
+static void store_order(const OrderParameters *order, const Fleet *fleet, ModelOutput *output)
+{
+    double **values = output->values;
+    *values[DDE_R_FLOOR] = fleet_order_floor(fleet);
+    *values[DDE_R_TWISTED] = order->twisted.mean;
+    for (size_t m = 0; m < order->harmonics; m++) {
+        values[DDE_R][m] = order->r[m].mean;
+        values[DDE_R_STD][m] = running_stats_std(&order->r[m]);
+        values[DDE_R_DRIFT][m] = running_stats_drift(&order->r[m]);
+        if (order_is_unsettled(&order->r[m], *values[DDE_R_FLOOR]))
+            output->cautions |= DDE_UNSETTLED;
+    }
+}
+
+static double mean_power(const Probe *probe)
+{
+    return load_to_watts(&probe->sum, mean_load(&probe->stats));
+}
+
+static double power_std(const Probe *probe)
+{
+    return probe->sum.power.swing * load_std(&probe->stats);
+}
+
+/* This is of the jobs' own power, because a background that varies is not their doing. */
+static double amplification(const Probes *probes, const Probe *probe, const Fleet *fleet)
+{
+    return power_std(probe == probes->whole ? probes->jobs_alone : probe) /
+           (fleet->swing * fleet_independent_std(fleet, probe->sum.jobs));
+}
+
+static void store_power(const Measurements *measured, const Fleet *fleet, double **values)
+{
+    const Probe *whole = measured->probes.whole;
+    *values[DDE_POWER_MEAN] = mean_power(whole);
+    *values[DDE_POWER_STD] = power_std(whole);
+    *values[DDE_POWER_PEAK] = load_to_watts(&whole->sum, whole->stats.peak);
+    *values[DDE_AMPLIFICATION] = amplification(&measured->probes, whole, fleet);
+    *values[DDE_THROUGHPUT] = measured->work.seconds / whole->stats.time;
+    *values[DDE_THROTTLE_MEAN] = whole->stats.slowdown / whole->stats.time;
+}
+
+static void store_controllers(const Probes *probes, const Problem *problem, ModelOutput *output)
+{
+    double over_cap = 0;
+    bool never_throttled = true;
+    for (size_t i = 0; i < problem->tree->controller_count; i++) {
+        const Controller *controller = &problem->tree->controllers[i];
+        const PowerStats *stats = &probes->items[i].stats;
+        const double slowdown = stats->slowdown / stats->time;
+        over_cap = greater(over_cap, stats->time_over_cap / stats->time);
+        never_throttled &= controller->throttle.law->needs_cap && slowdown == 0;
+        if (controller->delay > problem->initial->elapsed + stats->from)
+            output->cautions |= DDE_LONG_DELAY;
+        if (throttle_sits_at_limit(&controller->throttle, slowdown))
+            output->cautions |= DDE_SATURATED;
+        if (cap_is_beyond_reach(problem->tree, controller))
+            output->cautions |= DDE_CAP_UNMET;
+    }
+    if (output->values[DDE_TIME_OVER_CAP])
+        *output->values[DDE_TIME_OVER_CAP] = over_cap;
+    if (never_throttled && over_cap == 0)
+        output->cautions |= DDE_NEVER_THROTTLED;
+}
+
+static void store_domains(const Measurements *measured, const ControlTree *tree, double **values)
+{
+    const OrderParameters *order = &measured->order;
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const Probe *probe = &measured->probes.items[i];
+        const PowerStats *stats = &probe->stats;
+        const bool has_jobs = probe->sum.end > probe->sum.first;
+        values[DDE_DOMAIN_POWER_MEAN][i] = mean_power(probe);
+        values[DDE_DOMAIN_POWER_PEAK][i] = load_to_watts(&probe->sum, stats->peak);
+        values[DDE_DOMAIN_HEADROOM][i] = tree->controllers[i].cap - mean_power(probe);
+        values[DDE_DOMAIN_AMPLIFICATION][i] =
+            has_jobs ? amplification(&measured->probes, probe, &tree->fleet) : 0;
+        values[DDE_DOMAIN_THROTTLE_MEAN][i] = stats->slowdown / stats->time;
+        values[DDE_DOMAIN_TIME_OVER_CAP][i] = stats->time_over_cap / stats->time;
+        if (values[DDE_DOMAIN_POWER_SERIES] && probe == measured->probes.whole)
+            memcpy(values[DDE_DOMAIN_POWER_SERIES], values[DDE_POWER_SERIES],
+                   probe->series.bins * sizeof(double));
+    }
+    for (size_t i = 0; i < tree->controller_count * order->harmonics; i++)
+        values[DDE_DOMAIN_R][i] = order->domain_totals[i] / (double)order->twisted.count;
+}
+
+static void store_priorities(const Measurements *measured, const Problem *problem,
+                             double *throughput)
+{
+    const ControlTree *tree = problem->tree;
+    const double time = measured->probes.whole->stats.time;
+    double swing[MAX_PRIORITIES] = {0};
+    for (size_t i = 0; i < tree->group_count; i++)
+        swing[tree->groups[i].priority] += tree->groups[i].power.swing;
+    for (size_t i = 0; i < problem->point->job_table->priority_count; i++)
+        throughput[i] = measured->work.by_priority[i] / time * tree->fleet.swing / swing[i];
+}
+
+/* A job's dummy work is its dummy power times 1 - chi q(s). The mean of chi q(s) is measured with
+   other weights, so the jobs' progress carries it over: exactly, unless throttling and their ratios
+   of the two powers both differ. */
+static double extra_energy(const Measurements *measured, const Fleet *fleet)
+{
+    const Probe *jobs = measured->probes.jobs_alone;
+    const WorkDone *work = &measured->work;
+    double busy = work->by_dummy_power / jobs->stats.time;
+    if (fleet->net_swing > 0 && work->by_net_swing > 0)
+        busy = mean_load(&jobs->stats) * fleet->swing / fleet->net_swing * work->by_dummy_power /
+               work->by_net_swing;
+    const double dummy = fleet->dummy_power * (1 - busy);
+    const double power = mean_power(jobs) - (jobs->sum.has_background ? fleet->background : 0);
+    return dummy / (power - dummy);
+}
+
+static void store_spectrum(const Measurements *measured, double swing, ModelOutput *output)
+{
+    const PowerSeries *series = &measured->probes.whole->series;
+    if (!series->welch) {
+        output->cautions |= DDE_TOO_SHORT;
+        return;
+    }
+    const double *density = welch_finish(series->welch);
+    for (size_t k = 0; k < output->lengths[DDE_PSD]; k++)
+        output->values[DDE_PSD][k] = square(swing) * density[k];
+
+    const double rate = measured->work.cycles / measured->probes.whole->stats.time;
+    for (size_t m = 1; m <= measured->order.harmonics; m++) {
+        const double line = (double)m * rate;
+        if (line >= 0.5 / series->interval) {
+            output->cautions |= DDE_LINES_UNRESOLVED;
+            continue;
+        }
+        const double variance =
+            welch_band_variance(series->welch, line - rate / 2, line + rate / 2);
+        output->values[DDE_LINE_AMPLITUDE][m - 1] = swing * sqrt(2 * variance);
+    }
+}
+
+/* The spectrum must be finished first. */
+static void store_limits(const PowerSeries *series, const LimitSettings *limits, double swing,
+                         double **values)
+{
+    LimitMeasures watts = {.swing = NAN, .ramp = NAN, .band_rms = NAN};
+    if (series->limits) {
+        watts.swing = swing * limit_tracker_read(series->limits).swing;
+        watts.ramp = swing * limit_tracker_read(series->limits).ramp;
+    }
+    const double *band = limits->band.values;
+    if (series->welch && limits->band.count > 0)
+        watts.band_rms = swing * sqrt(welch_band_variance(series->welch, band[0], band[1]));
+    const double results[] = {watts.swing, watts.ramp, watts.band_rms, limits_met(limits, watts)};
+    for (size_t i = 0; i < COUNT_OF(results); i++)
+        if (values[DDE_SWING + i])
+            *values[DDE_SWING + i] = results[i];
+}
+
+static void store_jobs(const Measurements *measured, const Problem *problem, double **values)
+{
+    const Fleet *fleet = &problem->tree->fleet;
+    const double *start = measured->cycles_at_transient, *end = measured->cycles_at_end;
+    for (size_t job = 0; job < fleet->count; job++) {
+        const size_t listed = job_listed_index(fleet, job);
+        values[DDE_PHASE][listed] = end[job] + floor(problem->initial->phases[job]);
+        values[DDE_JOB_RATE][listed] = (end[job] - start[job]) / measured->probes.whole->stats.time;
+    }
+}
+
+void store_results(const Measurements *measured, const Problem *problem, ModelOutput *output)
+{
+    const Fleet *fleet = &problem->tree->fleet;
+    double **values = output->values;
+    store_order(&measured->order, fleet, output);
+    store_power(measured, fleet, values);
+    store_controllers(&measured->probes, problem, output);
+    store_spectrum(measured, fleet->swing, output);
+    store_limits(&measured->probes.whole->series, &problem->point->settings.limits, fleet->swing,
+                 values);
+    if (values[DDE_DOMAIN_R])
+        store_domains(measured, problem->tree, values);
+    if (values[DDE_PRIORITY_THROUGHPUT])
+        store_priorities(measured, problem, values[DDE_PRIORITY_THROUGHPUT]);
+    if (values[DDE_EXTRA_ENERGY])
+        *values[DDE_EXTRA_ENERGY] = extra_energy(measured, fleet);
+    if (values[DDE_PHASE])
+        store_jobs(measured, problem, values);
+}

@@ -1,0 +1,17 @@
+/* Turns what a finished run has measured into the variables and cautions of the dde model.
+
+       amplification    = standard deviation of P / sqrt(sum of A_i^2 d_i (1 - d_i))
+       line amplitude m = sqrt(2 * the variance within f/2 of m f), at the achieved mean rate f */
+#pragma once
+
+#include "dde/measure/order_parameters.h"
+#include "dde/measure/work_done.h"
+
+typedef struct {
+    Probes probes;
+    OrderParameters order;
+    WorkDone work;                               /* over the measured time */
+    double *cycles_at_transient, *cycles_at_end; /* of each job; NULL without record.phases */
+} Measurements;
+
+void store_results(const Measurements *measured, const Problem *problem, ModelOutput *output);

@@ -1,0 +1,214 @@
+#include "dde/measure/variables.h"
+
+#include "signal/limits.h"
+
+double power_bins(const Settings *settings)
+{
+    return floor_tolerant(settings->run.duration / settings->record.power_interval);
+}
+
+static double bin_centre(const Settings *settings, size_t index)
+{
+    return ((double)index + 0.5) * settings->record.power_interval;
+}
+
+static const Axis power_time_axis = {
+    "power_time",
+    "s",
+    "time",
+    .set_by = (const char *const[]){"run.duration", "record.power_interval", NULL},
+    .length = power_bins,
+    .value = bin_centre,
+};
+
+double segment_size(const Settings *settings)
+{
+    return round(settings->record.segment / settings->record.power_interval);
+}
+
+static double frequency_count(const Settings *settings)
+{
+    return floor(segment_size(settings) / 2) + 1;
+}
+
+static double frequency(const Settings *settings, size_t index)
+{
+    return (double)index / (segment_size(settings) * settings->record.power_interval);
+}
+
+static const Axis frequency_axis = {
+    "frequency",
+    "Hz",
+    "frequency",
+    .set_by = (const char *const[]){"record.segment", "record.power_interval", NULL},
+    .length = frequency_count,
+    .value = frequency,
+};
+
+static double job_count(const Settings *settings)
+{
+    return (double)settings->fleet.jobs;
+}
+
+static double job_number(const Settings *settings, size_t index)
+{
+    (void)settings;
+    return (double)index;
+}
+
+static const Axis job_axis = {
+    "job",
+    "1",
+    "job",
+    .whole_numbers = true,
+    .set_by = (const char *const[]){"fleet.jobs", NULL},
+    .padded = true,
+    .length = job_count,
+    .value = job_number,
+};
+
+static AxisValues domain_names(const Point *point)
+{
+    return (AxisValues){point->site->count, .labels = point->site->names};
+}
+
+static const Axis domain_axis = {"domain", "1", "domain", .listing = domain_names};
+
+static AxisValues priorities(const Point *point)
+{
+    return (AxisValues){point->job_table->priority_count, point->job_table->priorities};
+}
+
+static const Axis priority_axis = {"priority", "1", "priority", .listing = priorities};
+
+static bool spectrum_wanted(const Settings *settings)
+{
+    return settings->record.spectrum;
+}
+
+static bool phases_wanted(const Settings *settings)
+{
+    return settings->record.phases;
+}
+
+static bool job_power_wanted(const Settings *settings)
+{
+    return settings->record.job_power;
+}
+
+static bool has_cap(const Settings *settings)
+{
+    return isfinite(settings->throttle.cap) || settings->domains > 0;
+}
+
+static bool has_window(const Settings *settings)
+{
+    return isfinite(settings->limits.window);
+}
+
+static bool has_ramp_time(const Settings *settings)
+{
+    return isfinite(settings->limits.ramp_time);
+}
+
+static bool has_band(const Settings *settings)
+{
+    return settings->limits.band.count > 0;
+}
+
+static bool has_limits(const Settings *settings)
+{
+    return limits_are_set(&settings->limits);
+}
+
+static bool fills_gaps(const Settings *settings)
+{
+    return settings->smoother.floor > 0;
+}
+
+static bool has_priorities(const Settings *settings)
+{
+    return settings->file_columns & HAS_PRIORITY;
+}
+
+static bool has_domains(const Settings *settings)
+{
+    return settings->domains > 0;
+}
+
+static bool domain_series_wanted(const Settings *settings)
+{
+    return has_domains(settings) && series_wanted(settings);
+}
+
+// clang-format off
+const Variable dde_variables[DDE_VARIABLES] = {
+    [DDE_R] = {"dde_r", "1", "order parameter", {&harmonic_axis}, .headline = true},
+    [DDE_R_STD] = {"dde_r_std", "1", "standard deviation of the order parameter", {&harmonic_axis}},
+    [DDE_R_DRIFT] = {"dde_r_drift", "1", "drift of the order parameter", {&harmonic_axis}},
+    [DDE_R_FLOOR] = {"dde_r_floor", "1", "order parameter of independent jobs"},
+    [DDE_R_TWISTED] = {"dde_r_twisted", "1", "twisted order parameter"},
+    [DDE_LINE_AMPLITUDE] = {"dde_line_amplitude", "W", "amplitude of the power's harmonic",
+                            {&harmonic_axis}},
+    [DDE_PSD] = {"dde_psd", "W^2/Hz", "spectral density of power", {&frequency_axis},
+                 spectrum_wanted},
+    [DDE_POWER_MEAN] = {"dde_power_mean", "W", "mean power", .headline = true},
+    [DDE_POWER_STD] = {"dde_power_std", "W", "standard deviation of power", .headline = true},
+    [DDE_POWER_PEAK] = {"dde_power_peak", "W", "peak power", .headline = true},
+    [DDE_AMPLIFICATION] = {"dde_amplification", "1", "swing over that of independent jobs",
+                           .headline = true},
+    [DDE_THROUGHPUT] = {"dde_throughput", "1", "throughput over that of unthrottled jobs",
+                        .headline = true},
+    [DDE_THROTTLE_MEAN] = {"dde_throttle_mean", "1", "mean slowdown"},
+    [DDE_TIME_OVER_CAP] = {"dde_time_over_cap", "1", "share of the time over the cap",
+                           .wanted = has_cap, .headline = true},
+    [DDE_SWING] = {"dde_swing", "W", "greatest peak to peak within limits.window",
+                   .wanted = has_window, .headline = true},
+    [DDE_RAMP] = {"dde_ramp", "W/s", "fastest change over limits.ramp_time",
+                  .wanted = has_ramp_time, .headline = true},
+    [DDE_BAND_RMS] = {"dde_band_rms", "W", "RMS of power within limits.band",
+                      .wanted = has_band, .headline = true},
+    [DDE_LIMITS_MET] = {"dde_limits_met", "1", "1 if every limit is kept, else 0",
+                        .wanted = has_limits, .headline = true},
+    [DDE_EXTRA_ENERGY] = {"dde_extra_energy", "1", "energy of dummy work over that of real work",
+                          .wanted = fills_gaps, .headline = true},
+    [DDE_PRIORITY_THROUGHPUT] = {"dde_priority_throughput", "1", "throughput of each priority",
+                                 {&priority_axis}, has_priorities},
+    [DDE_DOMAIN_R] = {"dde_domain_r", "1", "order parameter", {&domain_axis, &harmonic_axis},
+                      has_domains},
+    [DDE_DOMAIN_POWER_MEAN] = {"dde_domain_power_mean", "W", "mean power", {&domain_axis},
+                               has_domains},
+    [DDE_DOMAIN_POWER_PEAK] = {"dde_domain_power_peak", "W", "peak power", {&domain_axis},
+                               has_domains},
+    [DDE_DOMAIN_HEADROOM] = {"dde_domain_headroom", "W", "cap less mean power", {&domain_axis},
+                             has_domains},
+    [DDE_DOMAIN_AMPLIFICATION] = {"dde_domain_amplification", "1",
+                                  "swing over that of independent jobs", {&domain_axis}, has_domains},
+    [DDE_DOMAIN_THROTTLE_MEAN] = {"dde_domain_throttle_mean", "1", "mean slowdown", {&domain_axis},
+                                  has_domains},
+    [DDE_DOMAIN_TIME_OVER_CAP] = {"dde_domain_time_over_cap", "1", "share of the time over the cap",
+                                  {&domain_axis}, has_domains},
+    [DDE_DOMAIN_POWER_SERIES] = {"dde_domain_power_series", "W", "power",
+                                 {&domain_axis, &power_time_axis}, domain_series_wanted},
+    [DDE_R_SERIES] = {"dde_r_series", "1", "order parameter", {&time_axis, &harmonic_axis},
+                      series_wanted},
+    [DDE_POWER_SERIES] = {"dde_power_series", "W", "power", {&power_time_axis}, series_wanted},
+    [DDE_THROTTLE_SERIES] = {"dde_throttle_series", "1", "slowdown", {&power_time_axis},
+                             series_wanted},
+    [DDE_PHASE] = {"dde_phase", "cycle", "final phase, unwrapped", {&job_axis}, phases_wanted},
+    [DDE_JOB_RATE] = {"dde_job_rate", "Hz", "achieved iteration rate", {&job_axis}, phases_wanted},
+    [DDE_JOB_POWER] = {"dde_job_power", "W", "power", {&power_time_axis, &job_axis},
+                       job_power_wanted},
+};
+// clang-format on
+
+const char *const dde_cautions[] = {
+    "did not settle: an order parameter still drifts; raise run.duration",
+    "saturated: the throttle stays at throttle.max_slowdown",
+    "never throttled: power stays under the cap, so the jobs are independent",
+    "harmonics unresolved: record.power_interval is too long for some line amplitudes",
+    "too short: under two periods are measured, so there is no spectrum",
+    "long delay: the throttle first answers the jobs after the transient; raise run.duration",
+    "cap cannot be met: no slowdown that is allowed brings the mean power under it",
+    NULL,
+};

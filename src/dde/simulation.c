@@ -1,0 +1,169 @@
+#include "dde/simulation.h"
+
+#include "dde/interventions.h"
+#include "dde/measure/job_power.h"
+#include "dde/measure/results.h"
+#include "dde/measure/variables.h"
+#include "dde/method_choice.h"
+
+typedef struct {
+    const Settings *settings;
+    ModelOutput *output;
+    ControlTree tree;
+    RunState initial, final; /* the second is empty outside a continuation */
+    Problem problem;
+    Stepper *stepper;
+    Intervention interventions[MAX_INTERVENTIONS + 1];
+    size_t interventions_done;
+    size_t job_power_rows; /* recorded so far */
+    Measurements measured;
+} Simulation;
+
+static bool set_up_states(Simulation *sim, const Point *point,
+                          const ContinuationState *continuation)
+{
+    const bool ok = continuation && continuation->before
+                        ? state_restore(&sim->initial, &sim->tree, continuation->before)
+                        : state_start(&sim->initial, &sim->tree, point);
+    if (!ok || !continuation)
+        return ok;
+    if (!state_prepare_final(&sim->final, &sim->initial, &sim->tree, sim->settings->run.duration,
+                             continuation->longest_memory))
+        return false;
+    for (size_t i = 0; i < sim->tree.controller_count; i++) {
+        sim->measured.probes.items[i].final_history = &sim->final.controllers[i].history;
+        sim->measured.probes.items[i].history_span = continuation->longest_memory;
+    }
+    return true;
+}
+
+/* False if memory is short. */
+static bool set_up(Simulation *sim, const Point *point, const ContinuationState *continuation,
+                   const Context *context)
+{
+    Measurements *measured = &sim->measured;
+    const MethodChoice choice = choose_method(point);
+    sim->problem = (Problem){
+        .point = point,
+        .tree = &sim->tree,
+        .initial = &sim->initial,
+        .probes = &measured->probes,
+        .duration = sim->settings->run.duration,
+        .step = choice.step,
+        .context = context,
+    };
+    list_interventions(sim->settings, sim->interventions);
+    if (!probes_init(&measured->probes, &sim->tree, sim->settings, sim->output) ||
+        !set_up_states(sim, point, continuation))
+        return false;
+    if (sim->settings->record.phases) {
+        measured->cycles_at_transient = malloc(sim->tree.fleet.count * sizeof(double));
+        measured->cycles_at_end = malloc(sim->tree.fleet.count * sizeof(double));
+        if (!measured->cycles_at_transient || !measured->cycles_at_end)
+            return false;
+    }
+    sim->stepper = choice.method->create(&sim->problem);
+    return sim->stepper && order_parameters_init(&measured->order, sim->stepper);
+}
+
+static void tear_down(Simulation *sim)
+{
+    if (sim->stepper)
+        sim->stepper->method->destroy(sim->stepper);
+    order_parameters_free(&sim->measured.order);
+    probes_free(&sim->measured.probes);
+    free(sim->measured.cycles_at_transient);
+    free(sim->measured.cycles_at_end);
+    state_free(&sim->initial);
+    state_free(&sim->final);
+    control_tree_free(&sim->tree);
+}
+
+static bool step_to(Simulation *sim, double until, Error *error)
+{
+    Stepper *stepper = sim->stepper;
+    while (sim->interventions[sim->interventions_done].time <= until) {
+        const Intervention *next = &sim->interventions[sim->interventions_done++];
+        if (!stepper->method->advance(stepper, next->time, error))
+            return false;
+        if (!next->apply(stepper))
+            return OUT_OF_MEMORY(error);
+    }
+    if (!context_proceed(sim->problem.context, until / sim->problem.duration, error))
+        return false;
+    return stepper->method->advance(stepper, until, error);
+}
+
+/* Pauses on the way for each row of the jobs' own power. */
+static bool advance(Simulation *sim, double until, Error *error)
+{
+    double *rows = sim->output->values[DDE_JOB_POWER];
+    const PowerSeries *series = &sim->measured.probes.whole->series;
+    for (; rows && sim->job_power_rows < series->bins; sim->job_power_rows++) {
+        const double time = ((double)sim->job_power_rows + 0.5) * series->interval;
+        if (time > until)
+            break;
+        if (!step_to(sim, time, error))
+            return false;
+        const size_t row_length = sim->output->lengths[DDE_JOB_POWER] / series->bins;
+        measure_job_power(sim->stepper, rows + sim->job_power_rows * row_length);
+    }
+    return step_to(sim, until, error);
+}
+
+static bool take_samples(Simulation *sim, size_t first, size_t end, bool counted, Error *error)
+{
+    double *series = sim->output->values[DDE_R_SERIES];
+    for (size_t i = first; i < end && (counted || series); i++) {
+        const double time = time_axis.value(sim->settings, i);
+        if (!advance(sim, counted ? greater(time, sim->settings->run.transient) : time, error))
+            return false;
+        double *row = series ? series + i * (size_t)sim->settings->record.harmonics : NULL;
+        order_parameters_sample(&sim->measured.order, counted, row);
+    }
+    return true;
+}
+
+static bool integrate(Simulation *sim, Error *error)
+{
+    const RunSettings *run = &sim->settings->run;
+    Measurements *measured = &sim->measured;
+    const size_t samples = (size_t)time_axis.length(sim->settings);
+    const size_t first = min_size((size_t)first_measured_sample(sim->settings), samples);
+    for (size_t m = 0; m < MAX_HARMONICS; m++)
+        measured->order.r[m].expected = samples - first;
+
+    if (!take_samples(sim, 0, first, false, error) || !advance(sim, run->transient, error))
+        return false;
+    const WorkDone before = measure_work(sim->stepper, measured->cycles_at_transient);
+    if (!take_samples(sim, first, samples, true, error) || !advance(sim, run->duration, error))
+        return false;
+    if (first == samples) /* the interval is longer than the measured time */
+        order_parameters_sample(&measured->order, true, NULL);
+    measured->work = work_since(measure_work(sim->stepper, measured->cycles_at_end), &before);
+
+    if (sim->final.phases) {
+        measure_work(sim->stepper, sim->final.phases);
+        for (size_t i = 0; i < sim->tree.fleet.count; i++)
+            sim->final.phases[i] += floor(sim->initial.phases[i]);
+    }
+    sim->stepper->method->finish(sim->stepper, sim->final.controllers);
+    return true;
+}
+
+bool dde_simulate(const Point *point, ContinuationState *continuation, const Context *context,
+                  ModelOutput *output, Error *error)
+{
+    Simulation sim = {.settings = &point->settings, .output = output};
+    bool ok = control_tree_build(&sim.tree, point, error);
+    if (ok && !set_up(&sim, point, continuation, context))
+        ok = OUT_OF_MEMORY(error);
+    if (ok)
+        ok = integrate(&sim, error);
+    if (ok)
+        store_results(&sim.measured, &sim.problem, output);
+    if (ok && continuation)
+        state_save(&sim.final, &sim.tree, continuation->after);
+    tear_down(&sim);
+    return ok;
+}

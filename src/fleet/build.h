@@ -1,0 +1,12 @@
+/* Makes a fleet from the keys and any fleet file. `table` is NULL without such a file, and
+   otherwise outlives the fleet. Free the fleet even on failure. */
+#pragma once
+
+#include "fleet/fleet.h"
+#include "fleet/job_table.h"
+
+bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *table, Error *error);
+
+/* For theories of many jobs: without a fleet file, it leaves the periods all at the mean, or if
+   they are detuned lists a few hundred weighted jobs, in order of rate, that stand for the rest. */
+bool fleet_outline(Fleet *fleet, const Settings *settings, const JobTable *table, Error *error);
