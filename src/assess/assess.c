@@ -1,7 +1,7 @@
 #include "assess/assess.h"
 
-#include "assess/margins.h"
 #include "assess/remedies.h"
+#include "assess/safety_margins.h"
 #include "assess/setup.h"
 
 enum { FEW_PERIODS = 400 };
@@ -9,11 +9,11 @@ enum { FEW_PERIODS = 400 };
 bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Error *error)
 {
     *assessment = (Assessment){0};
-    warn_of_set_aside(scenario, &assessment->warnings);
+    warn_of_ignored_keys(scenario, &assessment->warnings);
     if (!scenario_read_inputs(scenario, error) ||
-        !judge(&assessment->judgement, scenario, threads, error))
+        !classify(&assessment->classification, scenario, threads, error))
         return false;
-    const Settings *settings = &assessment->judgement.settings;
+    const Settings *settings = &assessment->classification.settings;
     const double periods = settings->run.duration / settings->fleet.period;
     if (periods < FEW_PERIODS)
         warnings_add(
@@ -22,7 +22,7 @@ bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Err
             periods,
             scenario_states(scenario, KEY(run.duration)) ? "run.duration says"
                                                          : "background.file ends then");
-    const Warnings *own = &assessment->judgement.study->warnings;
+    const Warnings *own = &assessment->classification.study->warnings;
     for (size_t i = 0; i < own->count; i++)
         warnings_add(&assessment->warnings, "%s", own->lines[i]);
     return true;
@@ -48,7 +48,7 @@ bool assess_options(Assessment *assessment, const Scenario *scenario, int thread
 
 void assessment_free(Assessment *assessment)
 {
-    judgement_free(&assessment->judgement);
+    classification_free(&assessment->classification);
     for (size_t i = 0; i < REMEDIES; i++)
         changes_free(&assessment->remedies[i].changes);
     warnings_free(&assessment->warnings);

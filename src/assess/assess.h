@@ -8,7 +8,7 @@ typedef struct {
     bool tried, found;
     bool scatters; /* at some setting, whether or not the limits were then met */
     Changes changes;
-    Figures figures; /* from the random start */
+    RunMetrics metrics; /* from the random start */
     /* Shares, against the scenario as it stands from its random start. The energy is for each
        iteration, without the background. */
     double throughput_cost, energy_cost;
@@ -24,11 +24,11 @@ typedef struct {
        to end that. INFINITY if none did, up to the last tried. Otherwise NaN. */
     double simulated_gain, simulated_delay;
     double last_gain, last_delay;
-} Leeway;
+} SafetyMargins;
 
 typedef struct {
-    Judgement judgement;
-    Leeway margins;
+    Classification classification;
+    SafetyMargins margins;
     Remedy remedies[REMEDIES];
     Warnings warnings;
 } Assessment;

@@ -13,8 +13,8 @@ static const double raises[] = {1.02, 1.05, 1.1, 1.2, 1.35, 1.5, 2, 3, 5, 0};
 
 static const struct {
     const char *name;
-    const double *ladder;
-    Lever *lever, *otherwise;
+    const double *amounts;
+    Adjustment *adjustment, *otherwise;
 } kinds[REMEDIES] = {
     {"shorter delay", shorter, scale_delay, scale_loop},
     {"lower gain", weaker, scale_gain},
@@ -24,27 +24,28 @@ static const struct {
     {"higher cap", raises, scale_cap},
 };
 
-Changes pull(Lever *lever, double amount, const Judgement *now, const Scenario *scenario)
+Changes adjusted(Adjustment *adjustment, double amount, const Classification *now,
+                 const Scenario *scenario)
 {
     Changes changes = {0};
-    lever(&changes, now, amount);
-    if (changes.count > 0 && lever != scale_gain &&
+    adjustment(&changes, now, amount);
+    if (changes.count > 0 && adjustment != scale_gain &&
         ENTRY(scenario, throttle.gain)->value.scale == SCALE_CRITICAL)
         changes_add(&changes, "throttle.gain", "%s",
                     number_exact(now->settings.throttle.gain).text);
     return changes;
 }
 
-static double energy_an_iteration(const Figures *figures, const Settings *settings)
+static double energy_an_iteration(const RunMetrics *metrics, const Settings *settings)
 {
-    return (figures->power_mean - settings->background.mean) / figures->throughput;
+    return (metrics->power_mean - settings->background.mean) / metrics->throughput;
 }
 
 /* A change that works for one seed alone is on an edge, so a second must confirm it. */
-static bool confirm(Remedy *remedy, const Judgement *now, const Scenario *scenario,
+static bool confirm(Remedy *remedy, const Classification *now, const Scenario *scenario,
                     Changes *changes, Error *error)
 {
-    Judgement then = {0}, again = {0};
+    Classification then = {0}, again = {0};
     bool scattered;
     if (!stays_scattered(scenario, changes, &scattered, &then, error))
         return false;
@@ -58,21 +59,21 @@ static bool confirm(Remedy *remedy, const Judgement *now, const Scenario *scenar
     if (!ok || !scattered || !again.limits_met)
         return ok;
 
-    const Figures *before = &now->figures[RUN_RANDOM];
+    const RunMetrics *before = &now->metrics[RUN_RANDOM];
     remedy->found = remedy->scatters = true;
-    remedy->figures = then.figures[RUN_RANDOM];
-    remedy->throughput_cost = 1 - remedy->figures.throughput / before->throughput;
-    remedy->energy_cost = energy_an_iteration(&remedy->figures, &then.settings) /
+    remedy->metrics = then.metrics[RUN_RANDOM];
+    remedy->throughput_cost = 1 - remedy->metrics.throughput / before->throughput;
+    remedy->energy_cost = energy_an_iteration(&remedy->metrics, &then.settings) /
                               energy_an_iteration(before, &now->settings) -
                           1;
     return true;
 }
 
-static bool climb(Remedy *remedy, Lever *lever, const double *ladder, const Judgement *now,
-                  const Scenario *scenario, Error *error)
+static bool search_amounts(Remedy *remedy, Adjustment *adjustment, const double *amounts,
+                           const Classification *now, const Scenario *scenario, Error *error)
 {
-    for (; lever && *ladder != 0 && !remedy->found; ladder++) {
-        Changes changes = pull(lever, *ladder, now, scenario);
+    for (; adjustment && *amounts != 0 && !remedy->found; amounts++) {
+        Changes changes = adjusted(adjustment, *amounts, now, scenario);
         /* A setting that the model refuses is no remedy, and no failure either. */
         const bool ok = changes.count == 0 || confirm(remedy, now, scenario, &changes, error) ||
                         error->fault == FAULT_INPUT;
@@ -88,13 +89,14 @@ static bool climb(Remedy *remedy, Lever *lever, const double *ladder, const Judg
 
 bool find_remedy(Assessment *assessment, const Scenario *scenario, size_t kind, Error *error)
 {
-    const Judgement *now = &assessment->judgement;
+    const Classification *now = &assessment->classification;
     Remedy *remedy = &assessment->remedies[kind];
     remedy->name = kinds[kind].name;
-    remedy->tried = kinds[kind].lever == scale_cap
+    remedy->tried = kinds[kind].adjustment == scale_cap
                         ? now->verdict == SATURATES && scenario_has_cap(scenario)
                         : now->verdict != SCATTERED || !now->limits_met;
-    return !remedy->tried ||
-           (climb(remedy, kinds[kind].lever, kinds[kind].ladder, now, scenario, error) &&
-            climb(remedy, kinds[kind].otherwise, kinds[kind].ladder, now, scenario, error));
+    return !remedy->tried || (search_amounts(remedy, kinds[kind].adjustment, kinds[kind].amounts,
+                                             now, scenario, error) &&
+                              search_amounts(remedy, kinds[kind].otherwise, kinds[kind].amounts,
+                                             now, scenario, error));
 }

@@ -9,15 +9,15 @@
 /* Long enough for growth just past onset, and for a slow loop to go round many times. */
 enum { PERIODS = 1000, LOOP_TIMES = 60, HARMONICS = 8, MANY_JOBS = 100, MANY_DOMAINS = 8 };
 
-static bool is_set_aside(const Key *key)
+static bool is_ignored(const Key *key)
 {
     return key_is_in(key, "start") || key_is_in(key, "kick");
 }
 
-void warn_of_set_aside(const Scenario *scenario, Warnings *warnings)
+void warn_of_ignored_keys(const Scenario *scenario, Warnings *warnings)
 {
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (is_set_aside(key) && scenario_states(scenario, key))
+        if (is_ignored(key) && scenario_states(scenario, key))
             warnings_add(warnings, "%s is ignored: assess tries a random and an aligned start",
                          key->name);
 }
@@ -35,8 +35,8 @@ static double long_enough(const Point *point)
     double duration = PERIODS * settings->fleet.period;
     for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
         const Settings own = controller_settings(point, i);
-        duration =
-            greater(duration, LOOP_TIMES * (own.throttle.delay + sensor_lateness(&own.sensor, 0)));
+        duration = greater(duration,
+                           LOOP_TIMES * (own.throttle.delay + sensor_group_delay(&own.sensor, 0)));
     }
     const double spans[] = {settings->limits.window, settings->limits.ramp_time,
                             band->count > 0 ? 1 / band->values[0] : 0};
@@ -108,7 +108,7 @@ static Scenario *without_start(const Scenario *scenario, Error *error)
 {
     Scenario *copy = scenario_copy(scenario), *defaults = scenario_new();
     for (size_t i = 0; copy && defaults && i < key_count; i++)
-        if (is_set_aside(&keys[i])) {
+        if (is_ignored(&keys[i])) {
             entry_free(&copy->entries[i]);
             copy->entries[i] = defaults->entries[i];
         }
@@ -131,19 +131,19 @@ Scenario *assessed_scenario(const Scenario *scenario, Error *error)
         return NULL;
     }
     /* The onset model has no checks of its own, so this study only resolves the keys. */
-    Changes probing = {0}, changes = {0};
-    changes_add(&probing, "models", "onset");
+    Changes resolving = {0}, changes = {0};
+    changes_add(&resolving, "models", "onset");
     if (!scenario_states(scenario, KEY(run.duration)))
-        changes_add(&probing, "run.duration", "1 ns");
+        changes_add(&resolving, "run.duration", "1 ns");
     Scenario *plain = without_start(scenario, error);
-    Scenario *probed = plain ? scenario_changed(plain, &probing, error) : NULL;
-    Study *probe = probed ? study_open(probed, error) : NULL;
-    Scenario *assessed = probe && choose_keys(&changes, plain, probe->first, error)
+    Scenario *resolved = plain ? scenario_changed(plain, &resolving, error) : NULL;
+    Study *study = resolved ? study_open(resolved, error) : NULL;
+    Scenario *assessed = study && choose_keys(&changes, plain, study->first, error)
                              ? scenario_changed(plain, &changes, error)
                              : NULL;
-    study_free(probe);
+    study_free(study);
     scenario_free(plain);
-    changes_free(&probing);
+    changes_free(&resolving);
     changes_free(&changes);
     return assessed;
 }

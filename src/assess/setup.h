@@ -1,11 +1,11 @@
 /* Turns the user's scenario into the one that each run of an assessment starts from. */
 #pragma once
 
-#include "assess/trial.h"
+#include "assess/variant.h"
 
 /* Chooses the run and record keys that the user has not, fixes a gain in Kc at its value, and
    leaves the start to the caller, who frees the result. */
 Scenario *assessed_scenario(const Scenario *scenario, Error *error);
 
 /* Warns of the keys that this sets aside. */
-void warn_of_set_aside(const Scenario *scenario, Warnings *warnings);
+void warn_of_ignored_keys(const Scenario *scenario, Warnings *warnings);

@@ -1,7 +1,7 @@
 #include "assess/verdict.h"
 
+#include "assess/oscillation.h"
 #include "assess/setup.h"
-#include "assess/swing.h"
 #include "dde/measure/variables.h"
 
 const char *const verdict_names[] = {"scattered", "locks", "bistable", "oscillates", "saturates"};
@@ -9,14 +9,14 @@ const char *const verdict_names[] = {"scattered", "locks", "bistable", "oscillat
 typedef struct {
     Scenario *scenario;
     int threads;
-    Trial trials[RUNS];
+    Variant variants[RUNS];
     ControlTree tree;
     Error *error;
-} Hearing;
+} RunSet;
 
-static bool run_from(const Hearing *hearing, Trial *trial, const char *start, bool throttled)
+static bool solve_from(const RunSet *runs, Variant *variant, const char *start, bool throttled)
 {
-    const Scenario *scenario = hearing->scenario;
+    const Scenario *scenario = runs->scenario;
     Changes changes = {0};
     changes_add(&changes, "start.phases", "%s", start);
     for (size_t i = 0; !throttled && i < scenario_key_count(scenario); i++) {
@@ -25,184 +25,188 @@ static bool run_from(const Hearing *hearing, Trial *trial, const char *start, bo
             key->offset == offsetof(Settings, dimmer.fallback))
             changes_add(&changes, key->name, "0");
     }
-    const bool ok = trial_run(trial, scenario, &changes, hearing->threads, hearing->error);
+    const bool ok = variant_solve(variant, scenario, &changes, runs->threads, runs->error);
     changes_free(&changes);
     return ok;
 }
 
-static bool run(Hearing *hearing, int which)
+static bool solve_run(RunSet *runs, int which)
 {
-    Trial *trial = &hearing->trials[which];
-    if (trial->study)
+    Variant *variant = &runs->variants[which];
+    if (variant->study)
         return true;
-    return run_from(hearing, trial, which == RUN_ALIGNED ? "aligned" : "random",
-                    which != RUN_UNTHROTTLED) &&
-           (hearing->tree.groups ||
-            control_tree_build(&hearing->tree, &trial->study->first, hearing->error));
+    return solve_from(runs, variant, which == RUN_ALIGNED ? "aligned" : "random",
+                      which != RUN_UNTHROTTLED) &&
+           (runs->tree.groups ||
+            control_tree_build(&runs->tree, &variant->study->first, runs->error));
 }
 
-static void hearing_free(Hearing *hearing)
+static void run_set_free(RunSet *runs)
 {
-    control_tree_free(&hearing->tree);
+    control_tree_free(&runs->tree);
     for (size_t i = 0; i < RUNS; i++)
-        trial_free(&hearing->trials[i]);
-    scenario_free(hearing->scenario);
+        variant_free(&runs->variants[i]);
+    scenario_free(runs->scenario);
 }
 
-static bool cautions(const Trial *trial, unsigned bit)
+static bool cautions(const Variant *variant, unsigned bit)
 {
-    return (unsigned)trial_value(trial, "dde_status") & bit;
+    return (unsigned)variant_value(variant, "dde_status") & bit;
 }
 
-static double of_controller(const Trial *trial, size_t index, const char *whole,
+static double of_controller(const Variant *variant, size_t index, const char *whole,
                             const char *by_domain)
 {
-    return trial->study->site.count > 0 ? trial_values(trial, by_domain)[index]
-                                        : trial_value(trial, whole);
+    return variant->study->site.count > 0 ? variant_values(variant, by_domain)[index]
+                                          : variant_value(variant, whole);
 }
 
 /* When slowing saves no power, as in the paper, a cap under the mean is the usual way to couple the
    jobs, so only one that is exceeded at every instant counts. */
-static bool is_saturated(const Hearing *hearing, int which, size_t index)
+static bool is_saturated(const RunSet *runs, int which, size_t index)
 {
-    const Trial *trial = &hearing->trials[which];
-    const Controller *controller = &hearing->tree.controllers[index];
+    const Variant *variant = &runs->variants[which];
+    const Controller *controller = &runs->tree.controllers[index];
     return throttle_sits_at_limit(
                &controller->throttle,
-               of_controller(trial, index, "dde_throttle_mean", "dde_domain_throttle_mean")) ||
-           (cautions(trial, DDE_CAP_UNMET) &&
+               of_controller(variant, index, "dde_throttle_mean", "dde_domain_throttle_mean")) ||
+           (cautions(variant, DDE_CAP_UNMET) &&
             (controller->curve.exponent > 0 || controller->cap <= controller->sum.power.base) &&
-            cap_is_beyond_reach(&hearing->tree, controller));
+            cap_is_beyond_reach(&runs->tree, controller));
 }
 
-static bool saturates(const Hearing *hearing, int which)
+static bool saturates(const RunSet *runs, int which)
 {
-    for (size_t i = 0; i < hearing->tree.controller_count; i++)
-        if (is_saturated(hearing, which, i))
+    for (size_t i = 0; i < runs->tree.controller_count; i++)
+        if (is_saturated(runs, which, i))
             return true;
     return false;
 }
 
-static double cap_excess(const ControlTree *tree, const Trial *trial)
+static double cap_excess(const ControlTree *tree, const Variant *variant)
 {
     double excess = 0;
     for (size_t i = 0; i < tree->controller_count; i++)
         excess =
-            greater(excess, of_controller(trial, i, "dde_power_mean", "dde_domain_power_mean") /
+            greater(excess, of_controller(variant, i, "dde_power_mean", "dde_domain_power_mean") /
                                     tree->controllers[i].cap -
                                 1);
     return excess;
 }
 
-static Figures figures_of(const ControlTree *tree, const Trial *trial)
+static RunMetrics metrics_of(const ControlTree *tree, const Variant *variant)
 {
-    return (Figures){
-        trial_value(trial, "dde_power_mean"),
-        trial_value(trial, "dde_power_std"),
-        trial_value(trial, "dde_power_peak"),
-        trial_value(trial, "dde_amplification"),
-        trial_value(trial, "dde_throughput"),
-        trial_value(trial, "dde_time_over_cap"),
-        cap_excess(tree, trial),
-        {trial_value(trial, "dde_swing"), trial_value(trial, "dde_ramp"),
-         trial_value(trial, "dde_band_rms")},
-        .meets_limits =
-            !trial_values(trial, "dde_limits_met") || trial_value(trial, "dde_limits_met") == 1,
-        .settled = !cautions(trial, DDE_UNSETTLED),
+    return (RunMetrics){
+        variant_value(variant, "dde_power_mean"),
+        variant_value(variant, "dde_power_std"),
+        variant_value(variant, "dde_power_peak"),
+        variant_value(variant, "dde_amplification"),
+        variant_value(variant, "dde_throughput"),
+        variant_value(variant, "dde_time_over_cap"),
+        cap_excess(tree, variant),
+        {variant_value(variant, "dde_swing"), variant_value(variant, "dde_ramp"),
+         variant_value(variant, "dde_band_rms")},
+        .meets_limits = !variant_values(variant, "dde_limits_met") ||
+                        variant_value(variant, "dde_limits_met") == 1,
+        .settled = !cautions(variant, DDE_UNSETTLED),
     };
 }
 
-static void take_figures(const Hearing *hearing, Judgement *judgement)
+static void store_metrics(const RunSet *runs, Classification *classification)
 {
-    judgement->settings = hearing->trials[RUN_RANDOM].study->first.settings;
+    classification->settings = runs->variants[RUN_RANDOM].study->first.settings;
     for (int i = 0; i < RUNS; i++)
-        if (hearing->trials[i].study)
-            judgement->figures[i] = figures_of(&hearing->tree, &hearing->trials[i]);
-    judgement->threshold = swing_threshold(&hearing->tree.fleet, hearing->tree.whole.jobs);
-    judgement->limits_met =
-        judgement->figures[RUN_RANDOM].meets_limits && judgement->figures[RUN_ALIGNED].meets_limits;
+        if (runs->variants[i].study)
+            classification->metrics[i] = metrics_of(&runs->tree, &runs->variants[i]);
+    classification->threshold = amplification_threshold(&runs->tree.fleet, runs->tree.whole.jobs);
+    classification->limits_met = classification->metrics[RUN_RANDOM].meets_limits &&
+                                 classification->metrics[RUN_ALIGNED].meets_limits;
 }
 
-static Swing swing_in(const Hearing *hearing, int which)
+static Oscillation oscillation_in(const RunSet *runs, int which)
 {
-    const Trial *control = &hearing->trials[RUN_UNTHROTTLED];
-    return find_swing(&hearing->tree, &hearing->trials[which], control->study ? control : NULL,
-                      which == RUN_RANDOM);
+    const Variant *baseline = &runs->variants[RUN_UNTHROTTLED];
+    return find_oscillation(&runs->tree, &runs->variants[which], baseline->study ? baseline : NULL,
+                            which == RUN_RANDOM);
 }
 
-static bool reach_verdict(Hearing *hearing, Judgement *judgement)
+static bool choose_verdict(RunSet *runs, Classification *classification)
 {
-    Swing swing = swing_in(hearing, RUN_RANDOM);
-    if (saturates(hearing, RUN_RANDOM))
-        judgement->verdict = SATURATES;
-    else if (swing.swings)
-        judgement->verdict = swing.harmonic ? LOCKS : OSCILLATES;
-    else if ((swing = swing_in(hearing, RUN_ALIGNED)).swings)
-        judgement->verdict = BISTABLE;
+    Oscillation oscillation = oscillation_in(runs, RUN_RANDOM);
+    if (saturates(runs, RUN_RANDOM))
+        classification->verdict = SATURATES;
+    else if (oscillation.is_present)
+        classification->verdict = oscillation.harmonic ? LOCKS : OSCILLATES;
+    else if ((oscillation = oscillation_in(runs, RUN_ALIGNED)).is_present)
+        classification->verdict = BISTABLE;
     else
-        judgement->verdict = saturates(hearing, RUN_ALIGNED) ? SATURATES : SCATTERED;
+        classification->verdict = saturates(runs, RUN_ALIGNED) ? SATURATES : SCATTERED;
 
-    judgement->harmonic = swing.harmonic;
-    judgement->frequency = swing.frequency;
-    judgement->order = swing.order;
-    const Site *site = &hearing->trials[RUN_RANDOM].study->site;
-    for (size_t i = 0; judgement->verdict == SATURATES && i < hearing->tree.controller_count; i++) {
-        judgement->is_saturated[i] =
-            is_saturated(hearing, RUN_RANDOM, i) || is_saturated(hearing, RUN_ALIGNED, i);
-        swing.domain =
-            judgement->is_saturated[i] && site->count > 0 ? site->names[i] : swing.domain;
+    classification->harmonic = oscillation.harmonic;
+    classification->frequency = oscillation.frequency;
+    classification->order = oscillation.order;
+    const Site *site = &runs->variants[RUN_RANDOM].study->site;
+    for (size_t i = 0; classification->verdict == SATURATES && i < runs->tree.controller_count;
+         i++) {
+        classification->is_saturated[i] =
+            is_saturated(runs, RUN_RANDOM, i) || is_saturated(runs, RUN_ALIGNED, i);
+        oscillation.domain = classification->is_saturated[i] && site->count > 0
+                                 ? site->names[i]
+                                 : oscillation.domain;
     }
-    snprintf(judgement->domain, sizeof judgement->domain, "%s", swing.domain ? swing.domain : "");
-    if (judgement->verdict != BISTABLE)
+    snprintf(classification->domain, sizeof classification->domain, "%s",
+             oscillation.domain ? oscillation.domain : "");
+    if (classification->verdict != BISTABLE)
         return true;
-    Trial free_running;
-    const bool ok = run_from(hearing, &free_running, "aligned", false);
-    judgement->in_step_unthrottled =
-        ok && find_swing(&hearing->tree, &free_running, NULL, false).swings;
-    trial_free(&free_running);
+    Variant free_running;
+    const bool ok = solve_from(runs, &free_running, "aligned", false);
+    classification->in_step_unthrottled =
+        ok && find_oscillation(&runs->tree, &free_running, NULL, false).is_present;
+    variant_free(&free_running);
     return ok;
 }
 
-bool judge(Judgement *judgement, const Scenario *scenario, int threads, Error *error)
+bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error)
 {
-    *judgement = (Judgement){0};
-    Hearing hearing = {assessed_scenario(scenario, error), threads, .error = error};
-    const bool ok = hearing.scenario && run(&hearing, RUN_RANDOM) && run(&hearing, RUN_ALIGNED) &&
-                    run(&hearing, RUN_UNTHROTTLED) && reach_verdict(&hearing, judgement);
+    *classification = (Classification){0};
+    RunSet runs = {assessed_scenario(scenario, error), threads, .error = error};
+    const bool ok = runs.scenario && solve_run(&runs, RUN_RANDOM) &&
+                    solve_run(&runs, RUN_ALIGNED) && solve_run(&runs, RUN_UNTHROTTLED) &&
+                    choose_verdict(&runs, classification);
     if (ok) {
-        take_figures(&hearing, judgement);
-        judgement->study = hearing.trials[RUN_RANDOM].study;
-        hearing.trials[RUN_RANDOM].study = NULL;
+        store_metrics(&runs, classification);
+        classification->study = runs.variants[RUN_RANDOM].study;
+        runs.variants[RUN_RANDOM].study = NULL;
     }
-    hearing_free(&hearing);
+    run_set_free(&runs);
     return ok;
 }
 
-void judgement_free(Judgement *judgement)
+void classification_free(Classification *classification)
 {
-    study_free(judgement->study);
-    judgement->study = NULL;
+    study_free(classification->study);
+    classification->study = NULL;
 }
 
-static bool is_calm(const Hearing *hearing, int which)
+static bool is_scattered(const RunSet *runs, int which)
 {
-    return !swing_in(hearing, which).swings && !saturates(hearing, which);
+    return !oscillation_in(runs, which).is_present && !saturates(runs, which);
 }
 
 bool stays_scattered(const Scenario *scenario, const Changes *changes, bool *scattered,
-                     Judgement *judgement, Error *error)
+                     Classification *classification, Error *error)
 {
     Scenario *changed = scenario_changed(scenario, changes, error);
-    Hearing hearing = {changed ? assessed_scenario(changed, error) : NULL, 1, .error = error};
+    RunSet runs = {changed ? assessed_scenario(changed, error) : NULL, 1, .error = error};
     scenario_free(changed);
-    bool ok = hearing.scenario && run(&hearing, RUN_ALIGNED);
-    *scattered = ok && is_calm(&hearing, RUN_ALIGNED) && (ok = run(&hearing, RUN_RANDOM));
+    bool ok = runs.scenario && solve_run(&runs, RUN_ALIGNED);
+    *scattered = ok && is_scattered(&runs, RUN_ALIGNED) && (ok = solve_run(&runs, RUN_RANDOM));
     /* Only the control can tell a swing from a chance alignment of like jobs. */
-    *scattered =
-        *scattered && (is_calm(&hearing, RUN_RANDOM) ||
-                       ((ok = run(&hearing, RUN_UNTHROTTLED)) && is_calm(&hearing, RUN_RANDOM)));
-    if (*scattered && judgement)
-        take_figures(&hearing, judgement);
-    hearing_free(&hearing);
+    *scattered = *scattered &&
+                 (is_scattered(&runs, RUN_RANDOM) ||
+                  ((ok = solve_run(&runs, RUN_UNTHROTTLED)) && is_scattered(&runs, RUN_RANDOM)));
+    if (*scattered && classification)
+        store_metrics(&runs, classification);
+    run_set_free(&runs);
     return ok;
 }

@@ -1,7 +1,7 @@
 /* Whether a fleet falls into step, from runs of the dde model. */
 #pragma once
 
-#include "assess/trial.h"
+#include "assess/variant.h"
 #include "signal/limits.h"
 
 typedef enum { SCATTERED, LOCKS, BISTABLE, OSCILLATES, SATURATES } Verdict;
@@ -15,12 +15,12 @@ typedef struct {
     double cap_excess; /* of the mean power, as a share of the cap; the greatest of any domain */
     LimitMeasures measures;
     bool meets_limits, settled;
-} Figures;
+} RunMetrics;
 
 typedef struct {
     Verdict verdict;
     bool limits_met; /* from both starts */
-    Figures figures[RUNS];
+    RunMetrics metrics[RUNS];
     Settings settings; /* of the runs */
     double threshold;  /* the amplification above which the whole fleet swings */
 
@@ -32,13 +32,13 @@ typedef struct {
 
     bool is_saturated[MAX_DOMAINS]; /* each controller, from either start */
     Study *study;                   /* of the random start */
-} Judgement;
+} Classification;
 
 /* Free the judgement even if this fails. */
-bool judge(Judgement *judgement, const Scenario *scenario, int threads, Error *error);
-void judgement_free(Judgement *judgement);
+bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error);
+void classification_free(Classification *classification);
 
 /* Whether `judge` would say scattered, which is quicker to find out. If so, and unless `judgement`
    is NULL, it also gets the figures of both starts and `limits_met`. */
 bool stays_scattered(const Scenario *scenario, const Changes *changes, bool *scattered,
-                     Judgement *judgement, Error *error);
+                     Classification *classification, Error *error);

@@ -25,7 +25,7 @@ static bool assess(Scenario *scenario, int threads, bool as_json, Error *error)
     const double estimate = (machine_time() - began) / RUNS * RUNS_FOR_OPTIONS / lesser(threads, 4);
     if (ok && estimate > PATIENCE)
         say("the verdict is '%s'; margins and remedies may take %s more",
-            verdict_names[assessment.judgement.verdict], format_duration(estimate).text);
+            verdict_names[assessment.classification.verdict], format_duration(estimate).text);
     ok = ok && assess_options(&assessment, scenario, threads, error);
     if (ok && as_json)
         ok = write_assessment_json(stdout, &assessment, error);

@@ -3,24 +3,24 @@
 
 #define NOTABLE_EXCESS 0.02
 
-static Phrase describe_swing(const Judgement *judgement)
+static Phrase describe_swing(const Classification *classification)
 {
     Phrase phrase;
     char where[96] = "";
-    if (judgement->domain[0])
-        snprintf(where, sizeof where, " within '%s'", judgement->domain);
-    if (judgement->harmonic)
+    if (classification->domain[0])
+        snprintf(where, sizeof where, " within '%s'", classification->domain);
+    if (classification->harmonic)
         snprintf(phrase.text, sizeof phrase.text,
                  "the jobs lock%s at harmonic %d (order %.2f), and power swings at %s", where,
-                 judgement->harmonic, judgement->order,
-                 label_brief(judgement->frequency, "Hz").text);
+                 classification->harmonic, classification->order,
+                 label_brief(classification->frequency, "Hz").text);
     else
         snprintf(phrase.text, sizeof phrase.text, "power%s swings at %s with the jobs out of step",
-                 where, label_brief(judgement->frequency, "Hz").text);
+                 where, label_brief(classification->frequency, "Hz").text);
     return phrase;
 }
 
-static void print_verdict(const Judgement *judgement)
+static void print_verdict(const Classification *classification)
 {
     static const char *const accounts[] = {
         [SCATTERED] = "The jobs stay out of step from a random start, and part again after a "
@@ -31,33 +31,34 @@ static void print_verdict(const Judgement *judgement)
         [OSCILLATES] = "The controller itself hunts: %s.",
         [SATURATES] = "The throttle%s has run away to its limit, or has a cap that it cannot meet.",
     };
-    printf("Verdict: %s\n", verdict_names[judgement->verdict]);
-    Phrase detail = describe_swing(judgement);
-    if (judgement->verdict == SATURATES)
-        snprintf(detail.text, sizeof detail.text, judgement->domain[0] ? " of '%s'" : "%s",
-                 judgement->domain);
-    print_wrapped(2, accounts[judgement->verdict], detail.text);
-    if (judgement->figures[RUN_RANDOM].cap_excess > NOTABLE_EXCESS)
+    printf("Verdict: %s\n", verdict_names[classification->verdict]);
+    Phrase detail = describe_swing(classification);
+    if (classification->verdict == SATURATES)
+        snprintf(detail.text, sizeof detail.text, classification->domain[0] ? " of '%s'" : "%s",
+                 classification->domain);
+    print_wrapped(2, accounts[classification->verdict], detail.text);
+    if (classification->metrics[RUN_RANDOM].cap_excess > NOTABLE_EXCESS)
         print_wrapped(2, "The throttle does not hold the cap: the mean power is %.0f%% over it.",
-                      100 * judgement->figures[RUN_RANDOM].cap_excess);
-    const bool jitters =
-        judgement->settings.fleet.jitter > 0 || judgement->settings.file_columns & HAS_JITTER;
-    if (judgement->in_step_unthrottled)
+                      100 * classification->metrics[RUN_RANDOM].cap_excess);
+    const bool jitters = classification->settings.fleet.jitter > 0 ||
+                         classification->settings.file_columns & HAS_JITTER;
+    if (classification->in_step_unthrottled)
         print_wrapped(2, "With no throttle they would not have parted in that time either.%s",
                       jitters ? "" : " If real iterations vary, set fleet.jitter.");
-    if (!judgement->figures[RUN_RANDOM].settled || !judgement->figures[RUN_ALIGNED].settled)
+    if (!classification->metrics[RUN_RANDOM].settled ||
+        !classification->metrics[RUN_ALIGNED].settled)
         print_wrapped(
             2, "The order was still drifting after %s; a longer run.duration would be surer.",
-            format_duration(judgement->settings.run.duration).text);
+            format_duration(classification->settings.run.duration).text);
 }
 
-static void print_row(const Judgement *judgement, const char *title, size_t offset,
+static void print_row(const Classification *classification, const char *title, size_t offset,
                       const char *unit, double limit)
 {
     bool broken = false;
     double values[RUNS];
     for (int run = 0; run < RUNS; run++) {
-        values[run] = *(const double *)((const char *)&judgement->figures[run] + offset);
+        values[run] = *(const double *)((const char *)&classification->metrics[run] + offset);
         broken |= run != RUN_UNTHROTTLED && values[run] > limit;
     }
     if (isnan(values[RUN_RANDOM]))
@@ -70,9 +71,9 @@ static void print_row(const Judgement *judgement, const char *title, size_t offs
     putchar('\n');
 }
 
-static void print_figures(const Judgement *judgement)
+static void print_figures(const Classification *classification)
 {
-    const LimitSettings *limits = &judgement->settings.limits;
+    const LimitSettings *limits = &classification->settings.limits;
     char swing[80], ramp[80], band[128];
     snprintf(swing, sizeof swing, "Peak to peak in %s", label_brief(limits->window, "s").text);
     snprintf(ramp, sizeof ramp, "Ramp over %s", label_brief(limits->ramp_time, "s").text);
@@ -81,23 +82,24 @@ static void print_figures(const Judgement *judgement)
     printf("\n%26s%12s%12s%12s\n", "", "independent", "random", "common");
     printf("%-26s%12s%12s%12s%s\n", "Power", "jobs", "start", "start",
            limits_are_set(limits) ? "      limit" : "");
-    print_row(judgement, "Mean", offsetof(Figures, power_mean), "W", INFINITY);
-    print_row(judgement, "Peak", offsetof(Figures, power_peak), "W", INFINITY);
-    print_row(judgement,
-              judgement->study->site.count > 1 ? "Time over cap, at worst" : "Time over the cap",
-              offsetof(Figures, time_over_cap), "%", INFINITY);
-    print_row(judgement, "Swing, RMS", offsetof(Figures, power_std), "W", INFINITY);
-    print_row(judgement, "Amplification", offsetof(Figures, amplification), "", INFINITY);
-    print_row(judgement, swing, offsetof(Figures, measures.swing), "W", limits->swing);
-    print_row(judgement, ramp, offsetof(Figures, measures.ramp), "W/s", limits->ramp);
-    print_row(judgement, band, offsetof(Figures, measures.band_rms), "W", limits->band_rms);
-    print_row(judgement, "Throughput", offsetof(Figures, throughput), "%", INFINITY);
+    print_row(classification, "Mean", offsetof(RunMetrics, power_mean), "W", INFINITY);
+    print_row(classification, "Peak", offsetof(RunMetrics, power_peak), "W", INFINITY);
+    print_row(classification,
+              classification->study->site.count > 1 ? "Time over cap, at worst"
+                                                    : "Time over the cap",
+              offsetof(RunMetrics, time_over_cap), "%", INFINITY);
+    print_row(classification, "Swing, RMS", offsetof(RunMetrics, power_std), "W", INFINITY);
+    print_row(classification, "Amplification", offsetof(RunMetrics, amplification), "", INFINITY);
+    print_row(classification, swing, offsetof(RunMetrics, measures.swing), "W", limits->swing);
+    print_row(classification, ramp, offsetof(RunMetrics, measures.ramp), "W/s", limits->ramp);
+    print_row(classification, band, offsetof(RunMetrics, measures.band_rms), "W", limits->band_rms);
+    print_row(classification, "Throughput", offsetof(RunMetrics, throughput), "%", INFINITY);
     printf("\nLimits: %s\n", !limits_are_set(limits) ? "none are set; see 'capsync keys limits'"
-                             : judgement->limits_met ? "met"
-                                                     : "not met");
+                             : classification->limits_met ? "met"
+                                                          : "not met");
 }
 
-static void print_theory(const Leeway *margins)
+static void print_theory(const SafetyMargins *margins)
 {
     const char *source = margins->is_rough ? "By theory, which is rough here" : "By theory";
     char delay[96] = "";
@@ -118,7 +120,7 @@ static void print_theory(const Leeway *margins)
                       label_brief(margins->theory_gain, "").text, delay);
 }
 
-static void print_margins(const Leeway *margins, bool dims)
+static void print_margins(const SafetyMargins *margins, bool dims)
 {
     if (isnan(margins->critical_gain) && isnan(margins->simulated_delay) && !margins->cap_is_idle)
         return;
@@ -144,11 +146,11 @@ static void print_remedy(const Remedy *remedy)
     printf("  %-14s throughput %+.1f%%, energy %+.1f%%; RMS swing %s, peak %s\n", remedy->name,
            round(-1000 * remedy->throughput_cost) / 10 + 0,
            round(1000 * remedy->energy_cost) / 10 + 0,
-           label_brief(remedy->figures.power_std, "W").text,
-           label_brief(remedy->figures.power_peak, "W").text);
-    if (remedy->figures.cap_excess > NOTABLE_EXCESS)
+           label_brief(remedy->metrics.power_std, "W").text,
+           label_brief(remedy->metrics.power_peak, "W").text);
+    if (remedy->metrics.cap_excess > NOTABLE_EXCESS)
         printf("  %-14s but the mean power is %.0f%% over the cap\n", "",
-               100 * remedy->figures.cap_excess);
+               100 * remedy->metrics.cap_excess);
     fputs("   ", stdout);
     for (size_t i = 0; i < remedy->changes.count; i++) {
         const Change *change = &remedy->changes.items[i];
@@ -174,8 +176,9 @@ static void print_remedies(const Assessment *assessment)
     }
     if (found)
         printf("\nRemedies, each simulated from both starts%s\n",
-               limits_are_set(&assessment->judgement.settings.limits) ? " and within the limits"
-                                                                      : "");
+               limits_are_set(&assessment->classification.settings.limits)
+                   ? " and within the limits"
+                   : "");
     else
         puts("\nRemedies: none found");
     for (const Remedy *remedy = remedies; remedy < end; remedy++)
@@ -189,8 +192,9 @@ static void print_remedies(const Assessment *assessment)
 
 void print_assessment(const Assessment *assessment)
 {
-    print_verdict(&assessment->judgement);
-    print_figures(&assessment->judgement);
-    print_margins(&assessment->margins, assessment->judgement.settings.throttle.law == LAW_DIMMER);
+    print_verdict(&assessment->classification);
+    print_figures(&assessment->classification);
+    print_margins(&assessment->margins,
+                  assessment->classification.settings.throttle.law == LAW_DIMMER);
     print_remedies(assessment);
 }

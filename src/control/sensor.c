@@ -5,7 +5,7 @@
 
 bool sensor_is_bare(const SensorSettings *sensor)
 {
-    return sensor_lateness(sensor, 0) == 0;
+    return sensor_group_delay(sensor, 0) == 0;
 }
 
 /* (1 - e^(-x)) / x: the mean over a span, which both the window and the hold are. */
@@ -24,21 +24,21 @@ double complex sensor_response(const SensorSettings *sensor, double complex lamb
     return response;
 }
 
-double sensor_ceiling(const SensorSettings *sensor, double frequency)
+double sensor_gain_bound(const SensorSettings *sensor, double frequency)
 {
-    double ceiling =
+    double bound =
         1 / (greater(frequency * sensor->window / 2, 1) * greater(frequency * sensor->poll / 2, 1));
     for (size_t i = 0; i < sensor->lags.count; i++)
-        ceiling /= sqrt(1 + square(frequency * sensor->lags.values[i]));
-    return ceiling;
+        bound /= sqrt(1 + square(frequency * sensor->lags.values[i]));
+    return bound;
 }
 
-double sensor_lateness(const SensorSettings *sensor, double frequency)
+double sensor_group_delay(const SensorSettings *sensor, double frequency)
 {
-    double lateness = (sensor->window + sensor->poll) / 2;
+    double group_delay = (sensor->window + sensor->poll) / 2;
     for (size_t i = 0; i < sensor->lags.count; i++)
-        lateness += sensor->lags.values[i] / (1 + square(frequency * sensor->lags.values[i]));
-    return lateness;
+        group_delay += sensor->lags.values[i] / (1 + square(frequency * sensor->lags.values[i]));
+    return group_delay;
 }
 
 double sensor_memory(const SensorSettings *sensor)

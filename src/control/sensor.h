@@ -16,11 +16,11 @@ bool sensor_is_bare(const SensorSettings *sensor);
 double complex sensor_response(const SensorSettings *sensor, double complex lambda);
 
 /* A bound on |F| at this angular frequency and all above. */
-double sensor_ceiling(const SensorSettings *sensor, double frequency);
+double sensor_gain_bound(const SensorSettings *sensor, double frequency);
 
 /* A bound on how fast the phase of F falls, at this frequency and all above. At 0 it is the mean
    delay that the sensor adds. */
-double sensor_lateness(const SensorSettings *sensor, double frequency);
+double sensor_group_delay(const SensorSettings *sensor, double frequency);
 
 /* How long an input goes on mattering, to nine digits. */
 double sensor_memory(const SensorSettings *sensor);

@@ -82,7 +82,8 @@ bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *table, 
     return true;
 }
 
-bool fleet_outline(Fleet *fleet, const Settings *settings, const JobTable *table, Error *error)
+bool fleet_build_continuum(Fleet *fleet, const Settings *settings, const JobTable *table,
+                           Error *error)
 {
     if (table)
         return fleet_build(fleet, settings, table, error);

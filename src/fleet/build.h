@@ -9,4 +9,5 @@ bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *table, 
 
 /* For theories of many jobs: without a fleet file, it leaves the periods all at the mean, or if
    they are detuned lists a few hundred weighted jobs, in order of rate, that stand for the rest. */
-bool fleet_outline(Fleet *fleet, const Settings *settings, const JobTable *table, Error *error);
+bool fleet_build_continuum(Fleet *fleet, const Settings *settings, const JobTable *table,
+                           Error *error);

@@ -86,7 +86,7 @@ double complex rates_density(const FleetSettings *fleet, double complex e)
            (fleet->spread * (1 - 2 * cut_tail(fleet)));
 }
 
-double rates_reach(const FleetSettings *fleet)
+double rates_max_offset(const FleetSettings *fleet)
 {
     static const double reach[] = {[RATES_NORMAL] = NORMAL_REACH,
                                    [RATES_LORENTZIAN] = INFINITY,

@@ -16,4 +16,4 @@ void rates_from_quantiles(const FleetSettings *fleet, double *values, size_t cou
 double complex rates_density(const FleetSettings *fleet, double complex e);
 
 /* An offset beyond which there are no jobs, or too few to count. */
-double rates_reach(const FleetSettings *fleet);
+double rates_max_offset(const FleetSettings *fleet);

@@ -24,11 +24,11 @@ static bool pad_to(Fleet *fleet, const double *periods)
 typedef struct {
     double rate;
     size_t job;
-} Ranked;
+} RankedJob;
 
 static int fastest_first(const void *first, const void *second)
 {
-    const Ranked *a = first, *b = second;
+    const RankedJob *a = first, *b = second;
     if (a->rate != b->rate)
         return a->rate > b->rate ? -1 : 1;
     return a->job < b->job ? -1 : 1;
@@ -37,11 +37,11 @@ static int fastest_first(const void *first, const void *second)
 static bool detune(Fleet *fleet, double depth)
 {
     double *periods = fleet_new_column(fleet);
-    Ranked *ranked = periods ? malloc(fleet->count * sizeof *ranked) : NULL;
+    RankedJob *ranked = periods ? malloc(fleet->count * sizeof *ranked) : NULL;
     if (!ranked)
         return false;
     for (size_t i = 0; i < fleet->count; i++)
-        ranked[i] = (Ranked){1 / of_job(fleet->unpadded_period, i), i};
+        ranked[i] = (RankedJob){1 / of_job(fleet->unpadded_period, i), i};
     qsort(ranked, fleet->count, sizeof *ranked, fastest_first);
     for (size_t k = 0; k < fleet->count; k++)
         periods[ranked[k].job] = of_job(fleet->unpadded_period, ranked[k].job) /

@@ -9,9 +9,9 @@ typedef struct {
     const Scenario *scenario;
     size_t parent_row[MAX_DOMAIN_ROWS];
     size_t copies[MAX_DOMAIN_ROWS], made[MAX_DOMAIN_ROWS];
-} Builder;
+} SiteBuilder;
 
-static bool find_parents(Builder *builder, Error *error)
+static bool find_parents(SiteBuilder *builder, Error *error)
 {
     const Scenario *scenario = builder->scenario;
     for (size_t i = 0; i < scenario->domain_count; i++) {
@@ -24,7 +24,7 @@ static bool find_parents(Builder *builder, Error *error)
     return true;
 }
 
-static bool refuse_cycle(const Builder *builder, size_t member, Error *error)
+static bool refuse_cycle(const SiteBuilder *builder, size_t member, Error *error)
 {
     DomainRow *const *rows = builder->scenario->domains;
     Phrase ring = {""};
@@ -37,7 +37,7 @@ static bool refuse_cycle(const Builder *builder, size_t member, Error *error)
                   ring.text, rows[member]->name);
 }
 
-static bool count_copies(Builder *builder, Error *error)
+static bool count_copies(SiteBuilder *builder, Error *error)
 {
     const Scenario *scenario = builder->scenario;
     double total = 0;
@@ -59,7 +59,7 @@ static bool count_copies(Builder *builder, Error *error)
 
 /* Appends every copy of the rows below `parent_row`, each followed by its own subtree. */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree
-static size_t append_subtrees(Builder *builder, size_t parent_row, size_t parent, size_t next)
+static size_t append_subtrees(SiteBuilder *builder, size_t parent_row, size_t parent, size_t next)
 {
     Site *site = builder->site;
     for (size_t i = 0; i < builder->scenario->domain_count; i++) {
@@ -91,7 +91,7 @@ static bool check_names_differ(const Site *site, const Scenario *scenario, Error
     return true;
 }
 
-static bool answers_to(const Domain *domain, const char *name)
+static bool has_name(const Domain *domain, const char *name)
 {
     return !*name || strcasecmp(name, domain->name) == 0 ||
            (domain->row && strcasecmp(name, domain->row->name) == 0);
@@ -100,7 +100,7 @@ static bool answers_to(const Domain *domain, const char *name)
 static bool refuse_name(const Site *site, const Scenario *scenario, const char *name, Error *error)
 {
     for (size_t i = 0; i < site->count; i++)
-        if (answers_to(&site->domains[i], name))
+        if (has_name(&site->domains[i], name))
             return REFUSE(error, "the domain '%s' has others below it; a job sits in a leaf", name);
     scenario_find_domain(scenario, name, &(size_t){0}, error);
     return false;
@@ -119,7 +119,7 @@ static bool assign_leaves(Site *site, const Scenario *scenario, const JobTable *
         size_t tried = 0, leaf;
         do
             leaf = site->leaves[(turns[number] + tried) % site->leaf_count];
-        while (!answers_to(&site->domains[leaf], named->name) && ++tried < site->leaf_count);
+        while (!has_name(&site->domains[leaf], named->name) && ++tried < site->leaf_count);
         if (tried == site->leaf_count)
             ok = refuse_name(site, scenario, named->name, error) ||
                  WITHIN(error, "%s:%zu", ENTRY(scenario, fleet.file)->path, named->line);
@@ -136,7 +136,7 @@ bool site_build(Site *site, const Scenario *scenario, const JobTable *job_table,
     *site = (Site){0};
     if (scenario->domain_count == 0)
         return true;
-    Builder builder = {site, scenario};
+    SiteBuilder builder = {site, scenario};
     if (!find_parents(&builder, error) || !count_copies(&builder, error))
         return false;
     site->domains = calloc(site->count, sizeof *site->domains);

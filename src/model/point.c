@@ -61,14 +61,15 @@ double point_shortest_period(const Point *point)
     const FleetSettings *fleet = &point->settings.fleet;
     if (point->job_table)
         return point->job_table->summary[COLUMN_PERIOD].least;
-    return fleet->period / (1 + rates_reach(fleet));
+    return fleet->period / (1 + rates_max_offset(fleet));
 }
 
 double point_longest_period(const Point *point)
 {
     const Settings *settings = &point->settings;
-    double period = point->job_table ? point->job_table->summary[COLUMN_PERIOD].most
-                                     : settings->fleet.period / (1 - rates_reach(&settings->fleet));
+    double period = point->job_table
+                        ? point->job_table->summary[COLUMN_PERIOD].most
+                        : settings->fleet.period / (1 - rates_max_offset(&settings->fleet));
     if (isfinite(settings->scatter.timetable))
         period *= 1 + settings->scatter.timetable;
     return (1 + settings->smoother.overhead) * (period / (1 - settings->scatter.detune));

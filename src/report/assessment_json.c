@@ -2,24 +2,24 @@
 
 #include "report/json.h"
 
-static void add_figures(Json parent, const char *name, const Figures *figures)
+static void add_figures(Json parent, const char *name, const RunMetrics *metrics)
 {
     const Json json = json_add_object(parent, name);
-    json_add_number(json, "power_mean", figures->power_mean);
-    json_add_number(json, "power_peak", figures->power_peak);
-    json_add_number(json, "power_std", figures->power_std);
-    json_add_number(json, "amplification", figures->amplification);
-    json_add_number(json, "time_over_cap", figures->time_over_cap);
-    json_add_number(json, "cap_excess", figures->cap_excess);
-    json_add_number(json, "throughput", figures->throughput);
-    json_add_number(json, "swing", figures->measures.swing);
-    json_add_number(json, "ramp", figures->measures.ramp);
-    json_add_number(json, "band_rms", figures->measures.band_rms);
-    json_add_flag(json, "limits_met", figures->meets_limits);
-    json_add_flag(json, "settled", figures->settled);
+    json_add_number(json, "power_mean", metrics->power_mean);
+    json_add_number(json, "power_peak", metrics->power_peak);
+    json_add_number(json, "power_std", metrics->power_std);
+    json_add_number(json, "amplification", metrics->amplification);
+    json_add_number(json, "time_over_cap", metrics->time_over_cap);
+    json_add_number(json, "cap_excess", metrics->cap_excess);
+    json_add_number(json, "throughput", metrics->throughput);
+    json_add_number(json, "swing", metrics->measures.swing);
+    json_add_number(json, "ramp", metrics->measures.ramp);
+    json_add_number(json, "band_rms", metrics->measures.band_rms);
+    json_add_flag(json, "limits_met", metrics->meets_limits);
+    json_add_flag(json, "settled", metrics->settled);
 }
 
-static void add_margins(Json parent, const Leeway *margins)
+static void add_margins(Json parent, const SafetyMargins *margins)
 {
     const Json json = json_add_object(parent, "margins");
     json_add_number(json, "critical_gain", margins->critical_gain);
@@ -41,25 +41,26 @@ static void add_remedy(Json parent, const Remedy *remedy)
         json_add_text(set, remedy->changes.items[i].key, remedy->changes.items[i].value);
     json_add_number(json, "throughput_cost", remedy->throughput_cost);
     json_add_number(json, "energy_cost", remedy->energy_cost);
-    add_figures(json, "random_start", &remedy->figures);
+    add_figures(json, "random_start", &remedy->metrics);
 }
 
 bool write_assessment_json(FILE *stream, const Assessment *assessment, Error *error)
 {
-    const Judgement *judgement = &assessment->judgement;
+    const Classification *classification = &assessment->classification;
     const Json json = json_begin(stream);
-    json_add_text(json, "verdict", verdict_names[judgement->verdict]);
-    json_add_flag(json, "limits_met", judgement->limits_met);
-    json_add_number(json, "harmonic", judgement->harmonic ? judgement->harmonic : (double)NAN);
-    json_add_number(json, "frequency", judgement->frequency);
-    json_add_number(json, "order", judgement->order);
-    json_add_text(json, "domain", judgement->domain[0] ? judgement->domain : NULL);
-    json_add_number(json, "amplification_threshold", judgement->threshold);
-    json_add_number(json, "duration", judgement->settings.run.duration);
-    add_figures(json, "independent", &judgement->figures[RUN_UNTHROTTLED]);
-    add_figures(json, "random_start", &judgement->figures[RUN_RANDOM]);
-    add_figures(json, "aligned_start", &judgement->figures[RUN_ALIGNED]);
-    json_add_limits(json, &judgement->settings.limits);
+    json_add_text(json, "verdict", verdict_names[classification->verdict]);
+    json_add_flag(json, "limits_met", classification->limits_met);
+    json_add_number(json, "harmonic",
+                    classification->harmonic ? classification->harmonic : (double)NAN);
+    json_add_number(json, "frequency", classification->frequency);
+    json_add_number(json, "order", classification->order);
+    json_add_text(json, "domain", classification->domain[0] ? classification->domain : NULL);
+    json_add_number(json, "amplification_threshold", classification->threshold);
+    json_add_number(json, "duration", classification->settings.run.duration);
+    add_figures(json, "independent", &classification->metrics[RUN_UNTHROTTLED]);
+    add_figures(json, "random_start", &classification->metrics[RUN_RANDOM]);
+    add_figures(json, "aligned_start", &classification->metrics[RUN_ALIGNED]);
+    json_add_limits(json, &classification->settings.limits);
     add_margins(json, &assessment->margins);
     const Json remedies = json_add_array(json, "remedies");
     for (size_t i = 0; i < REMEDIES; i++)

@@ -15,74 +15,75 @@ struct LimitTracker {
     SlidingMax high, low;
     double ramp_time, ramp_steps;
     double *recent;
-    size_t recent_room;
+    size_t recent_capacity;
     LimitMeasures measures;
 };
 
 LimitTracker *limit_tracker_new(const LimitSettings *limits, double interval)
 {
-    LimitTracker *watch = calloc(1, sizeof *watch);
-    if (!watch)
+    LimitTracker *tracker = calloc(1, sizeof *tracker);
+    if (!tracker)
         return NULL;
-    watch->measures = (LimitMeasures){NAN, NAN, NAN};
+    tracker->measures = (LimitMeasures){NAN, NAN, NAN};
     if (isfinite(limits->window))
-        watch->window = (size_t)(limits->window / interval + ROUNDING) + 1;
+        tracker->window = (size_t)(limits->window / interval + ROUNDING) + 1;
     if (isfinite(limits->ramp_time)) {
-        watch->ramp_time = limits->ramp_time;
-        watch->ramp_steps = limits->ramp_time / interval;
+        tracker->ramp_time = limits->ramp_time;
+        tracker->ramp_steps = limits->ramp_time / interval;
     }
 
-    watch->recent_room = (size_t)watch->ramp_steps + 2;
+    tracker->recent_capacity = (size_t)tracker->ramp_steps + 2;
 
-    watch->recent = calloc(watch->recent_room, sizeof *watch->recent);
-    if (sliding_max_init(&watch->high, watch->window) &&
-        sliding_max_init(&watch->low, watch->window) && watch->recent)
-        return watch;
-    limit_tracker_free(watch);
+    tracker->recent = calloc(tracker->recent_capacity, sizeof *tracker->recent);
+    if (sliding_max_init(&tracker->high, tracker->window) &&
+        sliding_max_init(&tracker->low, tracker->window) && tracker->recent)
+        return tracker;
+    limit_tracker_free(tracker);
     return NULL;
 }
 
-void limit_tracker_free(LimitTracker *watch)
+void limit_tracker_free(LimitTracker *tracker)
 {
-    if (!watch)
+    if (!tracker)
         return;
-    free(watch->high.ring);
-    free(watch->low.ring);
-    free(watch->recent);
-    free(watch);
+    free(tracker->high.ring);
+    free(tracker->low.ring);
+    free(tracker->recent);
+    free(tracker);
 }
 
-static double sample_back(const LimitTracker *watch, size_t steps)
+static double sample_back(const LimitTracker *tracker, size_t steps)
 {
-    return watch->recent[(watch->seen + watch->recent_room - steps) % watch->recent_room];
+    return tracker
+        ->recent[(tracker->seen + tracker->recent_capacity - steps) % tracker->recent_capacity];
 }
 
-void limit_tracker_add(LimitTracker *watch, double sample)
+void limit_tracker_add(LimitTracker *tracker, double sample)
 {
     if (isnan(sample)) {
-        watch->seen = 0;
-        sliding_max_clear(&watch->high);
-        sliding_max_clear(&watch->low);
+        tracker->seen = 0;
+        sliding_max_clear(&tracker->high);
+        sliding_max_clear(&tracker->low);
         return;
     }
-    LimitMeasures *measures = &watch->measures;
-    if (watch->window > 0)
-        measures->swing = fmax(measures->swing, sliding_max_add(&watch->high, sample) +
-                                                    sliding_max_add(&watch->low, -sample));
-    watch->recent[watch->seen % watch->recent_room] = sample;
-    if (watch->ramp_time > 0 && (double)watch->seen >= watch->ramp_steps) {
-        const size_t whole = (size_t)watch->ramp_steps;
-        const double part = watch->ramp_steps - (double)whole;
+    LimitMeasures *measures = &tracker->measures;
+    if (tracker->window > 0)
+        measures->swing = fmax(measures->swing, sliding_max_add(&tracker->high, sample) +
+                                                    sliding_max_add(&tracker->low, -sample));
+    tracker->recent[tracker->seen % tracker->recent_capacity] = sample;
+    if (tracker->ramp_time > 0 && (double)tracker->seen >= tracker->ramp_steps) {
+        const size_t whole = (size_t)tracker->ramp_steps;
+        const double part = tracker->ramp_steps - (double)whole;
         const double then =
-            (1 - part) * sample_back(watch, whole) + part * sample_back(watch, whole + 1);
-        measures->ramp = fmax(measures->ramp, fabs(sample - then) / watch->ramp_time);
+            (1 - part) * sample_back(tracker, whole) + part * sample_back(tracker, whole + 1);
+        measures->ramp = fmax(measures->ramp, fabs(sample - then) / tracker->ramp_time);
     }
-    watch->seen++;
+    tracker->seen++;
 }
 
-LimitMeasures limit_tracker_read(const LimitTracker *watch)
+LimitMeasures limit_tracker_read(const LimitTracker *tracker)
 {
-    return watch->measures;
+    return tracker->measures;
 }
 
 double limits_met(const LimitSettings *limits, LimitMeasures measures)

@@ -17,14 +17,14 @@ typedef struct LimitTracker LimitTracker;
 
 /* NULL if memory is short. */
 LimitTracker *limit_tracker_new(const LimitSettings *limits, double interval);
-void limit_tracker_free(LimitTracker *watch);
+void limit_tracker_free(LimitTracker *tracker);
 
 /* A NaN is a gap, which no window or ramp spans. */
-void limit_tracker_add(LimitTracker *watch, double sample);
+void limit_tracker_add(LimitTracker *tracker, double sample);
 
 /* The swing and the ramp, in the unit of the samples; NaN for what was not, or could not be,
    measured. */
-LimitMeasures limit_tracker_read(const LimitTracker *watch);
+LimitMeasures limit_tracker_read(const LimitTracker *tracker);
 
 /* 1 if every limit that is set is kept, 0 if one is broken, and NaN if one is unmeasured. */
 double limits_met(const LimitSettings *limits, LimitMeasures measures);

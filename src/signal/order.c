@@ -57,7 +57,7 @@ ALWAYS_INLINE void add_total(double complex *sum, PhasorsF32 lanes)
     *sum += total(lanes.re) + total(lanes.im) * I;
 }
 
-FUSED void turn_into_phasors(float *re, float *im, size_t count)
+FUSED void phases_to_phasors(float *re, float *im, size_t count)
 {
     for (size_t i = 0; i < count; i += ORDER_LANES) {
         const PhasorsF32 z = phasors_at(load(re + i));

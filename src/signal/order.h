@@ -36,4 +36,4 @@ typedef struct {
 void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums);
 
 /* Turns phases within half a cycle of 0, in `re`, into their phasors. It takes whole lanes. */
-void turn_into_phasors(float *re, float *im, size_t count);
+void phases_to_phasors(float *re, float *im, size_t count);

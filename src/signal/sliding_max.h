@@ -18,10 +18,10 @@ typedef struct {
 /* False if memory is short. The caller frees `ring`. */
 static inline bool sliding_max_init(SlidingMax *sliding_max, size_t window)
 {
-    size_t room = 1;
-    while (room <= window)
-        room *= 2;
-    *sliding_max = (SlidingMax){calloc(room, sizeof *sliding_max->ring), window, room - 1};
+    size_t capacity = 1;
+    while (capacity <= window)
+        capacity *= 2;
+    *sliding_max = (SlidingMax){calloc(capacity, sizeof *sliding_max->ring), window, capacity - 1};
     return sliding_max->ring != NULL;
 }
 

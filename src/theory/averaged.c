@@ -5,8 +5,8 @@
 #include "fleet/phase.h"
 #include "model/axes.h"
 #include "signal/running_stats.h"
+#include "theory/applicability.h"
 #include "theory/daido_stepper.h"
-#include "theory/scope.h"
 
 #define MAX_STEPS 1e10
 
@@ -61,7 +61,7 @@ static bool is_coupled(const Throttle *throttle, SteadyState steady)
 }
 
 /* Whether the throttle can oscillate by its own cut in power, whatever the jobs do. */
-static bool rings(const Throttle *throttle, SteadyState steady, const Settings *settings)
+static bool self_oscillates(const Throttle *throttle, SteadyState steady, const Settings *settings)
 {
     const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
     return is_late && is_coupled(throttle, steady) &&
@@ -189,7 +189,7 @@ static bool solve(AveragedRun *run, const Point *point, ContinuationState *conti
         return false;
     run->system = throttled_fleet(&run->fleet, run->settings);
     run->steady = operating_point(&run->system);
-    if (rings(&run->system.throttle, run->steady, run->settings)) {
+    if (self_oscillates(&run->system.throttle, run->steady, run->settings)) {
         run->output->cautions = UNSTABLE_LOOP;
         return true;
     }
@@ -225,25 +225,25 @@ static double estimated_steps(const Settings *settings, double span)
 }
 
 /* Where finding that out would take long, the solver does. */
-static bool plainly_rings(const Point *point)
+static bool known_to_self_oscillate(const Point *point)
 {
     const Settings *settings = &point->settings;
     Fleet fleet;
     Error ignored;
     if (settings->throttle.power_exponent == 0 || point->job_table ||
         settings->scatter.detune > 0 || !isnan(point->gain_in_critical) ||
-        !fleet_outline(&fleet, settings, NULL, &ignored))
+        !fleet_build_continuum(&fleet, settings, NULL, &ignored))
         return false;
     const ThrottledFleet system = throttled_fleet(&fleet, settings);
-    return rings(&system.throttle, operating_point(&system), settings);
+    return self_oscillates(&system.throttle, operating_point(&system), settings);
 }
 
 static const char *averaged_why_inapplicable(const Point *point)
 {
-    const char *reason = beyond_theory(point, COVERED_BY_AVERAGED);
+    const char *reason = why_no_theory(point, COVERED_BY_AVERAGED);
     if (reason)
         return reason;
-    if (plainly_rings(point))
+    if (known_to_self_oscillate(point))
         return "at this gain the throttle can ring with its own cut in power; use the dde model";
     if (isfinite(point->settings.scatter.timetable))
         return "on a timetable the jobs have no free phases; use the dde model";

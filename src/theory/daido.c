@@ -6,15 +6,15 @@
 
 static bool allocate(Daido *model, bool duties_differ)
 {
-    const size_t groups = whole_lanes(model->count) / LANES;
+    const size_t vectors = whole_lanes(model->count) / LANES;
     double **columns[] = {&model->detuning, &model->weight, &model->twist,
                           &model->velocity, &model->duty,   &model->twist_duty};
     Phasors **phasors[] = {&model->rising, &model->scratch, &model->falling};
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(columns) - (duties_differ ? 0 : 2); i++)
-        ok &= (*columns[i] = lanes_allocate(groups, sizeof(Lanes))) != NULL;
+        ok &= (*columns[i] = lanes_allocate(vectors, sizeof(Lanes))) != NULL;
     for (size_t i = 0; i < COUNT_OF(phasors) - (duties_differ ? 0 : 1); i++)
-        ok &= (*phasors[i] = lanes_allocate(groups, sizeof(Phasors))) != NULL;
+        ok &= (*phasors[i] = lanes_allocate(vectors, sizeof(Phasors))) != NULL;
     return ok;
 }
 
@@ -27,7 +27,7 @@ void daido_free(Daido *model)
         free(blocks[i]);
 }
 
-static void place_jobs(Daido *model, const Fleet *fleet, double speed, double delay)
+static void describe_jobs(Daido *model, const Fleet *fleet, double speed, double delay)
 {
     double mean_rate = 0;
     for (size_t i = 0; i < model->count; i++) {
@@ -73,14 +73,14 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, Stea
     };
     if (!allocate(model, fleet->duty.values))
         return false;
-    place_jobs(model, fleet, speed, delay);
+    describe_jobs(model, fleet, speed, delay);
 
     /* If throttling lowers power, that loop closes first, at the harmonic's own frequency. */
     const double through_phases = gain * steady.fraction / speed;
     const double through_power = gain * steady.gate * steady.slope;
     for (size_t m = 1; m <= max_size(model->harmonics, (size_t)settings->record.harmonics); m++) {
         const double complex lag =
-            turn(-(double)m * model->mean_rate * delay) *
+            unit_phasor(-(double)m * model->mean_rate * delay) *
             sensor_response(&settings->sensor, TWO_PI * I * (double)m * model->mean_rate);
         model->response[m - 1] = through_phases * lag / (1 + through_power * lag);
         model->strength[m - 1] = mean_strength(model, m);
@@ -88,7 +88,7 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, Stea
     return true;
 }
 
-void daido_place(Daido *model, const double *theta)
+void daido_set_phases(Daido *model, const double *theta)
 {
     fourier_phasors(theta, NULL, model->count, model->rising);
     if (model->duty)

@@ -34,7 +34,7 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, Stea
 void daido_free(Daido *model);
 
 /* Sets the phasors that the next three use. */
-void daido_place(Daido *model, const double *theta);
+void daido_set_phases(Daido *model, const double *theta);
 
 /* Z_m now, or under the twisted closure its stand-in for the delayed one. */
 void daido_field(Daido *model, const double *theta, double complex *field);

@@ -54,14 +54,14 @@ static void slope_at(DaidoStepper *stepper, double step, const double *theta, do
 static int right_hand_side(double time, const double *theta, double *slope, void *context)
 {
     DaidoStepper *stepper = context;
-    daido_place(stepper->model, theta);
+    daido_set_phases(stepper->model, theta);
     slope_at(stepper, (double)stepper->steps_taken + time / stepper->step, theta, slope);
     return GSL_SUCCESS;
 }
 
 static void record_field(DaidoStepper *stepper)
 {
-    daido_place(stepper->model, stepper->theta);
+    daido_set_phases(stepper->model, stepper->theta);
     daido_field(stepper->model, stepper->theta, stepper->field);
     memcpy(history_buffer_append(&stepper->fields), stepper->field,
            stepper->model->harmonics * sizeof *stepper->field);
@@ -177,7 +177,7 @@ bool daido_stepper_advance(DaidoStepper *stepper)
     const bool jitters = fleet_jitters(stepper->fleet);
     if (jitters) {
         diffuse(stepper);
-        daido_place(stepper->model, stepper->theta);
+        daido_set_phases(stepper->model, stepper->theta);
         daido_field(stepper->model, stepper->theta, stepper->field);
     }
     slope_at(stepper, (double)stepper->steps_taken, stepper->theta, stepper->slope);

@@ -21,11 +21,11 @@ VECTORISED void fourier_phasors(const double *phase, const double *shift, size_t
 VECTORISED void fourier_analyse(const Phasors *z, const double *weight, size_t count,
                                 size_t harmonics, double complex *sums)
 {
-    const size_t groups = whole_lanes(count) / LANES;
+    const size_t vectors = whole_lanes(count) / LANES;
     Phasors totals[MAX_HARMONICS], terms[TILE];
     memset(totals, 0, harmonics * sizeof *totals);
-    for (size_t first = 0; first < groups; first += TILE) {
-        const size_t size = min_size(TILE, groups - first);
+    for (size_t first = 0; first < vectors; first += TILE) {
+        const size_t size = min_size(TILE, vectors - first);
         for (size_t i = 0; i < size; i++)
             terms[i] = (Phasors){lanes_load(weight + (first + i) * LANES), {0}};
         for (size_t m = 0; m < harmonics; m++) {
@@ -46,9 +46,9 @@ VECTORISED void fourier_synthesise(const Phasors *z, size_t count,
                                    const double complex *coefficients, size_t harmonics,
                                    double *values)
 {
-    const size_t groups = whole_lanes(count) / LANES;
-    for (size_t first = 0; first < groups; first += TILE) {
-        const size_t size = min_size(TILE, groups - first);
+    const size_t vectors = whole_lanes(count) / LANES;
+    for (size_t first = 0; first < vectors; first += TILE) {
+        const size_t size = min_size(TILE, vectors - first);
         Phasors partial[TILE];
         memset(partial, 0, size * sizeof *partial);
         for (size_t m = harmonics; m-- > 0;) { /* Horner's rule */

@@ -8,7 +8,7 @@
 
 /* e^(2 pi i cycles), with whole and half cycles exactly real: whether a harmonic couples at all,
    or attracts at a delay of half a period, must not hang on rounding. */
-static inline double complex turn(double cycles)
+static inline double complex unit_phasor(double cycles)
 {
     const double halves = round(2 * cycles);
     if (fabs(2 * cycles - halves) <= 1e-13 * greater(fabs(halves), 1))
@@ -20,7 +20,7 @@ static inline double complex turn(double cycles)
 static inline double complex gate_coefficient(double duty, size_t harmonic)
 {
     const double m = (double)harmonic;
-    return (1 - turn(-m * duty)) / (TWO_PI * I * m);
+    return (1 - unit_phasor(-m * duty)) / (TWO_PI * I * m);
 }
 
 /* |c_m|^2 */

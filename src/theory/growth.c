@@ -1,6 +1,6 @@
 #include "theory/growth.h"
 
-enum { SEEDS_A_HARMONIC = 4, FEW_KINDS = 32, MAX_ITERATIONS = 60 };
+enum { GUESSES_A_HARMONIC = 4, FEW_POLES = 32, MAX_ITERATIONS = 60 };
 
 typedef struct {
     const Loop *loop;
@@ -8,36 +8,36 @@ typedef struct {
     size_t harmonics;
     double *rates;
     /* Between the harmonics on either side: the strongest crossings, and the peak of |L|. */
-    Place crossings[MAX_HARMONICS + 2][SEEDS_A_HARMONIC], peak[MAX_HARMONICS + 2];
-} Search;
+    NyquistPoint crossings[MAX_HARMONICS + 2][GUESSES_A_HARMONIC], peak[MAX_HARMONICS + 2];
+} RootSearch;
 
-static size_t harmonic_at(const Search *search, double frequency)
+static size_t harmonic_at(const RootSearch *search, double frequency)
 {
     return (size_t)clamp(round(frequency / search->loop->mean_rate), 0,
                          (double)search->harmonics + 1);
 }
 
-static void record_root(Search *search, double complex root)
+static void record_root(RootSearch *search, double complex root)
 {
     const size_t m = harmonic_at(search, cimag(root));
     if (m < 1 || m > search->harmonics)
         return;
     const double complex offset = root / (I * (double)m * search->loop->mean_rate) - 1;
-    if (cohorts_hold_at(search->loop->cohorts, offset))
+    if (quadrature_holds_at(search->loop->quadrature, offset))
         search->rates[m - 1] = greater(search->rates[m - 1], creal(root));
 }
 
 /* Newton's method on log(K L), in which the delay is linear, kept from leaping over a pole. */
-static void chase_root(Search *search, double complex lambda)
+static void newton_root(RootSearch *search, double complex lambda)
 {
     const Loop *loop = search->loop;
     for (int i = 0; i < MAX_ITERATIONS; i++) {
-        const Response here = loop_response(loop, lambda);
-        const double reach = lesser(here.clearance, loop->mean_rate / 4), nudge = 1e-5 * reach;
+        const LoopResponse here = loop_response(loop, lambda);
+        const double reach = lesser(here.clearance, loop->mean_rate / 4), increment = 1e-5 * reach;
         const double complex value = here.undelayed * sensor_response(loop->sensor, lambda);
-        const double complex beside = loop_response(loop, lambda + nudge).undelayed *
-                                      sensor_response(loop->sensor, lambda + nudge);
-        const double complex slope = (beside / value - 1) / nudge - loop->delay;
+        const double complex beside = loop_response(loop, lambda + increment).undelayed *
+                                      sensor_response(loop->sensor, lambda + increment);
+        const double complex slope = (beside / value - 1) / increment - loop->delay;
         const double complex excess = clog(search->gain * value) - lambda * loop->delay;
         const double complex step = -(creal(excess) + I * remainder(cimag(excess), TWO_PI)) / slope;
         if (!isfinite(cabs(step)))
@@ -51,51 +51,52 @@ static void chase_root(Search *search, double complex lambda)
 }
 
 /* At weak gain each root sits beside a pole, away from it by K times the residue. */
-static void chase_from_pole(Search *search, size_t cohort, size_t harmonic)
+static void search_from_pole(RootSearch *search, size_t node, size_t harmonic)
 {
-    const double complex pole = loop_pole(search->loop, cohort, harmonic);
+    const double complex pole = loop_pole(search->loop, node, harmonic);
     if (isnan(creal(pole)))
         return;
-    const double nudge = 1e-6 * search->loop->mean_rate;
+    const double increment = 1e-6 * search->loop->mean_rate;
     const double complex shift =
-        search->gain * nudge / 2 *
-        (loop_gain(search->loop, pole + nudge) - loop_gain(search->loop, pole - nudge));
-    if (cabs(shift) < nudge)
+        search->gain * increment / 2 *
+        (loop_gain(search->loop, pole + increment) - loop_gain(search->loop, pole - increment));
+    if (cabs(shift) < increment)
         record_root(search, pole + shift);
     else if (isfinite(cabs(shift)))
-        chase_root(search, pole + shift / (1 + cabs(shift) * (loop_lateness(search->loop) +
-                                                              4 / search->loop->mean_rate)));
+        newton_root(search, pole + shift / (1 + cabs(shift) * (loop_group_delay(search->loop) +
+                                                               4 / search->loop->mean_rate)));
 }
 
-static void keep_if_strong(Place *places, size_t count, Place place)
+static void keep_if_strong(NyquistPoint *points, size_t count, NyquistPoint point)
 {
-    Place *weakest = places;
-    for (Place *other = places; other < places + count; other++)
+    NyquistPoint *weakest = points;
+    for (NyquistPoint *other = points; other < points + count; other++)
         if (cabs(other->gain) < cabs(weakest->gain))
             weakest = other;
-    if (cabs(place.gain) > cabs(weakest->gain))
-        *weakest = place;
+    if (cabs(point.gain) > cabs(weakest->gain))
+        *weakest = point;
 }
 
 /* Every root to the right of the line shows as a crossing on it. */
-static bool chase_from_line(Search *search, double growth, const Context *context, Error *error)
+static bool search_from_line(RootSearch *search, double growth, const Context *context,
+                             Error *error)
 {
-    Walk walk;
-    walk_begin(&walk, search->loop, growth, 0);
-    while (walk.to.frequency < ((double)search->harmonics + 0.75) * search->loop->mean_rate) {
-        if (!walk_on(&walk, 0, context, error))
+    NyquistPath path;
+    nyquist_start(&path, search->loop, growth, 0);
+    while (path.to.frequency < ((double)search->harmonics + 0.75) * search->loop->mean_rate) {
+        if (!nyquist_step(&path, 0, context, error))
             return false;
-        const size_t m = harmonic_at(search, walk.to.frequency);
-        Place crossing;
-        if (walk_crosses(&walk, &crossing))
-            keep_if_strong(search->crossings[m], SEEDS_A_HARMONIC, crossing);
-        keep_if_strong(&search->peak[m], 1, walk.to);
+        const size_t m = harmonic_at(search, path.to.frequency);
+        NyquistPoint crossing;
+        if (nyquist_crosses(&path, &crossing))
+            keep_if_strong(search->crossings[m], GUESSES_A_HARMONIC, crossing);
+        keep_if_strong(&search->peak[m], 1, path.to);
     }
     for (size_t m = 0; m <= search->harmonics + 1; m++) {
-        for (size_t i = 0; i < SEEDS_A_HARMONIC && search->crossings[m][i].frequency > 0; i++)
-            chase_root(search, growth + I * search->crossings[m][i].frequency);
+        for (size_t i = 0; i < GUESSES_A_HARMONIC && search->crossings[m][i].frequency > 0; i++)
+            newton_root(search, growth + I * search->crossings[m][i].frequency);
         if (m >= 1 && m <= search->harmonics)
-            chase_root(search, growth + I * search->peak[m].frequency);
+            newton_root(search, growth + I * search->peak[m].frequency);
     }
     return true;
 }
@@ -104,13 +105,13 @@ static bool chase_from_line(Search *search, double growth, const Context *contex
    jitter puts a pole out of reach and a lower harmonic's stands in. */
 static double free_rate(const Loop *loop, size_t harmonic, bool *bounded)
 {
-    const Cohorts *cohorts = loop->cohorts;
-    if (cohorts->real_kinds == 0) {
+    const Quadrature *quadrature = loop->quadrature;
+    if (quadrature->pole_nodes == 0) {
         *bounded = true;
-        return 0 - cohorts_depth(cohorts) * (double)harmonic * loop->mean_rate;
+        return 0 - quadrature_depth(quadrature) * (double)harmonic * loop->mean_rate;
     }
     double rate = -INFINITY;
-    for (size_t i = 0; i < cohorts->real_kinds; i++) {
+    for (size_t i = 0; i < quadrature->pole_nodes; i++) {
         double own = NAN;
         for (size_t m = harmonic; isnan(own); m--) {
             own = m > 0 ? creal(loop_pole(loop, i, m)) : 0;
@@ -124,19 +125,19 @@ static double free_rate(const Loop *loop, size_t harmonic, bool *bounded)
 bool find_growth_rates(const Loop *loop, double gain, size_t harmonics, const Context *context,
                        double *rates, bool *bounded, Error *error)
 {
-    const Cohorts *cohorts = loop->cohorts;
-    const bool has_many_kinds = cohorts->real_kinds > FEW_KINDS;
-    Search search = {loop, gain, harmonics, rates};
+    const Quadrature *quadrature = loop->quadrature;
+    const bool has_many_poles = quadrature->pole_nodes > FEW_POLES;
+    RootSearch search = {loop, gain, harmonics, rates};
     for (size_t m = 1; m <= harmonics; m++)
-        rates[m - 1] = has_many_kinds ? free_rate(loop, m, bounded) : -INFINITY;
+        rates[m - 1] = has_many_poles ? free_rate(loop, m, bounded) : -INFINITY;
     /* Among many kinds, a line further right smooths single jobs away and takes fewer steps. */
     const double line =
-        has_many_kinds ? 8 * GROWTH_FLOOR * loop->mean_rate / TWO_PI : cohorts->growth_floor;
-    if (gain > 0 && !chase_from_line(&search, line, context, error))
+        has_many_poles ? 8 * GROWTH_FLOOR * loop->mean_rate / TWO_PI : quadrature->growth_floor;
+    if (gain > 0 && !search_from_line(&search, line, context, error))
         return false;
-    for (size_t m = 1; m <= harmonics && gain > 0 && !has_many_kinds; m++)
-        for (size_t i = 0; i < cohorts->real_kinds; i++)
-            chase_from_pole(&search, i, m);
+    for (size_t m = 1; m <= harmonics && gain > 0 && !has_many_poles; m++)
+        for (size_t i = 0; i < quadrature->pole_nodes; i++)
+            search_from_pole(&search, i, m);
 
     for (size_t m = 1; m <= harmonics; m++)
         if (isinf(rates[m - 1]))

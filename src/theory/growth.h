@@ -2,7 +2,7 @@
    frequency is nearest to that multiple of the fleet's mean rate. */
 #pragma once
 
-#include "theory/walk.h"
+#include "theory/nyquist.h"
 
 /* Where no root is within reach, a harmonic decays at least as fast as `rates` says, and `bounded`
    is set. */

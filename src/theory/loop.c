@@ -3,54 +3,54 @@
 #include "fleet/phase.h"
 #include "theory/simd.h"
 
-typedef struct Group {
+typedef struct NodeVector {
     Phasors period;
     Phasors weight_over_period;
     Lanes duty;
     Lanes log_variance; /* of the jitter factor */
     Lanes rate_squared;
-} Group;
+} NodeVector;
 
-bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSettings *sensor)
+bool loop_init(Loop *loop, const Quadrature *quadrature, double delay, const SensorSettings *sensor)
 {
-    *loop = (Loop){.cohorts = cohorts,
-                   .group_count = whole_lanes(cohorts->count) / LANES,
+    *loop = (Loop){.quadrature = quadrature,
+                   .vector_count = whole_lanes(quadrature->count) / LANES,
                    .delay = delay,
                    .sensor = sensor};
-    loop->groups = lanes_allocate(loop->group_count, sizeof(Group));
-    return loop->groups != NULL;
+    loop->vectors = lanes_allocate(loop->vector_count, sizeof(NodeVector));
+    return loop->vectors != NULL;
 }
 
 void loop_free(Loop *loop)
 {
-    free(loop->groups);
+    free(loop->vectors);
 }
 
-void loop_settle(Loop *loop, SteadyState steady)
+void loop_linearise(Loop *loop, SteadyState steady)
 {
     const double speed = loop->speed = 1 - steady.slowdown;
     loop->through_phases = steady.fraction / speed;
     loop->through_power = steady.gate * steady.slope;
     loop->static_response = loop->mean_rate = loop->fastest_rate = loop->longest_period = 0;
-    for (size_t i = 0; i < loop->group_count * LANES; i++) {
+    for (size_t i = 0; i < loop->vector_count * LANES; i++) {
         /* Spare lanes repeat the first cohort, with no weight. */
-        const Cohort *cohort = &loop->cohorts->items[i < loop->cohorts->count ? i : 0];
-        const double complex weight = i < loop->cohorts->count ? cohort->weight : 0;
-        const double complex period = cohort->period * stretch_at(cohort->duty, speed);
-        const double duty = duty_at(cohort->duty, speed);
-        Group *group = &loop->groups[i / LANES];
+        const QuadratureNode *node = &loop->quadrature->items[i < loop->quadrature->count ? i : 0];
+        const double complex weight = i < loop->quadrature->count ? node->weight : 0;
+        const double complex period = node->period * stretch_at(node->duty, speed);
+        const double duty = duty_at(node->duty, speed);
+        NodeVector *vector = &loop->vectors[i / LANES];
         const size_t lane = i % LANES;
-        group->period.re[lane] = creal(period);
-        group->period.im[lane] = cimag(period);
-        group->weight_over_period.re[lane] = creal(weight / period);
-        group->weight_over_period.im[lane] = cimag(weight / period);
-        group->duty[lane] = duty;
-        group->log_variance[lane] = log1p(square(cohort->jitter));
-        group->rate_squared[lane] = 1 / square(cabs(period));
+        vector->period.re[lane] = creal(period);
+        vector->period.im[lane] = cimag(period);
+        vector->weight_over_period.re[lane] = creal(weight / period);
+        vector->weight_over_period.im[lane] = cimag(weight / period);
+        vector->duty[lane] = duty;
+        vector->log_variance[lane] = log1p(square(node->jitter));
+        vector->rate_squared[lane] = 1 / square(cabs(period));
 
         loop->longest_period =
             greater(loop->longest_period, cimag(period) == 0 ? creal(period) : INFINITY);
-        loop->jitters |= cohort->jitter > 0;
+        loop->jitters |= node->jitter > 0;
         loop->static_response += creal(weight) * duty * (1 - duty);
         loop->mean_rate += TWO_PI * creal(weight / period);
         loop->fastest_rate = greater(loop->fastest_rate, TWO_PI * creal(1 / period));
@@ -96,14 +96,14 @@ static void jitter_exponents(Phasors *s, const Lanes *log_variance)
 }
 
 /* Along the growth floor the real part is below this, and four terms of its series are enough. */
-#define SLIGHT 0.01
+#define SMALL_EXPONENT 0.01
 
 /* e^(-s) */
-ALWAYS_INLINE Phasors decay(Phasors s, bool is_slight)
+ALWAYS_INLINE Phasors decay(Phasors s, bool is_small)
 {
     const Lanes x = s.re;
     const Lanes size =
-        is_slight ? 1 - x * (1 - x * (0.5 - x * (1.0 / 6 - x * (1.0 / 24)))) : lanes_exp(-x);
+        is_small ? 1 - x * (1 - x * (0.5 - x * (1.0 / 6 - x * (1.0 / 24)))) : lanes_exp(-x);
     return phasors_scaled(phasors_at(s.im * (-1 / TWO_PI)), size);
 }
 
@@ -112,38 +112,39 @@ ALWAYS_INLINE Phasors one_less(Phasors a)
     return (Phasors){1 - a.re, -a.im};
 }
 
-VECTORISED Response loop_response(const Loop *loop, double complex lambda)
+VECTORISED LoopResponse loop_response(const Loop *loop, double complex lambda)
 {
-    Phasors sum = {{0}, {0}}, ceiling = {{0}, {0}};
-    const bool is_slight = !loop->jitters && fabs(creal(lambda)) * loop->longest_period < SLIGHT;
+    Phasors sum = {{0}, {0}}, bound = {{0}, {0}};
+    const bool is_small =
+        !loop->jitters && fabs(creal(lambda)) * loop->longest_period < SMALL_EXPONENT;
     Lanes nearest = (Lanes){0} + INFINITY;
-    for (const Group *group = loop->groups; group < loop->groups + loop->group_count; group++) {
-        Phasors whole = phasors_times(phasors_of(lambda), group->period);
-        Phasors compute = phasors_scaled(whole, group->duty);
-        Phasors comm = phasors_scaled(whole, 1 - group->duty);
+    for (const NodeVector *vector = loop->vectors; vector < loop->vectors + loop->vector_count;
+         vector++) {
+        Phasors whole = phasors_times(phasors_of(lambda), vector->period);
+        Phasors compute = phasors_scaled(whole, vector->duty);
+        Phasors comm = phasors_scaled(whole, 1 - vector->duty);
         if (loop->jitters) {
-            jitter_exponents(&whole, &group->log_variance);
-            jitter_exponents(&compute, &group->log_variance);
-            jitter_exponents(&comm, &group->log_variance);
+            jitter_exponents(&whole, &vector->log_variance);
+            jitter_exponents(&compute, &vector->log_variance);
+            jitter_exponents(&comm, &vector->log_variance);
         }
-        const Phasors after_compute = decay(compute, is_slight),
-                      after_comm = decay(comm, is_slight);
+        const Phasors after_compute = decay(compute, is_small), after_comm = decay(comm, is_small);
         const Phasors below = one_less(loop->jitters ? decay(whole, false)
                                                      : phasors_times(after_compute, after_comm));
-        const Phasors resonance =
-            phasors_scaled(phasors_times(group->weight_over_period, (Phasors){below.re, -below.im}),
-                           1 / phasors_norm(below));
-        ceiling = phasors_plus(ceiling, resonance);
+        const Phasors resonance = phasors_scaled(
+            phasors_times(vector->weight_over_period, (Phasors){below.re, -below.im}),
+            1 / phasors_norm(below));
+        bound = phasors_plus(bound, resonance);
         sum = phasors_plus(sum, phasors_times(resonance, phasors_times(one_less(after_compute),
                                                                        one_less(after_comm))));
 
         const Lanes harmonic = lanes_greater(lanes_round(whole.im * (1 / TWO_PI)), (Lanes){0} + 1);
         whole.im -= TWO_PI * harmonic;
-        nearest = lanes_lesser(nearest, phasors_norm(whole) * group->rate_squared);
+        nearest = lanes_lesser(nearest, phasors_norm(whole) * vector->rate_squared);
     }
-    return (Response){
+    return (LoopResponse){
         loop->through_phases * phasors_sum(sum) / lambda - loop->through_power,
-        loop->through_phases * 4 * cabs(phasors_sum(ceiling) / lambda),
+        loop->through_phases * 4 * cabs(phasors_sum(bound) / lambda),
         sqrt(lesser(lesser(nearest[0], nearest[1]), lesser(nearest[2], nearest[3]))),
     };
 }
@@ -153,11 +154,11 @@ double complex loop_gain(const Loop *loop, double complex lambda)
     return loop_sensed(loop, lambda, loop_response(loop, lambda).undelayed);
 }
 
-double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic)
+double complex loop_pole(const Loop *loop, size_t node, size_t harmonic)
 {
-    const Cohort *kind = &loop->cohorts->items[cohort];
+    const QuadratureNode *job = &loop->quadrature->items[node];
     const double complex resonant = TWO_PI * I * (double)harmonic;
-    const double v = log1p(square(kind->jitter));
+    const double v = log1p(square(job->jitter));
     /* Newton's method on the exponent, whose slope at the saddle is -W / (v s). */
     double complex s = resonant, excess = 0;
     for (int i = 0; v > 0 && i < 30; i++) {
@@ -166,5 +167,5 @@ double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic)
     }
     /* Far to the left the saddle point no longer holds. */
     const bool holds = cabs(excess) < 1e-9 && creal(s) <= 0 && -creal(s) < cimag(s);
-    return holds ? s / (kind->period * stretch_at(kind->duty, loop->speed)) : NAN;
+    return holds ? s / (job->period * stretch_at(job->duty, loop->speed)) : NAN;
 }

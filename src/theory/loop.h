@@ -10,12 +10,12 @@
 
 #include "control/operating_point.h"
 #include "control/sensor.h"
-#include "theory/cohorts.h"
+#include "theory/quadrature.h"
 
 typedef struct {
-    const Cohorts *cohorts;
-    struct Group *groups; /* the cohorts at the steady speed, a vector at a time */
-    size_t group_count;
+    const Quadrature *quadrature;
+    struct NodeVector *vectors; /* the cohorts at the steady speed, a vector at a time */
+    size_t vector_count;
     bool jitters;
     double delay;
     const SensorSettings *sensor;
@@ -27,20 +27,21 @@ typedef struct {
     double longest_period;          /* INFINITY if any is complex */
 } Loop;
 
-bool loop_init(Loop *loop, const Cohorts *cohorts, double delay, const SensorSettings *sensor);
+bool loop_init(Loop *loop, const Quadrature *quadrature, double delay,
+               const SensorSettings *sensor);
 void loop_free(Loop *loop);
 
 /* Linearises about that state. */
-void loop_settle(Loop *loop, SteadyState steady);
+void loop_linearise(Loop *loop, SteadyState steady);
 
 typedef struct {
     double complex undelayed; /* L without its delay and sensor */
-    double ceiling;           /* on |q G / s| nearby, whatever the duty */
+    double bound;             /* on |q G / s| nearby, whatever the duty */
     double clearance;         /* from lambda to the nearest pole */
-} Response;
+} LoopResponse;
 
 /* lambda must not be 0. */
-Response loop_response(const Loop *loop, double complex lambda);
+LoopResponse loop_response(const Loop *loop, double complex lambda);
 
 /* What the delay and the sensor make of a response. */
 static inline double complex loop_sensed(const Loop *loop, double complex lambda,
@@ -50,13 +51,13 @@ static inline double complex loop_sensed(const Loop *loop, double complex lambda
 }
 
 /* The delay and the sensor together turn L by no more than this times the frequency. */
-static inline double loop_lateness(const Loop *loop)
+static inline double loop_group_delay(const Loop *loop)
 {
-    return loop->delay + sensor_lateness(loop->sensor, 0);
+    return loop->delay + sensor_group_delay(loop->sensor, 0);
 }
 
 /* L(lambda) */
 double complex loop_gain(const Loop *loop, double complex lambda);
 
 /* About where harmonic m of a cohort has its pole; NaN if jitter puts it out of reach. */
-double complex loop_pole(const Loop *loop, size_t cohort, size_t harmonic);
+double complex loop_pole(const Loop *loop, size_t node, size_t harmonic);

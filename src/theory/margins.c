@@ -1,8 +1,8 @@
 #include "theory/margins.h"
 
 /* Allowances for the interpolant's error, and for a later resonance topping the last stretch's. */
-#define ROUGHNESS 1.03
-#define CEILING_ALLOWANCE 1.3
+#define INTERPOLATION_ALLOWANCE 1.03
+#define BOUND_ALLOWANCE 1.3
 
 /* The direct loop alone is critical at infinite frequency. Come this close to it, and stop. */
 #define DIRECT_TOLERANCE 1e-3
@@ -32,35 +32,36 @@ static void lower_to(Margins *margins, double gain, double frequency)
 /* The fleet only absorbs: Im G is minus a spectral density. So L starts in the lower half plane,
    and the delay must turn it by at least pi before it can cross the positive axis. Short of that, a
    crossing is rounding where G is real, between resonances. */
-static void check_gain(const Walk *walk, Margins *margins)
+static void check_gain(const NyquistPath *path, Margins *margins)
 {
-    Place crossing;
-    if (walk->to.frequency * loop_lateness(walk->loop) < PI || !walk_crosses(walk, &crossing) ||
-        ROUGHNESS * creal(crossing.gain) * margins->gain < 1)
+    NyquistPoint crossing;
+    if (path->to.frequency * loop_group_delay(path->loop) < PI ||
+        !nyquist_crosses(path, &crossing) ||
+        INTERPOLATION_ALLOWANCE * creal(crossing.gain) * margins->gain < 1)
         return;
-    crossing = walk_polish(walk, imaginary_part, 0);
+    crossing = nyquist_refine(path, imaginary_part, 0);
     if (creal(crossing.gain) > 0)
         lower_to(margins, 1 / creal(crossing.gain), crossing.frequency);
 }
 
 /* More delay turns L clockwise, so where |K L| = 1 the margin is its angle over the frequency. */
-static double delay_to_turn(const Walk *walk, Place place)
+static double delay_to_turn(const NyquistPath *path, NyquistPoint point)
 {
-    const double angle = carg(place.gain);
-    const bool barely_turned = place.frequency * loop_lateness(walk->loop) < PI / 4;
-    return (angle < (barely_turned ? PI / 4 : 0) ? angle + TWO_PI : angle) / place.frequency;
+    const double angle = carg(point.gain);
+    const bool barely_turned = point.frequency * loop_group_delay(path->loop) < PI / 4;
+    return (angle < (barely_turned ? PI / 4 : 0) ? angle + TWO_PI : angle) / point.frequency;
 }
 
-static void check_delay(const Walk *walk, double gain, Margins *margins)
+static void check_delay(const NyquistPath *path, double gain, Margins *margins)
 {
     if (gain == 0 || gain >= margins->gain ||
-        (gain * cabs(walk->from.gain) < 1) == (gain * cabs(walk->to.gain) < 1) ||
-        lesser(delay_to_turn(walk, walk->from), delay_to_turn(walk, walk->to)) >
+        (gain * cabs(path->from.gain) < 1) == (gain * cabs(path->to.gain) < 1) ||
+        lesser(delay_to_turn(path, path->from), delay_to_turn(path, path->to)) >
             1.2 * margins->extra_delay)
         return;
-    const Place unity = walk_polish(walk, excess_size, 1 / gain);
+    const NyquistPoint unity = nyquist_refine(path, excess_size, 1 / gain);
     if (!isnan(unity.frequency))
-        margins->extra_delay = lesser(margins->extra_delay, delay_to_turn(walk, unity));
+        margins->extra_delay = lesser(margins->extra_delay, delay_to_turn(path, unity));
 }
 
 /* Any sensor but the bare delay is deaf at infinite frequency. */
@@ -69,48 +70,48 @@ static double direct_at_infinity(const Loop *loop)
     return sensor_is_bare(loop->sensor) ? loop->through_power : 0;
 }
 
-static bool nothing_left(const Walk *walk, const Margins *margins, double present_gain)
+static bool search_is_complete(const NyquistPath *path, const Margins *margins, double present_gain)
 {
-    const Loop *loop = walk->loop;
-    const double ceiling = CEILING_ALLOWANCE * walk->ceiling;
+    const Loop *loop = path->loop;
+    const double bound = BOUND_ALLOWANCE * path->bound;
     const bool wants_delay_margin = present_gain > 0 && present_gain < margins->gain &&
                                     present_gain * direct_at_infinity(loop) < 1;
-    if (loop_lateness(loop) == 0 && !wants_delay_margin)
+    if (loop_group_delay(loop) == 0 && !wants_delay_margin)
         return true;
-    const double gain = loop_lateness(loop) == 0 ? present_gain : margins->gain;
-    return (ceiling + loop->through_power) * sensor_ceiling(loop->sensor, walk->to.frequency) *
+    const double gain = loop_group_delay(loop) == 0 ? present_gain : margins->gain;
+    return (bound + loop->through_power) * sensor_gain_bound(loop->sensor, path->to.frequency) *
                gain <
            1 + (loop->through_power > 0) * DIRECT_TOLERANCE;
 }
 
-bool find_margins(const Loop *loop, double ceiling, double present_gain, const Context *context,
+bool find_margins(const Loop *loop, double max_gain, double present_gain, const Context *context,
                   Margins *margins, Error *error)
 {
-    *margins = (Margins){ceiling, NAN, INFINITY};
+    *margins = (Margins){max_gain, NAN, INFINITY};
     lower_to(margins, 1 / (loop->through_phases * loop->static_response - loop->through_power), 0);
     if (loop->delay > 0)
         lower_to(margins, 1 / direct_at_infinity(loop), INFINITY);
 
     if (!sensor_is_bare(loop->sensor) && isnan(margins->frequency))
-        margins->gain = lesser(ceiling, greater(MAX_SEARCHED_GAIN, 2 * present_gain));
+        margins->gain = lesser(max_gain, greater(MAX_SEARCHED_GAIN, 2 * present_gain));
 
-    Walk walk;
+    NyquistPath path;
     /* No crossing comes before pi / tau, but far up a list of jobs has so many resonances that it
        is cheaper to come upon the ceiling from below. */
-    const double furthest = (loop->cohorts->real_kinds > 1 ? 2.5 : 1e9) * loop->fastest_rate;
-    const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop_lateness(loop), furthest);
-    walk_begin(&walk, loop, loop->cohorts->growth_floor, start);
-    while (!nothing_left(&walk, margins, present_gain)) {
-        if (!walk_on(&walk, 1 / (loop_lateness(loop) == 0 ? present_gain : margins->gain), context,
-                     error))
+    const double furthest = (loop->quadrature->pole_nodes > 1 ? 2.5 : 1e9) * loop->fastest_rate;
+    const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop_group_delay(loop), furthest);
+    nyquist_start(&path, loop, loop->quadrature->growth_floor, start);
+    while (!search_is_complete(&path, margins, present_gain)) {
+        if (!nyquist_step(&path, 1 / (loop_group_delay(loop) == 0 ? present_gain : margins->gain),
+                          context, error))
             return false;
-        check_gain(&walk, margins);
-        check_delay(&walk, present_gain, margins);
+        check_gain(&path, margins);
+        check_delay(&path, present_gain, margins);
     }
     if (present_gain >= margins->gain || present_gain * direct_at_infinity(loop) >= 1)
         margins->extra_delay = 0;
     if (isnan(margins->frequency))
-        margins->gain = ceiling;
+        margins->gain = max_gain;
     return true;
 }
 
@@ -121,7 +122,7 @@ bool aliases_matter(const Loop *loop, double gain)
     if (loop->sensor->poll == 0)
         return false;
     const double polling = TWO_PI / loop->sensor->poll, top = 4.5 * loop->fastest_rate;
-    const double images = ceil(2 * top / polling), growth = loop->cohorts->growth_floor;
+    const double images = ceil(2 * top / polling), growth = loop->quadrature->growth_floor;
     if (images > MOST_IMAGES)
         return true;
     for (int i = 0; i < SAMPLES; i++) {

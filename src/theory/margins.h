@@ -1,7 +1,7 @@
 /* How far a linearised loop is from instability. */
 #pragma once
 
-#include "theory/walk.h"
+#include "theory/nyquist.h"
 
 typedef struct {
     double gain;        /* the least K with K L = 1 on the axis, or the ceiling if that is less */
@@ -14,5 +14,5 @@ typedef struct {
 bool aliases_matter(const Loop *loop, double gain);
 
 /* Looks no further than a gain of `ceiling`. A `present_gain` of 0 skips the delay margin. */
-bool find_margins(const Loop *loop, double ceiling, double present_gain, const Context *context,
+bool find_margins(const Loop *loop, double max_gain, double present_gain, const Context *context,
                   Margins *margins, Error *error);

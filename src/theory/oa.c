@@ -2,9 +2,9 @@
 
 #include "control/sensor.h"
 #include "model/axes.h"
+#include "theory/applicability.h"
 #include "theory/gate.h"
-#include "theory/locked.h"
-#include "theory/scope.h"
+#include "theory/oa_states.h"
 
 /* Identical jobs are the limit of a narrow Lorentzian. */
 #define LEAST_SPREAD 1e-13
@@ -40,8 +40,8 @@ static const char *const cautions[] = {
 static const char *oa_why_inapplicable(const Point *point)
 {
     const Settings *settings = &point->settings;
-    if (beyond_theory(point, COVERED_BY_AVERAGED))
-        return beyond_theory(point, COVERED_BY_AVERAGED);
+    if (why_no_theory(point, COVERED_BY_AVERAGED))
+        return why_no_theory(point, COVERED_BY_AVERAGED);
     if (point->job_table ||
         (settings->fleet.distribution != RATES_LORENTZIAN && settings->fleet.spread > 0))
         return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";
@@ -59,11 +59,11 @@ static const char *oa_why_inapplicable(const Point *point)
 }
 
 /* Harmonic m sets in as the fundamental of a fleet m times as fast would. */
-static Lorentzian fleet_of(const Settings *settings, size_t harmonic)
+static LorentzianFleet fleet_of(const Settings *settings, size_t harmonic)
 {
     const double rate = TWO_PI * (double)harmonic / settings->fleet.period;
-    return (Lorentzian){rate, greater(settings->fleet.spread, LEAST_SPREAD) * rate,
-                        settings->throttle.delay};
+    return (LorentzianFleet){rate, greater(settings->fleet.spread, LEAST_SPREAD) * rate,
+                             settings->throttle.delay};
 }
 
 /* kappa for a gain of 1 */
@@ -74,7 +74,7 @@ static double unit_coupling(const Settings *settings, size_t harmonic)
 
 static double complex frustration(const Settings *settings, size_t harmonic)
 {
-    return turn((double)harmonic * settings->throttle.delay / settings->fleet.period);
+    return unit_phasor((double)harmonic * settings->throttle.delay / settings->fleet.period);
 }
 
 static bool keeps_delay(const Settings *settings)
@@ -90,24 +90,24 @@ static double gain_for(const Settings *settings, size_t harmonic, double couplin
 
 static double critical_gain(const Settings *settings, size_t harmonic)
 {
-    const Lorentzian fleet = fleet_of(settings, harmonic);
+    const LorentzianFleet fleet = fleet_of(settings, harmonic);
     if (keeps_delay(settings))
         return gain_for(settings, harmonic, coupling_at_onset(fleet));
     const double attraction = -cimag(frustration(settings, harmonic));
     return attraction > 0 ? gain_for(settings, harmonic, 2 * fleet.width / attraction) : INFINITY;
 }
 
-static Locked locked_state(const Settings *settings, double critical)
+static RotatingState rotating_state(const Settings *settings, double critical)
 {
-    const Lorentzian fleet = fleet_of(settings, 1);
+    const LorentzianFleet fleet = fleet_of(settings, 1);
     const double gain = settings->throttle.gain, coupling = gain * unit_coupling(settings, 1);
     if (keeps_delay(settings))
         return strongest_stable_state(fleet, coupling);
     if (gain <= critical)
-        return (Locked){0, NAN};
+        return (RotatingState){0, NAN};
     const double r = sqrt(1 - critical / gain);
-    return (Locked){r,
-                    fleet.rate - coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
+    return (RotatingState){r, fleet.rate -
+                                  coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
 }
 
 static bool oa_solve(const Point *point, ContinuationState *continuation, const Context *context,
@@ -123,7 +123,7 @@ static bool oa_solve(const Point *point, ContinuationState *continuation, const 
     *output->values[GAIN_FOLD] =
         keeps_delay(settings) ? gain_for(settings, 1, coupling_at_fold(fleet_of(settings, 1)))
                               : critical[0];
-    const Locked state = locked_state(settings, critical[0]);
+    const RotatingState state = rotating_state(settings, critical[0]);
     *output->values[R] = state.r;
     *output->values[FREQUENCY] = state.frequency / TWO_PI;
 

@@ -3,9 +3,9 @@
 #include "base/roots.h"
 #include "fleet/build.h"
 #include "model/axes.h"
+#include "theory/applicability.h"
 #include "theory/growth.h"
 #include "theory/margins.h"
-#include "theory/scope.h"
 
 #include <stdlib.h>
 
@@ -38,109 +38,106 @@ typedef struct {
     const Context *context;
     Fleet fleet;
     ThrottledFleet system;
-    Cohorts cohorts;
+    Quadrature quadrature;
     Loop loop;
     double order_floor;
     Error *error;
     bool failed;
     Margins latest; /* of the last state tried */
-} Analysis;
+} Onset;
 
 static const char *onset_why_inapplicable(const Point *point)
 {
-    if (beyond_theory(point, COVERED_BY_ONSET))
-        return beyond_theory(point, COVERED_BY_ONSET);
+    if (why_no_theory(point, COVERED_BY_ONSET))
+        return why_no_theory(point, COVERED_BY_ONSET);
     return isfinite(point->settings.scatter.timetable)
                ? "on a timetable the jobs have no free phases; use the dde model"
                : NULL;
 }
 
-static bool analysis_start(Analysis *analysis, const Point *point, const Context *context,
-                           Error *error)
+static bool onset_init(Onset *onset, const Point *point, const Context *context, Error *error)
 {
-    *analysis = (Analysis){.context = context, .error = error};
-    if (!fleet_outline(&analysis->fleet, &point->settings, point->job_table, error))
+    *onset = (Onset){.context = context, .error = error};
+    if (!fleet_build_continuum(&onset->fleet, &point->settings, point->job_table, error))
         return false;
-    analysis->order_floor = point->job_table ? fleet_order_floor(&analysis->fleet)
-                                             : 1 / sqrt((double)point->settings.fleet.jobs);
-    analysis->system = throttled_fleet(&analysis->fleet, &point->settings);
-    analysis->cohorts = cohorts_of(&analysis->fleet, &point->settings.fleet);
-    return (analysis->cohorts.items &&
-            loop_init(&analysis->loop, &analysis->cohorts, point->settings.throttle.delay,
+    onset->order_floor = point->job_table ? fleet_order_floor(&onset->fleet)
+                                          : 1 / sqrt((double)point->settings.fleet.jobs);
+    onset->system = throttled_fleet(&onset->fleet, &point->settings);
+    onset->quadrature = quadrature_for(&onset->fleet, &point->settings.fleet);
+    return (onset->quadrature.items &&
+            loop_init(&onset->loop, &onset->quadrature, point->settings.throttle.delay,
                       &point->settings.sensor)) ||
            OUT_OF_MEMORY(error);
 }
 
-static void analysis_free(Analysis *analysis)
+static void onset_free(Onset *onset)
 {
-    loop_free(&analysis->loop);
-    free(analysis->cohorts.items);
-    fleet_free(&analysis->fleet);
+    loop_free(&onset->loop);
+    free(onset->quadrature.items);
+    fleet_free(&onset->fleet);
 }
 
-static bool margins_at(Analysis *analysis, SteadyState steady, double ceiling, double gain)
+static bool margins_at(Onset *onset, SteadyState steady, double max_gain, double gain)
 {
-    loop_settle(&analysis->loop, steady);
-    analysis->failed =
-        analysis->failed || !find_margins(&analysis->loop, ceiling, gain, analysis->context,
-                                          &analysis->latest, analysis->error);
-    return !analysis->failed;
+    loop_linearise(&onset->loop, steady);
+    onset->failed = onset->failed || !find_margins(&onset->loop, max_gain, gain, onset->context,
+                                                   &onset->latest, onset->error);
+    return !onset->failed;
 }
 
-static SteadyState state_at(const Analysis *analysis, double slowdown)
+static SteadyState state_at(const Onset *onset, double slowdown)
 {
-    return steady_state(&analysis->system, slowdown);
+    return steady_state(&onset->system, slowdown);
 }
 
 /* A cap holds the slowdown h with the gain h / (load - cap). This is positive where that is more
    than the critical gain of the state. */
 static double instability(double slowdown, void *context)
 {
-    Analysis *analysis = context;
-    const SteadyState steady = state_at(analysis, slowdown);
-    const double over_cap = steady.load - analysis->system.throttle.setpoint;
+    Onset *onset = context;
+    const SteadyState steady = state_at(onset, slowdown);
+    const double over_cap = steady.load - onset->system.throttle.setpoint;
     if (slowdown == 0)
         return -over_cap;
-    if (!margins_at(analysis, steady, over_cap > 0 ? 1.5 * slowdown / over_cap : INFINITY, 0))
+    if (!margins_at(onset, steady, over_cap > 0 ? 1.5 * slowdown / over_cap : INFINITY, 0))
         return NAN;
-    return slowdown / analysis->latest.gain - over_cap;
+    return slowdown / onset->latest.gain - over_cap;
 }
 
 /* Under a cap the operating point moves with the gain, so follow it to the first unstable state. */
-static bool critical_under_cap(Analysis *analysis, Margins *critical)
+static bool critical_under_cap(Onset *onset, Margins *critical)
 {
     /* Slowing stretches the period, which turns the delay's phase. */
     const double stride =
-        lesser(0.05, 0.04 * analysis->fleet.mean_period / loop_lateness(&analysis->loop));
+        lesser(0.05, 0.04 * onset->fleet.mean_period / loop_group_delay(&onset->loop));
     double stable = 0, tried = 0, excess = -1;
-    while (excess < 0 && tried < analysis->system.throttle.max_slowdown) {
+    while (excess < 0 && tried < onset->system.throttle.max_slowdown) {
         stable = tried;
-        tried = lesser(tried + greater(stride, 1e-3), analysis->system.throttle.max_slowdown);
-        excess = instability(tried, analysis);
+        tried = lesser(tried + greater(stride, 1e-3), onset->system.throttle.max_slowdown);
+        excess = instability(tried, onset);
     }
     if (excess >= 0) {
-        const double slowdown = solve_root_roughly(instability, analysis, stable, tried, 1e-5);
-        const double over_cap =
-            state_at(analysis, slowdown).load - analysis->system.throttle.setpoint;
+        const double slowdown = solve_root_roughly(instability, onset, stable, tried, 1e-5);
+        const double over_cap = state_at(onset, slowdown).load - onset->system.throttle.setpoint;
         /* Just past the root, in case the critical gain jumps there. */
-        if (!analysis->failed && instability(slowdown + 2e-5 * (tried - stable), analysis) >= 0 &&
-            !isnan(analysis->latest.frequency) && over_cap > 0)
-            *critical = (Margins){slowdown / over_cap, analysis->latest.frequency, 0};
+        if (!onset->failed && instability(slowdown + 2e-5 * (tried - stable), onset) >= 0 &&
+            !isnan(onset->latest.frequency) && over_cap > 0)
+            *critical = (Margins){slowdown / over_cap, onset->latest.frequency, 0};
     }
-    return !analysis->failed;
+    return !onset->failed;
 }
 
-static bool find_critical(Analysis *analysis, Margins *critical)
+static bool find_critical(Onset *onset, Margins *critical)
 {
-    const Throttle *throttle = &analysis->system.throttle;
-    const SteadyState unthrottled = state_at(analysis, 0);
+    const Throttle *throttle = &onset->system.throttle;
+    const SteadyState unthrottled = state_at(onset, 0);
     *critical = (Margins){INFINITY, NAN, INFINITY};
     if (throttle_is_idle(throttle, unthrottled) || throttle->max_slowdown == 0)
         return true;
     if (throttle->law->needs_cap)
-        return critical_under_cap(analysis, critical);
-    const bool ok = margins_at(analysis, unthrottled, INFINITY, 0);
-    *critical = analysis->latest;
+        return critical_under_cap(onset, critical);
+    const bool ok = margins_at(onset, unthrottled, INFINITY, 0);
+    *critical = onset->latest;
     return ok;
 }
 
@@ -148,52 +145,51 @@ bool onset_critical_gain(const Point *point, const Context *context, double *gai
 {
     if (onset_why_inapplicable(point))
         return REFUSE(error, "throttle.gain is in Kc, but %s", onset_why_inapplicable(point));
-    Analysis analysis;
+    Onset onset;
     Margins critical = {.gain = NAN};
-    const bool ok =
-        analysis_start(&analysis, point, context, error) && find_critical(&analysis, &critical);
+    const bool ok = onset_init(&onset, point, context, error) && find_critical(&onset, &critical);
     *gain = critical.gain;
-    analysis_free(&analysis);
+    onset_free(&onset);
     return ok;
 }
 
-static unsigned cautions_for(const Analysis *analysis, SteadyState steady, Margins critical)
+static unsigned cautions_for(const Onset *onset, SteadyState steady, Margins critical)
 {
-    return (analysis->cohorts.growth_floor > 0 ? ONSET_FLOORED : 0) |
-           (throttle_is_idle(&analysis->system.throttle, steady) ? ONSET_IDLE : 0) |
-           (throttle_is_saturated(&analysis->system.throttle, steady) ? ONSET_SATURATED : 0) |
+    return (onset->quadrature.growth_floor > 0 ? ONSET_FLOORED : 0) |
+           (throttle_is_idle(&onset->system.throttle, steady) ? ONSET_IDLE : 0) |
+           (throttle_is_saturated(&onset->system.throttle, steady) ? ONSET_SATURATED : 0) |
            (isinf(critical.gain) ? ONSET_NEVER_CRITICAL : 0) |
            (critical.frequency == 0 ? ONSET_RUNAWAY : 0) |
            (isinf(critical.frequency) ? ONSET_DIRECT : 0) |
-           (analysis->order_floor > 0.1001 ? ONSET_FEW_JOBS : 0);
+           (onset->order_floor > 0.1001 ? ONSET_FEW_JOBS : 0);
 }
 
-static bool report(Analysis *analysis, size_t harmonics, ModelOutput *output)
+static bool store_results(Onset *onset, size_t harmonics, ModelOutput *output)
 {
-    const Throttle *throttle = &analysis->system.throttle;
+    const Throttle *throttle = &onset->system.throttle;
     Margins critical;
-    if (!find_critical(analysis, &critical))
+    if (!find_critical(onset, &critical))
         return false;
-    const SteadyState steady = operating_point(&analysis->system);
-    output->cautions = cautions_for(analysis, steady, critical);
+    const SteadyState steady = operating_point(&onset->system);
+    output->cautions = cautions_for(onset, steady, critical);
     const double gain = output->cautions & (ONSET_IDLE | ONSET_SATURATED) ? 0 : throttle->gain;
     /* Under a cap, a state beyond the first unstable one may be stable again. */
     const bool may_be_stable = gain < critical.gain || throttle->law->needs_cap;
-    analysis->latest.extra_delay = may_be_stable ? INFINITY : 0;
-    if (gain > 0 && may_be_stable && !margins_at(analysis, steady, 1.001 * gain, gain))
+    onset->latest.extra_delay = may_be_stable ? INFINITY : 0;
+    if (gain > 0 && may_be_stable && !margins_at(onset, steady, 1.001 * gain, gain))
         return false;
     *output->values[GAIN_CRITICAL] = critical.gain;
     *output->values[FREQUENCY] = critical.frequency / TWO_PI;
     *output->values[GAIN_MARGIN] = critical.gain / throttle->gain;
-    *output->values[DELAY_MARGIN] = analysis->latest.extra_delay;
+    *output->values[DELAY_MARGIN] = onset->latest.extra_delay;
 
     bool bounded = false;
-    loop_settle(&analysis->loop, steady);
-    const bool ok = find_growth_rates(&analysis->loop, gain, harmonics, analysis->context,
-                                      output->values[GROWTH_RATE], &bounded, analysis->error);
+    loop_linearise(&onset->loop, steady);
+    const bool ok = find_growth_rates(&onset->loop, gain, harmonics, onset->context,
+                                      output->values[GROWTH_RATE], &bounded, onset->error);
     output->cautions |=
         (bounded ? ONSET_BOUNDED : 0) |
-        (aliases_matter(&analysis->loop, isfinite(critical.gain) ? critical.gain : gain)
+        (aliases_matter(&onset->loop, isfinite(critical.gain) ? critical.gain : gain)
              ? ONSET_ALIASED
              : 0);
     return ok;
@@ -203,10 +199,10 @@ static bool onset_solve(const Point *point, ContinuationState *continuation, con
                         ModelOutput *output, Error *error)
 {
     (void)continuation;
-    Analysis analysis;
-    const bool ok = analysis_start(&analysis, point, context, error) &&
-                    report(&analysis, (size_t)point->settings.record.harmonics, output);
-    analysis_free(&analysis);
+    Onset onset;
+    const bool ok = onset_init(&onset, point, context, error) &&
+                    store_results(&onset, (size_t)point->settings.record.harmonics, output);
+    onset_free(&onset);
     return ok;
 }
 

@@ -96,13 +96,14 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
             Fleet fleet;
             Error error;
             Loop loop;
-            cr_assert((listed ? fleet_build : fleet_outline)(&fleet, &settings, NULL, &error));
-            const Cohorts cohorts = cohorts_of(&fleet, &settings.fleet);
-            cr_assert(loop_init(&loop, &cohorts, 0, &settings.sensor));
-            loop_settle(&loop, (SteadyState){.slowdown = 0.2, .fraction = 1});
+            cr_assert(
+                (listed ? fleet_build : fleet_build_continuum)(&fleet, &settings, NULL, &error));
+            const Quadrature quadrature = quadrature_for(&fleet, &settings.fleet);
+            cr_assert(loop_init(&loop, &quadrature, 0, &settings.sensor));
+            loop_linearise(&loop, (SteadyState){.slowdown = 0.2, .fraction = 1});
             response[listed] = loop_gain(&loop, lambda);
             loop_free(&loop);
-            free(cohorts.items);
+            free(quadrature.items);
             fleet_free(&fleet);
         }
         cr_expect(cabs(response[0] / response[1] - 1) < 1e-5,

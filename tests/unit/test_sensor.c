@@ -36,7 +36,7 @@ Test(sensor, the_filter_has_the_stated_response_to_second_order)
         for (int steps = 100; steps <= 400; steps *= 4)
             EXPECT_NEAR(cabs(measured_response(&sensors[i], TWO_PI, 1.0 / steps) - expected), 0,
                         square(TWO_PI / steps) / 4);
-        cr_expect(cabs(expected) <= sensor_ceiling(&sensors[i], TWO_PI));
+        cr_expect(cabs(expected) <= sensor_gain_bound(&sensors[i], TWO_PI));
     }
 }
 

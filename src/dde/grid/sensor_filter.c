@@ -27,7 +27,7 @@ bool sensor_filter_init(SensorFilter *filter, const SensorSettings *sensor, doub
         filter->mean_decay[filter->lag_count] = -expm1(-step / lag) * lag / step;
         filter->state.lagged[filter->lag_count++] = steady;
     }
-    filter->extrapolates = jumps && sensor_lateness(sensor, 0) - sensor->poll / 2 < step;
+    filter->extrapolates = jumps && sensor_group_delay(sensor, 0) - sensor->poll / 2 < step;
     filter->inputs = malloc((filter->window_steps + 1) * sizeof *filter->inputs);
     for (size_t i = 0; filter->inputs && i <= filter->window_steps; i++)
         filter->inputs[i] = steady;

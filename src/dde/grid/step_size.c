@@ -15,7 +15,7 @@ static double step_dividing_delay(const Settings *settings, double bound)
 {
     const double delay = settings->throttle.delay;
     const bool may_ring =
-        settings->throttle.power_exponent != 0 && sensor_lateness(&settings->sensor, 0) < bound;
+        settings->throttle.power_exponent != 0 && sensor_group_delay(&settings->sensor, 0) < bound;
     if (delay == 0 || (delay < bound / 2 && !may_ring))
         return bound;
     return delay / ceil_tolerant(delay / bound);

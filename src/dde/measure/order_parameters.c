@@ -27,7 +27,7 @@ bool order_parameters_init(OrderParameters *order, const Stepper *stepper)
             order->twist_re[job] = within_cycle(-delay / fleet->period.values[job]);
     }
     memset(order->twist_re + fleet->count, 0, (padded - fleet->count) * sizeof(float));
-    turn_into_phasors(order->twist_re, order->twist_im, padded);
+    phases_to_phasors(order->twist_re, order->twist_im, padded);
     return true;
 }
 

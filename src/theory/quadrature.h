@@ -14,26 +14,26 @@
 typedef struct {
     double complex weight, period;
     double duty, jitter;
-} Cohort;
+} QuadratureNode;
 
 typedef struct {
-    Cohort *items;
+    QuadratureNode *items;
     size_t count;
-    size_t real_kinds; /* the first this many stand for poles of the fleet, the rest for an arc */
+    size_t pole_nodes; /* the first this many stand for poles of the fleet, the rest for an arc */
     double arc_radius, arc_angle; /* e = radius tanh(t + i angle), for real t */
     bool stops_at_axis;           /* the sum holds only on the axis and to its right */
     double smoothness;   /* the share of the way to the arc over which the density changes little */
     double growth_floor; /* the least growth that counts as instability, in 1/s */
-} Cohorts;
+} Quadrature;
 
 /* Where poles lie on the axis, the floor is this many e-foldings a period. */
 #define GROWTH_FLOOR 1e-3
 
 /* `fleet` is an outline. NULL items if memory is short. */
-Cohorts cohorts_of(const Fleet *fleet, const FleetSettings *settings);
+Quadrature quadrature_for(const Fleet *fleet, const FleetSettings *settings);
 
 /* Whether the sum still stands for the distribution where this complex offset resonates. */
-bool cohorts_hold_at(const Cohorts *cohorts, double complex offset);
+bool quadrature_holds_at(const Quadrature *quadrature, double complex offset);
 
 /* How far above the real rates the middle of that region reaches; 0 without an arc. */
-double cohorts_depth(const Cohorts *cohorts);
+double quadrature_depth(const Quadrature *quadrature);

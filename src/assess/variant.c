@@ -1,4 +1,4 @@
-#include "assess/trial.h"
+#include "assess/variant.h"
 
 #include "base/array.h"
 #include "scenario/read.h"
@@ -8,7 +8,7 @@
 
 void changes_add(Changes *changes, const char *key, const char *format, ...)
 {
-    if (!array_reserve(&changes->items, &changes->room, changes->count + 1, sizeof(Change))) {
+    if (!array_reserve(&changes->items, &changes->capacity, changes->count + 1, sizeof(Change))) {
         changes->out_of_memory = true;
         return;
     }
@@ -38,35 +38,35 @@ Scenario *scenario_changed(const Scenario *scenario, const Changes *changes, Err
     return NULL;
 }
 
-bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, int threads,
-               Error *error)
+bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, int threads,
+                   Error *error)
 {
     Scenario *changed = scenario_changed(scenario, changes, error);
-    *trial = (Trial){changed ? study_open(changed, error) : NULL};
-    if (!trial->study || !study_validate(trial->study, true, error))
+    *variant = (Variant){changed ? study_open(changed, error) : NULL};
+    if (!variant->study || !study_validate(variant->study, true, error))
         return false;
-    trial->record = malloc(trial->study->layout.record_length * sizeof(double));
-    return trial->record
-               ? study_solve(trial->study, 0, NULL, &(Context){threads}, trial->record, error)
+    variant->record = malloc(variant->study->layout.record_length * sizeof(double));
+    return variant->record
+               ? study_solve(variant->study, 0, NULL, &(Context){threads}, variant->record, error)
                : OUT_OF_MEMORY(error);
 }
 
-void trial_free(Trial *trial)
+void variant_free(Variant *variant)
 {
-    study_free(trial->study);
-    free(trial->record);
-    *trial = (Trial){0};
+    study_free(variant->study);
+    free(variant->record);
+    *variant = (Variant){0};
 }
 
-const double *trial_values(const Trial *trial, const char *name)
+const double *variant_values(const Variant *variant, const char *name)
 {
-    const Layout *layout = &trial->study->layout;
+    const Layout *layout = &variant->study->layout;
     const size_t field = layout_find_field(layout, name);
-    return field < layout->field_count ? trial->record + layout->fields[field].offset : NULL;
+    return field < layout->field_count ? variant->record + layout->fields[field].offset : NULL;
 }
 
-double trial_value(const Trial *trial, const char *name)
+double variant_value(const Variant *variant, const char *name)
 {
-    const double *values = trial_values(trial, name);
+    const double *values = variant_values(variant, name);
     return values ? *values : NAN;
 }

@@ -1,22 +1,22 @@
 /* Whether one run swings, and if so whether that is the jobs' being in step. */
 #pragma once
 
-#include "assess/trial.h"
+#include "assess/variant.h"
 #include "control/tree.h"
 
 typedef struct {
-    bool swings;
+    bool is_present;
     const char *domain; /* NULL if the whole fleet does */
     int harmonic;       /* 0 if there is no order */
     double order;       /* of that harmonic */
     double frequency;
-} Swing;
+} Oscillation;
 
 /* The amplification above which those jobs count as swinging. */
-double swing_threshold(const Fleet *fleet, JobRange jobs);
+double amplification_threshold(const Fleet *fleet, JobRange jobs);
 
 /* Looks at the whole fleet, and then for the domain that swings most. `control` is the run with no
    throttle; without it only `swings` is found. With `beyond_control`, a swing that the control has
    too does not count. */
-Swing find_swing(const ControlTree *tree, const Trial *trial, const Trial *control,
-                 bool beyond_control);
+Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
+                             const Variant *baseline, bool beyond_baseline);

@@ -6,7 +6,7 @@
 #include "model/point.h"
 
 /* Returns the reason, or NULL. `theory` is COVERED_BY_AVERAGED or COVERED_BY_ONSET. */
-static inline const char *beyond_theory(const Point *point, unsigned theory)
+static inline const char *why_no_theory(const Point *point, unsigned theory)
 {
     const Settings *settings = &point->settings;
     if (point->site->count > 1)

@@ -1,4 +1,4 @@
-#include "theory/locked.h"
+#include "theory/oa_states.h"
 
 #include "base/roots.h"
 
@@ -8,7 +8,7 @@
 enum { FOLD_SAMPLES = 48, ANGLE_SAMPLES = 96 };
 
 typedef struct {
-    Lorentzian fleet;
+    LorentzianFleet fleet;
     double k;
     double width;    /* gamma (1 + r^2) / (1 - r^2), for a state of given r */
     double coupling; /* for a state of given kappa */
@@ -19,7 +19,7 @@ static double frequency_at(const Branch *branch, double angle)
     return ((2 * branch->k + 1) * PI + angle) / branch->fleet.delay;
 }
 
-static Branch nearest_branch(Lorentzian fleet, double shift)
+static Branch nearest_branch(LorentzianFleet fleet, double shift)
 {
     return (Branch){fleet, round(fleet.rate * fleet.delay / TWO_PI - 0.75) + shift};
 }
@@ -41,7 +41,7 @@ static double coupling_of(double log_ratio, void *context)
     return 2 * hypot(branch->width, detuning) / (1 + tanh(log_ratio / 2));
 }
 
-double coupling_at_onset(Lorentzian fleet)
+double coupling_at_onset(LorentzianFleet fleet)
 {
     double least = INFINITY;
     for (int shift = -1; shift <= 1; shift++) {
@@ -51,7 +51,7 @@ double coupling_at_onset(Lorentzian fleet)
     return least;
 }
 
-double coupling_at_fold(Lorentzian fleet)
+double coupling_at_fold(LorentzianFleet fleet)
 {
     /* A state's coupling is at least its width, which bounds the search. */
     double least = coupling_at_onset(fleet);
@@ -83,7 +83,7 @@ static double frequency_excess(double angle, void *context)
        D = (lambda - a - b E) (lambda - conj(a) - conj(b) E) - |c|^2 E^2.
    One root is 0, the free phase. By the argument principle the rest are all on the left if
    D / lambda turns by a quarter of a circle up the imaginary axis. */
-static bool is_stable(Lorentzian fleet, double coupling, Locked state)
+static bool is_stable(LorentzianFleet fleet, double coupling, RotatingState state)
 {
     const double complex lag = cexp(I * state.frequency * fleet.delay);
     const double c = coupling / 2 * square(state.r);
@@ -105,7 +105,7 @@ static bool is_stable(Lorentzian fleet, double coupling, Locked state)
     return fabs(turned - PI / 2) < PI / 2;
 }
 
-static void search_branch(Branch *branch, Locked *best)
+static void search_branch(Branch *branch, RotatingState *best)
 {
     const double least_sine = 2 * branch->fleet.width / branch->coupling;
     const double first = asin(least_sine), spacing = (PI - 2 * first) / ANGLE_SAMPLES;
@@ -114,15 +114,16 @@ static void search_branch(Branch *branch, Locked *best)
         if ((frequency_excess(low, branch) < 0) == (frequency_excess(high, branch) < 0))
             continue;
         const double angle = solve_root(frequency_excess, branch, low, high);
-        const Locked state = {sqrt(1 - least_sine / sin(angle)), frequency_at(branch, angle)};
+        const RotatingState state = {sqrt(1 - least_sine / sin(angle)),
+                                     frequency_at(branch, angle)};
         if (state.r > best->r && is_stable(branch->fleet, branch->coupling, state))
             *best = state;
     }
 }
 
-Locked strongest_stable_state(Lorentzian fleet, double coupling)
+RotatingState strongest_stable_state(LorentzianFleet fleet, double coupling)
 {
-    Locked best = {0, NAN};
+    RotatingState best = {0, NAN};
     /* No state is further than kappa from the mean rate. */
     const int reach = (int)(coupling * fleet.delay / TWO_PI) + 1;
     for (int i = 0; coupling > 2 * fleet.width && i <= 2 * reach; i++) {

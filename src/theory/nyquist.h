@@ -11,30 +11,31 @@
 typedef struct {
     double frequency; /* angular */
     double complex gain;
-} Place;
+} NyquistPoint;
 
 typedef struct {
     const Loop *loop;
-    double growth;  /* the line's real part */
-    Place from, to; /* the present step */
+    double growth;         /* the line's real part */
+    NyquistPoint from, to; /* the present step */
 
-    Place knots[4]; /* undelayed; the step lies between the middle two */
+    NyquistPoint knots[4]; /* undelayed; the step lies between the middle two */
     double clearance, stride;
     size_t knot_count, part, parts;
 
-    /* The greatest ceiling over the last whole stretch that holds a harmonic of every job. */
-    double ceiling;
-    double rising_ceiling, stretch_end;
-} Walk;
+    /* The greatest bound over the last whole stretch that holds a harmonic of every job. */
+    double bound;
+    double bound_so_far, band_end;
+} NyquistPath;
 
 /* Starts at growth + i frequency, or a little above. */
-void walk_begin(Walk *walk, const Loop *loop, double growth, double frequency);
+void nyquist_start(NyquistPath *path, const Loop *loop, double growth, double frequency);
 
 /* Takes a step. Where |L| is below `faint` the delay's turns are not followed. */
-bool walk_on(Walk *walk, double faint, const Context *context, Error *error);
+bool nyquist_step(NyquistPath *path, double negligible, const Context *context, Error *error);
 
 /* Whether the step crosses the positive real axis, and roughly where. */
-bool walk_crosses(const Walk *walk, Place *crossing);
+bool nyquist_crosses(const NyquistPath *path, NyquistPoint *crossing);
 
 /* Solves f(L) = 0 near the present step with the true L; NaN frequency if it finds no root. */
-Place walk_polish(const Walk *walk, double (*f)(double complex gain, double level), double level);
+NyquistPoint nyquist_refine(const NyquistPath *path, double (*f)(double complex gain, double level),
+                            double level);

@@ -13,16 +13,16 @@ typedef struct {
     double rate;  /* omega */
     double width; /* gamma, positive */
     double delay; /* tau, positive */
-} Lorentzian;
+} LorentzianFleet;
 
 typedef struct {
     double r;
     double frequency; /* Omega */
-} Locked;
+} RotatingState;
 
 /* The least kappa of any state with r = 0, and with any r. */
-double coupling_at_onset(Lorentzian fleet);
-double coupling_at_fold(Lorentzian fleet);
+double coupling_at_onset(LorentzianFleet fleet);
+double coupling_at_fold(LorentzianFleet fleet);
 
 /* The stable state with the greatest r; r is 0 and the frequency NaN if there is none. */
-Locked strongest_stable_state(Lorentzian fleet, double coupling);
+RotatingState strongest_stable_state(LorentzianFleet fleet, double coupling);

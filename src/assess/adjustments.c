@@ -1,4 +1,4 @@
-#include "assess/levers.h"
+#include "assess/adjustments.h"
 
 #include "scenario/value.h"
 
@@ -48,12 +48,12 @@ static void shift_everywhere(Changes *changes, const Study *study, const Key *ba
     }
 }
 
-void scale_delay(Changes *changes, const Judgement *now, double amount)
+void scale_delay(Changes *changes, const Classification *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){amount, 0});
 }
 
-void scale_loop(Changes *changes, const Judgement *now, double amount)
+void scale_loop(Changes *changes, const Classification *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(sensor.lags), (Shift){amount, 0});
     shift_everywhere(changes, now->study, KEY(sensor.window), (Shift){amount, 0});
@@ -62,12 +62,12 @@ void scale_loop(Changes *changes, const Judgement *now, double amount)
         scale_delay(changes, now, amount);
 }
 
-void add_delay(Changes *changes, const Judgement *now, double amount)
+void add_delay(Changes *changes, const Classification *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){1, amount});
 }
 
-void scale_gain(Changes *changes, const Judgement *now, double amount)
+void scale_gain(Changes *changes, const Classification *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(throttle.gain), (Shift){amount, 0});
     shift_everywhere(changes, now->study, KEY(throttle.band), (Shift){1 / amount, 0});
@@ -75,26 +75,27 @@ void scale_gain(Changes *changes, const Judgement *now, double amount)
 }
 
 /* Only where it saturates. */
-void scale_cap(Changes *changes, const Judgement *now, double amount)
+void scale_cap(Changes *changes, const Classification *now, double amount)
 {
     const Scenario *scenario = now->study->scenario;
     const Site *site = &now->study->site;
     if (site->count == 0)
         shift_everywhere(changes, now->study, KEY(throttle.cap), (Shift){amount, 0});
     for (size_t row = 0; row < scenario->domain_count; row++) {
-        bool is_at_fault = false;
+        bool is_saturated_here = false;
         for (size_t i = 0; i < site->count; i++)
-            is_at_fault |= now->is_saturated[i] && site->domains[i].row == scenario->domains[row];
+            is_saturated_here |=
+                now->is_saturated[i] && site->domains[i].row == scenario->domains[row];
         const Key *own = domain_key_for(scenario->domains[row], KEY(throttle.cap));
         const Quantity cap =
             scenario_entry(scenario, scenario_states(scenario, own) ? own : own->base)->value;
-        if (is_at_fault && isfinite(cap.number))
+        if (is_saturated_here && isfinite(cap.number))
             changes_add(changes, own->name, "%s",
                         shifted(now->study, own, cap, (Shift){amount, 0}).text);
     }
 }
 
-void set_detuning(Changes *changes, const Judgement *now, double amount)
+void set_detuning(Changes *changes, const Classification *now, double amount)
 {
     const ScatterSettings *scatter = &now->settings.scatter;
     if (amount <= scatter->detune)
@@ -104,14 +105,14 @@ void set_detuning(Changes *changes, const Judgement *now, double amount)
     changes_add(changes, "scatter.detune", "%s", number_rounded(amount, 3).text);
 }
 
-void set_timetable(Changes *changes, const Judgement *now, double amount)
+void set_timetable(Changes *changes, const Classification *now, double amount)
 {
     if (now->settings.scatter.detune > 0)
         changes_add(changes, "scatter.detune", "0");
     changes_add(changes, "scatter.timetable", "%s", number_rounded(amount, 3).text);
 }
 
-void set_floor(Changes *changes, const Judgement *now, double amount)
+void set_floor(Changes *changes, const Classification *now, double amount)
 {
     const SmootherSettings *smoother = &now->settings.smoother;
     if (amount <= smoother->floor)

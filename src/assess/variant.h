@@ -10,7 +10,7 @@ typedef struct {
 /* As `--set` would take them. A zeroed list is empty. */
 typedef struct {
     Change *items;
-    size_t count, room;
+    size_t count, capacity;
     bool out_of_memory;
 } Changes;
 
@@ -23,15 +23,15 @@ Scenario *scenario_changed(const Scenario *scenario, const Changes *changes, Err
 typedef struct {
     Study *study;
     double *record;
-} Trial;
+} Variant;
 
 /* Free the trial even if this fails. */
-bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, int threads,
-               Error *error);
-void trial_free(Trial *trial);
+bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, int threads,
+                   Error *error);
+void variant_free(Variant *variant);
 
 /* A variable's values; NULL if it was not recorded. */
-const double *trial_values(const Trial *trial, const char *name);
+const double *variant_values(const Variant *variant, const char *name);
 
 /* The first of them, or NaN. */
-double trial_value(const Trial *trial, const char *name);
+double variant_value(const Variant *variant, const char *name);
