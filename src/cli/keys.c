@@ -9,14 +9,14 @@ enum { INDENT = 4 };
 
 static void print_key(const Key *key, bool as_markdown)
 {
-    Phrase usual = format_phrase(key->type == KEY_CHOICE_SET ? "[%s]" : "%s", key->default_text);
+    Phrase usual = phrase_format(key->type == KEY_CHOICE_SET ? "[%s]" : "%s", key->default_text);
     if (key->default_rule)
-        usual = format_phrase("%s, or %s", usual.text, key->default_rule);
+        usual = phrase_format("%s, or %s", usual.text, key->default_rule);
     Phrase values = value_domain(key), readers = {""};
     if (key->measure.dimension != UNITLESS)
-        values = format_phrase("%s; in %s", values.text, measure_units(key->measure).text);
+        values = phrase_format("%s; in %s", values.text, measure_units(key->measure).text);
     else if (key->measure.scales)
-        values = format_phrase("%s; %s", values.text, measure_units(key->measure).text);
+        values = phrase_format("%s; %s", values.text, measure_units(key->measure).text);
     for (unsigned model = 0; model < MODEL_COUNT; model++)
         if (key->models & 1U << model)
             phrase_append(&readers, model_names[model]);
@@ -45,7 +45,7 @@ static bool check_section(const char *section, Error *error)
     Phrase sections = {""}, last = {"?"};
     for (const Key *key = keys; key < keys + key_count; key++)
         if (!key->hidden && !is_within(key, last.text)) {
-            last = format_phrase("%.*s", (int)strcspn(key->name, "."), key->name);
+            last = phrase_format("%.*s", (int)strcspn(key->name, "."), key->name);
             phrase_append(&sections, last.text);
         }
     return REFUSE(error, "unknown section '%.40s'; there are %s", section, sections.text);

@@ -14,7 +14,7 @@ static bool draw_in_python(const View *view, const char *figure, Error *error)
     for (size_t i = 0, count = 3; i < layout->dim_count; i++) {
         if (view->selection.action[i] == KEEP)
             continue;
-        choices[i] = format_phrase(view->selection.action[i] == PICK ? "%s=%zu" : "%s",
+        choices[i] = phrase_format(view->selection.action[i] == PICK ? "%s=%zu" : "%s",
                                    layout->dims[i].metadata.name, view->selection.index[i]);
         arguments[count++] = choices[i].text;
     }

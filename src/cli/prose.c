@@ -9,16 +9,6 @@
 
 enum { LINE_WIDTH = 80 };
 
-Phrase format_phrase(const char *format, ...)
-{
-    Phrase phrase;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
-    va_end(arguments);
-    return phrase;
-}
-
 void print_wrapped(int indent, const char *format, ...)
 {
     char paragraph[2048];

@@ -4,9 +4,6 @@
 #include "text/number.h"
 #include "text/words.h"
 
-/* Like snprintf, but returned by value so that it can stand among other arguments. */
-Phrase format_phrase(const char *format, ...) PRINTF_LIKE(1, 2);
-
 /* Prints a paragraph in lines of 80 columns, each indented so far. */
 void print_wrapped(int indent, const char *format, ...) PRINTF_LIKE(2, 3);
 

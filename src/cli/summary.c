@@ -56,9 +56,9 @@ static void print_line(const char *name, const char *value, const char *remark)
 static Phrase describe_range(double min, double max, const char *unit)
 {
     if (min < max)
-        return format_phrase("%s to %s", format_value(min, unit).text,
+        return phrase_format("%s to %s", format_value(min, unit).text,
                              format_value(max, unit).text);
-    return format_phrase("%s", isnan(min) ? "-" : format_value(min, unit).text);
+    return phrase_format("%s", isnan(min) ? "-" : format_value(min, unit).text);
 }
 
 static void print_field(const Field *field, const FieldStats *stats, const Selection *selection)
@@ -71,10 +71,10 @@ static void print_field(const Field *field, const FieldStats *stats, const Selec
             return;
         }
         const size_t harmonic = selection->index[field->own_dims[0]] + 1 + i;
-        const Phrase name = format_phrase("%s[%zu]", about->name, harmonic);
+        const Phrase name = phrase_format("%s[%zu]", about->name, harmonic);
         if (i == 0)
             print_line(name.text, range.text,
-                       format_phrase("%s, by harmonic", about->long_name).text);
+                       phrase_format("%s, by harmonic", about->long_name).text);
         else
             printf("  %-*s %s\n", NAME_WIDTH, name.text, range.text);
     }
@@ -98,7 +98,7 @@ static void print_long_field(const Layout *layout, const Field *field)
     Phrase axes = {""};
     for (size_t i = 0; i < field->own_rank; i++)
         phrase_append(&axes, layout->dims[field->own_dims[i]].metadata.name);
-    print_line(field->metadata.name, format_phrase("over %s", axes.text).text,
+    print_line(field->metadata.name, phrase_format("over %s", axes.text).text,
                field->metadata.long_name);
 }
 
@@ -146,10 +146,10 @@ static void print_axis(const Dim *dim, bool picked, size_t index)
                                        : format_value(dim->value(dim, i), dim->metadata.unit).text);
     } else {
         values =
-            format_phrase("%s to %s", format_value(dim->value(dim, first), dim->metadata.unit).text,
+            phrase_format("%s to %s", format_value(dim->value(dim, first), dim->metadata.unit).text,
                           format_value(dim->value(dim, last), dim->metadata.unit).text);
     }
-    const Phrase count = format_phrase("%s%zu value%s", picked ? "one of " : "", dim->length,
+    const Phrase count = phrase_format("%s%zu value%s", picked ? "one of " : "", dim->length,
                                        dim->length == 1 ? "" : "s");
     print_line(dim->metadata.name, values.text, count.text);
 }

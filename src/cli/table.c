@@ -31,7 +31,7 @@ static void print_heading(TablePrinter *printer, const Metadata *metadata)
 {
     const bool with_unit = !printer->as_csv && strcmp(metadata->unit, "1") != 0;
     const Phrase heading =
-        format_phrase(with_unit ? "%s (%s)" : "%s", metadata->name, metadata->unit);
+        phrase_format(with_unit ? "%s (%s)" : "%s", metadata->name, metadata->unit);
     printer->widths[printer->column] = (int)max_size(strlen(heading.text), MIN_WIDTH);
     print_cell(printer, heading.text, false);
 }
