@@ -18,10 +18,10 @@ static ShortString shifted(const Study *study, const Key *key, Quantity value, S
     const double number =
         lesser(value.number * shift.factor + shift.periods * period, key->range.high);
     ShortString label = number_rounded(greater(number, key->range.low), 3);
-    if (key->measure.dimension == WATTS && value.scale == SCALE_SI)
+    if (key->units.dimension == WATTS && value.scale == SCALE_SI)
         label = format_value(number, "W");
-    else if (key->measure.dimension != UNITLESS)
-        strncat(label.text, unit_symbol(key->measure.dimension, value.scale), 4);
+    else if (key->units.dimension != UNITLESS)
+        strncat(label.text, unit_symbol(key->units.dimension, value.scale), 4);
     char *space = strchr(label.text, ' ');
     if (space)
         memmove(space, space + 1, strlen(space));

@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* The keys in use, after comments that say what was read, and how. NULL if memory is short. */
-static char *describe_inputs(const Analysis *analysis, const AnalyzeRequest *request)
+static char *describe_inputs(const LogAnalysis *analysis, const AnalyzeRequest *request)
 {
     char *text = NULL;
     size_t length;
@@ -51,7 +51,7 @@ static bool holds_text(const char *path, const char *text)
     return is_same;
 }
 
-static bool write_result(const Analysis *analysis, const AnalyzeRequest *request, Error *error)
+static bool write_result(const LogAnalysis *analysis, const AnalyzeRequest *request, Error *error)
 {
     if (!request->output)
         return true;
@@ -68,7 +68,7 @@ static bool write_result(const Analysis *analysis, const AnalyzeRequest *request
 }
 
 /* Nothing is written unless both may be. */
-static bool write_files(const Analysis *analysis, const AnalyzeRequest *request, Error *error)
+static bool write_files(const LogAnalysis *analysis, const AnalyzeRequest *request, Error *error)
 {
     const char *path = request->fleet_path;
     if (!path)
@@ -88,7 +88,7 @@ static bool write_files(const Analysis *analysis, const AnalyzeRequest *request,
 static bool analyze_main(int argc, char **argv, Error *error)
 {
     AnalyzeRequest request;
-    Analysis analysis = {0};
+    LogAnalysis analysis = {0};
     bool ok = analyze_request_read(&request, argc, argv, error) &&
               analyze(&analysis, &request.options, error) &&
               write_files(&analysis, &request, error);

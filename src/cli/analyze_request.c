@@ -2,7 +2,7 @@
 
 #include "base/machine.h"
 #include "cli/command.h"
-#include "cli/request.h"
+#include "cli/scenario_options.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -39,7 +39,7 @@ static bool read_number(AnalysisOptions *options, int option, Error *error)
 {
     const bool is_time = option != DEVICES && option != PERCENTILE;
     Quantity given;
-    if (!quantity_parse(optarg, is_time ? (Measure){SECONDS} : (Measure){UNITLESS, IN_PERCENT},
+    if (!quantity_parse(optarg, is_time ? (UnitSet){SECONDS} : (UnitSet){UNITLESS, IN_PERCENT},
                         &given, error))
         return false;
     const double number = given.number;

@@ -23,7 +23,7 @@ static void print_log(const LogSummary *log)
     printf("%s: %zu row%s, %zu device%s", log->path, log->rows, plural(log->rows), log->devices,
            plural(log->devices));
     if (log->has_times && log->interval > 0)
-        printf(", every %s for %s", label_brief(log->interval, "s").text,
+        printf(", every %s for %s", format_brief(log->interval, "s").text,
                format_duration(log->span).text);
     putchar('\n');
     char devices[400] = "", gaps[128] = "no gaps";
@@ -33,7 +33,7 @@ static void print_log(const LogSummary *log)
         snprintf(devices, sizeof devices, "; device from %s", log->device.text);
     if (log->gaps > 0)
         snprintf(gaps, sizeof gaps, "%zu gap%s of up to %s", log->gaps, plural(log->gaps),
-                 label_brief(log->longest_gap, log->has_times ? "s" : "samples").text);
+                 format_brief(log->longest_gap, log->has_times ? "s" : "samples").text);
     print_wrapped(2, "Power from %s, in %s; %s%s%s; %s; %zu row%s skipped; %zu reading%s missing.",
                   log->power.text, log->unit.text, log->time.text[0] ? "time from " : "no time",
                   log->time.text, devices, gaps, log->skipped, plural(log->skipped), log->missing,
@@ -57,7 +57,7 @@ static void print_cycle(const char *name, int width, ShortString second, const C
                100 * cycle->jitter, 100 * cycle->active);
 }
 
-static void print_devices_and_jobs(const Analysis *analysis)
+static void print_devices_and_jobs(const LogAnalysis *analysis)
 {
     const Device *devices = analysis->devices.items;
     const LoggedJob *jobs = analysis->jobs.items;
@@ -80,7 +80,7 @@ static void print_devices_and_jobs(const Analysis *analysis)
     print_rest(analysis->jobs.count);
 }
 
-static void print_pair(const Analysis *analysis, const JobPair *pair)
+static void print_pair(const LogAnalysis *analysis, const JobPair *pair)
 {
     printf("  %s and %s: %s", analysis->jobs.items[pair->first].name,
            analysis->jobs.items[pair->second].name, coupling_names[pair->coupling]);
@@ -95,7 +95,7 @@ static void print_pair(const Analysis *analysis, const JobPair *pair)
     putchar('\n');
 }
 
-static void print_pairs(const Analysis *analysis)
+static void print_pairs(const LogAnalysis *analysis)
 {
     enum { FEW = 6 };
     const JobPair *pairs = analysis->pairs, *end = pairs + analysis->pair_count;
@@ -124,27 +124,27 @@ static void print_measure(const char *title, ShortString over, double value, dou
     if (isnan(value) && isinf(limit))
         return;
     printf("  %s %s: %s", title, over.text,
-           isnan(value) ? "the log is too short" : label_brief(value, unit).text);
+           isnan(value) ? "the log is too short" : format_brief(value, unit).text);
     if (isfinite(limit))
-        printf("; the limit is %s%s", label_brief(limit, unit).text,
+        printf("; the limit is %s%s", format_brief(limit, unit).text,
                value > limit ? ": broken" : "");
     putchar('\n');
 }
 
 /* Starts and pauses fill the frequencies below the jobs' own. */
-static double strongest_line(const Analysis *analysis)
+static double strongest_line(const LogAnalysis *analysis)
 {
     const TotalPower *power = &analysis->power;
     double longest = 0;
     for (size_t i = 0; i < analysis->jobs.count; i++)
         longest = fmax(longest, analysis->jobs.items[i].cycle.period);
     size_t line = power->frequencies.count - 1;
-    for (size_t k = line; k > 0 && axis_point(power->frequencies, k) * longest > 0.7; k--)
+    for (size_t k = line; k > 0 && uniform_at(power->frequencies, k) * longest > 0.7; k--)
         line = power->density[k] > power->density[line] ? k : line;
-    return axis_point(power->frequencies, line);
+    return uniform_at(power->frequencies, line);
 }
 
-static void print_fleet(const Analysis *analysis)
+static void print_fleet(const LogAnalysis *analysis)
 {
     const TotalPower *power = &analysis->power;
     const FleetOrder *order = &analysis->order;
@@ -152,7 +152,7 @@ static void print_fleet(const Analysis *analysis)
     if (isnan(power->mean))
         return;
     printf("\nFleet\n  Mean %s, peak %s, RMS swing %s\n", format_value(power->mean, "W").text,
-           format_value(power->peak, "W").text, label_brief(power->std, "W").text);
+           format_value(power->peak, "W").text, format_brief(power->std, "W").text);
     if (order->series && analysis->jobs.cycling > 1 && !isnan(order->mean[0])) {
         fputs("  Order by harmonic:", stdout);
         for (size_t m = 0; m < min_size(order->harmonics, MAX_HARMONICS_LISTED); m++)
@@ -161,10 +161,10 @@ static void print_fleet(const Analysis *analysis)
                order->amplification);
     }
     if (power->density && analysis->jobs.cycling > 0)
-        printf("  Strongest line: %s\n", label_brief(strongest_line(analysis), "Hz").text);
-    print_measure("Peak to peak in", label_brief(limits->window, "s"), power->measures.swing,
+        printf("  Strongest line: %s\n", format_brief(strongest_line(analysis), "Hz").text);
+    print_measure("Peak to peak in", format_brief(limits->window, "s"), power->measures.swing,
                   limits->swing, "W");
-    print_measure("Ramp over", label_brief(limits->ramp_time, "s"), power->measures.ramp,
+    print_measure("Ramp over", format_brief(limits->ramp_time, "s"), power->measures.ramp,
                   limits->ramp, "W/s");
     print_measure("RMS in", (ShortString){"limits.band"}, power->measures.band_rms,
                   limits->band_rms, "W");
@@ -176,7 +176,7 @@ static void print_fleet(const Analysis *analysis)
                format_value(highest, "W").text);
 }
 
-void print_analysis(const Analysis *analysis)
+void print_analysis(const LogAnalysis *analysis)
 {
     for (size_t i = 0; i < min_size(analysis->log_count, MAX_LISTED); i++)
         print_log(&analysis->logs[i]);

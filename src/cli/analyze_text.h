@@ -3,4 +3,4 @@
 
 #include "telemetry/analysis.h"
 
-void print_analysis(const Analysis *analysis);
+void print_analysis(const LogAnalysis *analysis);

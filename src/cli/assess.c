@@ -1,8 +1,8 @@
 /* capsync assess */
 #include "base/machine.h"
-#include "cli/assess_report.h"
+#include "cli/assess_text.h"
 #include "cli/command.h"
-#include "cli/request.h"
+#include "cli/scenario_options.h"
 #include "report/assessment_json.h"
 
 enum { AS_JSON = 'J' };
@@ -16,14 +16,14 @@ static const struct option options[] = {
 
 static bool assess(Scenario *scenario, int threads, bool as_json, Error *error)
 {
-    enum { RUNS_FOR_OPTIONS = 80, PATIENCE = 20 };
+    enum { RUNS_FOR_OPTIONS = 80, LONG_WAIT = 20 };
     Assessment assessment;
     const double began = machine_time();
     bool ok = assess_verdict(&assessment, scenario, threads, error);
     if (ok)
         say_warnings(&assessment.warnings);
     const double estimate = (machine_time() - began) / RUNS * RUNS_FOR_OPTIONS / lesser(threads, 4);
-    if (ok && estimate > PATIENCE)
+    if (ok && estimate > LONG_WAIT)
         say("the verdict is '%s'; margins and remedies may take %s more",
             verdict_names[assessment.classification.verdict], format_duration(estimate).text);
     ok = ok && assess_options(&assessment, scenario, threads, error);

@@ -1,4 +1,4 @@
-#include "cli/assess_report.h"
+#include "cli/assess_text.h"
 #include "cli/prose.h"
 
 #define NOTABLE_EXCESS 0.02
@@ -13,10 +13,10 @@ static Phrase describe_swing(const Classification *classification)
         snprintf(phrase.text, sizeof phrase.text,
                  "the jobs lock%s at harmonic %d (order %.2f), and power swings at %s", where,
                  classification->harmonic, classification->order,
-                 label_brief(classification->frequency, "Hz").text);
+                 format_brief(classification->frequency, "Hz").text);
     else
         snprintf(phrase.text, sizeof phrase.text, "power%s swings at %s with the jobs out of step",
-                 where, label_brief(classification->frequency, "Hz").text);
+                 where, format_brief(classification->frequency, "Hz").text);
     return phrase;
 }
 
@@ -65,9 +65,9 @@ static void print_row(const Classification *classification, const char *title, s
         return;
     printf("  %-24s", title);
     for (int run = 0; run < RUNS; run++)
-        printf("%12s", label_brief(values[run] * (*unit == '%' ? 100 : 1), unit).text);
+        printf("%12s", format_brief(values[run] * (*unit == '%' ? 100 : 1), unit).text);
     if (isfinite(limit))
-        printf("%11s%s", label_brief(limit, unit).text, broken ? " broken" : "");
+        printf("%11s%s", format_brief(limit, unit).text, broken ? " broken" : "");
     putchar('\n');
 }
 
@@ -75,10 +75,10 @@ static void print_figures(const Classification *classification)
 {
     const LimitSettings *limits = &classification->settings.limits;
     char swing[80], ramp[80], band[128];
-    snprintf(swing, sizeof swing, "Peak to peak in %s", label_brief(limits->window, "s").text);
-    snprintf(ramp, sizeof ramp, "Ramp over %s", label_brief(limits->ramp_time, "s").text);
-    snprintf(band, sizeof band, "RMS, %s to %s", label_brief(limits->band.values[0], "").text,
-             label_brief(limits->band.values[1], "Hz").text);
+    snprintf(swing, sizeof swing, "Peak to peak in %s", format_brief(limits->window, "s").text);
+    snprintf(ramp, sizeof ramp, "Ramp over %s", format_brief(limits->ramp_time, "s").text);
+    snprintf(band, sizeof band, "RMS, %s to %s", format_brief(limits->band.values[0], "").text,
+             format_brief(limits->band.values[1], "Hz").text);
     printf("\n%26s%12s%12s%12s\n", "", "independent", "random", "common");
     printf("%-26s%12s%12s%12s%s\n", "Power", "jobs", "start", "start",
            limits_are_set(limits) ? "      limit" : "");
@@ -105,7 +105,7 @@ static void print_theory(const SafetyMargins *margins)
     char delay[96] = "";
     if (margins->theory_gain > 1 && isfinite(margins->theory_delay))
         snprintf(delay, sizeof delay, "; so does some swing with %s more delay",
-                 label_brief(margins->theory_delay, "s").text);
+                 format_brief(margins->theory_delay, "s").text);
     if (margins->cap_is_idle)
         print_wrapped(2, "The mean power is under the cap, so only peaks and jobs that are already "
                          "in step are throttled.");
@@ -115,9 +115,9 @@ static void print_theory(const SafetyMargins *margins)
         print_wrapped(2,
                       "%s, a swing at %s starts to grow at a gain of %s, which is %s times the "
                       "present one%s.",
-                      source, label_brief(margins->critical_frequency, "Hz").text,
-                      label_brief(margins->critical_gain, "").text,
-                      label_brief(margins->theory_gain, "").text, delay);
+                      source, format_brief(margins->critical_frequency, "Hz").text,
+                      format_brief(margins->critical_gain, "").text,
+                      format_brief(margins->theory_gain, "").text, delay);
 }
 
 static void print_margins(const SafetyMargins *margins, bool dims)
@@ -130,10 +130,10 @@ static void print_margins(const SafetyMargins *margins, bool dims)
     if (!isnan(margins->simulated_gain))
         print_wrapped(2, "In simulation it %s %s times the %s.",
                       outcomes[!!isinf(margins->simulated_gain)],
-                      label_brief(margins->last_gain, "").text, dims ? "dimmer's step" : "gain");
+                      format_brief(margins->last_gain, "").text, dims ? "dimmer's step" : "gain");
     if (!isnan(margins->simulated_delay))
         print_wrapped(2, "It %s %s more delay.", outcomes[!!isinf(margins->simulated_delay)],
-                      label_brief(margins->last_delay, "s").text);
+                      format_brief(margins->last_delay, "s").text);
     if (margins->last_gain > 2 * margins->theory_gain ||
         margins->last_delay > 3 * margins->theory_delay)
         print_wrapped(2, "The two differ because a swing may start and yet stay too small to "
@@ -146,8 +146,8 @@ static void print_remedy(const Remedy *remedy)
     printf("  %-14s throughput %+.1f%%, energy %+.1f%%; RMS swing %s, peak %s\n", remedy->name,
            round(-1000 * remedy->throughput_cost) / 10 + 0,
            round(1000 * remedy->energy_cost) / 10 + 0,
-           label_brief(remedy->metrics.power_std, "W").text,
-           label_brief(remedy->metrics.power_peak, "W").text);
+           format_brief(remedy->metrics.power_std, "W").text,
+           format_brief(remedy->metrics.power_peak, "W").text);
     if (remedy->metrics.cap_excess > NOTABLE_EXCESS)
         printf("  %-14s but the mean power is %.0f%% over the cap\n", "",
                100 * remedy->metrics.cap_excess);

@@ -12,11 +12,11 @@ static void print_key(const Key *key, bool as_markdown)
     Phrase usual = phrase_format(key->type == KEY_CHOICE_SET ? "[%s]" : "%s", key->default_text);
     if (key->default_rule)
         usual = phrase_format("%s, or %s", usual.text, key->default_rule);
-    Phrase values = value_domain(key), readers = {""};
-    if (key->measure.dimension != UNITLESS)
-        values = phrase_format("%s; in %s", values.text, measure_units(key->measure).text);
-    else if (key->measure.scales)
-        values = phrase_format("%s; %s", values.text, measure_units(key->measure).text);
+    Phrase values = value_accepted(key), readers = {""};
+    if (key->units.dimension != UNITLESS)
+        values = phrase_format("%s; in %s", values.text, unit_set_text(key->units).text);
+    else if (key->units.scales)
+        values = phrase_format("%s; %s", values.text, unit_set_text(key->units).text);
     for (unsigned model = 0; model < MODEL_COUNT; model++)
         if (key->models & 1U << model)
             phrase_append(&readers, model_names[model]);

@@ -42,7 +42,7 @@ void print_shell_word(const char *word)
     putchar('\'');
 }
 
-ShortString label_brief(double value, const char *symbol)
+ShortString format_brief(double value, const char *symbol)
 {
     if (isnan(value))
         return (ShortString){"-"};

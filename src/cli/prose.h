@@ -11,4 +11,4 @@ void print_wrapped(int indent, const char *format, ...) PRINTF_LIKE(2, 3);
 void print_shell_word(const char *word);
 
 /* Three digits and a unit; "-" for NaN. */
-ShortString label_brief(double value, const char *symbol);
+ShortString format_brief(double value, const char *symbol);

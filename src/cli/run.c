@@ -2,7 +2,7 @@
 #include "base/machine.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "cli/request.h"
+#include "cli/run_request.h"
 #include "cli/signals.h"
 #include "cli/summary.h"
 #include "report/job_log.h"
@@ -58,7 +58,7 @@ static void print_outcome(const char *path, const Outcome *outcome, double secon
                format_duration(seconds).text, path ? ", into " : "", path ? path : "");
 }
 
-static bool deliver(const Study *study, const Request *request, const Outcome *outcome,
+static bool deliver(const Study *study, const RunRequest *request, const Outcome *outcome,
                     Error *error)
 {
     Result *result = outcome->solved ? result_of_record(&study->layout, outcome->solved->records)
@@ -72,7 +72,7 @@ static bool deliver(const Study *study, const Request *request, const Outcome *o
     return ok;
 }
 
-static bool execute(Study *study, Request *request, Error *error)
+static bool execute(Study *study, RunRequest *request, Error *error)
 {
     const char *path = request->options.destination.path;
     Display display = display_start(request->quiet);
@@ -102,9 +102,9 @@ static bool execute(Study *study, Request *request, Error *error)
 
 static bool run_main(int argc, char **argv, Error *error)
 {
-    Request request;
+    RunRequest request;
     exit_on_stop_signals();
-    if (!request_read(&request, argc, argv, error)) {
+    if (!run_request_read(&request, argc, argv, error)) {
         scenario_free(request.scenario);
         return false;
     }

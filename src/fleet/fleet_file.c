@@ -15,7 +15,7 @@ typedef struct {
     JobTable *table;
     size_t capacity; /* jobs that the columns can hold */
     size_t domain_capacity;
-    Rows rows;
+    RowReader rows;
     FleetHeader header;
     const Key *keys[COLUMN_NAME];
     char decimal_mark;
@@ -74,7 +74,7 @@ static bool read_cell(FleetParser *parser, size_t column, double *value, Error *
     const Key *key = parser->keys[column];
     Quantity quantity;
     if (!numeral_parse(cell_of(parser, column), parser->decimal_mark, parser->header.unit[column],
-                       key->measure, &quantity, error) ||
+                       key->units, &quantity, error) ||
         !value_check(key, quantity, error))
         return false;
     *value = value_plain(key, quantity).number;

@@ -38,7 +38,7 @@ static bool parse_heading_unit(const char *rest, size_t column, Unit *unit, Erro
     *unit = SI_UNIT;
     if (word_index(symbol.text, WORDS("", "1", "cycles")) >= 0)
         return true;
-    return unit_parse(symbol.text, column_key(column)->measure, unit, error);
+    return unit_parse(symbol.text, column_key(column)->units, unit, error);
 }
 
 /* "period (ms)" and "period_ms" are periods, "period_std" is not, and "period (kW)" is an error
@@ -61,7 +61,7 @@ static size_t column_of(const char *cell)
 }
 
 /* How much the row looks like the header: 0 without a period, else how many columns it names. */
-static size_t header_score(const Rows *rows)
+static size_t header_score(const RowReader *rows)
 {
     size_t known = 0;
     bool has_period = false;
@@ -75,7 +75,7 @@ static size_t header_score(const Rows *rows)
 
 /* Notes where the row most like a header starts. A comma wins a tie, since "period (s),notes"
    passes for one heading with any other delimiter. */
-static size_t find_best_header(Rows *rows, void *start)
+static size_t find_best_header(RowReader *rows, void *start)
 {
     size_t best = 0;
     for (size_t left = MAX_TITLE_ROWS; rows_skim(rows, &left);)
@@ -86,7 +86,7 @@ static size_t find_best_header(Rows *rows, void *start)
     return best ? 2 * best + (rows->delimiter == ',') : 0;
 }
 
-static bool seek_header(Rows *rows, const char *text, Error *error)
+static bool seek_header(RowReader *rows, const char *text, Error *error)
 {
     TextPosition start;
     if (!rows_find_delimiter(rows, text, find_best_header, 1, &start))
@@ -132,7 +132,7 @@ static bool read_heading(FleetHeader *header, const char *cell, size_t place, co
     return true;
 }
 
-bool fleet_header_find(FleetHeader *header, Rows *rows, const char *text, const char *name,
+bool fleet_header_find(FleetHeader *header, RowReader *rows, const char *text, const char *name,
                        Warnings *warnings, Error *error)
 {
     if (!seek_header(rows, text, error))

@@ -23,5 +23,5 @@ const Key *column_key(size_t column);
 bool is_column_heading(const char *cell, size_t column);
 
 /* Leaves `rows` at the header. */
-bool fleet_header_find(FleetHeader *header, Rows *rows, const char *text, const char *name,
+bool fleet_header_find(FleetHeader *header, RowReader *rows, const char *text, const char *name,
                        Warnings *warnings, Error *error);

@@ -10,7 +10,7 @@ static double in_si(const Point *point, const Key *key, Quantity value, double p
         return value.number;
     if (value.scale == SCALE_PERIOD)
         return value.number * period;
-    const double whole = key->measure.dimension == WATTS
+    const double whole = key->units.dimension == WATTS
                              ? fleet_peak_power(point->job_table, &settings->fleet)
                              : settings->run.duration;
     return value.number * whole / 100;

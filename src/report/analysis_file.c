@@ -18,7 +18,7 @@ typedef struct {
 
 static double coordinate(const Dim *dim, size_t index)
 {
-    return axis_point(*(const UniformAxis *)dim->source, index);
+    return uniform_at(*(const UniformAxis *)dim->source, index);
 }
 
 static void add_axis(ResultBuilder *file, int axis, Metadata metadata, UniformAxis points,
@@ -34,7 +34,7 @@ static void add_axis(ResultBuilder *file, int axis, Metadata metadata, UniformAx
                                                             .labels = labels};
 }
 
-static void add_axes(ResultBuilder *file, const Analysis *analysis, const char **labels,
+static void add_axes(ResultBuilder *file, const LogAnalysis *analysis, const char **labels,
                      Phrase *pair_names)
 {
     const char **devices = labels, **jobs = devices + analysis->devices.count;
@@ -129,7 +129,7 @@ static void add_cycles(ResultBuilder *file, int axis, const Cycle *first, size_t
     for (size_t k = 0; phases && k < file->axes[axis].count; k++) {
         const Cycle *cycle = (const Cycle *)((const char *)first + k * stride);
         for (size_t i = 0, cursor = 0; i < times.count; i++)
-            phases[k * times.count + i] = cycle_phase(cycle, axis_point(times, i), &cursor).cycles;
+            phases[k * times.count + i] = cycle_phase(cycle, uniform_at(times, i), &cursor).cycles;
     }
 }
 
@@ -155,7 +155,7 @@ static void add_fleet(ResultBuilder *file, const TotalPower *power, const FleetO
               power->density);
 }
 
-static void add_variables(ResultBuilder *file, const Analysis *analysis)
+static void add_variables(ResultBuilder *file, const LogAnalysis *analysis)
 {
     const Device *devices = analysis->devices.items;
     const LoggedJob *jobs = analysis->jobs.items;
@@ -201,7 +201,8 @@ static bool write_record(const ResultBuilder *file, const char *scenario, const 
     return ok;
 }
 
-bool write_analysis(const Analysis *analysis, const char *scenario, const char *path, Error *error)
+bool write_analysis(const LogAnalysis *analysis, const char *scenario, const char *path,
+                    Error *error)
 {
     const size_t label_count =
         analysis->devices.count + analysis->jobs.count + analysis->pair_count;

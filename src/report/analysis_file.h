@@ -4,4 +4,5 @@
 #include "telemetry/analysis.h"
 
 /* `scenario` is stored with it. */
-bool write_analysis(const Analysis *analysis, const char *scenario, const char *path, Error *error);
+bool write_analysis(const LogAnalysis *analysis, const char *scenario, const char *path,
+                    Error *error);

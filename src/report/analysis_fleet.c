@@ -8,12 +8,12 @@ static double phase_then(const LoggedJob *job, double time)
 }
 
 /* Late in the log, with a phase for every job; NaN if there is no such time. */
-static double last_common_time(const Analysis *analysis)
+static double last_common_time(const LogAnalysis *analysis)
 {
     const LoggedJob *jobs = analysis->jobs.items;
     const UniformAxis times = analysis->order.times;
     for (size_t back = 1; back <= times.count; back += 1 + back / 8) {
-        const double time = axis_point(times, times.count - back);
+        const double time = uniform_at(times, times.count - back);
         bool is_common = true;
         for (size_t i = 0; is_common && i < analysis->jobs.count; i++)
             is_common = !has_cycle(&jobs[i].cycle) || !isnan(phase_then(&jobs[i], time));
@@ -23,7 +23,7 @@ static double last_common_time(const Analysis *analysis)
     return NAN;
 }
 
-static void write_jobs(const Analysis *analysis, FILE *stream)
+static void write_jobs(const LogAnalysis *analysis, FILE *stream)
 {
     const double time = last_common_time(analysis);
     const LoggedJob *jobs = analysis->jobs.items;
@@ -51,7 +51,7 @@ static void write_jobs(const Analysis *analysis, FILE *stream)
     }
 }
 
-char *analysis_as_fleet(const Analysis *analysis, Error *error)
+char *analysis_as_fleet(const LogAnalysis *analysis, Error *error)
 {
     if (analysis->jobs.cycling == 0) {
         error_set(error, FAULT_INPUT, "there is no fleet to write, as no job has a cycle; %s: %s",

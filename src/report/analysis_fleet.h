@@ -4,4 +4,4 @@
 #include "telemetry/analysis.h"
 
 /* The text, for the caller to free. Refuses if no job has a cycle. */
-char *analysis_as_fleet(const Analysis *analysis, Error *error);
+char *analysis_as_fleet(const LogAnalysis *analysis, Error *error);

@@ -81,7 +81,7 @@ static void add_minutes(Json json, const MinutePercentiles *minutes, double orig
     json_add_numbers(json, "power", minutes->total, minutes->starts.count);
 }
 
-bool write_analysis_json(FILE *stream, const Analysis *analysis, Error *error)
+bool write_analysis_json(FILE *stream, const LogAnalysis *analysis, Error *error)
 {
     const Json json = json_begin(stream);
     const Json logs = json_add_array(json, "logs"), devices = json_add_array(json, "devices");

@@ -3,4 +3,4 @@
 
 #include "telemetry/analysis.h"
 
-bool write_analysis_json(FILE *stream, const Analysis *analysis, Error *error);
+bool write_analysis_json(FILE *stream, const LogAnalysis *analysis, Error *error);

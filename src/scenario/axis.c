@@ -166,7 +166,7 @@ bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *er
     Quantity parts[3] = {0}, count;
     if (!value_parse(key, range.from, &parts[0], error) ||
         !value_parse(key, range.to, &parts[1], error) ||
-        (range.step && !quantity_parse(range.step, key->measure, &parts[2], error)) ||
+        (range.step && !quantity_parse(range.step, key->units, &parts[2], error)) ||
         !unify_scales(axis, parts, range.step ? 3 : 2, error))
         return false;
     axis->from = parts[0].number;
@@ -175,7 +175,7 @@ bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *er
         return REFUSE(error, "a range cannot end at none");
     if (range.step && !count_steps(axis, parts[2].number, &count.number, error))
         return false;
-    if (range.count && !quantity_parse(range.count, (Measure){UNITLESS, 0}, &count, error))
+    if (range.count && !quantity_parse(range.count, (UnitSet){UNITLESS, 0}, &count, error))
         return WITHIN(error, "the count");
     return set_count(axis, count.number, error);
 }

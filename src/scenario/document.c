@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-static bool explain(const yaml_parser_t *parser, const char *text, size_t *line, Error *error)
+static bool refuse_broken_yaml(const yaml_parser_t *parser, const char *text, size_t *line,
+                               Error *error)
 {
     if (parser->error == YAML_MEMORY_ERROR)
         return OUT_OF_MEMORY(error);
@@ -27,7 +28,7 @@ static bool check_shape(yaml_parser_t *parser, const char *text, size_t *line, E
     for (;;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event))
-            return explain(parser, text, line, error);
+            return refuse_broken_yaml(parser, text, line, error);
         const yaml_event_type_t type = event.type;
         const bool is_empty = type == YAML_SCALAR_EVENT && event.data.scalar.length == 0;
         *line = event.start_mark.line + 1;
@@ -65,7 +66,7 @@ bool document_load(yaml_document_t *document, const char *text, size_t *line, Er
     if (!ok || !open_parser(&parser, text, error))
         return false;
     if (!yaml_parser_load(&parser, document))
-        ok = explain(&parser, text, line, error);
+        ok = refuse_broken_yaml(&parser, text, line, error);
     yaml_parser_delete(&parser);
     return ok;
 }

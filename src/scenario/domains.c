@@ -21,7 +21,7 @@ static void make_keys(DomainRow *row, const char *name)
         key->name = row->key_names[count];
         key->base = base;
         key->domain = row->name;
-        key->measure.scales &= ~(unsigned)IN_CRITICAL_GAINS;
+        key->units.scales &= ~(unsigned)IN_CRITICAL_GAINS;
         snprintf(row->key_names[count++], sizeof *row->key_names, "domains.%s.%s", name,
                  base == KEY(throttle.cap) ? "cap" : base->name);
     }

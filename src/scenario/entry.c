@@ -15,7 +15,7 @@ static bool parse_words(Entry *entry, const Key *key, const char *const *words, 
         entry->value.number = (double)count;
     } else if (count == 0 || (count > 1 && key->type != KEY_CHOICE_SET)) {
         return REFUSE(error, "it takes %s, not a list of %zu; lists of values go under 'sweep'",
-                      value_domain(key).text, count);
+                      value_accepted(key).text, count);
     }
     for (size_t i = 0; i < count; i++) {
         Quantity value;

@@ -31,10 +31,10 @@ enum {
 #define FROM_TO(low, high) .range = {low, high}
 #define ABOVE_TO(low, high) .range = {low, high, .above_low = true}
 #define BETWEEN(low, high) .range = {low, high, .above_low = true, .below_high = true}
-#define IN(unit) .measure = {.dimension = (unit)}
-#define RATIO .measure = {UNITLESS, IN_PERCENT}
-#define TIME .measure = {SECONDS, IN_PERIODS}
-#define POWER .measure = {WATTS, IN_PERCENT}
+#define IN(unit) .units = {.dimension = (unit)}
+#define RATIO .units = {UNITLESS, IN_PERCENT}
+#define TIME .units = {SECONDS, IN_PERIODS}
+#define POWER .units = {WATTS, IN_PERCENT}
 #define OR_NONE .may_be_none = true
 #define OR_AUTO .may_be_none = true, .none_is_auto = true
 #define OF_A_CLOCK .models = CLOCK | STAGGER, .unused_if = NO_CLOCK_READ
@@ -85,7 +85,7 @@ const Key keys[] = {
      .default_rule = "cap if any cap is set", .models = FLEET_MODELS,
      .help = "Whether slowdown follows power about its mean, both ways; follows it only above a "
              "cap; or moves in steps at each poll, lowest priority first."},
-    {ROW(throttle.gain, KEY_NUMBER, "0.5"), .measure = {UNITLESS, IN_CRITICAL_GAINS},
+    {ROW(throttle.gain, KEY_NUMBER, "0.5"), .units = {UNITLESS, IN_CRITICAL_GAINS},
      FROM_TO(0, 1e6), .models = FLEET_MODELS, .unused_if = NO_GAIN,
      .help = "The gain K: slowdown for each unit of excess power over the fleet's swing. "
              "Kc is the critical gain of the point, as the onset model finds it."},
@@ -214,7 +214,7 @@ const Key keys[] = {
 
     {ROW(run.duration, KEY_NUMBER, "400 T"), TIME, ABOVE_TO(0, INFINITY), .models = SIMULATIONS,
      .help = "The simulated time."},
-    {ROW(run.transient, KEY_NUMBER, "50%"), .measure = {SECONDS, IN_PERIODS | IN_PERCENT},
+    {ROW(run.transient, KEY_NUMBER, "50%"), .units = {SECONDS, IN_PERIODS | IN_PERCENT},
      FROM_TO(0, INFINITY), .models = SIMULATIONS,
      .help = "The time that statistics leave out; a percentage is of the duration."},
     {ROW(run.seed, KEY_INTEGER, "1"), FROM_TO(0, 0x1p53 - 1), .models = RANDOM_MODELS,

@@ -44,7 +44,7 @@ typedef struct Key {
     const char *name;
     size_t offset; /* in Settings */
     KeyType type;
-    Measure measure;
+    UnitSet units;
     Range range;
     bool may_be_none;
     bool none_is_auto; /* "auto" is its word for none */

@@ -24,7 +24,7 @@ static Phrase list_choices(const Key *key, unsigned chosen)
 static Phrase describe_range(const Key *key)
 {
     const Range *range = &key->range;
-    const Dimension dimension = key->measure.dimension;
+    const Dimension dimension = key->units.dimension;
     const ShortString low = quantity_exact((Quantity){range->low, SCALE_SI}, dimension);
     const ShortString high = quantity_exact((Quantity){range->high, SCALE_SI}, dimension);
     const char *kind = key->type == KEY_LIST ? "a list of numbers, each " : "";
@@ -41,7 +41,7 @@ static Phrase describe_range(const Key *key)
     return phrase;
 }
 
-Phrase value_domain(const Key *key)
+Phrase value_accepted(const Key *key)
 {
     Phrase phrase;
     switch (key->type) {
@@ -63,7 +63,7 @@ Phrase value_domain(const Key *key)
 
 Quantity value_plain(const Key *key, Quantity value)
 {
-    if (value.scale != SCALE_PERCENT || key->measure.dimension != UNITLESS)
+    if (value.scale != SCALE_PERCENT || key->units.dimension != UNITLESS)
         return value;
     /* Shifting the decimal point keeps 0.7% equal to 0.007, which dividing would not. */
     const ShortString digits = number_exact(value.number);
@@ -82,14 +82,14 @@ bool value_check(const Key *key, Quantity value, Error *error)
         (key->type != KEY_INTEGER || x == floor(x)))
         return true;
     return REFUSE(error, "%s is out of range; it must be %s",
-                  quantity_exact(value, key->measure.dimension).text, value_domain(key).text);
+                  quantity_exact(value, key->units.dimension).text, value_accepted(key).text);
 }
 
 static bool parse_choice(const Key *key, const char *text, Quantity *value, Error *error)
 {
     const int index = word_index(text, key->type == KEY_FLAG ? flag_words : key->choices);
     if (index < 0)
-        return REFUSE(error, "'%.40s' is not %s", text, value_domain(key).text);
+        return REFUSE(error, "'%.40s' is not %s", text, value_accepted(key).text);
     value->number = key->type == KEY_FLAG ? index % 2 : index;
     if (key->type == KEY_CHOICE_SET)
         value->number = 1U << index;
@@ -100,7 +100,7 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
 {
     *value = (Quantity){0, SCALE_SI};
     if (text[0] == '\0')
-        return REFUSE(error, "the value is missing; it must be %s", value_domain(key).text);
+        return REFUSE(error, "the value is missing; it must be %s", value_accepted(key).text);
     const bool is_none = key->none_is_auto ? strcasecmp(text, "auto") == 0 : value_is_none(text);
     if (key->may_be_none && is_none) {
         value->number = INFINITY;
@@ -110,7 +110,7 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
         return true;
     if (key->type != KEY_NUMBER && key->type != KEY_INTEGER && key->type != KEY_LIST)
         return parse_choice(key, text, value, error);
-    return quantity_parse(text, key->measure, value, error) && value_check(key, *value, error);
+    return quantity_parse(text, key->units, value, error) && value_check(key, *value, error);
 }
 
 Phrase value_text(const Key *key, Quantity value)
@@ -129,7 +129,7 @@ Phrase value_text(const Key *key, Quantity value)
         return phrase;
     default:
         snprintf(phrase.text, sizeof phrase.text, "%s",
-                 quantity_exact(value, key->measure.dimension).text);
+                 quantity_exact(value, key->units.dimension).text);
         return phrase;
     }
 }

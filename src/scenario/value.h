@@ -15,7 +15,7 @@ bool value_check(const Key *key, Quantity value, Error *error);
 Phrase value_text(const Key *key, Quantity value);
 
 /* What the key accepts: "above 0 and below 1", "one of normal, uniform". */
-Phrase value_domain(const Key *key);
+Phrase value_accepted(const Key *key);
 
 /* Turns "70%" of a plain ratio into 0.7. Other values come back as they are. */
 Quantity value_plain(const Key *key, Quantity value);

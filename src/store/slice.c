@@ -42,10 +42,10 @@ static bool find_coordinate(const Dim *dim, const char *value, size_t *index, Er
     if (dim->metadata.type == CELL_TEXT)
         return find_label(dim, value, index, error);
     Unit bare = SI_UNIT;
-    const Measure measure = unit_measure(dim->metadata.unit, &bare.scale);
+    const UnitSet units = unit_set_of(dim->metadata.unit, &bare.scale);
     Quantity wanted = {INFINITY, bare.scale};
     if (strcasecmp(value, "none") != 0 &&
-        !quantity_parse_in(value, '.', bare, measure, &wanted, error))
+        !quantity_parse_in(value, '.', bare, units, &wanted, error))
         return WITHIN(error, "its unit is %s", dim->metadata.unit);
     *index = 0;
     for (size_t i = 1; i < dim->length; i++)

@@ -18,7 +18,7 @@ static Dim swept_dim(const SweepAxis *axis)
                           : key->type == KEY_INTEGER ? CELL_INTEGER
                                                      : CELL_REAL;
     return (Dim){
-        metadata_of(key_flat_name(key).text, unit_symbol(key->measure.dimension, axis->scale),
+        metadata_of(key_flat_name(key).text, unit_symbol(key->units.dimension, axis->scale),
                     key->name, type),
         axis->count,
         swept_value,

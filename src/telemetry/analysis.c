@@ -58,7 +58,7 @@ static bool measure_device(Device *device, PeriodRange periods)
     return true;
 }
 
-static bool find_jobs(Analysis *analysis, const JobMap *map, const AnalysisOptions *options,
+static bool find_jobs(LogAnalysis *analysis, const JobMap *map, const AnalysisOptions *options,
                       Error *error)
 {
     analysis->origin = align_clocks(&analysis->devices, map);
@@ -87,7 +87,7 @@ static bool is_among_largest(const LoggedJobs *jobs, size_t index)
 }
 
 /* False if memory is short. */
-static bool test_pairs(Analysis *analysis, int threads)
+static bool test_pairs(LogAnalysis *analysis, int threads)
 {
     const LoggedJob *jobs = analysis->jobs.items;
     size_t chosen[MAX_PAIRED_JOBS], count = 0;
@@ -111,11 +111,11 @@ static bool test_pairs(Analysis *analysis, int threads)
     return ok;
 }
 
-bool analyze(Analysis *analysis, const AnalysisOptions *options, Error *error)
+bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error)
 {
-    *analysis = (Analysis){.logs = calloc(options->path_count, sizeof(LogSummary)),
-                           .log_count = options->path_count,
-                           .minutes.percentile = options->percentile};
+    *analysis = (LogAnalysis){.logs = calloc(options->path_count, sizeof(LogSummary)),
+                              .log_count = options->path_count,
+                              .minutes.percentile = options->percentile};
     if (!analysis->logs)
         return OUT_OF_MEMORY(error);
     Devices *devices = &analysis->devices;
@@ -137,7 +137,7 @@ bool analyze(Analysis *analysis, const AnalysisOptions *options, Error *error)
     return true;
 }
 
-void analysis_free(Analysis *analysis)
+void analysis_free(LogAnalysis *analysis)
 {
     free(analysis->logs);
     devices_free(&analysis->devices);

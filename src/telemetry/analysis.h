@@ -29,8 +29,8 @@ typedef struct {
     FleetOrder order;
     MinutePercentiles minutes;
     Warnings warnings;
-} Analysis;
+} LogAnalysis;
 
 /* Free the analysis even if this fails. */
-bool analyze(Analysis *analysis, const AnalysisOptions *options, Error *error);
-void analysis_free(Analysis *analysis);
+bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error);
+void analysis_free(LogAnalysis *analysis);

@@ -30,7 +30,7 @@ CellKind cell_kind(const char *cell)
         rest += 2 + strspn(rest + 2, "0123456789 ");
     if (strlen(rest) > MAX_UNIT_LENGTH || strpbrk(rest, "0123456789"))
         return HOLDS_WORDS;
-    return *rest && unit_find(rest, (Measure){WATTS}, &(Unit){0}) ? HOLDS_WATTS : HOLDS_NUMBER;
+    return *rest && unit_find(rest, (UnitSet){WATTS}, &(Unit){0}) ? HOLDS_WATTS : HOLDS_NUMBER;
 }
 
 bool cells_belong_together(const char *first, const char *second, size_t column)

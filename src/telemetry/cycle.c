@@ -1,7 +1,7 @@
 #include "telemetry/cycle.h"
 
-#include "telemetry/period.h"
 #include "telemetry/rises.h"
+#include "telemetry/variogram.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -4,26 +4,26 @@
 
 /* Of the weight of the jobs that have begun and not ended, this much must have a phase: a few jobs
    always look ordered. */
-#define MIN_COVERAGE 0.8
+#define MIN_PRESENCE 0.8
 
 typedef struct {
     double present, expected;
     size_t jobs;
-} Coverage;
+} Presence;
 
 static void add_job(const FleetOrder *order, const Cycle *cycle, double complex *sums,
-                    Coverage *coverage)
+                    Presence *presence)
 {
     const double weight = cycle_swing(cycle);
     for (size_t i = 0, cursor = 0; i < order->times.count; i++) {
-        const double time = axis_point(order->times, i);
+        const double time = uniform_at(order->times, i);
         const double phase = cycle_phase(cycle, time, &cursor).cycles;
         if (time >= cycle->starts->time && time < cycle->starts[cycle->start_count - 1].time)
-            coverage[i].expected += weight;
+            presence[i].expected += weight;
         if (isnan(phase))
             continue;
-        coverage[i].present += weight;
-        coverage[i].jobs++;
+        presence[i].present += weight;
+        presence[i].jobs++;
         const double complex phasor = cexp(I * TWO_PI * (phase - floor(phase)));
         double complex term = weight;
         for (size_t m = 0; m < order->harmonics; m++) {
@@ -34,23 +34,23 @@ static void add_job(const FleetOrder *order, const Cycle *cycle, double complex 
 }
 
 static void take_order(FleetOrder *order, const LoggedJobs *jobs, double complex *sums,
-                       Coverage *coverage)
+                       Presence *presence)
 {
     const size_t harmonics = order->harmonics;
     double total = 0, squares = 0, known = 0;
     for (const LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++)
         if (has_cycle(&job->cycle)) {
-            add_job(order, &job->cycle, sums, coverage);
+            add_job(order, &job->cycle, sums, presence);
             total += cycle_swing(&job->cycle);
             squares += square(cycle_swing(&job->cycle));
         }
     order->floor = sqrt(squares) / total;
     for (size_t i = 0; i < order->times.count; i++) {
-        const bool is_known = coverage[i].jobs >= min_size(jobs->cycling, 2) &&
-                              coverage[i].present >= MIN_COVERAGE * coverage[i].expected;
+        const bool is_known = presence[i].jobs >= min_size(jobs->cycling, 2) &&
+                              presence[i].present >= MIN_PRESENCE * presence[i].expected;
         known += is_known;
         for (size_t m = 0; m < harmonics; m++) {
-            const double r = lesser(cabs(sums[i * harmonics + m]) / coverage[i].present, 1);
+            const double r = lesser(cabs(sums[i * harmonics + m]) / presence[i].present, 1);
             order->series[i * harmonics + m] = is_known ? r : NAN;
             order->mean[m] += is_known ? r : 0;
         }
@@ -66,7 +66,7 @@ static double amplification_of(const FleetOrder *order, const LoggedJobs *jobs, 
     double apart = 0, sum = 0;
     for (const LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++)
         for (size_t i = 0, sample = 0, start = 0; has_cycle(&job->cycle) && i < times.count; i++) {
-            const double time = axis_point(times, i);
+            const double time = uniform_at(times, i);
             const size_t nearest =
                 min_size((size_t)(time / order->times.step + 0.5), order->times.count - 1);
             const double excess = series_at(&job->series, time, &sample) - job->cycle.mean;
@@ -86,21 +86,21 @@ bool measure_order(FleetOrder *order, const LoggedJobs *jobs, const TotalPower *
     *order = (FleetOrder){.floor = NAN, .amplification = NAN};
     if (!power->series || jobs->cycling == 0)
         return true;
-    const double span = axis_point(power->times, power->times.count - 1);
+    const double span = uniform_at(power->times, power->times.count - 1);
     const size_t count = (size_t)(span / power->record.interval) + 1;
     order->times = (UniformAxis){.step = power->record.interval, .count = count};
     order->harmonics = (size_t)power->record.harmonics;
     order->series = calloc(count * order->harmonics, sizeof *order->series);
     double complex *sums = calloc(count * order->harmonics, sizeof *sums);
-    Coverage *coverage = calloc(count, sizeof *coverage);
+    Presence *presence = calloc(count, sizeof *presence);
     double *together = calloc(power->times.count, sizeof *together);
-    const bool ok = order->series && sums && coverage && together;
+    const bool ok = order->series && sums && presence && together;
     if (ok) {
-        take_order(order, jobs, sums, coverage);
+        take_order(order, jobs, sums, presence);
         order->amplification = amplification_of(order, jobs, power->times, together);
     }
     free(sums);
-    free(coverage);
+    free(presence);
     free(together);
     return ok;
 }

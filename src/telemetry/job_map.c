@@ -11,7 +11,7 @@ enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_ROWS = 10000 };
 #define MAX_OFFSET 1e10
 
 typedef struct {
-    Rows rows;
+    RowReader rows;
     bool has_header;
     size_t cell[FIELDS], width;
     Unit offset_unit;
@@ -33,7 +33,7 @@ static size_t field_of(const char *heading)
 }
 
 /* Finds each field's column, if the row is a header. */
-static bool find_fields(const Rows *rows, size_t cell[FIELDS])
+static bool find_fields(const RowReader *rows, size_t cell[FIELDS])
 {
     for (size_t field = 0; field < FIELDS; field++)
         cell[field] = NO_COLUMN;
@@ -50,7 +50,7 @@ enum { SCORE_COMMA = 1, SCORE_SPLITS, SCORE_HEADER };
 
 /* Stops at the header, if there is one. Spaces split any title, which may well mention a GPU and a
    job, so with them only the first row that splits may be the header, and it earns no more. */
-static size_t seek_header(Rows *rows, void *context)
+static size_t seek_header(RowReader *rows, void *context)
 {
     MapParser *parser = context;
     size_t score = rows->delimiter == ',' ? SCORE_COMMA : 0;
@@ -69,11 +69,11 @@ static size_t seek_header(Rows *rows, void *context)
 /* Without a header, the columns are in the usual order. */
 static void read_header(MapParser *parser, const char *text)
 {
-    Rows *rows = &parser->rows;
+    RowReader *rows = &parser->rows;
     rows_find_delimiter(rows, text, seek_header, 1, parser);
     if (parser->has_header) {
         parser->width = rows->count;
-        heading_unit(rows_cell(rows, parser->cell[OFFSET]), (Measure){SECONDS},
+        heading_unit(rows_cell(rows, parser->cell[OFFSET]), (UnitSet){SECONDS},
                      &parser->offset_unit);
         return;
     }
@@ -89,7 +89,7 @@ static bool read_number(MapParser *parser, size_t field, Unit unit, Dimension di
     char *cell = rows_cell(&parser->rows, parser->cell[field]);
     Quantity quantity = {.number = *value};
     if (*cell &&
-        !numeral_parse(cell, parser->decimal_mark, unit, (Measure){dimension}, &quantity, error))
+        !numeral_parse(cell, parser->decimal_mark, unit, (UnitSet){dimension}, &quantity, error))
         return WITHIN(error, field == OFFSET ? "offset" : "gpus");
     *value = quantity.number;
     return true;
@@ -99,7 +99,7 @@ static bool read_row(void *context, Error *error)
 {
     MapParser *parser = context;
     JobMap *map = parser->map;
-    const Rows *rows = &parser->rows;
+    const RowReader *rows = &parser->rows;
     const char *device = rows_cell(rows, parser->cell[DEVICE]);
     const char *job = rows_cell(rows, parser->cell[JOB]);
     if (rows->count > parser->width)

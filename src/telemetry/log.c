@@ -20,7 +20,7 @@ typedef struct DeviceKey {
 } DeviceKey;
 
 typedef struct {
-    Rows rows;
+    RowReader rows;
     LogLayout layout;
     ColumnRoles roles;
     PowerColumns power;
@@ -105,7 +105,7 @@ static bool read_time(LogReader *reader, Error *error)
     char *cell = reader->rows.cells[roles->time], joined[96];
     if (reader->layout.columns[roles->time].kind != HOLDS_STAMP) {
         Quantity quantity;
-        if (!numeral_parse(cell, reader->decimal_mark, roles->time_unit, (Measure){SECONDS},
+        if (!numeral_parse(cell, reader->decimal_mark, roles->time_unit, (UnitSet){SECONDS},
                            &quantity, error))
             return false;
         if (fabs(quantity.number) >= MAX_SECONDS)
@@ -115,7 +115,8 @@ static bool read_time(LogReader *reader, Error *error)
     }
     if (roles->date != NO_COLUMN)
         snprintf(joined, sizeof joined, "%.40s %.40s", reader->rows.cells[roles->date], cell);
-    const Stamp stamp = timestamp_parse(roles->date != NO_COLUMN ? joined : cell, &reader->time);
+    const TimestampKind stamp =
+        timestamp_parse(roles->date != NO_COLUMN ? joined : cell, &reader->time);
     if (stamp == STAMP_NONE)
         return REFUSE(error, "'%.40s' is not a timestamp", cell);
     if (stamp == STAMP_TIME_OF_DAY && reader->summary->rows > 0)
@@ -130,7 +131,7 @@ static bool read_watts(LogReader *reader, Error *error)
         char *cell = rows_cell(&reader->rows, reader->power.set.at[i]);
         Quantity watts = {.number = NAN};
         if ((numeral_starts(cell) || cell_kind(cell) != HOLDS_NOTHING) &&
-            !numeral_parse(cell, reader->decimal_mark, reader->power.units[i], (Measure){WATTS},
+            !numeral_parse(cell, reader->decimal_mark, reader->power.units[i], (UnitSet){WATTS},
                            &watts, error))
             return false;
         reader->watts[i] = watts.number >= 0 && watts.number < MAX_WATTS ? watts.number : NAN;
@@ -141,7 +142,7 @@ static bool read_watts(LogReader *reader, Error *error)
 /* A killed logger stops in mid-row, and perhaps in mid-number. */
 static bool check_whole(LogReader *reader, Error *error)
 {
-    const Rows *rows = &reader->rows;
+    const RowReader *rows = &reader->rows;
     const size_t length = strlen(rows->cells[rows->count - 1]), before = reader->last_length;
     reader->last_length = length;
     if (rows->count < reader->cells_needed || rows->count > reader->layout.width)
@@ -259,7 +260,7 @@ static bool read_header(LogReader *reader, const char *text, const LogOverrides 
 static bool read_rows(LogReader *reader, Warnings *warnings, Error *error)
 {
     const LogSummary *summary = reader->summary;
-    Rows *rows = &reader->rows;
+    RowReader *rows = &reader->rows;
     for (RowState state = rows_next(rows, error); state != ROW_END; state = rows_next(rows, error))
         if (!read_row(reader, state, error))
             return WITHIN(error, "%s:%zu", summary->path, rows->line);

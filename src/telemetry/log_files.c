@@ -1,8 +1,8 @@
 #include "telemetry/log_files.h"
 
 #include "base/machine.h"
+#include "telemetry/cleaning.h"
 #include "telemetry/log.h"
-#include "telemetry/tidy.h"
 #include "text/textfile.h"
 
 #include <string.h>
@@ -52,7 +52,7 @@ bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, 
         Devices raw = {0};
         ok = log_read(text, overrides, &raw, &logs[i], warnings, error);
         free(text);
-        if (ok && !tidy_log(&raw, overrides, devices, &logs[i], warnings, error))
+        if (ok && !clean_log(&raw, overrides, devices, &logs[i], warnings, error))
             ok = WITHIN(error, "%s", logs[i].path);
         devices_free(&raw);
     }

@@ -9,7 +9,7 @@
 /* How many rows are searched for each, and how many times as many a later delimiter must split. */
 enum { DELIMITER_ROWS = 400, HEADER_ROWS = 200, DELIMITER_MARGIN = 4 };
 
-static bool has_reading(const Rows *rows)
+static bool has_reading(const RowReader *rows)
 {
     for (size_t i = 0; !rows->is_comment && i < rows->count; i++) {
         const CellKind kind = cell_kind(rows->cells[i]);
@@ -21,7 +21,7 @@ static bool has_reading(const Rows *rows)
 
 /* Sets the commonest number of cells in a row with readings. If that is over one, the score is how
    many such rows the delimiter splits. */
-static size_t find_width(Rows *rows, void *usual_width)
+static size_t find_width(RowReader *rows, void *usual_width)
 {
     uint16_t tally[MAX_CELLS + 1] = {0};
     size_t width = 0, split = 0;
@@ -36,7 +36,7 @@ static size_t find_width(Rows *rows, void *usual_width)
     return width > 1 ? split : 0;
 }
 
-static void find_kinds(LogLayout *layout, Rows *rows)
+static void find_kinds(LogLayout *layout, RowReader *rows)
 {
     uint16_t tally[MAX_CELLS][CELL_KINDS] = {{0}};
     for (size_t left = SAMPLE_ROWS; rows_skim(rows, &left);)
@@ -54,7 +54,7 @@ static void find_kinds(LogLayout *layout, Rows *rows)
     }
 }
 
-static bool is_data(const LogLayout *layout, const Rows *rows)
+static bool is_data(const LogLayout *layout, const RowReader *rows)
 {
     if (rows->count < min_size(layout->width, 2) || !has_reading(rows))
         return false;
@@ -66,7 +66,7 @@ static bool is_data(const LogLayout *layout, const Rows *rows)
 }
 
 /* A first row of data with a bad cell must not pass for a header, which may have whole numbers. */
-static bool is_damaged_data(const LogLayout *layout, const Rows *rows)
+static bool is_damaged_data(const LogLayout *layout, const RowReader *rows)
 {
     static const char *const sure[] = {"power", "time", "pwr", NULL};
     bool is_headed = false, has_measure = false;
@@ -83,19 +83,19 @@ static bool is_damaged_data(const LogLayout *layout, const Rows *rows)
            (has_measure || (is_headed && has_reading(rows)));
 }
 
-static bool is_row_of_units(const Rows *rows)
+static bool is_row_of_units(const RowReader *rows)
 {
     Unit unit;
     for (size_t k = 0; k < rows->count; k++) {
         const char *cell = rows->cells[k];
-        if (unit_find(cell, (Measure){WATTS}, &unit) ||
-            (strchr("[(", cell[0]) && heading_unit(cell, (Measure){WATTS}, &unit) == UNIT_FOUND))
+        if (unit_find(cell, (UnitSet){WATTS}, &unit) ||
+            (strchr("[(", cell[0]) && heading_unit(cell, (UnitSet){WATTS}, &unit) == UNIT_FOUND))
             return true;
     }
     return false;
 }
 
-static void take_header(LogLayout *layout, const Rows *rows)
+static void take_header(LogLayout *layout, const RowReader *rows)
 {
     const bool adds_units = layout->has_header && is_row_of_units(rows);
     for (size_t k = 0; k < rows->count; k++) {
@@ -110,7 +110,7 @@ static void take_header(LogLayout *layout, const Rows *rows)
 
 /* The header is the last row above the data that is wide enough, even if it is a comment. Leaves
    the rows just before the data. */
-static bool find_header(LogLayout *layout, Rows *rows, Error *error)
+static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
 {
     size_t header_width = 0, narrow_line = 0, narrow_width = 0;
     for (size_t left = HEADER_ROWS; rows_skim(rows, &left);) {
@@ -188,7 +188,7 @@ static void describe_column(LogColumn *column, const ColumnSample *sample, size_
         !column->round;
 }
 
-static bool describe_columns(LogLayout *layout, Rows *rows, Error *error)
+static bool describe_columns(LogLayout *layout, RowReader *rows, Error *error)
 {
     const TextPosition data = rows->position;
     ColumnSample *samples = calloc(layout->width, sizeof *samples);
@@ -208,9 +208,9 @@ static bool describe_columns(LogLayout *layout, Rows *rows, Error *error)
     return true;
 }
 
-bool log_layout_find(LogLayout *layout, Rows *rows, const char *text, Error *error)
+bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error *error)
 {
-    *rows = (Rows){.reads_comments = true, .belong_together = cells_belong_together};
+    *rows = (RowReader){.reads_comments = true, .belong_together = cells_belong_together};
     *layout = (LogLayout){.columns = calloc(MAX_CELLS, sizeof *layout->columns)};
     if (!layout->columns)
         return OUT_OF_MEMORY(error);

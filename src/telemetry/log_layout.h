@@ -26,4 +26,4 @@ typedef struct {
 } LogLayout;
 
 /* Leaves `rows` ready to read the data. The caller frees `columns`. */
-bool log_layout_find(LogLayout *layout, Rows *rows, const char *text, Error *error);
+bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error *error);

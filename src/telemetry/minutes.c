@@ -7,7 +7,7 @@ static void add_device(MinutePercentiles *minutes, const Devices *devices, size_
 {
     const Series *series = &devices->items[index].series;
     for (size_t minute = 0, next = 0; minute < minutes->starts.count; minute++) {
-        const double end = axis_point(minutes->starts, minute + 1);
+        const double end = uniform_at(minutes->starts, minute + 1);
         size_t count = 0;
         for (; next < series->count && series->samples[next].x < end; next++)
             values[count++] = series->samples[next].y;

@@ -21,7 +21,7 @@ static bool is_setting(const LogColumn *column)
 static bool says_power(const LogColumn *column)
 {
     Unit unit;
-    const HeadingUnit found = heading_unit(column->heading, (Measure){WATTS}, &unit);
+    const HeadingUnit found = heading_unit(column->heading, (UnitSet){WATTS}, &unit);
     const bool is_other = found == UNIT_FOREIGN && strpbrk(column->heading, "%J");
     const bool is_named =
         heading_mentions(column->heading, WORDS("power", "pwr", "watt", "powinst", "leistung"));
@@ -38,7 +38,7 @@ static bool may_be_power(const LogColumn *column)
                                          "bytes", "percent", "%",     "index", NULL};
     Unit unit;
     return is_number(column) && !is_setting(column) && !heading_mentions(column->heading, others) &&
-           heading_unit(column->heading, (Measure){WATTS}, &unit) != UNIT_FOREIGN &&
+           heading_unit(column->heading, (UnitSet){WATTS}, &unit) != UNIT_FOREIGN &&
            !(column->is_monotonic && !column->has_fractions && !column->recurs);
 }
 
@@ -162,7 +162,7 @@ static bool choose_power(PowerColumns *power, const LogLayout *layout, const Col
 static bool read_unit(PowerColumns *power, const LogColumn *column, Unit *unit, Error *error)
 {
     enum { MAX_MEGAWATTS = 5000 }; /* more than any site draws */
-    const HeadingUnit found = heading_unit(column->heading, (Measure){WATTS}, unit);
+    const HeadingUnit found = heading_unit(column->heading, (UnitSet){WATTS}, unit);
     power->unit_assumed |= found != UNIT_FOUND && column->kind != HOLDS_WATTS;
     if (found != UNIT_AMBIGUOUS)
         return true;
@@ -191,7 +191,7 @@ bool power_columns_find(PowerColumns *power, const LogLayout *layout, const Colu
             !is_not_averaged(column) ||
             (strcasestr(column->heading, "power.draw") && !is_instant(column));
         if (overrides->unit &&
-            !unit_parse(overrides->unit, (Measure){WATTS}, &power->units[i], error))
+            !unit_parse(overrides->unit, (UnitSet){WATTS}, &power->units[i], error))
             return WITHIN(error, "--unit");
         if (!overrides->unit && !read_unit(power, column, &power->units[i], error))
             return false;

@@ -10,9 +10,9 @@
 
 typedef struct {
     double low, high;
-} PowerRange;
+} Extremes;
 
-static double width_of(const PowerRange *range)
+static double width_of(const Extremes *range)
 {
     return range->high - range->low;
 }
@@ -24,14 +24,14 @@ static int by_width(const void *a, const void *b)
 
 /* The range of power in each window, from the narrowest to the widest. */
 static size_t list_ranges(const Series *series, const double *power, double window,
-                          PowerRange *ranges)
+                          Extremes *ranges)
 {
     size_t count = 0;
     for (size_t first = 0, end = 0; first < series->count; first = end) {
-        PowerRange range = {power[first], power[first]};
+        Extremes range = {power[first], power[first]};
         for (; end < series->count && series->samples[end].x - series->samples[first].x <= window;
              end++)
-            range = (PowerRange){lesser(range.low, power[end]), greater(range.high, power[end])};
+            range = (Extremes){lesser(range.low, power[end]), greater(range.high, power[end])};
         ranges[count++] = range;
     }
     qsort(ranges, count, sizeof *ranges, by_width);
@@ -40,12 +40,12 @@ static size_t list_ranges(const Series *series, const double *power, double wind
 
 /* Most of a log may be idle, so each window is weighted by the square of its range. `scratch` holds
    twice `count` values. */
-static void find_levels(const PowerRange *ranges, size_t count, double *scratch, Rises *rises)
+static void find_levels(const Extremes *ranges, size_t count, double *scratch, Rises *rises)
 {
     double total = 0, below = 0;
     for (size_t i = 0; i < count; i++)
         total += square(width_of(&ranges[i]));
-    const PowerRange *typical = ranges;
+    const Extremes *typical = ranges;
     for (; typical + 1 < ranges + count; typical++) {
         below += square(width_of(typical));
         if (below >= TYPICAL_RANK * total)
@@ -145,7 +145,7 @@ bool find_rises(const Series *series, double period, Rises *rises)
 {
     double *power = malloc(series->count * sizeof *power);
     double *scratch = malloc(2 * series->count * sizeof *scratch);
-    PowerRange *ranges = malloc(series->count * sizeof *ranges);
+    Extremes *ranges = malloc(series->count * sizeof *ranges);
     bool ok = power && scratch && ranges;
     if (!ok)
         goto cleanup;

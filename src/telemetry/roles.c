@@ -72,10 +72,10 @@ static bool find_time(ColumnRoles *roles, const LogLayout *layout, const LogOver
     const LogColumn *column = &layout->columns[roles->time];
     if (roles->time > 0 && column->kind == HOLDS_STAMP && column[-1].kind == HOLDS_DATE)
         roles->date = roles->time - 1;
-    if (heading_unit(column->heading, (Measure){SECONDS}, &roles->time_unit) != UNIT_FOUND)
+    if (heading_unit(column->heading, (UnitSet){SECONDS}, &roles->time_unit) != UNIT_FOUND)
         roles->time_unit.exponent = epoch_exponent(column->first_number);
     if (overrides->time_unit &&
-        !unit_parse(overrides->time_unit, (Measure){SECONDS}, &roles->time_unit, error))
+        !unit_parse(overrides->time_unit, (UnitSet){SECONDS}, &roles->time_unit, error))
         return WITHIN(error, "--time-unit");
     return true;
 }

@@ -54,7 +54,7 @@ typedef struct {
     size_t count;
 } UniformAxis;
 
-static inline double axis_point(UniformAxis axis, size_t index)
+static inline double uniform_at(UniformAxis axis, size_t index)
 {
     return axis.start + (double)index * axis.step;
 }

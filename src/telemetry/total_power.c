@@ -73,7 +73,7 @@ static void sum_power(TotalPower *total, const Devices *devices, double *absent)
         const double mean = device->gpus * device->mean_power;
         sum_of_means += mean;
         for (size_t i = 0, cursor = 0; i < total->times.count; i++) {
-            const double power = series_at(&device->series, axis_point(total->times, i), &cursor);
+            const double power = series_at(&device->series, uniform_at(total->times, i), &cursor);
             total->series[i] += isnan(power) ? mean : device->gpus * power;
             absent[i] += isnan(power) ? mean : 0;
         }

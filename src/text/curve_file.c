@@ -11,7 +11,7 @@
 enum { X, Y };
 
 typedef struct {
-    Rows rows;
+    RowReader rows;
     TextPosition top; /* the header, or else the first row of data */
     bool has_header;
     CurveColumn columns[2];
@@ -22,7 +22,7 @@ typedef struct {
     size_t capacity;
 } CurveParser;
 
-static size_t count_numbers(const Rows *rows)
+static size_t count_numbers(const RowReader *rows)
 {
     size_t count = 0;
     for (size_t i = 0; i < rows->count; i++)
@@ -32,7 +32,7 @@ static size_t count_numbers(const Rows *rows)
 
 /* Reads down to the first row with two numbers, and scores 1 if there is one. A row of data above
    it may have a bad value, which must not make that row pass for the header. */
-static size_t seek_numbers(Rows *rows, void *context)
+static size_t seek_numbers(RowReader *rows, void *context)
 {
     CurveParser *parser = context;
     parser->top.next = NULL;
@@ -52,7 +52,7 @@ static size_t seek_numbers(Rows *rows, void *context)
 
 static bool find_column(CurveParser *parser, size_t which, Error *error)
 {
-    const Rows *rows = &parser->rows;
+    const RowReader *rows = &parser->rows;
     const CurveColumn *column = &parser->columns[which];
     size_t found = 0;
     for (const char *const *word = column->words; *word && !found; word++)
@@ -68,17 +68,17 @@ static bool find_column(CurveParser *parser, size_t which, Error *error)
                       found ? "several" : "no", column->words[0], parser->columns[X].words[0],
                       parser->columns[Y].words[0]);
     const char *heading = rows->cells[parser->cell[which]];
-    const HeadingUnit unit = heading_unit(heading, column->measure, &parser->unit[which]);
-    if (unit == UNIT_AMBIGUOUS || (unit == UNIT_FOREIGN && column->measure.dimension == WATTS))
+    const HeadingUnit unit = heading_unit(heading, column->units, &parser->unit[which]);
+    if (unit == UNIT_AMBIGUOUS || (unit == UNIT_FOREIGN && column->units.dimension == WATTS))
         return REFUSE(error, "the unit of '%.40s' is unclear; use %s", heading,
-                      measure_units(column->measure).text);
+                      unit_set_text(column->units).text);
     return true;
 }
 
 /* Leaves the rows just before the first of data. */
 static bool read_header(CurveParser *parser, const char *text, Error *error)
 {
-    Rows *rows = &parser->rows;
+    RowReader *rows = &parser->rows;
     if (!rows_find_delimiter(rows, text, seek_numbers, 1, parser))
         return REFUSE(error, "there are no rows with two numbers");
     if (!parser->has_header && rows->count > 2)
@@ -96,17 +96,17 @@ static bool read_cell(CurveParser *parser, size_t which, double *value, Error *e
 {
     const CurveColumn *column = &parser->columns[which];
     const Curve *curve = parser->curve;
-    const bool is_time = column->measure.dimension == SECONDS;
+    const bool is_time = column->units.dimension == SECONDS;
     char *cell = rows_cell(&parser->rows, parser->cell[which]);
     if (!cell[0])
         return REFUSE(error, "the %s is missing", column->words[0]);
-    const Stamp stamp = is_time ? timestamp_parse(cell, value) : STAMP_NONE;
+    const TimestampKind stamp = is_time ? timestamp_parse(cell, value) : STAMP_NONE;
     if (stamp == STAMP_TIME_OF_DAY && curve->count > 0)
         *value = timestamp_after(*value, curve->knots[curve->count - 1].x);
     if (stamp != STAMP_NONE)
         return true;
     Quantity quantity;
-    if (!numeral_parse(cell, parser->decimal_mark, parser->unit[which], column->measure, &quantity,
+    if (!numeral_parse(cell, parser->decimal_mark, parser->unit[which], column->units, &quantity,
                        error))
         return WITHIN(error, "%s", column->words[0]);
     if (is_time)

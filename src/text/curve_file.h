@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *const *words; /* that its heading may mention; the first is its name */
-    Measure measure;          /* SECONDS may be timestamps too */
+    UnitSet units;            /* SECONDS may be timestamps too */
 } CurveColumn;
 
 /* Rows may come in any order. `name` is what messages call the text. */

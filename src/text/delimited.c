@@ -3,13 +3,13 @@
 #include "base/array.h"
 #include "text/number.h"
 
-void rows_begin(Rows *rows, const char *text, char delimiter)
+void rows_begin(RowReader *rows, const char *text, char delimiter)
 {
     rows->position = (TextPosition){.next = text};
     rows->delimiter = delimiter;
 }
 
-void rows_free(Rows *rows)
+void rows_free(RowReader *rows)
 {
     free(rows->storage);
     rows->storage = NULL;
@@ -60,7 +60,8 @@ static const char *cell_end(const char *at, char delimiter)
 }
 
 /* Appends a cell to the row's storage, which may move. */
-static bool store_cell(Rows *rows, size_t *used, const char *begin, const char *end, bool quoted)
+static bool store_cell(RowReader *rows, size_t *used, const char *begin, const char *end,
+                       bool quoted)
 {
     const size_t length = (size_t)(end - begin);
     if (!array_reserve(&rows->storage, &rows->capacity, *used + length + 1, 1))
@@ -79,7 +80,7 @@ static bool store_cell(Rows *rows, size_t *used, const char *begin, const char *
     return true;
 }
 
-static bool split_row(Rows *rows, Error *error)
+static bool split_row(RowReader *rows, Error *error)
 {
     size_t offsets[MAX_CELLS], used = 0, cells = 0, filled = 0;
     const char *at = rows->position.next;
@@ -111,7 +112,7 @@ static bool split_row(Rows *rows, Error *error)
 }
 
 /* Unquoted cells lie end to end, so a space in place of the terminator joins two. */
-static void join_cells(Rows *rows)
+static void join_cells(RowReader *rows)
 {
     size_t kept = 0;
     for (size_t i = 1; i < rows->count; i++) {
@@ -125,13 +126,13 @@ static void join_cells(Rows *rows)
     rows->count = kept + 1;
 }
 
-static void skip_line(Rows *rows)
+static void skip_line(RowReader *rows)
 {
     const char *end = strchrnul(rows->position.next, '\n');
     rows->position.next = end + (*end == '\n');
 }
 
-RowState rows_next(Rows *rows, Error *error)
+RowState rows_next(RowReader *rows, Error *error)
 {
     while (*rows->position.next) {
         rows->start = rows->position;
@@ -155,7 +156,7 @@ RowState rows_next(Rows *rows, Error *error)
     return ROW_END;
 }
 
-bool rows_skim(Rows *rows, size_t *rows_left)
+bool rows_skim(RowReader *rows, size_t *rows_left)
 {
     Error ignored;
     RowState state = ROW_BROKEN;
@@ -164,7 +165,7 @@ bool rows_skim(Rows *rows, size_t *rows_left)
     return state == ROW_READ;
 }
 
-bool rows_read_all(Rows *rows, const char *name, bool (*read_row)(void *context, Error *),
+bool rows_read_all(RowReader *rows, const char *name, bool (*read_row)(void *context, Error *),
                    void *context, Error *error)
 {
     for (RowState state = rows_next(rows, error); state != ROW_END; state = rows_next(rows, error))
@@ -173,7 +174,7 @@ bool rows_read_all(Rows *rows, const char *name, bool (*read_row)(void *context,
     return true;
 }
 
-size_t rows_find_delimiter(Rows *rows, const char *text, DelimiterScore *score, size_t margin,
+size_t rows_find_delimiter(RowReader *rows, const char *text, DelimiterScore *score, size_t margin,
                            void *context)
 {
     const char *winner = ";\t|, ";

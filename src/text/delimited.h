@@ -27,43 +27,43 @@ typedef struct {
 
     char *storage;
     size_t capacity;
-} Rows;
+} RowReader;
 
 typedef enum { ROW_READ, ROW_END, ROW_BROKEN } RowState;
 
 /* Starts, or starts again, at the top of `text`. `rows` is zeroed before its first use. */
-void rows_begin(Rows *rows, const char *text, char delimiter);
-void rows_free(Rows *rows);
+void rows_begin(RowReader *rows, const char *text, char delimiter);
+void rows_free(RowReader *rows);
 
 /* Reads the first rows of a text, and rates how well they suit its kind of file; 0 for not at all.
  */
-typedef size_t DelimiterScore(Rows *rows, void *context);
+typedef size_t DelimiterScore(RowReader *rows, void *context);
 
 /* Tries ";", tab, "|", "," and space, in that order: a comma may be a decimal mark, and a space
    part of a cell. A later one wins with over `margin` times the best score so far. Returns the
    winner's score, and leaves `rows` and `context` as its trial does. */
-size_t rows_find_delimiter(Rows *rows, const char *text, DelimiterScore *score, size_t margin,
+size_t rows_find_delimiter(RowReader *rows, const char *text, DelimiterScore *score, size_t margin,
                            void *context);
 
 /* Moves to the next row that is not blank, nor a "#" comment unless those are read. */
-RowState rows_next(Rows *rows, Error *error);
+RowState rows_next(RowReader *rows, Error *error);
 
 /* Moves to the next row that is not broken, and takes each row that it reads from `*rows_left`.
    False once those, or the text, run out. */
-bool rows_skim(Rows *rows, size_t *rows_left);
+bool rows_skim(RowReader *rows, size_t *rows_left);
 
 /* Calls `read_row` for each row that is left. An error starts with `name` and the line. */
-bool rows_read_all(Rows *rows, const char *name, bool (*read_row)(void *context, Error *),
+bool rows_read_all(RowReader *rows, const char *name, bool (*read_row)(void *context, Error *),
                    void *context, Error *error);
 
 /* A cell that the current row lacks is empty. */
-static inline char *rows_cell(const Rows *rows, size_t column)
+static inline char *rows_cell(const RowReader *rows, size_t column)
 {
     return column < rows->count ? rows->cells[column] : "";
 }
 
 /* Ends a message about a row that has more cells than its header. */
-static inline const char *rows_width_hint(const Rows *rows)
+static inline const char *rows_width_hint(const RowReader *rows)
 {
     return rows->delimiter == ',' ? "; with decimal commas, separate the columns by semicolons"
                                   : "";

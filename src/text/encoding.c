@@ -11,9 +11,9 @@ static bool convert(Bytes *bytes, const char *encoding)
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return false;
-    size_t unread = bytes->length, room = 3 * bytes->length;
-    char *converted = malloc(room + 1), *from = bytes->data, *to = converted;
-    const bool ok = converted && iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
+    size_t unread = bytes->length, capacity = 3 * bytes->length;
+    char *converted = malloc(capacity + 1), *from = bytes->data, *to = converted;
+    const bool ok = converted && iconv(converter, &from, &unread, &to, &capacity) != (size_t)-1;
     iconv_close(converter);
     free(ok ? bytes->data : converted);
     if (ok)

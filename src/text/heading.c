@@ -13,7 +13,7 @@ bool heading_mentions(const char *heading, const char *const *words)
 }
 
 /* Between two words, as in "power_limit" and "powerLimit". */
-static bool is_joint(const char *at)
+static bool is_word_boundary(const char *at)
 {
     const unsigned char before = (unsigned char)at[-1], after = (unsigned char)at[0];
     return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
@@ -23,7 +23,7 @@ bool heading_has_word(const char *heading, const char *const *words)
 {
     for (; *words; words++)
         for (const char *at = strcasestr(heading, *words); at; at = strcasestr(at + 1, *words))
-            if ((at == heading || is_joint(at)) && is_joint(at + strlen(*words)))
+            if ((at == heading || is_word_boundary(at)) && is_word_boundary(at + strlen(*words)))
                 return true;
     return false;
 }
@@ -36,7 +36,7 @@ Phrase heading_without_unit(const char *heading)
     return phrase_format("%.*s", length, heading);
 }
 
-HeadingUnit heading_unit(const char *heading, Measure measure, Unit *unit)
+HeadingUnit heading_unit(const char *heading, UnitSet units, Unit *unit)
 {
     const char *word = heading, *bracket = NULL;
     for (const char *at = heading; *at; at++) {
@@ -48,11 +48,11 @@ HeadingUnit heading_unit(const char *heading, Measure measure, Unit *unit)
     char symbol[24];
     const char *start = bracket ? bracket : word;
     snprintf(symbol, sizeof symbol, "%.*s", (int)min_size(strcspn(start, " )]"), 20), start);
-    if (unit_find(symbol, measure, unit))
+    if (unit_find(symbol, units, unit))
         return UNIT_FOUND;
-    if (measure.dimension == WATTS && strcasecmp(symbol, "mw") == 0)
+    if (units.dimension == WATTS && strcasecmp(symbol, "mw") == 0)
         return UNIT_AMBIGUOUS;
-    if (measure.dimension == SECONDS && strcasecmp(symbol, "ms") == 0) {
+    if (units.dimension == SECONDS && strcasecmp(symbol, "ms") == 0) {
         unit->exponent = -3; /* nobody logs megaseconds */
         return UNIT_FOUND;
     }

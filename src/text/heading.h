@@ -21,4 +21,4 @@ typedef enum {
 } HeadingUnit;
 
 /* Looks in brackets, or else at the last word. `unit` is SI unless one is found. */
-HeadingUnit heading_unit(const char *heading, Measure measure, Unit *unit);
+HeadingUnit heading_unit(const char *heading, UnitSet units, Unit *unit);

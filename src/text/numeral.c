@@ -31,7 +31,7 @@ char numeral_decimal_mark(const char *cell)
     return *first;
 }
 
-char numeral_mark_ahead(Rows *rows, const size_t *columns, size_t count, size_t limit)
+char numeral_mark_ahead(RowReader *rows, const size_t *columns, size_t count, size_t limit)
 {
     const TextPosition start = rows->position;
     char mark = 0;
@@ -82,7 +82,7 @@ static void remove_groups(char *cell, char decimal_mark)
     }
 }
 
-bool numeral_parse(char *cell, char decimal_mark, Unit unit, Measure measure, Quantity *quantity,
+bool numeral_parse(char *cell, char decimal_mark, Unit unit, UnitSet units, Quantity *quantity,
                    Error *error)
 {
     if (!decimal_mark) {
@@ -102,5 +102,5 @@ bool numeral_parse(char *cell, char decimal_mark, Unit unit, Measure measure, Qu
             return true;
     }
     remove_groups(cell, decimal_mark);
-    return quantity_parse_in(cell, decimal_mark, unit, measure, quantity, error);
+    return quantity_parse_in(cell, decimal_mark, unit, units, quantity, error);
 }

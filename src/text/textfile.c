@@ -13,18 +13,18 @@ static bool read_all(FILE *file, size_t limit, Bytes *bytes, Error *error)
 {
     struct stat status;
     const bool sized = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
-    size_t room = sized ? (size_t)status.st_size + 1 : 4096;
-    while (room <= limit + 1 && bytes->length <= limit) {
-        char *data = realloc(bytes->data, room + 1);
+    size_t capacity = sized ? (size_t)status.st_size + 1 : 4096;
+    while (capacity <= limit + 1 && bytes->length <= limit) {
+        char *data = realloc(bytes->data, capacity + 1);
         if (!data)
             return OUT_OF_MEMORY(error);
         bytes->data = data;
-        bytes->length += fread(data + bytes->length, 1, room - bytes->length, file);
+        bytes->length += fread(data + bytes->length, 1, capacity - bytes->length, file);
         if (ferror(file))
             return REFUSE(error, "cannot read it: %s", strerror(errno));
         if (feof(file))
             return true;
-        room = min_size(2 * room, limit + 1);
+        capacity = min_size(2 * capacity, limit + 1);
     }
     return REFUSE(error, "the file is over the limit of %s", format_bytes((double)limit).text);
 }

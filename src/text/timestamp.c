@@ -10,34 +10,34 @@
 
 enum { FIRST_YEAR = 1000, SECONDS_A_DAY = 86400 };
 
-/* Moves past `joint`, unless that is 0, and a whole number of `least` to `most` digits. Returns -1
+/* Moves past `separator`, unless that is 0, and a whole number of `min` to `max` digits. Returns -1
    if either is missing. */
-static int take_digits(const char **at, char joint, int least, int most)
+static int take_digits(const char **at, char separator, int min, int max)
 {
-    if (joint && **at != joint)
+    if (separator && **at != separator)
         return -1;
-    *at += joint != 0;
+    *at += separator != 0;
     int value = 0, count = 0;
-    for (; count < most && is_digit((*at)[count]); count++)
+    for (; count < max && is_digit((*at)[count]); count++)
         value = 10 * value + ((*at)[count] - '0');
     *at += count;
-    return count >= least ? value : -1;
+    return count >= min ? value : -1;
 }
 
-static Stamp take_date(const char **at, double *midnight)
+static TimestampKind take_date(const char **at, double *midnight)
 {
     const size_t digits = count_digits(*at);
     const bool packed = digits == 8, year_last = digits <= 2;
-    const char joint = (char)(packed ? 0 : (*at)[digits]);
-    if (!packed && joint != '-' && joint != '/' && joint != '.')
+    const char separator = (char)(packed ? 0 : (*at)[digits]);
+    if (!packed && separator != '-' && separator != '/' && separator != '.')
         return STAMP_NONE;
     const int first = take_digits(at, 0, 1, 4);
-    const int month = take_digits(at, joint, 1, 2);
-    const int last = take_digits(at, joint, 1, year_last ? 4 : 2);
+    const int month = take_digits(at, separator, 1, 2);
+    const int last = take_digits(at, separator, 1, year_last ? 4 : 2);
     if (month < 1 || last < 1)
         return STAMP_NONE;
     const int year = year_last ? last : first, day = year_last ? first : last;
-    if (year_last && (joint != '.' || year < FIRST_YEAR))
+    if (year_last && (separator != '.' || year < FIRST_YEAR))
         return STAMP_TIME_OF_DAY;
     if (year < FIRST_YEAR || month > 12 || day < 1 || day > 31)
         return STAMP_NONE;
@@ -81,11 +81,11 @@ static bool take_suffix(const char *at, int hour, double *shift)
     return hours >= 0 && minutes >= 0 && *at == '\0';
 }
 
-static Stamp parse_digits(const char *text, double *seconds)
+static TimestampKind parse_digits(const char *text, double *seconds)
 {
     if (!is_digit(text[0]) || !text[1])
         return STAMP_NONE;
-    Stamp stamp = STAMP_TIME_OF_DAY;
+    TimestampKind stamp = STAMP_TIME_OF_DAY;
     double midnight = 0, shift = 0, fraction = 0;
     if (text[1] != ':' && text[2] != ':') {
         stamp = take_date(&text, &midnight);
@@ -109,7 +109,7 @@ static Stamp parse_digits(const char *text, double *seconds)
 }
 
 /* A date that names its month may have its parts in any order, so they are put in the usual one. */
-static Stamp parse_words(const char *text, double *seconds)
+static TimestampKind parse_words(const char *text, double *seconds)
 {
     static const char months[] = "janfebmaraprmayjunjulaugsepoctnovdec";
     char time[40] = "", usual[96];
@@ -131,9 +131,9 @@ static Stamp parse_words(const char *text, double *seconds)
     return parse_digits(usual, seconds);
 }
 
-Stamp timestamp_parse(const char *text, double *seconds)
+TimestampKind timestamp_parse(const char *text, double *seconds)
 {
-    const Stamp stamp = parse_digits(text, seconds);
+    const TimestampKind stamp = parse_digits(text, seconds);
     if (stamp != STAMP_NONE || !strchr(text, ':'))
         return stamp;
     return parse_words(text, seconds);

@@ -5,12 +5,12 @@ typedef enum {
     STAMP_NONE,
     STAMP_DATED,       /* seconds since 1970; a time with no zone is taken as UTC */
     STAMP_TIME_OF_DAY, /* seconds since midnight */
-} Stamp;
+} TimestampKind;
 
 /* Reads all of `text`: "2025/12/05 02:37:06.256", "2025-12-05T02:37:06+01:00", "20251205 02:37:06",
    "05.12.2025 02:37", "Fri Dec 5 02:37:06 2025" or "2:37:06 PM". In "05/12/2025" either number may
    be the month, so only the time of day after it counts. */
-Stamp timestamp_parse(const char *text, double *seconds);
+TimestampKind timestamp_parse(const char *text, double *seconds);
 
 /* A count since 1970 shows by its size whether it is of milliseconds, or of less. */
 int epoch_exponent(double count);

@@ -47,24 +47,23 @@ static bool spells(const char *symbol, const char *prefix, int exponent, const c
     return (case_matters ? strcmp(symbol + length, base) : strcasecmp(symbol + length, base)) == 0;
 }
 
-bool unit_find(const char *symbol, Measure measure, Unit *unit)
+bool unit_find(const char *symbol, UnitSet units, Unit *unit)
 {
     *unit = SI_UNIT;
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
-        if (measure.scales & 1U << scale && strcasecmp(symbol, scale_symbols[scale]) == 0) {
+        if (units.scales & 1U << scale && strcasecmp(symbol, scale_symbols[scale]) == 0) {
             unit->scale = (Scale)scale;
             return true;
         }
-    if (measure.dimension == UNITLESS)
+    if (units.dimension == UNITLESS)
         return false;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (spells(symbol, prefixes[i].symbol, prefixes[i].exponent,
-                   si_symbols[measure.dimension])) {
+        if (spells(symbol, prefixes[i].symbol, prefixes[i].exponent, si_symbols[units.dimension])) {
             unit->exponent = prefixes[i].exponent;
             return true;
         }
     for (size_t i = 0; i < COUNT_OF(named_units); i++)
-        if (named_units[i].dimension == measure.dimension &&
+        if (named_units[i].dimension == units.dimension &&
             word_index(symbol, named_units[i].words) >= 0) {
             unit->factor = named_units[i].factor;
             return true;
@@ -72,7 +71,7 @@ bool unit_find(const char *symbol, Measure measure, Unit *unit)
     return false;
 }
 
-ShortString measure_units(Measure measure)
+ShortString unit_set_text(UnitSet units)
 {
     static const char *const examples[] = {[UNITLESS] = "a plain number",
                                            [SECONDS] = "s, ms, us, min, h, d",
@@ -83,18 +82,18 @@ ShortString measure_units(Measure measure)
                                            [VOLTS] = "V, mV",
                                            [HENRIES] = "H, uH, nH"};
     ShortString result;
-    int length = snprintf(result.text, sizeof result.text, "%s", examples[measure.dimension]);
+    int length = snprintf(result.text, sizeof result.text, "%s", examples[units.dimension]);
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
-        if (measure.scales & 1U << scale)
+        if (units.scales & 1U << scale)
             length += snprintf(result.text + length, sizeof result.text - (size_t)length, " or %s",
                                scale_symbols[scale]);
     return result;
 }
 
-bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error)
+bool unit_parse(const char *symbol, UnitSet units, Unit *unit, Error *error)
 {
-    if (!unit_find(symbol, measure, unit))
-        return REFUSE(error, "wrong unit '%.40s'; use %s", symbol, measure_units(measure).text);
+    if (!unit_find(symbol, units, unit))
+        return REFUSE(error, "wrong unit '%.40s'; use %s", symbol, unit_set_text(units).text);
     return true;
 }
 
@@ -113,18 +112,18 @@ ShortString format_unit(Unit unit, Dimension dimension)
     return result;
 }
 
-Measure unit_measure(const char *symbol, Scale *scale)
+UnitSet unit_set_of(const char *symbol, Scale *scale)
 {
     for (size_t i = SCALE_PERIOD; i < COUNT_OF(scale_symbols); i++)
         if (strcmp(symbol, scale_symbols[i]) == 0) {
             *scale = (Scale)i;
-            return (Measure){UNITLESS, 1U << i};
+            return (UnitSet){UNITLESS, 1U << i};
         }
     *scale = SCALE_SI;
     for (size_t i = 0; i < COUNT_OF(si_symbols); i++)
         if (strcmp(symbol, si_symbols[i]) == 0)
-            return (Measure){(Dimension)i, 0};
-    return (Measure){UNITLESS, 0};
+            return (UnitSet){(Dimension)i, 0};
+    return (UnitSet){UNITLESS, 0};
 }
 
 static const char *skip_spaces(const char *text)
@@ -136,8 +135,7 @@ static const char *skip_spaces(const char *text)
 }
 
 /* Reads what follows the digits: a unit, a divisor as in "T/256", both or neither. */
-static bool parse_suffix(const char *text, Measure measure, Unit *unit, double *divisor,
-                         Error *error)
+static bool parse_suffix(const char *text, UnitSet units, Unit *unit, double *divisor, Error *error)
 {
     const char *slash = strrchr(text, '/');
     const char *end = text + strlen(text);
@@ -156,10 +154,10 @@ static bool parse_suffix(const char *text, Measure measure, Unit *unit, double *
         return true;
     char symbol[48];
     snprintf(symbol, sizeof symbol, "%.*s", (int)min_size((size_t)(end - text), 40), text);
-    return unit_parse(symbol, measure, unit, error);
+    return unit_parse(symbol, units, unit, error);
 }
 
-bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure measure,
+bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, UnitSet units,
                        Quantity *quantity, Error *error)
 {
     text = skip_spaces(text);
@@ -177,7 +175,7 @@ bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure m
         return REFUSE(error, "'%.40s' is not one number; write it like 1234%c5", text,
                       decimal_mark);
     double divisor = 1;
-    if (*rest && !parse_suffix(rest, measure, &bare, &divisor, error))
+    if (*rest && !parse_suffix(rest, units, &bare, &divisor, error))
         return WITHIN(error, "'%.40s'", text);
 
     *quantity =

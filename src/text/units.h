@@ -19,7 +19,7 @@ enum {
 typedef struct {
     Dimension dimension;
     unsigned scales; /* IN_PERIODS and so on */
-} Measure;
+} UnitSet;
 
 typedef struct {
     double number;
@@ -40,12 +40,12 @@ static inline bool quantity_equal(Quantity a, Quantity b)
 
 #define SI_UNIT ((Unit){.scale = SCALE_SI, .factor = 1})
 
-/* Each is false if the measure has no such unit; unit_parse says which it has. */
-bool unit_find(const char *symbol, Measure measure, Unit *unit);
-bool unit_parse(const char *symbol, Measure measure, Unit *unit, Error *error);
+/* Each is false if the set has no such unit; unit_parse says which it has. */
+bool unit_find(const char *symbol, UnitSet units, Unit *unit);
+bool unit_parse(const char *symbol, UnitSet units, Unit *unit, Error *error);
 
-/* The measure and scale that `symbol`, as written by unit_symbol, stands for. */
-Measure unit_measure(const char *symbol, Scale *scale);
+/* The set and scale that `symbol`, as written by unit_symbol, stands for. */
+UnitSet unit_set_of(const char *symbol, Scale *scale);
 
 const char *unit_symbol(Dimension dimension, Scale scale);
 
@@ -53,16 +53,15 @@ const char *unit_symbol(Dimension dimension, Scale scale);
 ShortString format_unit(Unit unit, Dimension dimension);
 
 /* "s, ms, min, h, d or T" */
-ShortString measure_units(Measure measure);
+ShortString unit_set_text(UnitSet units);
 
 /* Reads a finite number. Without a unit of its own it is in `bare`. */
-bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, Measure measure,
+bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, UnitSet units,
                        Quantity *quantity, Error *error);
 
-static inline bool quantity_parse(const char *text, Measure measure, Quantity *quantity,
-                                  Error *error)
+static inline bool quantity_parse(const char *text, UnitSet units, Quantity *quantity, Error *error)
 {
-    return quantity_parse_in(text, '.', SI_UNIT, measure, quantity, error);
+    return quantity_parse_in(text, '.', SI_UNIT, units, quantity, error);
 }
 
 /* Text that quantity_parse reads back unchanged. */

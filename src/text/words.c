@@ -23,12 +23,12 @@ static size_t edit_distance(const char *a, const char *b)
                 cost[i][j] = i + j;
                 continue;
             }
-            size_t least = min_size(cost[i - 1][j], cost[i][j - 1]) + 1;
-            least = min_size(least, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            size_t min = min_size(cost[i - 1][j], cost[i][j - 1]) + 1;
+            min = min_size(min, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
                 same_letter(a[i - 2], b[j - 1]))
-                least = min_size(least, cost[i - 2][j - 2] + 1);
-            cost[i][j] = least;
+                min = min_size(min, cost[i - 2][j - 2] + 1);
+            cost[i][j] = min;
         }
     return cost[rows][columns];
 }

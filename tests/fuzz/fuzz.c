@@ -19,7 +19,7 @@ static void analyze_logs(char *log, const char *map, const Scenario *scenario)
                                      .percentile = 70,
                                      .scenario = scenario,
                                      .threads = 1};
-    Analysis analysis;
+    LogAnalysis analysis;
     analyze(&analysis, &options, &(Error){0});
     analysis_free(&analysis);
 }

@@ -64,8 +64,8 @@ Test(units, convert_exactly)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Quantity quantity;
         Error error;
-        const Measure measure = {cases[i].dimension, IN_PERIODS | IN_PERCENT};
-        cr_assert(quantity_parse(cases[i].text, measure, &quantity, &error), "%s", error.message);
+        const UnitSet units = {cases[i].dimension, IN_PERIODS | IN_PERCENT};
+        cr_assert(quantity_parse(cases[i].text, units, &quantity, &error), "%s", error.message);
         cr_expect(quantity.number == cases[i].expected.number &&
                       quantity.scale == cases[i].expected.scale,
                   "%s", cases[i].text);
@@ -79,7 +79,7 @@ Test(units, refuse_what_is_wrong_or_ambiguous)
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         Quantity quantity;
         Error error;
-        cr_expect_not(quantity_parse(texts[i], (Measure){WATTS, 0}, &quantity, &error), "%s",
+        cr_expect_not(quantity_parse(texts[i], (UnitSet){WATTS, 0}, &quantity, &error), "%s",
                       texts[i]);
     }
 }
@@ -98,7 +98,7 @@ Test(timestamps, count_from_1970_whatever_the_local_zone)
 {
     static const struct {
         const char *text;
-        Stamp stamp;
+        TimestampKind stamp;
         double seconds;
     } cases[] = {
         {"2025/12/05 02:37:06.256", STAMP_DATED, 1764902226.256},
@@ -120,7 +120,7 @@ Test(timestamps, count_from_1970_whatever_the_local_zone)
 
 Test(rows, split_quoted_cells_and_count_lines)
 {
-    Rows rows = {0};
+    RowReader rows = {0};
     Error error;
     rows_begin(&rows, "# note\n\n a ;\"b;\"\"c\"\"\nd\" ;;\n;;\n1;\"open", ';');
     cr_assert_eq(rows_next(&rows, &error), ROW_READ);
@@ -132,7 +132,7 @@ Test(rows, split_quoted_cells_and_count_lines)
     rows_free(&rows);
 }
 
-static size_t count_first_cells(Rows *rows, void *cells)
+static size_t count_first_cells(RowReader *rows, void *cells)
 {
     *(size_t *)cells = rows_skim(rows, &(size_t){2}) ? rows->count : 0;
     return *(size_t *)cells;
@@ -141,7 +141,7 @@ static size_t count_first_cells(Rows *rows, void *cells)
 Test(rows, give_a_later_delimiter_only_a_win_by_the_margin)
 {
     static const char text[] = "\"broken\"row\n1,5;2,5;3,5\n";
-    Rows rows = {0};
+    RowReader rows = {0};
     size_t cells;
     cr_expect_eq(rows_find_delimiter(&rows, text, count_first_cells, 1, &cells), 4);
     cr_expect(rows.delimiter == ',' && cells == 4);

@@ -1,4 +1,4 @@
-#include "telemetry/period.h"
+#include "telemetry/variogram.h"
 
 #include "signal/fft.h"
 
@@ -48,7 +48,7 @@ static void add_segment(Variogram *gram, fftw_plan forward, const Series *series
 
 /* Returns the one allocation that holds all of its arrays, for fftw_free; NULL if memory is short.
  */
-static double complex *allocate(Variogram *gram, const Series *series)
+static double complex *allocate_variogram(Variogram *gram, const Series *series)
 {
     const double span = series_span(series) / series->interval;
     *gram = (Variogram){.size = 64, .lags = min_size(series->count / 2 + 2, MAX_LAG)};
@@ -70,7 +70,7 @@ static double complex *allocate(Variogram *gram, const Series *series)
 }
 
 /* Leaves the variogram in `values`. False if memory is short. */
-static bool measure(Variogram *gram, const Series *series)
+static bool measure_variogram(Variogram *gram, const Series *series)
 {
     fftw_plan forward = fft_plan_forward(gram->size, gram->signal, gram->parts[0]);
     fftw_plan backward = fft_plan_backward(gram->size, gram->pairs, gram->signal);
@@ -127,7 +127,7 @@ static bool is_ripple(const Dip *dip, const Dip *end)
 
 /* Multiples of the period dip about as deep, and so does a rhythm of pauses. So take the first dip
    that matters at all and is no ripple. */
-static void choose(const Dip *dips, const Dip *end, double interval, Repetition *found)
+static void choose_dip(const Dip *dips, const Dip *end, double interval, Repetition *found)
 {
     double deepest = 0;
     for (const Dip *dip = dips; dip < end; dip++)
@@ -154,14 +154,14 @@ bool find_repetition(const Series *series, double min, double max, Repetition *f
 {
     *found = (Repetition){.period = NAN, .residue = NAN, .slower = NAN};
     Variogram gram;
-    double complex *arrays = allocate(&gram, series);
+    double complex *arrays = allocate_variogram(&gram, series);
     Dip *dips = malloc(gram.lags * sizeof *dips);
-    const bool ok = arrays && dips && measure(&gram, series);
+    const bool ok = arrays && dips && measure_variogram(&gram, series);
     if (ok) {
         const double interval = series->interval;
         const size_t count =
             list_dips(gram.values, gram.lags, min / interval, max / interval, dips);
-        choose(dips, dips + count, interval, found);
+        choose_dip(dips, dips + count, interval, found);
     }
     free(dips);
     fftw_free(arrays);

@@ -1,4 +1,4 @@
-#include "telemetry/tidy.h"
+#include "telemetry/cleaning.h"
 
 #include "telemetry/turns.h"
 
@@ -12,7 +12,7 @@ typedef struct {
     Devices *devices;
     LogSummary *summary;
     Warnings *warnings;
-} TidyContext;
+} LogCleaner;
 
 /* Rows with one whole second for their time are spread over it. */
 static void spread_within_seconds(Series *series)
@@ -56,7 +56,7 @@ static void drop_outliers(Series *series, LogSummary *summary)
 }
 
 /* False if memory is short. */
-static bool tidy_series(Series *series, const LogOverrides *overrides, LogSummary *summary)
+static bool clean_series(Series *series, const LogOverrides *overrides, LogSummary *summary)
 {
     size_t kept = 0;
     const bool is_timed = summary->has_times && overrides->interval == 0;
@@ -96,19 +96,19 @@ static void note_timing(const Series *series, LogSummary *summary)
 }
 
 /* Moves the series into a new device, if it has any readings. */
-static bool add_device(const TidyContext *context, const char *index, Series *series, Error *error)
+static bool add_device(const LogCleaner *cleaner, const char *index, Series *series, Error *error)
 {
-    if (!tidy_series(series, context->overrides, context->summary))
+    if (!clean_series(series, cleaner->overrides, cleaner->summary))
         return OUT_OF_MEMORY(error);
     if (series->count == 0) {
-        warnings_add(context->warnings, "%s%s has no readings", context->summary->prefix.text,
+        warnings_add(cleaner->warnings, "%s%s has no readings", cleaner->summary->prefix.text,
                      index);
         return true;
     }
-    note_timing(series, context->summary);
-    if (!devices_add(context->devices, context->summary, index, error))
+    note_timing(series, cleaner->summary);
+    if (!devices_add(cleaner->devices, cleaner->summary, index, error))
         return false;
-    context->devices->items[context->devices->count - 1].series = *series;
+    cleaner->devices->items[cleaner->devices->count - 1].series = *series;
     *series = (Series){0};
     return true;
 }
@@ -132,11 +132,11 @@ static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *seri
     return true;
 }
 
-static bool split_into_devices(const TidyContext *context, Device *raw, Error *error)
+static bool split_into_devices(const LogCleaner *cleaner, Device *raw, Error *error)
 {
-    LogSummary *summary = context->summary;
+    LogSummary *summary = cleaner->summary;
     const char *index = raw->name + strlen(summary->prefix.text);
-    const size_t stated = context->overrides->turns;
+    const size_t stated = cleaner->overrides->turns;
     const bool has_index = summary->device.text[0];
     /* An index in words may be the name of a model, which several GPUs share. */
     const bool may_be_several = !summary->is_wide && (!has_index || index[0] > '9');
@@ -145,12 +145,12 @@ static bool split_into_devices(const TidyContext *context, Device *raw, Error *e
         turns = (Turns){.count = stated, .pause = INFINITY};
     if (may_be_several && !has_index && !stated && turns.count == 1 &&
         turns_by_values(&raw->series) > 1)
-        warnings_add(context->warnings,
+        warnings_add(cleaner->warnings,
                      "%s is read as one device, but its rows go round in a pattern; if several "
                      "take turns, say how many with --devices",
                      summary->path);
     if (turns.count == 1)
-        return add_device(context, index, &raw->series, error);
+        return add_device(cleaner, index, &raw->series, error);
     summary->turns = turns.count;
     bool ok = true;
     for (size_t turn = 0; ok && turn < turns.count; turn++) {
@@ -158,7 +158,7 @@ static bool split_into_devices(const TidyContext *context, Device *raw, Error *e
             has_index ? phrase_format("%s:%zu", index, turn) : phrase_format("%zu", turn);
         Series series = {0};
         if (copy_turn(&raw->series, turns, turn, &series, summary))
-            ok = add_device(context, name.text, &series, error);
+            ok = add_device(cleaner, name.text, &series, error);
         else
             ok = OUT_OF_MEMORY(error);
         free(series.samples);
@@ -166,13 +166,13 @@ static bool split_into_devices(const TidyContext *context, Device *raw, Error *e
     return ok;
 }
 
-bool tidy_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
-              Warnings *warnings, Error *error)
+bool clean_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
+               Warnings *warnings, Error *error)
 {
-    const TidyContext context = {
+    const LogCleaner cleaner = {
         .overrides = overrides, .devices = devices, .summary = summary, .warnings = warnings};
     for (size_t i = 0; i < raw->count; i++)
-        if (!split_into_devices(&context, &raw->items[i], error))
+        if (!split_into_devices(&cleaner, &raw->items[i], error))
             return false;
     if (summary->devices == 0)
         return REFUSE(error, "every reading of %s is missing", summary->power.text);

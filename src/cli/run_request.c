@@ -1,4 +1,4 @@
-#include "cli/request.h"
+#include "cli/run_request.h"
 
 #include "scenario/read.h"
 #include "store/output_file.h"
@@ -38,7 +38,7 @@ static bool read_shard(const char *text, Shard *shard, Error *error)
     return true;
 }
 
-static bool read_option(Request *request, int option, const char **output, Error *error)
+static bool read_option(RunRequest *request, int option, const char **output, Error *error)
 {
     request->dry_run |= option == DRY_RUN;
     request->quiet |= option == QUIET;
@@ -57,7 +57,7 @@ static bool read_option(Request *request, int option, const char **output, Error
 }
 
 /* Copies the pattern, with the shard's index for each "%s". */
-static bool expand_output(Request *request, const char *pattern, Error *error)
+static bool expand_output(RunRequest *request, const char *pattern, Error *error)
 {
     enum { MAX_SUFFIX = 32 };
     const Shard shard = request->options.destination.shard;
@@ -81,7 +81,7 @@ static bool expand_output(Request *request, const char *pattern, Error *error)
 }
 
 /* A result file is resumed in place, as the shard that it is. */
-static bool resume_in_place(Request *request, const char *source, Error *error)
+static bool resume_in_place(RunRequest *request, const char *source, Error *error)
 {
     Result *result = result_open(source, error);
     if (!result)
@@ -93,7 +93,7 @@ static bool resume_in_place(Request *request, const char *source, Error *error)
     return true;
 }
 
-static bool check_not_input(const Request *request, const char *path, const char *source,
+static bool check_not_input(const RunRequest *request, const char *path, const char *source,
                             Error *error)
 {
     bool is_input = same_file(path, source);
@@ -105,7 +105,7 @@ static bool check_not_input(const Request *request, const char *path, const char
 }
 
 /* With no -o, a sweep takes the scenario's name, and one point writes no file. */
-static bool name_output(Request *request, const char *source, const char *output, Error *error)
+static bool name_output(RunRequest *request, const char *source, const char *output, Error *error)
 {
     const bool from_result = source && result_has_signature(source);
     const bool sharded = request->options.destination.shard.count > 0;
@@ -124,7 +124,7 @@ static bool name_output(Request *request, const char *source, const char *output
     return check_not_input(request, request->output, from_result ? NULL : source, error);
 }
 
-static bool prepare_log(Request *request, const char *source, Error *error)
+static bool prepare_log(RunRequest *request, const char *source, Error *error)
 {
     const char *path = request->log_path;
     if (!path)
@@ -140,9 +140,9 @@ static bool prepare_log(Request *request, const char *source, Error *error)
     return scenario_set(request->scenario, "record.job_power", "true", error);
 }
 
-bool request_read(Request *request, int argc, char **argv, Error *error)
+bool run_request_read(RunRequest *request, int argc, char **argv, Error *error)
 {
-    *request = (Request){0};
+    *request = (RunRequest){0};
     const char *output = NULL;
     for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;)
         if (!read_option(request, option, &output, error))

@@ -12,6 +12,6 @@ typedef struct {
     bool dry_run, quiet;
     const char *log_path;  /* may be NULL */
     char output[PATH_MAX]; /* behind options.destination.path */
-} Request;
+} RunRequest;
 
-bool request_read(Request *request, int argc, char **argv, Error *error);
+bool run_request_read(RunRequest *request, int argc, char **argv, Error *error);

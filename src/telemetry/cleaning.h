@@ -6,5 +6,5 @@
 #include "telemetry/roles.h"
 
 /* Moves the series out of `raw`, to the end of `devices`. */
-bool tidy_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
-              Warnings *warnings, Error *error);
+bool clean_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
+               Warnings *warnings, Error *error);
