@@ -26,9 +26,8 @@ void say_warnings(const Warnings *warnings)
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
                 Error *error)
 {
-    char quiet_letters[32]; /* a leading colon keeps getopt from printing */
-    snprintf(quiet_letters, sizeof quiet_letters, ":%s", letters);
-    const int option = getopt_long(argc, argv, quiet_letters, options, NULL);
+    /* A leading colon keeps getopt from printing. */
+    const int option = getopt_long(argc, argv, phrase_format(":%s", letters).text, options, NULL);
     if (option != ':' && option != '?')
         return option;
     const char *given = argv[optind - 1];
@@ -36,15 +35,15 @@ int next_option(int argc, char **argv, const char *letters, const struct option 
         error_set(error, FAULT_INPUT, "%s needs a value", given);
         return OPTION_BAD;
     }
-    char hint[64], letter[] = {'-', (char)optopt, '\0'};
-    snprintf(hint, sizeof hint, "see 'capsync %s --help'", argv[0]);
+    const char letter[] = {'-', (char)optopt, '\0'};
     const bool is_long = strncmp(given, "--", 2) == 0;
     Suggestion suggestion = {.word = is_long ? given + 2 : ""};
     for (; options->name; options++)
         suggestion_offer(&suggestion, options->name);
-    if (suggestion.best)
-        snprintf(hint, sizeof hint, "did you mean '--%s'?", suggestion.best);
-    error_set(error, FAULT_INPUT, "unknown option '%.60s'; %s", is_long ? given : letter, hint);
+    const Phrase hint = suggestion.best ? phrase_format("did you mean '--%s'?", suggestion.best)
+                                        : phrase_format("see 'capsync %s --help'", argv[0]);
+    error_set(error, FAULT_INPUT, "unknown option '%.60s'; %s", is_long ? given : letter,
+              hint.text);
     return OPTION_BAD;
 }
 

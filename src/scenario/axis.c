@@ -151,14 +151,13 @@ static bool set_count(SweepAxis *axis, double count, Error *error)
 
 bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *error)
 {
-    static const char *const spacings[] = {"linear", "log", NULL};
     if (!check_sweepable(key, error))
         return false;
     if (key->type == KEY_CHOICE)
         return REFUSE(error, "a choice is swept over a list, not a range");
     if (!range.from || !range.to || !range.count == !range.step)
         return REFUSE(error, "a range needs 'from', 'to', and either 'count' or 'step'");
-    const int spacing = range.scale ? word_index(range.scale, spacings) : 0;
+    const int spacing = range.scale ? word_index(range.scale, WORDS("linear", "log")) : 0;
     if (spacing < 0)
         return REFUSE(error, "the scale is linear or log, not '%.40s'", range.scale);
 

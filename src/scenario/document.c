@@ -1,5 +1,7 @@
 #include "scenario/document.h"
 
+#include "text/words.h"
+
 #include <string.h>
 
 static bool refuse_broken_yaml(const yaml_parser_t *parser, const char *text, size_t *line,
@@ -12,13 +14,13 @@ static bool refuse_broken_yaml(const yaml_parser_t *parser, const char *text, si
         for (size_t i = 0; i < parser->problem_offset && text[i]; i++)
             *line += text[i] == '\n';
 
-    char context[128] = "";
+    Phrase context = {""};
     if (parser->context)
-        snprintf(context, sizeof context, " %s from line %zu", parser->context,
-                 parser->context_mark.line + 1);
+        context =
+            phrase_format(" %s from line %zu", parser->context, parser->context_mark.line + 1);
     const bool has_tab_indent = text[0] == '\t' || strstr(text, "\n\t");
     return REFUSE(error, "broken YAML: %s%s%s", parser->problem ? parser->problem : "an error",
-                  context, has_tab_indent ? "; indent with spaces, not tabs" : "");
+                  context.text, has_tab_indent ? "; indent with spaces, not tabs" : "");
 }
 
 /* libyaml takes time and memory that grow faster than the depth, so look before loading. */

@@ -55,8 +55,7 @@ static const char *text_at(ScenarioReader *reader, int id)
 
 static bool is_empty(const yaml_node_t *node)
 {
-    static const char *const nothing[] = {"", "~", "null", NULL};
-    return text_of(node) && word_index(text_of(node), nothing) >= 0;
+    return text_of(node) && word_index(text_of(node), WORDS("", "~", "null")) >= 0;
 }
 
 /* The first pair of a mapping that has that name; the mapping's end if none has. */
@@ -187,9 +186,7 @@ static bool read_domain_list(ScenarioReader *reader, const yaml_node_t *list)
         const char *name = pair < row->data.mapping.pairs.top ? text_at(reader, pair->value) : NULL;
         if (!scenario_add_domain(reader->scenario, name, reader->error))
             return WITHIN(reader->error, "domains");
-        char section[64];
-        snprintf(section, sizeof section, "domains.%s", name);
-        if (!read_section(reader, section, row, SET))
+        if (!read_section(reader, phrase_format("domains.%s", name).text, row, SET))
             return false;
     }
     return true;
@@ -216,8 +213,6 @@ static bool read_tree_member(DomainRow *row, const char *member, const char *tex
 static bool read_domains(ScenarioReader *reader, const char *name, const yaml_node_t *node,
                          ReadMode mode)
 {
-    static const char *const tree_members[] = {"name", "parent", "count", NULL};
-    static const char *const sections[] = {"throttle", "sensor", "dimmer", NULL};
     const char *dot = strchr(name, '.');
     if (!dot && mode == SET && (node->type == YAML_SEQUENCE_NODE || is_empty(node)))
         return read_domain_list(reader, node);
@@ -226,16 +221,15 @@ static bool read_domains(ScenarioReader *reader, const char *name, const yaml_no
     if (!dot)
         return read_section(reader, name, node, mode);
 
-    char row_name[64];
+    const Phrase row_name = phrase_format("%.*s", (int)strcspn(dot + 1, "."), dot + 1);
     size_t index;
-    snprintf(row_name, sizeof row_name, "%.*s", (int)min_size(strcspn(dot + 1, "."), 60), dot + 1);
-    if (!scenario_find_domain(reader->scenario, row_name, &index, reader->error))
+    if (!scenario_find_domain(reader->scenario, row_name.text, &index, reader->error))
         return false;
     DomainRow *row = reader->scenario->domains[index];
     dot = strchr(dot + 1, '.');
-    if (!dot || word_index(dot + 1, sections) >= 0)
+    if (!dot || word_index(dot + 1, WORDS("throttle", "sensor", "dimmer")) >= 0)
         return read_section(reader, name, node, mode);
-    if (word_index(dot + 1, tree_members) >= 0) {
+    if (word_index(dot + 1, WORDS("name", "parent", "count")) >= 0) {
         if (!read_tree_member(row, dot + 1, text_of(node), mode, reader->error))
             return WITHIN(reader->error, "%s", name);
         return true;
@@ -279,9 +273,7 @@ static bool read_named(ScenarioReader *reader, const char *name, const yaml_node
     if (!strchr(name, '.') && node->type == YAML_MAPPING_NODE &&
         node->data.mapping.pairs.start < node->data.mapping.pairs.top) {
         const char *first = text_at(reader, node->data.mapping.pairs.start->key);
-        char full_name[256];
-        snprintf(full_name, sizeof full_name, "%.100s.%.100s", name, first ? first : "");
-        key_find(full_name, reader->error);
+        key_find(phrase_format("%.100s.%.100s", name, first ? first : "").text, reader->error);
     }
     return false;
 }
@@ -310,9 +302,8 @@ static bool read_section(ScenarioReader *reader, const char *section, const yaml
                 return REFUSE(
                     reader->error, "repeated key '%s'; it is also on line %zu", word,
                     yaml_document_get_node(&reader->document, first->key)->start_mark.line + 1);
-            char name[256];
-            snprintf(name, sizeof name, "%.100s%s%.100s", section, *section ? "." : "", word);
-            if (!read_named(reader, name, value, mode))
+            const Phrase name = phrase_format("%.100s%s%.100s", section, *section ? "." : "", word);
+            if (!read_named(reader, name.text, value, mode))
                 return false;
         }
     return true;

@@ -128,13 +128,13 @@ bool scenario_find_domain(const Scenario *scenario, const char *name, size_t *in
     if (*index < scenario->domain_count)
         return true;
     Suggestion suggestion = {.word = name};
-    Phrase names = {""}, known;
+    Phrase names = {""};
     for (size_t i = 0; i < scenario->domain_count; i++) {
         suggestion_offer(&suggestion, scenario->domains[i]->name);
         phrase_append(&names, scenario->domains[i]->name);
     }
-    snprintf(known.text, sizeof known.text, "'domains' lists %.280s",
-             scenario->domain_count ? names.text : "none");
+    const Phrase known =
+        phrase_format("'domains' lists %.280s", scenario->domain_count ? names.text : "none");
     return REFUSE(error, "unknown domain '%.40s'%s", name,
                   suggestion_phrase(&suggestion, known.text).text);
 }

@@ -3,13 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-static const char *const none_words[] = {"none", "null", "~", NULL};
 /* Each word for false is followed by its word for true. */
 static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "0", "1", NULL};
 
 bool value_is_none(const char *text)
 {
-    return word_index(text, none_words) >= 0;
+    return word_index(text, WORDS("none", "null", "~")) >= 0;
 }
 
 static Phrase list_choices(const Key *key, unsigned chosen)
@@ -29,21 +28,16 @@ static Phrase describe_range(const Key *key)
     const ShortString high = quantity_exact((Quantity){range->high, SCALE_SI}, dimension);
     const char *kind = key->type == KEY_LIST ? "a list of numbers, each " : "";
     const char *none = key->none_is_auto ? ", or auto" : ", or none";
-    char upper[80] = "";
+    Phrase upper = {""};
     if (isfinite(range->high))
-        snprintf(upper, sizeof upper, " and %s %s", range->below_high ? "below" : "at most",
-                 high.text);
-    Phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%s%s %s%s%s",
-             key->type == KEY_INTEGER ? "a whole number, " : kind,
-             range->above_low ? "above" : "at least", low.text, upper,
-             key->may_be_none ? none : "");
-    return phrase;
+        upper = phrase_format(" and %s %s", range->below_high ? "below" : "at most", high.text);
+    return phrase_format("%s%s %s%s%s", key->type == KEY_INTEGER ? "a whole number, " : kind,
+                         range->above_low ? "above" : "at least", low.text, upper.text,
+                         key->may_be_none ? none : "");
 }
 
 Phrase value_accepted(const Key *key)
 {
-    Phrase phrase;
     switch (key->type) {
     case KEY_FLAG:
         return (Phrase){"true or false"};
@@ -52,10 +46,9 @@ Phrase value_accepted(const Key *key)
     case KEY_RECORDS:
         return (Phrase){"a list of rows"};
     case KEY_CHOICE:
+        return phrase_format("one of %s", list_choices(key, ~0U).text);
     case KEY_CHOICE_SET:
-        snprintf(phrase.text, sizeof phrase.text, "%s of %.300s",
-                 key->type == KEY_CHOICE ? "one" : "any", list_choices(key, ~0U).text);
-        return phrase;
+        return phrase_format("any of %s", list_choices(key, ~0U).text);
     default:
         return describe_range(key);
     }
@@ -115,7 +108,6 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
 
 Phrase value_text(const Key *key, Quantity value)
 {
-    Phrase phrase;
     if (isinf(value.number))
         return key->none_is_auto ? (Phrase){"auto"} : (Phrase){"none"};
     switch (key->type) {
@@ -124,13 +116,9 @@ Phrase value_text(const Key *key, Quantity value)
     case KEY_CHOICE:
         return list_choices(key, 1U << (unsigned)value.number);
     case KEY_CHOICE_SET:
-        snprintf(phrase.text, sizeof phrase.text, "[%.300s]",
-                 list_choices(key, (unsigned)value.number).text);
-        return phrase;
+        return phrase_format("[%s]", list_choices(key, (unsigned)value.number).text);
     default:
-        snprintf(phrase.text, sizeof phrase.text, "%s",
-                 quantity_exact(value, key->units.dimension).text);
-        return phrase;
+        return phrase_format("%s", quantity_exact(value, key->units.dimension).text);
     }
 }
 
