@@ -31,11 +31,6 @@ static void print_key(const Key *key, bool as_markdown)
     print_wrapped(INDENT, "Takes %s. Read by %s.", values.text, readers.text);
 }
 
-static bool is_within(const Key *key, const char *section)
-{
-    return !*section || key_is_in(key, section) || strcasecmp(key->name, section) == 0;
-}
-
 static bool check_section(const char *section, Error *error)
 {
     if (!*section || key_is_section(section) || key_find(section, error))
@@ -44,7 +39,7 @@ static bool check_section(const char *section, Error *error)
         return false; /* key_find has said what may have been meant */
     Phrase sections = {""}, last = {"?"};
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (!key->hidden && !is_within(key, last.text)) {
+        if (!key->hidden && !name_is_within(key->name, last.text)) {
             last = phrase_format("%.*s", (int)strcspn(key->name, "."), key->name);
             phrase_append(&sections, last.text);
         }
@@ -68,7 +63,7 @@ static bool keys_main(int argc, char **argv, Error *error)
     if (as_markdown)
         puts("| Key | Default | Meaning | Values | Read by |\n|---|---|---|---|---|");
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (!key->hidden && is_within(key, section))
+        if (!key->hidden && (!*section || name_is_within(key->name, section)))
             print_key(key, as_markdown);
     return true;
 }

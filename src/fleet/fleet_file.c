@@ -177,7 +177,7 @@ bool job_table_parse(JobTable *table, const char *text, const char *name, Warnin
     }
     if (ok && table->jobs == 0)
         ok = REFUSE(error, "%s: there are no jobs below the header", name);
-    rows_free(&parser.rows);
+    free(parser.rows.storage);
     if (!ok)
         job_table_free(table);
     return ok;

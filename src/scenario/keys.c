@@ -42,10 +42,15 @@ const Key *key_find(const char *name, Error *error)
     return NULL;
 }
 
-bool key_is_in(const Key *key, const char *section)
+bool name_is_within(const char *name, const char *section)
 {
     const size_t length = strlen(section);
-    return strncasecmp(section, key->name, length) == 0 && key->name[length] == '.';
+    return strncasecmp(name, section, length) == 0 && (name[length] == '.' || !name[length]);
+}
+
+bool key_is_in(const Key *key, const char *section)
+{
+    return name_is_within(key->name, section) && key->name[strlen(section)] == '.';
 }
 
 bool key_is_section(const char *name)

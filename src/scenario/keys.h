@@ -20,6 +20,8 @@ bool same_key(const Key *a, const Key *b);
 /* Finds a key in any letter case, or says what may have been meant. */
 const Key *key_find(const char *name, Error *error);
 
+/* Whether the name is the section's own, or one below it. A key is in a section only if below. */
+bool name_is_within(const char *name, const char *section);
 bool key_is_in(const Key *key, const char *section);
 
 /* Whether `name` is the first part of some key's name. */

@@ -240,22 +240,17 @@ static bool read_domains(ScenarioReader *reader, const char *name, const yaml_no
     return read_key(reader, key, node, mode);
 }
 
-static bool is_within(const char *name, const char *section)
-{
-    return strncasecmp(name, section, strlen(section)) == 0 && strchr(".", name[strlen(section)]);
-}
-
 static bool read_named(ScenarioReader *reader, const char *name, const yaml_node_t *node,
                        ReadMode mode)
 {
-    if (mode == SET && (is_within(name, "sweep") || is_within(name, "continuation"))) {
+    if (mode == SET && (name_is_within(name, "sweep") || name_is_within(name, "continuation"))) {
         const char *dot = strchr(name, '.');
-        mode = is_within(name, "sweep") ? SWEEP : CONTINUE;
+        mode = name_is_within(name, "sweep") ? SWEEP : CONTINUE;
         if (dot)
             return read_named(reader, dot + 1, node, mode);
         return read_section(reader, "", node, mode);
     }
-    if (is_within(name, "domains"))
+    if (name_is_within(name, "domains"))
         return read_domains(reader, name, node, mode);
     if (key_is_section(name))
         return read_section(reader, name, node, mode);
@@ -298,7 +293,7 @@ static bool read_section(ScenarioReader *reader, const char *section, const yaml
             if ((strcasecmp(word, "domains") != 0) != pass)
                 continue;
             const yaml_node_pair_t *first = find_pair(reader, node, word);
-            if (first < pair && (!*section || is_within(section, "domains")))
+            if (first < pair && (!*section || name_is_within(section, "domains")))
                 return REFUSE(
                     reader->error, "repeated key '%s'; it is also on line %zu", word,
                     yaml_document_get_node(&reader->document, first->key)->start_mark.line + 1);

@@ -135,7 +135,7 @@ bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error
     read_header(&parser, text);
     parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
     const bool ok = rows_read_all(&parser.rows, name, read_row, &parser, error);
-    rows_free(&parser.rows);
+    free(parser.rows.storage);
     if (ok && map->count == 0)
         return REFUSE(error, "%s: there are no rows like 'node1:*,training'", name);
     return ok;

@@ -296,6 +296,6 @@ bool log_read(const char *text, const LogOverrides *overrides, Devices *devices,
         ok = WITHIN(error, "%s", summary->path);
     tdestroy(reader.keys, free);
     free(reader.layout.columns);
-    rows_free(&reader.rows);
+    free(reader.rows.storage);
     return ok;
 }

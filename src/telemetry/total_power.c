@@ -1,6 +1,7 @@
 #include "telemetry/total_power.h"
 
 #include "model/point.h"
+#include "signal/running_stats.h"
 #include "signal/welch.h"
 
 enum { MIN_SEGMENT = 16 };
@@ -86,22 +87,20 @@ static void sum_power(TotalPower *total, const Devices *devices, double *absent)
 /* Returns the most samples that come with no gap. */
 static size_t take_statistics(TotalPower *total, LimitTracker *tracker)
 {
-    double known = 0, mean = 0, squares = 0;
+    RunningStats stats = {0};
     size_t unbroken = 0, longest = 0;
     for (size_t i = 0; i < total->times.count; i++) {
-        const double power = total->series[i], deviation = power - mean;
+        const double power = total->series[i];
         limit_tracker_add(tracker, power);
         unbroken = isnan(power) ? 0 : unbroken + 1;
         longest = max_size(longest, unbroken);
         if (isnan(power))
             continue;
-        known++;
-        mean += deviation / known;
-        squares += deviation * (power - mean);
+        running_stats_add(&stats, power);
         total->peak = fmax(total->peak, power);
     }
-    total->mean = known > 0 ? mean : NAN;
-    total->std = known > 0 ? sqrt(squares / known) : NAN;
+    total->mean = stats.count > 0 ? stats.mean : NAN;
+    total->std = stats.count > 0 ? running_stats_std(&stats) : NAN;
     total->measures = limit_tracker_read(tracker);
     return longest;
 }

@@ -174,6 +174,6 @@ bool curve_parse(Curve *curve, const char *text, const char *name, CurveColumn x
     CurveParser parser = {
         .columns = {x, y}, .cell = {0, 1}, .width = 2, .unit = {SI_UNIT, SI_UNIT}, .curve = curve};
     const bool ok = read_curve(&parser, text, name, error);
-    rows_free(&parser.rows);
+    free(parser.rows.storage);
     return ok;
 }

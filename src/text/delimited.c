@@ -2,33 +2,12 @@
 
 #include "base/array.h"
 #include "text/number.h"
+#include "text/words.h"
 
 void rows_begin(RowReader *rows, const char *text, char delimiter)
 {
     rows->position = (TextPosition){.next = text};
     rows->delimiter = delimiter;
-}
-
-void rows_free(RowReader *rows)
-{
-    free(rows->storage);
-    rows->storage = NULL;
-    rows->capacity = 0;
-}
-
-/* The length of the blank at `at`: a space, a no-break space, or a tab that does not delimit. */
-static size_t blank_at(const char *at, char delimiter)
-{
-    if (at[0] == ' ' || (at[0] == '\t' && delimiter != '\t'))
-        return 1;
-    return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : 0;
-}
-
-static const char *skip_blanks(const char *at, char delimiter)
-{
-    while (blank_at(at, delimiter) > 0)
-        at += blank_at(at, delimiter);
-    return at;
 }
 
 static void trim_end(const char *cell, char *end)

@@ -25,7 +25,7 @@ typedef struct {
     size_t count;
     char *cells[MAX_CELLS];
 
-    char *storage;
+    char *storage; /* of the cells, for the caller to free */
     size_t capacity;
 } RowReader;
 
@@ -33,7 +33,6 @@ typedef enum { ROW_READ, ROW_END, ROW_BROKEN } RowState;
 
 /* Starts, or starts again, at the top of `text`. `rows` is zeroed before its first use. */
 void rows_begin(RowReader *rows, const char *text, char delimiter);
-void rows_free(RowReader *rows);
 
 /* Reads the first rows of a text, and rates how well they suit its kind of file; 0 for not at all.
  */

@@ -126,26 +126,18 @@ UnitSet unit_set_of(const char *symbol, Scale *scale)
     return (UnitSet){UNITLESS, 0};
 }
 
-static const char *skip_spaces(const char *text)
-{
-    static const char no_break_space[] = "\xc2\xa0";
-    while (*text == ' ' || *text == '\t' || strncmp(text, no_break_space, 2) == 0)
-        text += *text == no_break_space[0] ? 2 : 1;
-    return text;
-}
-
 /* Reads what follows the digits: a unit, a divisor as in "T/256", both or neither. */
 static bool parse_suffix(const char *text, UnitSet units, Unit *unit, double *divisor, Error *error)
 {
     const char *slash = strrchr(text, '/');
     const char *end = text + strlen(text);
     Decimal below;
-    const char *rest = decimal_scan(slash ? skip_spaces(slash + 1) : "", '.', &below);
+    const char *rest = decimal_scan(slash ? skip_blanks(slash + 1, '\0') : "", '.', &below);
     if (rest) {
         *divisor = decimal_value(&below, 0);
         if (slash == text)
-            text = skip_spaces(rest); /* as in "3/4 T" */
-        else if (*skip_spaces(rest) == '\0')
+            text = skip_blanks(rest, '\0'); /* as in "3/4 T" */
+        else if (*skip_blanks(rest, '\0') == '\0')
             end = slash;
     }
     while (end > text && (end[-1] == ' ' || end[-1] == '\t'))
@@ -160,7 +152,7 @@ static bool parse_suffix(const char *text, UnitSet units, Unit *unit, double *di
 bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, UnitSet units,
                        Quantity *quantity, Error *error)
 {
-    text = skip_spaces(text);
+    text = skip_blanks(text, '\0');
     Decimal decimal;
     const char *rest = decimal_scan(text, decimal_mark, &decimal);
     if (!rest && text[0] == 'T' && strchr("/ ", text[1])) {
@@ -170,7 +162,7 @@ bool quantity_parse_in(const char *text, char decimal_mark, Unit bare, UnitSet u
     if (!rest)
         return REFUSE(error, "'%.40s' is not a finite number", text);
 
-    rest = skip_spaces(rest);
+    rest = skip_blanks(rest, '\0');
     if (*rest && strchr("0123456789,._'", *rest))
         return REFUSE(error, "'%.40s' is not one number; write it like 1234%c5", text,
                       decimal_mark);

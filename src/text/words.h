@@ -1,9 +1,24 @@
-/* Matching and quoting the words that users type. */
+/* Trimming, matching and quoting the words that users type. */
 #pragma once
 
 #include "base/common.h"
 
 #include <stdio.h>
+
+/* The length of the blank at `at`: a space, a no-break space, or a tab that does not delimit. */
+static inline size_t blank_at(const char *at, char delimiter)
+{
+    if (at[0] == ' ' || (at[0] == '\t' && delimiter != '\t'))
+        return 1;
+    return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : 0;
+}
+
+static inline const char *skip_blanks(const char *at, char delimiter)
+{
+    while (blank_at(at, delimiter) > 0)
+        at += blank_at(at, delimiter);
+    return at;
+}
 
 /* Looks for the candidate that a misspelt word was meant to be. Set `word`, offer each candidate,
    then read `best`, which stays NULL if none is close. */

@@ -129,7 +129,7 @@ Test(rows, split_quoted_cells_and_count_lines)
     cr_expect_str_eq(rows.cells[1], "b;\"c\"\nd");
     cr_expect_eq(rows_next(&rows, &error), ROW_BROKEN);
     cr_expect_eq(rows.line, 6);
-    rows_free(&rows);
+    free(rows.storage);
 }
 
 static size_t count_first_cells(RowReader *rows, void *cells)
@@ -147,7 +147,7 @@ Test(rows, give_a_later_delimiter_only_a_win_by_the_margin)
     cr_expect(rows.delimiter == ',' && cells == 4);
     cr_expect_eq(rows_find_delimiter(&rows, text, count_first_cells, 2, &cells), 3);
     cr_expect(rows.delimiter == ';' && cells == 3 && rows.line == 2);
-    rows_free(&rows);
+    free(rows.storage);
 }
 
 Test(random, is_the_philox_of_random123)
