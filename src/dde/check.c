@@ -1,4 +1,4 @@
-#include "dde/check.h"
+#include "dde/operations.h"
 
 #include "dde/exact.h"
 #include "dde/grid/step_size.h"

@@ -1,4 +1,4 @@
-#include "dde/cost.h"
+#include "dde/operations.h"
 
 #include "dde/exact.h"
 #include "dde/grid/group_state.h"

@@ -1,10 +1,7 @@
 #include "dde/dde.h"
 
-#include "dde/check.h"
-#include "dde/cost.h"
 #include "dde/measure/variables.h"
-#include "dde/simulation.h"
-#include "dde/warnings.h"
+#include "dde/operations.h"
 
 const Model dde_model = {
     .name = "dde",

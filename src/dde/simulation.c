@@ -1,4 +1,4 @@
-#include "dde/simulation.h"
+#include "dde/operations.h"
 
 #include "dde/interventions.h"
 #include "dde/measure/job_power.h"

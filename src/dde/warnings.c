@@ -1,4 +1,4 @@
-#include "dde/warnings.h"
+#include "dde/operations.h"
 
 #include "control/tree.h"
 

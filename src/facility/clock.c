@@ -1,5 +1,4 @@
-#include "facility/clock.h"
-
+/* How well nodes agree on the time. */
 #include "facility/clock_tree.h"
 #include "model/axes.h"
 

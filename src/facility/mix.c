@@ -1,5 +1,5 @@
-#include "facility/mix.h"
-
+/* Batch and inference on shared GPUs, a minute at a time: our own small model of the effects that
+   Majumder, Yu and Xie report (arXiv:2604.10769). */
 #include "base/quantile.h"
 #include "base/random.h"
 #include "facility/batch.h"

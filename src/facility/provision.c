@@ -1,6 +1,7 @@
-#include "facility/provision.h"
-
+/* The power limit for each GPU that gives most throughput from a fixed budget, after Ardestani et
+   al. (Meta, arXiv:2605.24461): a lower limit slows each GPU, but fits more of them. */
 #include "base/roots.h"
+#include "model/model.h"
 
 #include <gsl/gsl_spline.h>
 #include <math.h>

@@ -1,5 +1,5 @@
-#include "facility/stagger.h"
-
+/* Ranks that enter a collective together drop their power together. Holding each back for its own
+   few microseconds spreads that edge out, after VoltGrid's white paper. */
 #include "base/random.h"
 #include "facility/clock_tree.h"
 #include "model/axes.h"

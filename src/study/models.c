@@ -1,13 +1,10 @@
 #include "study/models.h"
 
 #include "dde/dde.h"
-#include "facility/clock.h"
-#include "facility/mix.h"
-#include "facility/provision.h"
-#include "facility/stagger.h"
-#include "theory/averaged.h"
-#include "theory/oa.h"
 #include "theory/onset.h"
+
+/* Nothing but this table needs these, so they have no headers. */
+extern const Model averaged_model, oa_model, stagger_model, clock_model, mix_model, provision_model;
 
 const Model *const models[MODEL_COUNT] = {
     [MODEL_DDE] = &dde_model,         [MODEL_AVERAGED] = &averaged_model,

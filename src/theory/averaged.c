@@ -1,5 +1,4 @@
-#include "theory/averaged.h"
-
+/* The delay equation averaged over a period: a Sakaguchi-Daido model of the same jobs. */
 #include "control/sensor.h"
 #include "fleet/build.h"
 #include "fleet/phase.h"

@@ -1,5 +1,4 @@
-#include "theory/oa.h"
-
+/* The Ott-Antonsen reduction of the averaged model, for Lorentzian rates. */
 #include "control/sensor.h"
 #include "model/axes.h"
 #include "theory/applicability.h"

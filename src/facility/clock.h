@@ -1,6 +1,0 @@
-/* How well nodes agree on the time. */
-#pragma once
-
-#include "model/model.h"
-
-extern const Model clock_model;
