@@ -2,9 +2,6 @@
 
 #include "scenario/value.h"
 
-#include <math.h>
-#include <string.h>
-
 /* The published bound on what gap filling costs. */
 #define USUAL_OVERHEAD "3%"
 

@@ -1,7 +1,5 @@
 #include "assess/remedies.h"
 
-#include <string.h>
-
 /* Each ladder starts with the least change, and ends with 0. */
 static const double shorter[] = {0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01, 0};
 static const double weaker[] = {0.9, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0};

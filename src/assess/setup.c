@@ -4,8 +4,6 @@
 #include "dde/exact.h"
 #include "study/points.h"
 
-#include <math.h>
-
 /* Long enough for growth just past onset, and for a slow loop to go round many times. */
 enum { PERIODS = 1000, LOOP_TIMES = 60, HARMONICS = 8, MANY_JOBS = 100, MANY_DOMAINS = 8 };
 

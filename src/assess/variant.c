@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "scenario/read.h"
 
-#include <math.h>
 #include <stdarg.h>
 
 void changes_add(Changes *changes, const char *key, const char *format, ...)

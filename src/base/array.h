@@ -3,9 +3,6 @@
 
 #include "base/common.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* Makes room for `count` items in the array whose pointer is at `array`. False, with the array as
    it was, if memory is short. */
 static inline bool array_reserve(void *array, size_t *capacity, size_t count, size_t item_size)

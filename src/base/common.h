@@ -1,4 +1,4 @@
-/* Small helpers that every folder uses. */
+/* The standard headers and small helpers that every folder uses. */
 #pragma once
 
 #include <assert.h>
@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))

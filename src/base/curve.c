@@ -1,7 +1,5 @@
 #include "base/curve.h"
 
-#include <stdlib.h>
-
 void curve_free(Curve *curve)
 {
     free(curve->knots);

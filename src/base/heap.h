@@ -3,8 +3,6 @@
 
 #include "base/common.h"
 
-#include <math.h>
-
 typedef struct {
     double due;
     size_t job;

@@ -2,12 +2,9 @@
 
 #include <limits.h>
 #include <malloc.h>
-#include <math.h>
 #include <omp.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>

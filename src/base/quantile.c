@@ -1,7 +1,6 @@
 #include "base/quantile.h"
 
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
 
 double quantile(double *values, size_t count, double share)
 {

@@ -3,7 +3,6 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_min.h>
 #include <gsl/gsl_roots.h>
-#include <math.h>
 #include <pthread.h>
 
 enum { MAX_ITERATIONS = 200 };

@@ -5,8 +5,6 @@
    With a throttle.band, K is such that h reaches its limit at that much over the cap. */
 #include "control/proportional.h"
 
-#include <math.h>
-
 /* A sweep may include a cap of none, which is one that no load reaches. */
 #define UNREACHABLE_LOAD 1e100
 

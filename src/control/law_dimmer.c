@@ -10,8 +10,6 @@
 #include "control/law.h"
 #include "text/units.h"
 
-#include <math.h>
-
 enum { TRIGGER_LOAD, RELEASE_LOAD, STEP, NOTCHES_A_PRIORITY, OUTAGE_FROM, OUTAGE_UNTIL, FALLBACK };
 
 /* A poll at the very start of an outage is lost, whatever the rounding. This is in steps. */

@@ -3,8 +3,6 @@
 #include "fleet/build.h"
 #include "fleet/smoother.h"
 
-#include <stdlib.h>
-
 /* The range leaves out the background. */
 static PowerRange power_range(const Fleet *fleet, JobRange jobs)
 {

@@ -4,8 +4,6 @@
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
-#include <stdlib.h>
 
 enum { SPREAD, SKEW, EXTREME, BARRIER_WAIT, ERROR, VARIABLES, PERCENTILES = 99 };
 

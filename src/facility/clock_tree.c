@@ -2,8 +2,6 @@
 
 #include "base/random.h"
 
-#include <math.h>
-
 /* Only the size of each total is published. The split is ours. */
 static const ClockSettings presets[] = {
     [PRESET_PERFECT] = {.hops = 1, .averaging = 1},

@@ -4,8 +4,6 @@
 #include "model/model.h"
 
 #include <gsl/gsl_spline.h>
-#include <math.h>
-#include <stdlib.h>
 
 #define MAX_GPUS 1e8
 

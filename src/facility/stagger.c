@@ -6,8 +6,6 @@
 
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
-#include <stdlib.h>
 
 /* The baseline is the same ranks with no staggering. */
 enum { REDUCTION, RAMP, BASE_RAMP, SAG, ADDED_TIME, ADDED_SHARE, POWER, BASE_POWER, VARIABLES };

@@ -2,8 +2,6 @@
 
 #include "base/random.h"
 
-#include <stdlib.h>
-
 double *fleet_new_column(Fleet *fleet)
 {
     size_t used = 0;

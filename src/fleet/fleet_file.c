@@ -6,8 +6,6 @@
 #include "scenario/value.h"
 #include "text/numeral.h"
 
-#include <math.h>
-
 /* Asking the machine for its memory takes longer than reading a small table. */
 enum { SMALL_BYTES = 100000000, MIN_CAPACITY = 1 << 14 };
 

@@ -1,8 +1,5 @@
 #include "fleet/grouping.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static void gather(const Fleet *fleet, const double *listed, double *grouped)
 {
     for (size_t i = 0; i < fleet->count; i++)

@@ -1,7 +1,6 @@
 #include "fleet/job_columns.h"
 
 #include <ctype.h>
-#include <string.h>
 
 const char *const column_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
                                     "phase",  "priority", "domain",        "count",      "name",

@@ -2,8 +2,6 @@
 
 #include "text/units.h"
 
-#include <stdlib.h>
-
 void job_table_free(JobTable *table)
 {
     for (size_t column = 0; column < JOB_COLUMNS; column++)

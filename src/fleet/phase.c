@@ -3,9 +3,6 @@
 #include "base/random.h"
 #include "fleet/grouping.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* Identical jobs that are aligned exactly never part, even when they repel. */
 #define CLUSTER_WIDTH 1e-3
 

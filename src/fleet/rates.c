@@ -3,7 +3,6 @@
 #include "base/roots.h"
 
 #include <gsl/gsl_cdf.h>
-#include <math.h>
 
 /* Each distribution is symmetric, and is written in z = e / spread. */
 

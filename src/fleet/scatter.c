@@ -3,8 +3,6 @@
 #include "base/random.h"
 #include "fleet/rates.h"
 
-#include <stdlib.h>
-
 /* The jobs that stand for a distribution lie evenly in the logit of the quantile, which resolves
  * both tails. */
 enum { QUADRATURE_JOBS = 400 };

@@ -1,9 +1,5 @@
 #include "fleet/site.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
 typedef struct {
     Site *site;
     const Scenario *scenario;

@@ -3,9 +3,6 @@
 #include "signal/sliding_max.h"
 #include "text/units.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #define MAX_WINDOW_SAMPLES 1e8
 #define ROUNDING 1e-9
 

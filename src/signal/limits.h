@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "scenario/settings.h"
 
-#include <math.h>
-
 typedef struct {
     double swing;    /* the greatest peak to peak within a window */
     double ramp;     /* the fastest change over the ramp's time, a second */

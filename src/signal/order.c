@@ -1,7 +1,5 @@
 #include "signal/order.h"
 
-#include <string.h>
-
 /* This file alone may fuse multiplies with adds, where the CPU can. Nothing here acts back on a
    run, so a difference in the last bits between two types of CPU cannot grow. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)

@@ -3,8 +3,6 @@
 
 #include "base/common.h"
 
-#include <stdlib.h>
-
 typedef struct {
     /* The samples that may yet be the greatest, in a ring, oldest and greatest first. */
     struct Candidate {

@@ -2,10 +2,6 @@
 
 #include "signal/fft.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 struct Welch {
     size_t size, window_length, filled, segments;
     double interval;

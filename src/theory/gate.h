@@ -4,7 +4,6 @@
 #include "base/common.h"
 
 #include <complex.h>
-#include <math.h>
 
 /* e^(2 pi i cycles), with whole and half cycles exactly real: whether a harmonic couples at all,
    or attracts at a delay of half a period, must not hang on rounding. */

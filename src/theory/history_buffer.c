@@ -1,7 +1,5 @@
 #include "theory/history_buffer.h"
 
-#include <stdlib.h>
-
 enum { NODES = 4 };
 
 bool history_buffer_init(HistoryBuffer *history, size_t width, double steps)

@@ -3,7 +3,6 @@
 #include "base/roots.h"
 
 #include <complex.h>
-#include <math.h>
 
 enum { FOLD_SAMPLES = 48, ANGLE_SAMPLES = 96 };
 

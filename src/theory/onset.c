@@ -7,8 +7,6 @@
 #include "theory/growth.h"
 #include "theory/margins.h"
 
-#include <stdlib.h>
-
 enum { GAIN_CRITICAL, FREQUENCY, GAIN_MARGIN, DELAY_MARGIN, GROWTH_RATE, VARIABLES };
 
 static const Variable variables[VARIABLES] = {

@@ -2,9 +2,6 @@
 
 #include "fleet/rates.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 /* Below this spread, rounding would hide the width of a resonance. */
 #define LEAST_SPREAD 1e-9
 #define NEGLIGIBLE_WEIGHT 1e-10

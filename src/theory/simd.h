@@ -4,8 +4,6 @@
 #include "base/common.h"
 
 #include <complex.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LANES = 4 };
 

@@ -1,7 +1,5 @@
 #include "dde/grid/bucket_queue.h"
 
-#include <string.h>
-
 /* The loops read this many places before they write any. Many hosts keep a load from passing a
    store whose address is not yet known, and one job at a time would wait on that at every turn. */
 enum { READ_AHEAD = 8 };

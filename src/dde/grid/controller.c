@@ -2,8 +2,6 @@
 
 #include "dde/grid/work_clock.h"
 
-#include <stdlib.h>
-
 /* Brings the sensor to its state at time 0, by running it over as much history as it remembers. */
 static bool start_filter(GridController *controller, const Problem *problem, const History *history)
 {

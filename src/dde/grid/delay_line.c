@@ -1,8 +1,5 @@
 #include "dde/grid/delay_line.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A delay this near to a whole number of steps is one. */
 #define LAG_ROUNDING 1e-9
 

@@ -2,8 +2,6 @@
 
 #include "dde/grid/step_size.h"
 
-#include <stdlib.h>
-
 bool feedback_init(Feedback *feedback, const Problem *problem)
 {
     const ControlTree *tree = problem->tree;

@@ -6,9 +6,6 @@
 #include "dde/grid/feedback.h"
 #include "dde/grid/step_size.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A scan reads all of a block, which should stay in the first caches. With queues, the cost of
    visiting a block at all counts for more, so blocks are as large as they can be. */
 enum { SCANNED_BLOCK_JOBS = 4096, JOBS_A_THREAD = 1 << 15, JOBS_BETWEEN_REPORTS = 1 << 18 };

@@ -1,7 +1,5 @@
 #include "dde/grid/sensor_filter.h"
 
-#include <stdlib.h>
-
 /* A poll this near to the start of a step, or of a run, falls on it. */
 #define POLL_ROUNDING 1e-9
 

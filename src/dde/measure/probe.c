@@ -2,8 +2,6 @@
 
 #include "dde/measure/variables.h"
 
-#include <stdlib.h>
-
 /* A spectrum needs this many bins, and two periods give or take rounding. */
 #define MIN_SPECTRUM_BINS 4
 #define MIN_SPECTRUM_PERIODS 1.999
