@@ -1,7 +1,5 @@
 #include "assess/adjustments.h"
 
-#include "scenario/value.h"
-
 /* The published bound on what gap filling costs. */
 #define USUAL_OVERHEAD "3%"
 
@@ -36,48 +34,50 @@ static void shift_everywhere(Changes *changes, const Study *study, const Key *ba
         if (!study->in_use[i] || isinf(entry->value.number) ||
             (entry->value.number == 0 && shift.periods == 0))
             continue;
+        if (key->type != KEY_LIST) {
+            changes_add(changes, key->name, "%s", shifted(study, key, entry->value, shift).text);
+            continue;
+        }
         Phrase items = {""};
-        for (size_t k = 0; key->type == KEY_LIST && k < (size_t)entry->value.number; k++)
+        for (size_t k = 0; k < (size_t)entry->value.number; k++)
             phrase_append(&items, shifted(study, key, entry->items[k], shift).text);
-        changes_add(changes, key->name, key->type == KEY_LIST ? "[%s]" : "%s",
-                    key->type == KEY_LIST ? items.text
-                                          : shifted(study, key, entry->value, shift).text);
+        changes_add(changes, key->name, "[%s]", items.text);
     }
 }
 
 void scale_delay(Changes *changes, const Classification *now, double amount)
 {
-    shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){.factor = amount});
 }
 
 void scale_loop(Changes *changes, const Classification *now, double amount)
 {
-    shift_everywhere(changes, now->study, KEY(sensor.lags), (Shift){amount, 0});
-    shift_everywhere(changes, now->study, KEY(sensor.window), (Shift){amount, 0});
-    shift_everywhere(changes, now->study, KEY(sensor.poll), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(sensor.lags), (Shift){.factor = amount});
+    shift_everywhere(changes, now->study, KEY(sensor.window), (Shift){.factor = amount});
+    shift_everywhere(changes, now->study, KEY(sensor.poll), (Shift){.factor = amount});
     if (changes->count > 0)
         scale_delay(changes, now, amount);
 }
 
 void add_delay(Changes *changes, const Classification *now, double amount)
 {
-    shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){1, amount});
+    shift_everywhere(changes, now->study, KEY(throttle.delay),
+                     (Shift){.factor = 1, .periods = amount});
 }
 
 void scale_gain(Changes *changes, const Classification *now, double amount)
 {
-    shift_everywhere(changes, now->study, KEY(throttle.gain), (Shift){amount, 0});
-    shift_everywhere(changes, now->study, KEY(throttle.band), (Shift){1 / amount, 0});
-    shift_everywhere(changes, now->study, KEY(dimmer.step), (Shift){amount, 0});
+    shift_everywhere(changes, now->study, KEY(throttle.gain), (Shift){.factor = amount});
+    shift_everywhere(changes, now->study, KEY(throttle.band), (Shift){.factor = 1 / amount});
+    shift_everywhere(changes, now->study, KEY(dimmer.step), (Shift){.factor = amount});
 }
 
-/* Only where it saturates. */
 void scale_cap(Changes *changes, const Classification *now, double amount)
 {
     const Scenario *scenario = now->study->scenario;
     const Site *site = &now->study->site;
     if (site->count == 0)
-        shift_everywhere(changes, now->study, KEY(throttle.cap), (Shift){amount, 0});
+        shift_everywhere(changes, now->study, KEY(throttle.cap), (Shift){.factor = amount});
     for (size_t row = 0; row < scenario->domain_count; row++) {
         bool is_saturated_here = false;
         for (size_t i = 0; i < site->count; i++)
@@ -88,7 +88,7 @@ void scale_cap(Changes *changes, const Classification *now, double amount)
             scenario_entry(scenario, scenario_states(scenario, own) ? own : own->base)->value;
         if (is_saturated_here && isfinite(cap.number))
             changes_add(changes, own->name, "%s",
-                        shifted(now->study, own, cap, (Shift){amount, 0}).text);
+                        shifted(now->study, own, cap, (Shift){.factor = amount}).text);
     }
 }
 
@@ -117,4 +117,16 @@ void set_floor(Changes *changes, const Classification *now, double amount)
     changes_add(changes, "smoother.floor", "%s", number_rounded(amount, 3).text);
     if (!scenario_states(now->study->scenario, KEY(smoother.overhead)))
         changes_add(changes, "smoother.overhead", "%s", USUAL_OVERHEAD);
+}
+
+Changes adjusted(Adjustment *adjustment, double amount, const Classification *now,
+                 const Scenario *scenario)
+{
+    Changes changes = {0};
+    adjustment(&changes, now, amount);
+    if (changes.count > 0 && adjustment != scale_gain &&
+        ENTRY(scenario, throttle.gain)->value.scale == SCALE_CRITICAL)
+        changes_add(&changes, "throttle.gain", "%s",
+                    number_exact(now->settings.throttle.gain).text);
+    return changes;
 }

@@ -1,5 +1,5 @@
-/* The changes that an assessment tries, as `--set` would make them. Each takes the judgement of the
-   scenario as it stands, and changes a key wherever it is in use: in domains too. */
+/* The changes that an assessment tries, as `--set` would make them. `now` classifies the scenario
+   as it stands. Each changes a key wherever it is in use: in domains too. */
 #pragma once
 
 #include "assess/verdict.h"
@@ -10,5 +10,10 @@ Adjustment scale_delay; /* by that factor */
 Adjustment scale_loop;  /* the delay and the sensor's times */
 Adjustment add_delay;   /* in mean periods */
 Adjustment scale_gain;  /* or the band, or the dimmer's step */
-Adjustment scale_cap;
+Adjustment scale_cap;   /* of the domains that saturate */
 Adjustment set_detuning, set_timetable, set_floor;
+
+/* The changes of an adjustment; empty if it has nothing to change. A gain in Kc would move with
+   them, so that is fixed at its present value too. */
+Changes adjusted(Adjustment *adjustment, double amount, const Classification *now,
+                 const Scenario *scenario);

@@ -1,7 +1,5 @@
 #include "assess/assess.h"
 
-#include "assess/remedies.h"
-#include "assess/safety_margins.h"
 #include "assess/setup.h"
 
 enum { FEW_PERIODS = 400 };
@@ -30,15 +28,18 @@ bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Err
 
 bool assess_options(Assessment *assessment, const Scenario *scenario, int threads, Error *error)
 {
+    const Classification *now = &assessment->classification;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (size_t i = 0; i < MARGIN_SEARCHES + REMEDIES; i++) {
         Error own;
-        if (i < MARGIN_SEARCHES ? find_margin(assessment, scenario, i, &own)
-                                : find_remedy(assessment, scenario, i - MARGIN_SEARCHES, &own))
-            continue;
+        const size_t kind = i - MARGIN_SEARCHES;
+        const bool searched =
+            i < MARGIN_SEARCHES
+                ? find_margin(&assessment->margins, i, now, scenario, &own)
+                : find_remedy(&assessment->remedies[kind], kind, now, scenario, &own);
 #pragma omp critical
-        {
+        if (!searched) {
             ok = false;
             *error = own;
         }

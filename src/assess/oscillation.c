@@ -7,8 +7,7 @@
 double amplification_threshold(const Fleet *fleet, JobRange jobs)
 {
     const double aligned = fleet_aligned_std(fleet, jobs) / fleet_independent_std(fleet, jobs);
-    /* When one job is nearly all the fleet, halfway would be within a throttle's mere effect on it.
-     */
+    /* If one job is nearly all the fleet, halfway is within a throttle's mere effect on it. */
     return clamp((1 + aligned) / 2, 1.1, 3);
 }
 
@@ -25,7 +24,7 @@ static const double *order_in(const Variant *variant, size_t scope)
                                 : variant_values(variant, "dde_domain_r") + scope * harmonics;
 }
 
-/* Of the line that throttling adds most to, between bins by a parabola through the logarithms. */
+/* Finds the line that throttling adds most to, and interpolates it by a parabola in log density. */
 static double strongest_frequency(const Variant *variant, const Variant *baseline)
 {
     const Settings *settings = &variant->study->first.settings;
@@ -54,9 +53,7 @@ static bool is_some_jobs_rate(const Variant *variant, double frequency)
 }
 
 /* A controller that hunts crowds the jobs into computing whenever it slows them, which reads as
-   some order. So a harmonic's weak order counts only if the oscillation is at that harmonic of some
-   job.
- */
+   order. So weak order counts only if the oscillation is at that harmonic of some job. */
 static void find_order(Oscillation *oscillation, const Variant *variant, const Variant *baseline,
                        size_t scope)
 {
@@ -72,8 +69,9 @@ static void find_order(Oscillation *oscillation, const Variant *variant, const V
         greatest = greater(greatest, order[m]);
     }
     /* One tight cluster raises every harmonic alike, so the lowest of the strong ones is named. */
-    while (is_ordered && order[oscillation->harmonic++] < 0.9 * greatest)
-        ;
+    for (int m = 0; is_ordered && oscillation->harmonic == 0; m++)
+        if (!(order[m] < 0.9 * greatest))
+            oscillation->harmonic = m + 1;
     oscillation->order = is_ordered ? order[oscillation->harmonic - 1] : greatest;
 }
 
@@ -87,8 +85,9 @@ Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
         const size_t scope = i == 0 ? WHOLE_FLEET : i - 1;
         const JobRange jobs = i == 0 ? tree->whole.jobs : tree->controllers[scope].sum.jobs;
         const double amplification = amplification_in(variant, scope);
-        if (!(amplification > 1) || (baseline && beyond_baseline &&
-                                     amplification < 1.02 * amplification_in(baseline, scope)))
+        if (!(amplification > 1))
+            continue;
+        if (baseline && beyond_baseline && amplification < 1.02 * amplification_in(baseline, scope))
             continue;
         const double ratio = amplification / amplification_threshold(&tree->fleet, jobs);
         if (ratio > excess) {
@@ -96,8 +95,10 @@ Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
             worst = scope;
         }
     }
-    Oscillation oscillation = {excess > 1, worst == WHOLE_FLEET ? NULL : site->names[worst], 0, NAN,
-                               NAN};
+    Oscillation oscillation = {.is_present = excess > 1,
+                               .domain = worst == WHOLE_FLEET ? NULL : site->names[worst],
+                               .order = NAN,
+                               .frequency = NAN};
     if (oscillation.is_present && baseline)
         find_order(&oscillation, variant, baseline, worst);
     return oscillation;

@@ -1,6 +1,8 @@
 #include "assess/remedies.h"
 
-/* Each ladder starts with the least change, and ends with 0. */
+#include "assess/adjustments.h"
+
+/* Each list of amounts starts with the least change, and ends with 0. */
 static const double shorter[] = {0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01, 0};
 static const double weaker[] = {0.9, 0.8, 0.65, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.02, 0};
 static const double detunings[] = {0.005, 0.01, 0.02, 0.03, 0.05, 0.07,
@@ -9,30 +11,23 @@ static const double slacks[] = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 0};
 static const double floors[] = {0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0};
 static const double raises[] = {1.02, 1.05, 1.1, 1.2, 1.35, 1.5, 2, 3, 5, 0};
 
-static const struct {
+typedef struct {
     const char *name;
     const double *amounts;
     Adjustment *adjustment, *otherwise;
-} kinds[REMEDIES] = {
-    {"shorter delay", shorter, scale_delay, scale_loop},
-    {"lower gain", weaker, scale_gain},
-    {"detuning", detunings, set_detuning},
-    {"timetable", slacks, set_timetable},
-    {"gap filling", floors, set_floor},
-    {"higher cap", raises, scale_cap},
-};
+} RemedyKind;
 
-Changes adjusted(Adjustment *adjustment, double amount, const Classification *now,
-                 const Scenario *scenario)
-{
-    Changes changes = {0};
-    adjustment(&changes, now, amount);
-    if (changes.count > 0 && adjustment != scale_gain &&
-        ENTRY(scenario, throttle.gain)->value.scale == SCALE_CRITICAL)
-        changes_add(&changes, "throttle.gain", "%s",
-                    number_exact(now->settings.throttle.gain).text);
-    return changes;
-}
+static const RemedyKind kinds[REMEDIES] = {
+    {.name = "shorter delay",
+     .amounts = shorter,
+     .adjustment = scale_delay,
+     .otherwise = scale_loop},
+    {.name = "lower gain", .amounts = weaker, .adjustment = scale_gain},
+    {.name = "detuning", .amounts = detunings, .adjustment = set_detuning},
+    {.name = "timetable", .amounts = slacks, .adjustment = set_timetable},
+    {.name = "gap filling", .amounts = floors, .adjustment = set_floor},
+    {.name = "higher cap", .amounts = raises, .adjustment = scale_cap},
+};
 
 static double energy_an_iteration(const RunMetrics *metrics, const Settings *settings)
 {
@@ -61,9 +56,8 @@ static bool confirm(Remedy *remedy, const Classification *now, const Scenario *s
     remedy->found = remedy->scatters = true;
     remedy->metrics = then.metrics[RUN_RANDOM];
     remedy->throughput_cost = 1 - remedy->metrics.throughput / before->throughput;
-    remedy->energy_cost = energy_an_iteration(&remedy->metrics, &then.settings) /
-                              energy_an_iteration(before, &now->settings) -
-                          1;
+    const double energy = energy_an_iteration(&remedy->metrics, &then.settings);
+    remedy->energy_cost = energy / energy_an_iteration(before, &now->settings) - 1;
     return true;
 }
 
@@ -72,29 +66,30 @@ static bool search_amounts(Remedy *remedy, Adjustment *adjustment, const double 
 {
     for (; adjustment && *amounts != 0 && !remedy->found; amounts++) {
         Changes changes = adjusted(adjustment, *amounts, now, scenario);
-        /* A setting that the model refuses is no remedy, and no failure either. */
-        const bool ok = changes.count == 0 || confirm(remedy, now, scenario, &changes, error) ||
-                        error->fault == FAULT_INPUT;
+        const bool ok = changes.count == 0 || confirm(remedy, now, scenario, &changes, error);
         if (remedy->found)
             remedy->changes = changes;
         else
             changes_free(&changes);
-        if (!ok)
+        /* A setting that the model refuses is no remedy, and no failure either. */
+        if (!ok && error->fault != FAULT_INPUT)
             return false;
     }
     return true;
 }
 
-bool find_remedy(Assessment *assessment, const Scenario *scenario, size_t kind, Error *error)
+bool find_remedy(Remedy *remedy, size_t kind, const Classification *now, const Scenario *scenario,
+                 Error *error)
 {
-    const Classification *now = &assessment->classification;
-    Remedy *remedy = &assessment->remedies[kind];
-    remedy->name = kinds[kind].name;
-    remedy->tried = kinds[kind].adjustment == scale_cap
-                        ? now->verdict == SATURATES && scenario_has_cap(scenario)
-                        : now->verdict != SCATTERED || !now->limits_met;
-    return !remedy->tried || (search_amounts(remedy, kinds[kind].adjustment, kinds[kind].amounts,
-                                             now, scenario, error) &&
-                              search_amounts(remedy, kinds[kind].otherwise, kinds[kind].amounts,
-                                             now, scenario, error));
+    const RemedyKind *own = &kinds[kind];
+    remedy->name = own->name;
+    if (own->adjustment == scale_cap)
+        remedy->tried = now->verdict == SATURATES && scenario_has_cap(scenario);
+    else
+        remedy->tried = now->verdict != SCATTERED || !now->limits_met;
+    if (!remedy->tried)
+        return true;
+    if (!search_amounts(remedy, own->adjustment, own->amounts, now, scenario, error))
+        return false;
+    return search_amounts(remedy, own->otherwise, own->amounts, now, scenario, error);
 }

@@ -1,14 +1,21 @@
-/* Searches for the least change of each kind that leaves a fleet scattered and within its limits.
- */
+/* Searches for the least change of each kind that leaves a fleet scattered and within limits. */
 #pragma once
 
-#include "assess/adjustments.h"
-#include "assess/assess.h"
+#include "assess/verdict.h"
 
-/* Fills in one of the assessment's remedies. The searches may run side by side. */
-bool find_remedy(Assessment *assessment, const Scenario *scenario, size_t kind, Error *error);
+typedef struct {
+    const char *name;
+    bool tried, found;
+    bool scatters; /* at some setting, whether or not the limits were then met */
+    Changes changes;
+    RunMetrics metrics; /* from the random start */
+    /* Shares, against the scenario as it stands from its random start. The energy is for each
+       iteration, without the background. */
+    double throughput_cost, energy_cost;
+} Remedy;
 
-/* Moves a lever. A gain in Kc would move with it, so that is fixed at its present value too. The
-   changes are empty if the lever has nothing to move. */
-Changes adjusted(Adjustment *adjustment, double amount, const Classification *now,
-                 const Scenario *scenario);
+enum { REMEDIES = 6 };
+
+/* Fills in a zeroed remedy of that kind. The searches may run side by side. */
+bool find_remedy(Remedy *remedy, size_t kind, const Classification *now, const Scenario *scenario,
+                 Error *error);

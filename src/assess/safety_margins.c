@@ -1,6 +1,6 @@
 #include "assess/safety_margins.h"
 
-#include "assess/remedies.h"
+#include "assess/adjustments.h"
 #include "theory/onset.h"
 
 static bool margins_from_theory(SafetyMargins *margins, const Study *study, Error *error)
@@ -16,53 +16,50 @@ static bool margins_from_theory(SafetyMargins *margins, const Study *study, Erro
     const bool ok = variant_solve(&variant, study->scenario, &changes, 1, error);
     if (ok) {
         const unsigned cautions = (unsigned)variant_value(&variant, "onset_status");
-
-        margins->critical_gain = variant_value(&variant, "onset_gain_critical");
-        margins->critical_frequency = variant_value(&variant, "onset_frequency");
-        margins->theory_gain = variant_value(&variant, "onset_gain_margin");
-        margins->theory_delay = variant_value(&variant, "onset_delay_margin");
-
         margins->is_rough = cautions & (ONSET_FEW_JOBS | ONSET_ALIASED);
         margins->cap_is_idle = cautions & ONSET_IDLE;
-        if (margins->cap_is_idle) /* the theory leaves out the peaks, which are all that couples
-                                     them */
-            margins->critical_gain = margins->theory_gain = margins->theory_delay = NAN;
+        margins->critical_frequency = variant_value(&variant, "onset_frequency");
+    }
+    /* Under an idle cap only the peaks couple the jobs, and the theory leaves those out. */
+    if (ok && !margins->cap_is_idle) {
+        margins->critical_gain = variant_value(&variant, "onset_gain_critical");
+        margins->theory_gain = variant_value(&variant, "onset_gain_margin");
+        margins->theory_delay = variant_value(&variant, "onset_delay_margin");
     }
     variant_free(&variant);
     changes_free(&changes);
     return ok;
 }
 
-/* The first rung at which the fleet is no longer scattered. A ladder ends with 0. */
+/* Finds the first amount at which the fleet is no longer scattered. The list ends with 0. */
 static bool first_unsafe(const Classification *now, const Scenario *scenario,
                          Adjustment *adjustment, const double *amounts, double *found, double *last,
                          Error *error)
 {
-    bool ok = true, scattered = now->verdict == SCATTERED;
+    bool scattered = now->verdict == SCATTERED;
     *found = *last = NAN;
-    for (; ok && scattered && *amounts != 0; amounts++) {
+    for (; scattered && *amounts != 0; amounts++) {
         Changes changes = adjusted(adjustment, *amounts, now, scenario);
-        ok = changes.count > 0 && stays_scattered(scenario, &changes, &scattered, NULL, error);
         if (changes.count == 0)
-            error->fault = FAULT_INPUT; /* there is nothing to turn up */
+            return true;
+        const bool ok = stays_scattered(scenario, &changes, &scattered, NULL, error);
         changes_free(&changes);
-        if (ok) {
-            *last = *amounts;
-            *found = scattered ? INFINITY : *amounts;
-        }
+        if (!ok) /* a setting that the model refuses only ends the search */
+            return error->fault == FAULT_INPUT;
+        *last = *amounts;
+        *found = scattered ? INFINITY : *amounts;
     }
-    return ok || error->fault == FAULT_INPUT;
+    return true;
 }
 
-bool find_margin(Assessment *assessment, const Scenario *scenario, size_t search, Error *error)
+bool find_margin(SafetyMargins *margins, size_t search, const Classification *now,
+                 const Scenario *scenario, Error *error)
 {
     static const double factors[] = {1.1, 1.25, 1.5, 2, 2.5, 3, 4, 6, 10, 0};
     static const double periods[] = {0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 0};
-    const Classification *now = &assessment->classification;
-    SafetyMargins *margins = &assessment->margins;
-    if (search == 0)
+    if (search == MARGIN_BY_THEORY)
         return margins_from_theory(margins, now->study, error);
-    if (search == 1)
+    if (search == MARGIN_BY_GAIN)
         return first_unsafe(now, scenario, scale_gain, factors, &margins->simulated_gain,
                             &margins->last_gain, error);
     const bool ok = first_unsafe(now, scenario, add_delay, periods, &margins->simulated_delay,

@@ -7,5 +7,5 @@
    leaves the start to the caller, who frees the result. */
 Scenario *assessed_scenario(const Scenario *scenario, Error *error);
 
-/* Warns of the keys that this sets aside. */
+/* Warns of the start and kick keys, which an assessment ignores. */
 void warn_of_ignored_keys(const Scenario *scenario, Warnings *warnings);

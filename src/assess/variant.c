@@ -28,26 +28,30 @@ void changes_free(Changes *changes)
 Scenario *scenario_changed(const Scenario *scenario, const Changes *changes, Error *error)
 {
     Scenario *copy = changes->out_of_memory ? NULL : scenario_copy(scenario);
-    bool ok = copy || OUT_OF_MEMORY(error);
-    for (size_t i = 0; ok && i < changes->count; i++)
-        ok = scenario_set(copy, changes->items[i].key, changes->items[i].value, error);
-    if (ok)
-        return copy;
-    scenario_free(copy);
-    return NULL;
+    if (!copy) {
+        (void)OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    for (size_t i = 0; i < changes->count; i++)
+        if (!scenario_set(copy, changes->items[i].key, changes->items[i].value, error)) {
+            scenario_free(copy);
+            return NULL;
+        }
+    return copy;
 }
 
 bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, int threads,
                    Error *error)
 {
     Scenario *changed = scenario_changed(scenario, changes, error);
-    *variant = (Variant){changed ? study_open(changed, error) : NULL};
+    *variant = (Variant){.study = changed ? study_open(changed, error) : NULL};
     if (!variant->study || !study_validate(variant->study, true, error))
         return false;
     variant->record = malloc(variant->study->layout.record_length * sizeof(double));
-    return variant->record
-               ? study_solve(variant->study, 0, NULL, &(Context){threads}, variant->record, error)
-               : OUT_OF_MEMORY(error);
+    if (!variant->record)
+        return OUT_OF_MEMORY(error);
+    return study_solve(variant->study, 0, NULL, &(Context){.threads = threads}, variant->record,
+                       error);
 }
 
 void variant_free(Variant *variant)

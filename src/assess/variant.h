@@ -25,7 +25,7 @@ typedef struct {
     double *record;
 } Variant;
 
-/* Free the trial even if this fails. */
+/* Free the variant even if this fails. */
 bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, int threads,
                    Error *error);
 void variant_free(Variant *variant);
@@ -33,5 +33,5 @@ void variant_free(Variant *variant);
 /* A variable's values; NULL if it was not recorded. */
 const double *variant_values(const Variant *variant, const char *name);
 
-/* The first of them, or NaN. */
+/* A variable's first value; NaN if it was not recorded. */
 double variant_value(const Variant *variant, const char *name);

@@ -35,10 +35,11 @@ static bool solve_run(RunSet *runs, int which)
     Variant *variant = &runs->variants[which];
     if (variant->study)
         return true;
-    return solve_from(runs, variant, which == RUN_ALIGNED ? "aligned" : "random",
-                      which != RUN_UNTHROTTLED) &&
-           (runs->tree.groups ||
-            control_tree_build(&runs->tree, &variant->study->first, runs->error));
+    const char *start = which == RUN_ALIGNED ? "aligned" : "random";
+    if (!solve_from(runs, variant, start, which != RUN_UNTHROTTLED))
+        return false;
+    return runs->tree.groups ||
+           control_tree_build(&runs->tree, &variant->study->first, runs->error);
 }
 
 static void run_set_free(RunSet *runs)
@@ -67,12 +68,13 @@ static bool is_saturated(const RunSet *runs, int which, size_t index)
 {
     const Variant *variant = &runs->variants[which];
     const Controller *controller = &runs->tree.controllers[index];
-    return throttle_sits_at_limit(
-               &controller->throttle,
-               of_controller(variant, index, "dde_throttle_mean", "dde_domain_throttle_mean")) ||
-           (cautions(variant, DDE_CAP_UNMET) &&
-            (controller->curve.exponent > 0 || controller->cap <= controller->sum.power.base) &&
-            cap_is_beyond_reach(&runs->tree, controller));
+    const double slowdown =
+        of_controller(variant, index, "dde_throttle_mean", "dde_domain_throttle_mean");
+    if (throttle_sits_at_limit(&controller->throttle, slowdown))
+        return true;
+    if (controller->curve.exponent == 0 && controller->cap > controller->sum.power.base)
+        return false;
+    return cautions(variant, DDE_CAP_UNMET) && cap_is_beyond_reach(&runs->tree, controller);
 }
 
 static bool saturates(const RunSet *runs, int which)
@@ -86,26 +88,26 @@ static bool saturates(const RunSet *runs, int which)
 static double cap_excess(const ControlTree *tree, const Variant *variant)
 {
     double excess = 0;
-    for (size_t i = 0; i < tree->controller_count; i++)
-        excess =
-            greater(excess, of_controller(variant, i, "dde_power_mean", "dde_domain_power_mean") /
-                                    tree->controllers[i].cap -
-                                1);
+    for (size_t i = 0; i < tree->controller_count; i++) {
+        const double power = of_controller(variant, i, "dde_power_mean", "dde_domain_power_mean");
+        excess = greater(excess, power / tree->controllers[i].cap - 1);
+    }
     return excess;
 }
 
 static RunMetrics metrics_of(const ControlTree *tree, const Variant *variant)
 {
     return (RunMetrics){
-        variant_value(variant, "dde_power_mean"),
-        variant_value(variant, "dde_power_std"),
-        variant_value(variant, "dde_power_peak"),
-        variant_value(variant, "dde_amplification"),
-        variant_value(variant, "dde_throughput"),
-        variant_value(variant, "dde_time_over_cap"),
-        cap_excess(tree, variant),
-        {variant_value(variant, "dde_swing"), variant_value(variant, "dde_ramp"),
-         variant_value(variant, "dde_band_rms")},
+        .power_mean = variant_value(variant, "dde_power_mean"),
+        .power_std = variant_value(variant, "dde_power_std"),
+        .power_peak = variant_value(variant, "dde_power_peak"),
+        .amplification = variant_value(variant, "dde_amplification"),
+        .throughput = variant_value(variant, "dde_throughput"),
+        .time_over_cap = variant_value(variant, "dde_time_over_cap"),
+        .cap_excess = cap_excess(tree, variant),
+        .measures.swing = variant_value(variant, "dde_swing"),
+        .measures.ramp = variant_value(variant, "dde_ramp"),
+        .measures.band_rms = variant_value(variant, "dde_band_rms"),
         .meets_limits = !variant_values(variant, "dde_limits_met") ||
                         variant_value(variant, "dde_limits_met") == 1,
         .settled = !cautions(variant, DDE_UNSETTLED),
@@ -133,14 +135,15 @@ static Oscillation oscillation_in(const RunSet *runs, int which)
 static bool choose_verdict(RunSet *runs, Classification *classification)
 {
     Oscillation oscillation = oscillation_in(runs, RUN_RANDOM);
-    if (saturates(runs, RUN_RANDOM))
+    if (saturates(runs, RUN_RANDOM)) {
         classification->verdict = SATURATES;
-    else if (oscillation.is_present)
+    } else if (oscillation.is_present) {
         classification->verdict = oscillation.harmonic ? LOCKS : OSCILLATES;
-    else if ((oscillation = oscillation_in(runs, RUN_ALIGNED)).is_present)
-        classification->verdict = BISTABLE;
-    else
-        classification->verdict = saturates(runs, RUN_ALIGNED) ? SATURATES : SCATTERED;
+    } else {
+        oscillation = oscillation_in(runs, RUN_ALIGNED);
+        const Verdict otherwise = saturates(runs, RUN_ALIGNED) ? SATURATES : SCATTERED;
+        classification->verdict = oscillation.is_present ? BISTABLE : otherwise;
+    }
 
     classification->harmonic = oscillation.harmonic;
     classification->frequency = oscillation.frequency;
@@ -150,9 +153,8 @@ static bool choose_verdict(RunSet *runs, Classification *classification)
          i++) {
         classification->is_saturated[i] =
             is_saturated(runs, RUN_RANDOM, i) || is_saturated(runs, RUN_ALIGNED, i);
-        oscillation.domain = classification->is_saturated[i] && site->count > 0
-                                 ? site->names[i]
-                                 : oscillation.domain;
+        if (classification->is_saturated[i] && site->count > 0)
+            oscillation.domain = site->names[i];
     }
     snprintf(classification->domain, sizeof classification->domain, "%s",
              oscillation.domain ? oscillation.domain : "");
@@ -169,10 +171,12 @@ static bool choose_verdict(RunSet *runs, Classification *classification)
 bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error)
 {
     *classification = (Classification){0};
-    RunSet runs = {assessed_scenario(scenario, error), threads, .error = error};
-    const bool ok = runs.scenario && solve_run(&runs, RUN_RANDOM) &&
-                    solve_run(&runs, RUN_ALIGNED) && solve_run(&runs, RUN_UNTHROTTLED) &&
-                    choose_verdict(&runs, classification);
+    RunSet runs = {
+        .scenario = assessed_scenario(scenario, error), .threads = threads, .error = error};
+    if (!runs.scenario)
+        return false;
+    const bool ok = solve_run(&runs, RUN_RANDOM) && solve_run(&runs, RUN_ALIGNED) &&
+                    solve_run(&runs, RUN_UNTHROTTLED) && choose_verdict(&runs, classification);
     if (ok) {
         store_metrics(&runs, classification);
         classification->study = runs.variants[RUN_RANDOM].study;
@@ -193,18 +197,32 @@ static bool is_scattered(const RunSet *runs, int which)
     return !oscillation_in(runs, which).is_present && !saturates(runs, which);
 }
 
+/* Solves no more of the runs than it takes to tell. */
+static bool solve_until_known(RunSet *runs, bool *scattered)
+{
+    if (!solve_run(runs, RUN_ALIGNED))
+        return false;
+    if (!is_scattered(runs, RUN_ALIGNED))
+        return true;
+    if (!solve_run(runs, RUN_RANDOM))
+        return false;
+    /* Only the unthrottled run can tell an oscillation from a chance alignment of like jobs. */
+    if (!is_scattered(runs, RUN_RANDOM) && !solve_run(runs, RUN_UNTHROTTLED))
+        return false;
+    *scattered = is_scattered(runs, RUN_RANDOM);
+    return true;
+}
+
 bool stays_scattered(const Scenario *scenario, const Changes *changes, bool *scattered,
                      Classification *classification, Error *error)
 {
+    *scattered = false;
     Scenario *changed = scenario_changed(scenario, changes, error);
-    RunSet runs = {changed ? assessed_scenario(changed, error) : NULL, 1, .error = error};
+    if (!changed)
+        return false;
+    RunSet runs = {.scenario = assessed_scenario(changed, error), .threads = 1, .error = error};
     scenario_free(changed);
-    bool ok = runs.scenario && solve_run(&runs, RUN_ALIGNED);
-    *scattered = ok && is_scattered(&runs, RUN_ALIGNED) && (ok = solve_run(&runs, RUN_RANDOM));
-    /* Only the control can tell a swing from a chance alignment of like jobs. */
-    *scattered = *scattered &&
-                 (is_scattered(&runs, RUN_RANDOM) ||
-                  ((ok = solve_run(&runs, RUN_UNTHROTTLED)) && is_scattered(&runs, RUN_RANDOM)));
+    const bool ok = runs.scenario && solve_until_known(&runs, scattered);
     if (*scattered && classification)
         store_metrics(&runs, classification);
     run_set_free(&runs);

@@ -22,10 +22,10 @@ typedef struct {
     bool limits_met; /* from both starts */
     RunMetrics metrics[RUNS];
     Settings settings; /* of the runs */
-    double threshold;  /* the amplification above which the whole fleet swings */
+    double threshold;  /* the amplification above which the whole fleet oscillates */
 
-    /* If it swings. The harmonic is 0 if there is no order. */
-    char domain[40]; /* empty if the whole fleet does */
+    /* The oscillation, if there is one. The harmonic is 0 if there is no order. */
+    char domain[40]; /* empty if the whole fleet oscillates */
     int harmonic;
     double frequency, order;
     bool in_step_unthrottled; /* aligned jobs would not part with no throttle either */
@@ -34,11 +34,11 @@ typedef struct {
     Study *study;                   /* of the random start */
 } Classification;
 
-/* Free the judgement even if this fails. */
+/* Free the classification even if this fails. */
 bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error);
 void classification_free(Classification *classification);
 
-/* Whether `judge` would say scattered, which is quicker to find out. If so, and unless `judgement`
-   is NULL, it also gets the figures of both starts and `limits_met`. */
+/* Whether `classify` would say scattered, which is quicker to find out. If it would, a
+   `classification` that is not NULL gets the metrics of both starts and `limits_met`. */
 bool stays_scattered(const Scenario *scenario, const Changes *changes, bool *scattered,
                      Classification *classification, Error *error);
