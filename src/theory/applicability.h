@@ -5,17 +5,21 @@
 #include "fleet/smoother.h"
 #include "model/point.h"
 
+#define TIMETABLE_REASON "on a timetable the jobs have no free phases; use the dde model"
+
 /* Returns the reason, or NULL. `theory` is COVERED_BY_AVERAGED or COVERED_BY_ONSET. */
 static inline const char *why_no_theory(const Point *point, unsigned theory)
 {
     const Settings *settings = &point->settings;
     if (point->site->count > 1)
         return "it knows one controller, and not several domains; use the dde model";
-    if (!(law_of(settings)->covered_by & theory))
-        return law_of(settings)->why_no_theory
-                   ? law_of(settings)->why_no_theory
-                   : "it does not cover this throttle.law; use the dde model";
+    const Law *law = law_of(settings);
+    if (!(law->covered_by & theory))
+        return law->why_no_theory ? law->why_no_theory
+                                  : "it does not cover this throttle.law; use the dde model";
     if (smoother_is_on(&settings->smoother))
         return "it does not cover gap filling; use the dde model";
-    return settings->background.file ? "it needs a constant background; use the dde model" : NULL;
+    if (settings->background.file)
+        return "it needs a constant background; use the dde model";
+    return NULL;
 }

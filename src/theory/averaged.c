@@ -1,4 +1,5 @@
-/* The delay equation averaged over a period: a Sakaguchi-Daido model of the same jobs. */
+/* The delay equation averaged over a period: a Sakaguchi-Daido model of the same jobs.
+   daido.h has its equation. */
 #include "control/sensor.h"
 #include "fleet/build.h"
 #include "fleet/phase.h"
@@ -208,8 +209,8 @@ static bool averaged_solve(const Point *point, ContinuationState *continuation,
     AveragedRun run = {.settings = &point->settings, .output = output};
     const bool ok = solve(&run, point, continuation, context, error);
     daido_stepper_free(&run.stepper);
-    history_buffer_free(&run.orders);
-    daido_free(&run.model);
+    free(run.orders.rows);
+    free(run.model.memory);
     fleet_free(&run.fleet);
     return ok;
 }
@@ -223,7 +224,7 @@ static double estimated_steps(const Settings *settings, double span)
     return span / daido_step_size(coupling, beat, settings->fleet.period, 0);
 }
 
-/* Where finding that out would take long, the solver does. */
+/* This is false wherever the operating point is slow to find. The solver then checks again. */
 static bool known_to_self_oscillate(const Point *point)
 {
     const Settings *settings = &point->settings;
@@ -245,7 +246,7 @@ static const char *averaged_why_inapplicable(const Point *point)
     if (known_to_self_oscillate(point))
         return "at this gain the throttle can ring with its own cut in power; use the dde model";
     if (isfinite(point->settings.scatter.timetable))
-        return "on a timetable the jobs have no free phases; use the dde model";
+        return TIMETABLE_REASON;
     if (isfinite(point->settings.kick.at))
         return "a kick cannot be averaged; use the dde model, or an aligned start";
     return NULL;

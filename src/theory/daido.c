@@ -4,27 +4,23 @@
 #include "fleet/phase.h"
 #include "theory/gate.h"
 
+/* The arrays for the falling edges are left NULL if all jobs share a duty. */
 static bool allocate(Daido *model, bool duties_differ)
 {
-    const size_t vectors = whole_lanes(model->count) / LANES;
     double **columns[] = {&model->detuning, &model->weight, &model->twist,
                           &model->velocity, &model->duty,   &model->twist_duty};
     Phasors **phasors[] = {&model->rising, &model->scratch, &model->falling};
-    bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(columns) - (duties_differ ? 0 : 2); i++)
-        ok &= (*columns[i] = lanes_allocate(vectors, sizeof(Lanes))) != NULL;
-    for (size_t i = 0; i < COUNT_OF(phasors) - (duties_differ ? 0 : 1); i++)
-        ok &= (*phasors[i] = lanes_allocate(vectors, sizeof(Phasors))) != NULL;
-    return ok;
-}
-
-void daido_free(Daido *model)
-{
-    void *blocks[] = {model->detuning, model->weight,  model->twist,
-                      model->velocity, model->duty,    model->twist_duty,
-                      model->rising,   model->scratch, model->falling};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    const size_t column_count = duties_differ ? 6 : 4, phasor_count = duties_differ ? 3 : 2;
+    const size_t vectors = whole_lanes(model->count) / LANES;
+    Lanes *next = model->memory =
+        lanes_allocate((column_count + 2 * phasor_count) * vectors, sizeof(Lanes));
+    if (!next)
+        return false;
+    for (size_t i = 0; i < column_count; i++, next += vectors)
+        *columns[i] = (double *)next;
+    for (size_t i = 0; i < phasor_count; i++, next += 2 * vectors)
+        *phasors[i] = (Phasors *)next;
+    return true;
 }
 
 static void describe_jobs(Daido *model, const Fleet *fleet, double speed, double delay)

@@ -18,22 +18,22 @@ typedef struct {
     double strength[MAX_HARMONICS];         /* the weighted mean of |c_m|^2 */
     double typical_detuning;
 
+    void *memory; /* of all the arrays below */
     double *detuning, *weight;
     double *twist;      /* each job's detuning times the delay */
     double *duty;       /* NULL if all jobs share one */
-    double *twist_duty; /* their sum */
+    double *twist_duty; /* twist + duty */
     double shared_duty;
     Phasors *rising, *falling; /* z at the two edges of each gate */
     Phasors *scratch;
     double *velocity;
 } Daido;
 
-/* `gain` is the slope of the law at the operating point. */
+/* `gain` is the slope of the law at the operating point. The caller frees `memory`. */
 bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
                 double gain);
-void daido_free(Daido *model);
 
-/* Sets the phasors that the next three use. */
+/* Sets the phasors that daido_field, daido_order and daido_velocity use. */
 void daido_set_phases(Daido *model, const double *theta);
 
 /* Z_m now, or under the twisted closure its stand-in for the delayed one. */

@@ -151,16 +151,15 @@ bool daido_stepper_init(DaidoStepper *stepper, Daido *model, const Fleet *fleet,
 
 void daido_stepper_free(DaidoStepper *stepper)
 {
-    if (stepper->method)
-        gsl_odeiv2_step_free(stepper->method);
+    gsl_odeiv2_step_free(stepper->method);
     free(stepper->theta);
     free(stepper->slope);
     free(stepper->step_error);
-    history_buffer_free(&stepper->fields);
+    free(stepper->fields.rows);
 }
 
-/* Half a step's diffusion comes before the
-   drift and half after (Strang's splitting), which keeps averages second order. */
+/* Half a step's diffusion comes before the drift and half after (Strang's splitting), which keeps
+   averages second order. */
 static void diffuse(DaidoStepper *stepper)
 {
     const uint64_t half_step = stepper->noise_drawn++;

@@ -18,7 +18,7 @@ typedef struct {
     size_t steps_taken, last_step;
     double complex field[MAX_HARMONICS]; /* at the present step */
     HistoryBuffer fields;
-    size_t past_steps; /* rows of it that come before step 0; none unless there was a run before */
+    size_t past_steps; /* rows of `fields` that come before step 0; none without an earlier run */
     uint64_t noise_drawn; /* half steps, over all runs of a continuation */
 
     gsl_odeiv2_step *method;
@@ -32,8 +32,7 @@ typedef struct {
     double delay;
     double end;    /* if the state will be saved, the time that must fall on a step; else 0 */
     double memory; /* how far back the history must reach */
-    /* The stepper starts from what daido_stepper_save wrote, or if that is NULL from these phases.
-     */
+    /* The stepper starts from what daido_stepper_save wrote, or without that from the phases. */
     const char *saved;
     const double *theta;
 } DaidoStart;

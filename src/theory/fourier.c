@@ -2,7 +2,7 @@
 
 #include "scenario/settings.h"
 
-/* Groups handled together, so that their chains of products overlap. */
+/* This many vectors are handled together, so that their chains of products overlap. */
 enum { TILE = 32 };
 
 VECTORISED void fourier_phasors(const double *phase, const double *shift, size_t count, Phasors *z)
@@ -32,10 +32,12 @@ VECTORISED void fourier_analyse(const Phasors *z, const double *weight, size_t c
             Phasors total = totals[m];
             for (size_t i = 0; i < size; i++) {
                 const Phasors term = phasors_times(terms[i], z[first + i]);
-                terms[i].re = term.re, terms[i].im = term.im;
+                terms[i].re = term.re;
+                terms[i].im = term.im;
                 total = phasors_plus(total, term);
             }
-            totals[m].re = total.re, totals[m].im = total.im;
+            totals[m].re = total.re;
+            totals[m].im = total.im;
         }
     }
     for (size_t m = 0; m < harmonics; m++)
@@ -56,7 +58,8 @@ VECTORISED void fourier_synthesise(const Phasors *z, size_t count,
             for (size_t i = 0; i < size; i++) {
                 const Phasors next =
                     phasors_times(phasors_plus(partial[i], coefficient), z[first + i]);
-                partial[i].re = next.re, partial[i].im = next.im;
+                partial[i].re = next.re;
+                partial[i].im = next.im;
             }
         }
         for (size_t i = 0; i < size; i++)

@@ -1,4 +1,6 @@
-/* The Fourier series of a job's gate, exact where it vanishes. */
+/* The Fourier series of a job's gate, exact where it vanishes. For the duty d,
+
+       c_m = (1 - e^(-2 pi i m d)) / (2 pi i m) */
 #pragma once
 
 #include "base/common.h"

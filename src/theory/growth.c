@@ -127,10 +127,10 @@ bool find_growth_rates(const Loop *loop, double gain, size_t harmonics, const Co
 {
     const Quadrature *quadrature = loop->quadrature;
     const bool has_many_poles = quadrature->pole_nodes > FEW_POLES;
-    RootSearch search = {loop, gain, harmonics, rates};
+    RootSearch search = {.loop = loop, .gain = gain, .harmonics = harmonics, .rates = rates};
     for (size_t m = 1; m <= harmonics; m++)
         rates[m - 1] = has_many_poles ? free_rate(loop, m, bounded) : -INFINITY;
-    /* Among many kinds, a line further right smooths single jobs away and takes fewer steps. */
+    /* Among many poles, a line further right smooths single jobs away and takes fewer steps. */
     const double line =
         has_many_poles ? 8 * GROWTH_FLOOR * loop->mean_rate / TWO_PI : quadrature->growth_floor;
     if (gain > 0 && !search_from_line(&search, line, context, error))

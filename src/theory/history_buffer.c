@@ -9,11 +9,6 @@ bool history_buffer_init(HistoryBuffer *history, size_t width, double steps)
     return history->rows != NULL;
 }
 
-void history_buffer_free(HistoryBuffer *history)
-{
-    free(history->rows);
-}
-
 double *history_buffer_append(HistoryBuffer *history)
 {
     return history->rows + history->count++ % history->capacity * history->width;
@@ -35,8 +30,7 @@ void history_buffer_read(const HistoryBuffer *history, double step, const double
         at[nodes++] = lead_step;
     }
 
-    for (size_t column = 0; column < history->width; column++)
-        row[column] = 0;
+    memset(row, 0, history->width * sizeof *row);
     for (size_t i = 0; i < nodes; i++) {
         double weight = 1; /* Lagrange's */
         for (size_t j = 0; j < nodes; j++)

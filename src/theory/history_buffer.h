@@ -9,9 +9,8 @@ typedef struct {
     size_t count; /* rows so far; row k is at step k */
 } HistoryBuffer;
 
-/* It can reach back `steps` from the newest row. */
+/* The buffer reaches back `steps` from its newest row. The caller frees `rows`. */
 bool history_buffer_init(HistoryBuffer *history, size_t width, double steps);
-void history_buffer_free(HistoryBuffer *history);
 
 /* The place to write the next row. */
 double *history_buffer_append(HistoryBuffer *history);

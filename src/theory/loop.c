@@ -21,11 +21,6 @@ bool loop_init(Loop *loop, const Quadrature *quadrature, double delay, const Sen
     return loop->vectors != NULL;
 }
 
-void loop_free(Loop *loop)
-{
-    free(loop->vectors);
-}
-
 void loop_linearise(Loop *loop, SteadyState steady)
 {
     const double speed = loop->speed = 1 - steady.slowdown;
@@ -33,7 +28,7 @@ void loop_linearise(Loop *loop, SteadyState steady)
     loop->through_power = steady.gate * steady.slope;
     loop->static_response = loop->mean_rate = loop->fastest_rate = loop->longest_period = 0;
     for (size_t i = 0; i < loop->vector_count * LANES; i++) {
-        /* Spare lanes repeat the first cohort, with no weight. */
+        /* Spare lanes repeat the first node, with no weight. */
         const QuadratureNode *node = &loop->quadrature->items[i < loop->quadrature->count ? i : 0];
         const double complex weight = i < loop->quadrature->count ? node->weight : 0;
         const double complex period = node->period * stretch_at(node->duty, speed);
@@ -143,9 +138,9 @@ VECTORISED LoopResponse loop_response(const Loop *loop, double complex lambda)
         nearest = lanes_lesser(nearest, phasors_norm(whole) * vector->rate_squared);
     }
     return (LoopResponse){
-        loop->through_phases * phasors_sum(sum) / lambda - loop->through_power,
-        loop->through_phases * 4 * cabs(phasors_sum(bound) / lambda),
-        sqrt(lesser(lesser(nearest[0], nearest[1]), lesser(nearest[2], nearest[3]))),
+        .undelayed = loop->through_phases * phasors_sum(sum) / lambda - loop->through_power,
+        .bound = loop->through_phases * 4 * cabs(phasors_sum(bound) / lambda),
+        .clearance = sqrt(lesser(lesser(nearest[0], nearest[1]), lesser(nearest[2], nearest[3]))),
     };
 }
 

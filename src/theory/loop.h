@@ -14,7 +14,7 @@
 
 typedef struct {
     const Quadrature *quadrature;
-    struct NodeVector *vectors; /* the cohorts at the steady speed, a vector at a time */
+    struct NodeVector *vectors; /* the nodes at the steady speed, a vector at a time */
     size_t vector_count;
     bool jitters;
     double delay;
@@ -27,16 +27,15 @@ typedef struct {
     double longest_period;          /* INFINITY if any is complex */
 } Loop;
 
+/* False if memory is short. The caller frees `vectors`. */
 bool loop_init(Loop *loop, const Quadrature *quadrature, double delay,
                const SensorSettings *sensor);
-void loop_free(Loop *loop);
 
-/* Linearises about that state. */
 void loop_linearise(Loop *loop, SteadyState steady);
 
 typedef struct {
     double complex undelayed; /* L without its delay and sensor */
-    double bound;             /* on |q G / s| nearby, whatever the duty */
+    double bound;             /* of |q G / s| nearby, whatever the duty */
     double clearance;         /* from lambda to the nearest pole */
 } LoopResponse;
 
@@ -59,5 +58,5 @@ static inline double loop_group_delay(const Loop *loop)
 /* L(lambda) */
 double complex loop_gain(const Loop *loop, double complex lambda);
 
-/* About where harmonic m of a cohort has its pole; NaN if jitter puts it out of reach. */
+/* About where harmonic m of a node has its pole; NaN if jitter puts it out of reach. */
 double complex loop_pole(const Loop *loop, size_t node, size_t harmonic);

@@ -1,6 +1,6 @@
 #include "theory/margins.h"
 
-/* Allowances for the interpolant's error, and for a later resonance topping the last stretch's. */
+/* Allowances for the interpolant's error, and for a later resonance topping the last band's. */
 #define INTERPOLATION_ALLOWANCE 1.03
 #define BOUND_ALLOWANCE 1.3
 
@@ -9,17 +9,6 @@
 
 /* Behind a lag or a window, L may never cross the axis, so the search must end somewhere. */
 #define MAX_SEARCHED_GAIN 1e4
-
-static double imaginary_part(double complex gain, double level)
-{
-    (void)level;
-    return cimag(gain);
-}
-
-static double excess_size(double complex gain, double level)
-{
-    return cabs(gain) - level;
-}
 
 static void lower_to(Margins *margins, double gain, double frequency)
 {
@@ -39,7 +28,7 @@ static void check_gain(const NyquistPath *path, Margins *margins)
         !nyquist_crosses(path, &crossing) ||
         INTERPOLATION_ALLOWANCE * creal(crossing.gain) * margins->gain < 1)
         return;
-    crossing = nyquist_refine(path, imaginary_part, 0);
+    crossing = nyquist_refine(path, cimag, 0);
     if (creal(crossing.gain) > 0)
         lower_to(margins, 1 / creal(crossing.gain), crossing.frequency);
 }
@@ -54,17 +43,19 @@ static double delay_to_turn(const NyquistPath *path, NyquistPoint point)
 
 static void check_delay(const NyquistPath *path, double gain, Margins *margins)
 {
-    if (gain == 0 || gain >= margins->gain ||
-        (gain * cabs(path->from.gain) < 1) == (gain * cabs(path->to.gain) < 1) ||
-        lesser(delay_to_turn(path, path->from), delay_to_turn(path, path->to)) >
-            1.2 * margins->extra_delay)
+    if (gain == 0 || gain >= margins->gain)
         return;
-    const NyquistPoint unity = nyquist_refine(path, excess_size, 1 / gain);
+    const bool crosses_unity =
+        (gain * cabs(path->from.gain) < 1) != (gain * cabs(path->to.gain) < 1);
+    if (!crosses_unity || lesser(delay_to_turn(path, path->from), delay_to_turn(path, path->to)) >
+                              1.2 * margins->extra_delay)
+        return;
+    const NyquistPoint unity = nyquist_refine(path, cabs, 1 / gain);
     if (!isnan(unity.frequency))
         margins->extra_delay = lesser(margins->extra_delay, delay_to_turn(path, unity));
 }
 
-/* Any sensor but the bare delay is deaf at infinite frequency. */
+/* Any sensor but the bare delay has no response at infinite frequency. */
 static double direct_at_infinity(const Loop *loop)
 {
     return sensor_is_bare(loop->sensor) ? loop->through_power : 0;
@@ -79,15 +70,15 @@ static bool search_is_complete(const NyquistPath *path, const Margins *margins, 
     if (loop_group_delay(loop) == 0 && !wants_delay_margin)
         return true;
     const double gain = loop_group_delay(loop) == 0 ? present_gain : margins->gain;
-    return (bound + loop->through_power) * sensor_gain_bound(loop->sensor, path->to.frequency) *
-               gain <
-           1 + (loop->through_power > 0) * DIRECT_TOLERANCE;
+    const double highest =
+        (bound + loop->through_power) * sensor_gain_bound(loop->sensor, path->to.frequency);
+    return highest * gain < 1 + (loop->through_power > 0) * DIRECT_TOLERANCE;
 }
 
 bool find_margins(const Loop *loop, double max_gain, double present_gain, const Context *context,
                   Margins *margins, Error *error)
 {
-    *margins = (Margins){max_gain, NAN, INFINITY};
+    *margins = (Margins){.gain = max_gain, .frequency = NAN, .extra_delay = INFINITY};
     lower_to(margins, 1 / (loop->through_phases * loop->static_response - loop->through_power), 0);
     if (loop->delay > 0)
         lower_to(margins, 1 / direct_at_infinity(loop), INFINITY);
@@ -97,13 +88,13 @@ bool find_margins(const Loop *loop, double max_gain, double present_gain, const 
 
     NyquistPath path;
     /* No crossing comes before pi / tau, but far up a list of jobs has so many resonances that it
-       is cheaper to come upon the ceiling from below. */
+       is cheaper to come upon the bound from below. */
     const double furthest = (loop->quadrature->pole_nodes > 1 ? 2.5 : 1e9) * loop->fastest_rate;
     const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop_group_delay(loop), furthest);
     nyquist_start(&path, loop, loop->quadrature->growth_floor, start);
     while (!search_is_complete(&path, margins, present_gain)) {
-        if (!nyquist_step(&path, 1 / (loop_group_delay(loop) == 0 ? present_gain : margins->gain),
-                          context, error))
+        const double gain = loop_group_delay(loop) == 0 ? present_gain : margins->gain;
+        if (!nyquist_step(&path, 1 / gain, context, error))
             return false;
         check_gain(&path, margins);
         check_delay(&path, present_gain, margins);

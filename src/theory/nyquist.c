@@ -26,7 +26,7 @@ static void add_knot(NyquistPath *path)
     const LoopResponse response = loop_response(path->loop, path->growth + I * frequency);
     for (int i = 0; i < 3; i++)
         knots[i] = knots[i + 1];
-    knots[3] = (NyquistPoint){frequency, response.undelayed};
+    knots[3] = (NyquistPoint){.frequency = frequency, .gain = response.undelayed};
     path->clearance = response.clearance;
     path->knot_count++;
 
@@ -40,21 +40,29 @@ static void add_knot(NyquistPath *path)
     }
 }
 
+static NyquistPoint sensed_point(const NyquistPath *path, double frequency,
+                                 double complex undelayed)
+{
+    const double complex lambda = path->growth + I * frequency;
+    return (NyquistPoint){.frequency = frequency,
+                          .gain = loop_sensed(path->loop, lambda, undelayed)};
+}
+
 void nyquist_start(NyquistPath *path, const Loop *loop, double growth, double frequency)
 {
-    *path = (NyquistPath){loop, growth, .clearance = INFINITY, .bound = INFINITY,
+    *path = (NyquistPath){.loop = loop,
+                          .growth = growth,
+                          .clearance = INFINITY,
+                          .bound = INFINITY,
                           .band_end =
                               greater(frequency, 0.3 * loop->fastest_rate) + loop->fastest_rate};
-    /* The strides grow from almost nothing, so the knots before the first step skip next to
-       none. */
+    /* The strides grow from almost nothing, so the knots before the first step skip very little. */
     path->knots[3].frequency =
         greater(frequency, lesser(1e-4 * loop->mean_rate, 0.1 / loop_group_delay(loop)));
     path->stride = 1e-3 * lesser(path->knots[3].frequency, loop->mean_rate);
     for (int i = 0; i < 3; i++)
         add_knot(path);
-    const NyquistPoint first = path->knots[2];
-    path->to = (NyquistPoint){first.frequency,
-                              loop_sensed(loop, growth + I * first.frequency, first.gain)};
+    path->to = sensed_point(path, path->knots[2].frequency, path->knots[2].gain);
 }
 
 static double complex interpolate(const NyquistPoint *knots, double frequency)
@@ -110,8 +118,7 @@ bool nyquist_step(NyquistPath *path, double negligible, const Context *context, 
     const double frequency = knots[1].frequency + share * (knots[2].frequency - knots[1].frequency);
     const double complex undelayed = share == 1 ? knots[2].gain : interpolate(knots, frequency);
     path->from = path->to;
-    path->to =
-        (NyquistPoint){frequency, loop_sensed(path->loop, path->growth + I * frequency, undelayed)};
+    path->to = sensed_point(path, frequency, undelayed);
     return true;
 }
 
@@ -121,14 +128,14 @@ bool nyquist_crosses(const NyquistPath *path, NyquistPoint *crossing)
     if ((cimag(a.gain) < 0) == (cimag(b.gain) < 0))
         return false;
     const double share = cimag(a.gain) / cimag(a.gain - b.gain);
-    *crossing = (NyquistPoint){a.frequency + share * (b.frequency - a.frequency),
-                               creal(a.gain + share * (b.gain - a.gain))};
+    crossing->frequency = a.frequency + share * (b.frequency - a.frequency);
+    crossing->gain = creal(a.gain + share * (b.gain - a.gain));
     return creal(crossing->gain) > 0;
 }
 
 typedef struct {
     const NyquistPath *path;
-    double (*f)(double complex, double);
+    double (*part)(double complex);
     double level;
 } Equation;
 
@@ -136,13 +143,12 @@ static double residual(double frequency, void *context)
 {
     const Equation *equation = context;
     const NyquistPath *path = equation->path;
-    return equation->f(loop_gain(path->loop, path->growth + I * frequency), equation->level);
+    return equation->part(loop_gain(path->loop, path->growth + I * frequency)) - equation->level;
 }
 
-NyquistPoint nyquist_refine(const NyquistPath *path, double (*f)(double complex gain, double level),
-                            double level)
+NyquistPoint nyquist_refine(const NyquistPath *path, double (*part)(double complex), double level)
 {
-    Equation equation = {path, f, level};
+    Equation equation = {.path = path, .part = part, .level = level};
     const double low = path->from.frequency, high = path->to.frequency, step = high - low;
     /* The interpolant may have put the root just within this step when it is just outside. */
     double root = solve_root_roughly(residual, &equation, low, high, 1e-9);
@@ -150,5 +156,6 @@ NyquistPoint nyquist_refine(const NyquistPath *path, double (*f)(double complex 
         root = solve_root_roughly(residual, &equation, high, high + step, 1e-9);
     if (isnan(root))
         root = solve_root_roughly(residual, &equation, greater(low - step, low / 2), low, 1e-9);
-    return (NyquistPoint){root, isnan(root) ? 0 : loop_gain(path->loop, path->growth + I * root)};
+    return (NyquistPoint){.frequency = root,
+                          .gain = isnan(root) ? 0 : loop_gain(path->loop, path->growth + I * root)};
 }

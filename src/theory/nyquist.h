@@ -1,4 +1,8 @@
-/* Walks L(lambda) up a vertical line, in steps fine enough that it is nearly straight between them.
+/* Traces the Nyquist curve
+
+       L(growth + i omega),    for rising omega
+
+   in steps fine enough that it is nearly straight between them.
 
    The fleet's response is costly, and is computed at knots that lie a fraction of the way to the
    nearest pole apart, so no resonance can hide between two. The delay is cheap but may turn L
@@ -22,7 +26,8 @@ typedef struct {
     double clearance, stride;
     size_t knot_count, part, parts;
 
-    /* The greatest bound over the last whole stretch that holds a harmonic of every job. */
+    /* The greatest LoopResponse.bound over the last whole band that holds a harmonic of every job.
+     */
     double bound;
     double bound_so_far, band_end;
 } NyquistPath;
@@ -30,12 +35,12 @@ typedef struct {
 /* Starts at growth + i frequency, or a little above. */
 void nyquist_start(NyquistPath *path, const Loop *loop, double growth, double frequency);
 
-/* Takes a step. Where |L| is below `faint` the delay's turns are not followed. */
+/* Takes a step. Where |L| is below `negligible` the delay's turns are not followed. */
 bool nyquist_step(NyquistPath *path, double negligible, const Context *context, Error *error);
 
 /* Whether the step crosses the positive real axis, and roughly where. */
 bool nyquist_crosses(const NyquistPath *path, NyquistPoint *crossing);
 
-/* Solves f(L) = 0 near the present step with the true L; NaN frequency if it finds no root. */
-NyquistPoint nyquist_refine(const NyquistPath *path, double (*f)(double complex gain, double level),
-                            double level);
+/* Solves part(L) = level near the present step, with the true L; NaN frequency if it finds no root.
+ */
+NyquistPoint nyquist_refine(const NyquistPath *path, double (*part)(double complex), double level);

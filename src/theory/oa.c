@@ -1,4 +1,5 @@
-/* The Ott-Antonsen reduction of the averaged model, for Lorentzian rates. */
+/* The Ott-Antonsen reduction of the averaged model, for Lorentzian rates. oa_states.h has its
+   equation. */
 #include "control/sensor.h"
 #include "model/axes.h"
 #include "theory/applicability.h"
@@ -39,8 +40,9 @@ static const char *const cautions[] = {
 static const char *oa_why_inapplicable(const Point *point)
 {
     const Settings *settings = &point->settings;
-    if (why_no_theory(point, COVERED_BY_AVERAGED))
-        return why_no_theory(point, COVERED_BY_AVERAGED);
+    const char *reason = why_no_theory(point, COVERED_BY_AVERAGED);
+    if (reason)
+        return reason;
     if (point->job_table ||
         (settings->fleet.distribution != RATES_LORENTZIAN && settings->fleet.spread > 0))
         return "it needs fleet.distribution lorentzian; for any other fleet, use the onset model";
@@ -61,8 +63,9 @@ static const char *oa_why_inapplicable(const Point *point)
 static LorentzianFleet fleet_of(const Settings *settings, size_t harmonic)
 {
     const double rate = TWO_PI * (double)harmonic / settings->fleet.period;
-    return (LorentzianFleet){rate, greater(settings->fleet.spread, LEAST_SPREAD) * rate,
-                             settings->throttle.delay};
+    return (LorentzianFleet){.rate = rate,
+                             .width = greater(settings->fleet.spread, LEAST_SPREAD) * rate,
+                             .delay = settings->throttle.delay};
 }
 
 /* kappa for a gain of 1 */
@@ -103,10 +106,10 @@ static RotatingState rotating_state(const Settings *settings, double critical)
     if (keeps_delay(settings))
         return strongest_stable_state(fleet, coupling);
     if (gain <= critical)
-        return (RotatingState){0, NAN};
+        return (RotatingState){.r = 0, .frequency = NAN};
     const double r = sqrt(1 - critical / gain);
-    return (RotatingState){r, fleet.rate -
-                                  coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1))};
+    const double shift = coupling / 2 * (1 + square(r)) * creal(frustration(settings, 1));
+    return (RotatingState){.r = r, .frequency = fleet.rate - shift};
 }
 
 static bool oa_solve(const Point *point, ContinuationState *continuation, const Context *context,
@@ -140,14 +143,15 @@ static bool oa_check(const Point *point, Error *error)
     const Settings *settings = &point->settings;
     const double turns =
         settings->throttle.gain * unit_coupling(settings, 1) * settings->throttle.delay;
-    return !keeps_delay(settings) || turns < 1000 ||
-           REFUSE(error, "throttle.gain times throttle.delay is too large for the oa model: there "
+    if (!keeps_delay(settings) || turns < 1000)
+        return true;
+    return REFUSE(error, "throttle.gain times throttle.delay is too large for the oa model: there "
                          "would be over 300 locked states to test");
 }
 
 static Cost oa_cost(const Point *point)
 {
-    return (Cost){keeps_delay(&point->settings) ? 3e-4 : 2e-6, 0};
+    return (Cost){.seconds = keeps_delay(&point->settings) ? 3e-4 : 2e-6};
 }
 
 const Model oa_model = {

@@ -20,7 +20,7 @@ static double frequency_at(const Branch *branch, double angle)
 
 static Branch nearest_branch(LorentzianFleet fleet, double shift)
 {
-    return (Branch){fleet, round(fleet.rate * fleet.delay / TWO_PI - 0.75) + shift};
+    return (Branch){.fleet = fleet, .k = round(fleet.rate * fleet.delay / TWO_PI - 0.75) + shift};
 }
 
 /* For a given r the two equations become  Omega - omega = width cot(alpha). */
@@ -58,19 +58,24 @@ double coupling_at_fold(LorentzianFleet fleet)
     for (int shift = -1; shift <= 1; shift++) {
         Branch branch = nearest_branch(fleet, shift);
         /* The first step is short, to catch a fold that has only just left r = 0. */
-        double at[3] = {0, 0, 1e-4 * spacing};
-        double before, here = coupling_of(0, &branch), after = coupling_of(at[2], &branch);
+        double low = 0, middle = 0, high = 1e-4 * spacing;
+        double here = coupling_of(0, &branch), after = coupling_of(high, &branch);
         for (int i = 1; i <= FOLD_SAMPLES; i++) {
-            at[0] = at[1], at[1] = at[2], at[2] = i * spacing;
-            before = here, here = after, after = coupling_of(at[2], &branch);
+            const double before = here;
+            low = middle;
+            middle = high;
+            high = i * spacing;
+            here = after;
+            after = coupling_of(high, &branch);
             if (here < before && here <= after)
-                least = lesser(least, solve_minimum(coupling_of, &branch, at[0], at[1], at[2]));
+                least = lesser(least, solve_minimum(coupling_of, &branch, low, middle, high));
         }
     }
     return least;
 }
 
-/* For a given kappa they become  Omega - omega = kappa cos(alpha) - gamma cot(alpha). */
+/* For a given kappa the two equations become  Omega - omega = kappa cos(alpha) - gamma cot(alpha).
+ */
 static double frequency_excess(double angle, void *context)
 {
     const Branch *branch = context;
@@ -113,8 +118,8 @@ static void search_branch(Branch *branch, RotatingState *best)
         if ((frequency_excess(low, branch) < 0) == (frequency_excess(high, branch) < 0))
             continue;
         const double angle = solve_root(frequency_excess, branch, low, high);
-        const RotatingState state = {sqrt(1 - least_sine / sin(angle)),
-                                     frequency_at(branch, angle)};
+        const RotatingState state = {.r = sqrt(1 - least_sine / sin(angle)),
+                                     .frequency = frequency_at(branch, angle)};
         if (state.r > best->r && is_stable(branch->fleet, branch->coupling, state))
             *best = state;
     }
@@ -122,7 +127,7 @@ static void search_branch(Branch *branch, RotatingState *best)
 
 RotatingState strongest_stable_state(LorentzianFleet fleet, double coupling)
 {
-    RotatingState best = {0, NAN};
+    RotatingState best = {.r = 0, .frequency = NAN};
     /* No state is further than kappa from the mean rate. */
     const int reach = (int)(coupling * fleet.delay / TWO_PI) + 1;
     for (int i = 0; coupling > 2 * fleet.width && i <= 2 * reach; i++) {

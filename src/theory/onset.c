@@ -46,11 +46,10 @@ typedef struct {
 
 static const char *onset_why_inapplicable(const Point *point)
 {
-    if (why_no_theory(point, COVERED_BY_ONSET))
-        return why_no_theory(point, COVERED_BY_ONSET);
-    return isfinite(point->settings.scatter.timetable)
-               ? "on a timetable the jobs have no free phases; use the dde model"
-               : NULL;
+    const char *reason = why_no_theory(point, COVERED_BY_ONSET);
+    if (!reason && isfinite(point->settings.scatter.timetable))
+        return TIMETABLE_REASON;
+    return reason;
 }
 
 static bool onset_init(Onset *onset, const Point *point, const Context *context, Error *error)
@@ -62,15 +61,16 @@ static bool onset_init(Onset *onset, const Point *point, const Context *context,
                                           : 1 / sqrt((double)point->settings.fleet.jobs);
     onset->system = throttled_fleet(&onset->fleet, &point->settings);
     onset->quadrature = quadrature_for(&onset->fleet, &point->settings.fleet);
-    return (onset->quadrature.items &&
-            loop_init(&onset->loop, &onset->quadrature, point->settings.throttle.delay,
-                      &point->settings.sensor)) ||
-           OUT_OF_MEMORY(error);
+    if (!onset->quadrature.items ||
+        !loop_init(&onset->loop, &onset->quadrature, point->settings.throttle.delay,
+                   &point->settings.sensor))
+        return OUT_OF_MEMORY(error);
+    return true;
 }
 
 static void onset_free(Onset *onset)
 {
-    loop_free(&onset->loop);
+    free(onset->loop.vectors);
     free(onset->quadrature.items);
     fleet_free(&onset->fleet);
 }
@@ -78,14 +78,10 @@ static void onset_free(Onset *onset)
 static bool margins_at(Onset *onset, SteadyState steady, double max_gain, double gain)
 {
     loop_linearise(&onset->loop, steady);
-    onset->failed = onset->failed || !find_margins(&onset->loop, max_gain, gain, onset->context,
-                                                   &onset->latest, onset->error);
+    if (!onset->failed)
+        onset->failed = !find_margins(&onset->loop, max_gain, gain, onset->context, &onset->latest,
+                                      onset->error);
     return !onset->failed;
-}
-
-static SteadyState state_at(const Onset *onset, double slowdown)
-{
-    return steady_state(&onset->system, slowdown);
 }
 
 /* A cap holds the slowdown h with the gain h / (load - cap). This is positive where that is more
@@ -93,7 +89,7 @@ static SteadyState state_at(const Onset *onset, double slowdown)
 static double instability(double slowdown, void *context)
 {
     Onset *onset = context;
-    const SteadyState steady = state_at(onset, slowdown);
+    const SteadyState steady = steady_state(&onset->system, slowdown);
     const double over_cap = steady.load - onset->system.throttle.setpoint;
     if (slowdown == 0)
         return -over_cap;
@@ -116,11 +112,13 @@ static bool critical_under_cap(Onset *onset, Margins *critical)
     }
     if (excess >= 0) {
         const double slowdown = solve_root_roughly(instability, onset, stable, tried, 1e-5);
-        const double over_cap = state_at(onset, slowdown).load - onset->system.throttle.setpoint;
+        const double over_cap =
+            steady_state(&onset->system, slowdown).load - onset->system.throttle.setpoint;
         /* Just past the root, in case the critical gain jumps there. */
         if (!onset->failed && instability(slowdown + 2e-5 * (tried - stable), onset) >= 0 &&
             !isnan(onset->latest.frequency) && over_cap > 0)
-            *critical = (Margins){slowdown / over_cap, onset->latest.frequency, 0};
+            *critical =
+                (Margins){.gain = slowdown / over_cap, .frequency = onset->latest.frequency};
     }
     return !onset->failed;
 }
@@ -128,8 +126,8 @@ static bool critical_under_cap(Onset *onset, Margins *critical)
 static bool find_critical(Onset *onset, Margins *critical)
 {
     const Throttle *throttle = &onset->system.throttle;
-    const SteadyState unthrottled = state_at(onset, 0);
-    *critical = (Margins){INFINITY, NAN, INFINITY};
+    const SteadyState unthrottled = steady_state(&onset->system, 0);
+    *critical = (Margins){.gain = INFINITY, .frequency = NAN, .extra_delay = INFINITY};
     if (throttle_is_idle(throttle, unthrottled) || throttle->max_slowdown == 0)
         return true;
     if (throttle->law->needs_cap)
@@ -185,11 +183,10 @@ static bool store_results(Onset *onset, size_t harmonics, ModelOutput *output)
     loop_linearise(&onset->loop, steady);
     const bool ok = find_growth_rates(&onset->loop, gain, harmonics, onset->context,
                                       output->values[GROWTH_RATE], &bounded, onset->error);
-    output->cautions |=
-        (bounded ? ONSET_BOUNDED : 0) |
-        (aliases_matter(&onset->loop, isfinite(critical.gain) ? critical.gain : gain)
-             ? ONSET_ALIASED
-             : 0);
+    if (bounded)
+        output->cautions |= ONSET_BOUNDED;
+    if (aliases_matter(&onset->loop, isfinite(critical.gain) ? critical.gain : gain))
+        output->cautions |= ONSET_ALIASED;
     return ok;
 }
 
@@ -212,7 +209,8 @@ static Cost onset_cost(const Point *point)
     const double periods = settings->throttle.delay / settings->fleet.period;
     const double states = law_of(settings)->needs_cap ? 6 + periods : 1;
     const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
-    return (Cost){states * ((7e-4 + 1.5e-4 * jobs) * jitter + 2e-5 * periods), 130 * jobs + 1e5};
+    return (Cost){.seconds = states * ((7e-4 + 1.5e-4 * jobs) * jitter + 2e-5 * periods),
+                  .bytes = 130 * jobs + 1e5};
 }
 
 const Model onset_model = {

@@ -1,4 +1,5 @@
-/* Where a scattered fleet of many jobs turns unstable, at any gain and with no averaging. */
+/* Where a scattered fleet of many jobs turns unstable, at any gain and with no averaging: the
+   least gain K for which K L(i omega) = 1 has a solution, with the L of loop.h. */
 #pragma once
 
 #include "model/model.h"

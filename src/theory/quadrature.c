@@ -12,18 +12,21 @@ enum { MAX_ARC_NODES = 1024 };
 static int compare_nodes(const void *first, const void *second)
 {
     const QuadratureNode *a = first, *b = second;
-    const double order = a->period != b->period ? creal(a->period - b->period)
-                         : a->duty != b->duty   ? a->duty - b->duty
-                                                : a->jitter - b->jitter;
-    return (order > 0) - (order < 0);
+    if (a->period != b->period)
+        return creal(a->period) < creal(b->period) ? -1 : 1;
+    if (a->duty != b->duty)
+        return a->duty < b->duty ? -1 : 1;
+    return (a->jitter > b->jitter) - (a->jitter < b->jitter);
 }
 
 static void list_distinct_jobs(Quadrature *quadrature, const Fleet *fleet, size_t jobs)
 {
     QuadratureNode *items = quadrature->items;
     for (size_t i = 0; i < jobs; i++)
-        items[i] = (QuadratureNode){of_job(fleet->weight, i), of_job(fleet->period, i),
-                                    of_job(fleet->duty, i), of_job(fleet->jitter, i)};
+        items[i] = (QuadratureNode){.weight = of_job(fleet->weight, i),
+                                    .period = of_job(fleet->period, i),
+                                    .duty = of_job(fleet->duty, i),
+                                    .jitter = of_job(fleet->jitter, i)};
     qsort(items, jobs, sizeof *items, compare_nodes);
     double least_jitter = INFINITY;
     for (size_t i = 0; i < jobs; i++) {
@@ -36,7 +39,7 @@ static void list_distinct_jobs(Quadrature *quadrature, const Fleet *fleet, size_
             items[quadrature->count++] = items[i];
     }
     quadrature->pole_nodes = quadrature->count;
-    /* Jitter moves the poles off the axis. Among many kinds it must move them as far as the floor
+    /* Jitter moves the poles off the axis. Among many nodes it must move them as far as the floor
        would, or single jobs would pass for instabilities. */
     const double damping = square(TWO_PI * least_jitter) / 2;
     if (quadrature->count > 1)
@@ -49,7 +52,10 @@ static void add_offset(Quadrature *quadrature, const FleetSettings *fleet, doubl
                        double complex offset)
 {
     quadrature->items[quadrature->count++] =
-        (QuadratureNode){weight, fleet->period / (1 + offset), fleet->duty, fleet->jitter};
+        (QuadratureNode){.weight = weight,
+                         .period = fleet->period / (1 + offset),
+                         .duty = fleet->duty,
+                         .jitter = fleet->jitter};
 }
 
 /* The trapezoid rule in t. Its error falls as e^(-2 pi clearance / spacing), where the clearance is
@@ -89,9 +95,9 @@ static void integrate_lorentzian(Quadrature *quadrature, const FleetSettings *fl
 static void integrate_smooth(Quadrature *quadrature, const FleetSettings *fleet)
 {
     /* A normal peak grows as e^(y^2/2) away from the real line, which limits the arc's height. */
-    const double width = fleet->distribution == RATES_UNIFORM   ? INFINITY
-                         : fleet->distribution == RATES_BIMODAL ? PEAK_WIDTH * fleet->spread
-                                                                : fleet->spread;
+    double width = fleet->distribution == RATES_UNIFORM ? INFINITY : fleet->spread;
+    if (fleet->distribution == RATES_BIMODAL)
+        width *= PEAK_WIDTH;
     quadrature->arc_radius = lesser(rates_max_offset(fleet), 0.999);
     const double widths = width / quadrature->arc_radius;
     quadrature->arc_angle = isinf(width) ? PI / 4 : lesser(atan(3 * widths), PI / 9);
@@ -110,9 +116,10 @@ static void integrate_detuned(Quadrature *quadrature, const Fleet *fleet)
             greater(1.3 * (1 / period[1] - 1 / period[-1]) / 2, LEAST_SPREAD / period[0]);
         for (size_t k = 0; k < COUNT_OF(extrapolation); k++)
             quadrature->items[quadrature->count++] =
-                (QuadratureNode){extrapolation[k] * of_job(fleet->weight, i),
-                                 1 / (1 / period[0] + I * lift * (double)(k + 1)),
-                                 of_job(fleet->duty, i), of_job(fleet->jitter, i)};
+                (QuadratureNode){.weight = extrapolation[k] * of_job(fleet->weight, i),
+                                 .period = 1 / (1 / period[0] + I * lift * (double)(k + 1)),
+                                 .duty = of_job(fleet->duty, i),
+                                 .jitter = of_job(fleet->jitter, i)};
     }
     quadrature->stops_at_axis = true;
     /* Jobs that are still all but identical need the floor as identical ones do. */

@@ -1,9 +1,11 @@
-/* A fleet as a weighted sum of kinds of job, for the onset model.
+/* The onset model's mean over the fleet, as a quadrature rule:
 
-   A fleet file gives one cohort for each distinct job. A distribution of rates gives a quadrature
-   rule along an arc through the complex plane. The arc keeps clear of the poles that resonance puts
-   on the real rates, so the same plain sum holds on the imaginary axis of growth rates, and some
-   way to the left of it (Landau's prescription). */
+       mean of g over the jobs = sum over nodes of weight * g(period, duty, jitter)
+
+   A fleet file gives one node for each distinct job. A distribution of rates gives a rule along an
+   arc through the complex plane. The arc keeps clear of the poles that resonance puts on the real
+   rates, so the same plain sum holds on the imaginary axis of growth rates, and some way to the
+   left of it (Landau's prescription). */
 #pragma once
 
 #include "fleet/fleet.h"
@@ -26,10 +28,10 @@ typedef struct {
     double growth_floor; /* the least growth that counts as instability, in 1/s */
 } Quadrature;
 
-/* Where poles lie on the axis, the floor is this many e-foldings a period. */
+/* Where poles lie on the axis, the growth floor is this many e-foldings a period. */
 #define GROWTH_FLOOR 1e-3
 
-/* `fleet` is an outline. NULL items if memory is short. */
+/* `fleet` is from fleet_build_continuum. NULL items if memory is short. */
 Quadrature quadrature_for(const Fleet *fleet, const FleetSettings *settings);
 
 /* Whether the sum still stands for the distribution where this complex offset resonates. */

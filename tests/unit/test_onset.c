@@ -102,7 +102,7 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
             cr_assert(loop_init(&loop, &quadrature, 0, &settings.sensor));
             loop_linearise(&loop, (SteadyState){.slowdown = 0.2, .fraction = 1});
             response[listed] = loop_gain(&loop, lambda);
-            loop_free(&loop);
+            free(loop.vectors);
             free(quadrature.items);
             fleet_free(&fleet);
         }
