@@ -12,7 +12,10 @@ static const Knot *segment_at(const Curve *curve, double x)
     size_t low = 0, high = curve->count - 1;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        *(curve->knots[middle].x <= x ? &low : &high) = middle;
+        if (curve->knots[middle].x <= x)
+            low = middle;
+        else
+            high = middle;
     }
     return &curve->knots[low];
 }

@@ -31,7 +31,7 @@ static inline void heap_push(Heap *heap, HeapEntry entry)
 }
 
 /* Floyd's way: sink the hole to the bottom, which needs no unpredictable branch, then let the
-   last event rise from there, which it seldom does far. */
+   last entry rise from there, which it seldom does far. */
 static inline size_t heap_pop(Heap *heap)
 {
     HeapEntry *entries = heap->entries;

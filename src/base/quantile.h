@@ -1,3 +1,4 @@
+/* Quantiles by selection, with no sort. */
 #pragma once
 
 #include "base/common.h"

@@ -26,7 +26,7 @@ double solve_root(ScalarFunction *f, void *context, double low, double high)
 double solve_root_roughly(ScalarFunction *f, void *context, double low, double high, double share)
 {
     gsl_use_status_codes();
-    gsl_function function = {f, context};
+    gsl_function function = {.function = f, .params = context};
     gsl_root_fsolver *solver = gsl_root_fsolver_alloc(gsl_root_fsolver_brent);
     if (!solver)
         return NAN;
@@ -47,7 +47,7 @@ double solve_root_roughly(ScalarFunction *f, void *context, double low, double h
 double solve_minimum(ScalarFunction *f, void *context, double low, double inside, double high)
 {
     gsl_use_status_codes();
-    gsl_function function = {f, context};
+    gsl_function function = {.function = f, .params = context};
     gsl_min_fminimizer *solver = gsl_min_fminimizer_alloc(gsl_min_fminimizer_brent);
     double least = f(inside, context);
     if (!solver)

@@ -14,5 +14,5 @@ double solve_minimum(ScalarFunction *f, void *context, double low, double inside
 /* A root of `f` between two points at which its signs differ, to rounding; NaN if they do not. */
 double solve_root(ScalarFunction *f, void *context, double low, double high);
 
-/* The same, to a share of the interval, for a function that is slow. */
+/* As solve_root, but to a share of the interval, for a function that is slow. */
 double solve_root_roughly(ScalarFunction *f, void *context, double low, double high, double share);

@@ -76,7 +76,8 @@ static Cost clock_cost(const Point *point)
 {
     const double nodes = (double)point->settings.clock.nodes;
     const double seconds_each = point->settings.record.series ? 200e-9 : 100e-9;
-    return (Cost){(double)point->settings.clock.draws * nodes * seconds_each, 8 * nodes};
+    return (Cost){.seconds = (double)point->settings.clock.draws * nodes * seconds_each,
+                  .bytes = 8 * nodes};
 }
 
 const Model clock_model = {

@@ -189,8 +189,8 @@ static Cost mix_cost(const Point *point)
     const double minutes = (mix->transient + mix->duration) / MINUTE, gpus = (double)mix->gpus;
     const double requests = minutes * (1 - mix->share) * mix->load * gpus / 1600;
     const double queued = requests * greater(1 - 0.85 / mix->load, 0);
-    return (Cost){minutes * (100e-9 + 0.4e-9 * gpus * mix->share) + 400e-9 * requests,
-                  8 * minutes + 32 * mix->hold / MINUTE + 120 * (gpus + queued)};
+    return (Cost){.seconds = minutes * (100e-9 + 0.4e-9 * gpus * mix->share) + 400e-9 * requests,
+                  .bytes = 8 * minutes + 32 * mix->hold / MINUTE + 120 * (gpus + queued)};
 }
 
 const Model mix_model = {

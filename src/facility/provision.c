@@ -110,7 +110,8 @@ static void find_best(LimitSearch *search, const Curve *curve)
 static bool provision_solve(const Point *point, ContinuationState *continuation,
                             const Context *context, ModelOutput *output, Error *error)
 {
-    (void)continuation, (void)context;
+    (void)continuation;
+    (void)context;
     const ProvisionSettings *provision = &point->settings.provision;
     const Curve *curve = point->speeds;
     const AxisValues limits = limits_of(point);
@@ -158,7 +159,9 @@ static bool provision_check(const Point *point, Error *error)
 
 static Cost provision_cost(const Point *point)
 {
-    return (Cost){5e-6 + 10e-9 * gpus_at(&point->settings.provision, limits_of(point).from), 1e4};
+    return (Cost){.seconds =
+                      5e-6 + 10e-9 * gpus_at(&point->settings.provision, limits_of(point).from),
+                  .bytes = 1e4};
 }
 
 const Model provision_model = {

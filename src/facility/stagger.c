@@ -177,8 +177,9 @@ static Cost stagger_cost(const Point *point)
 {
     const StaggerSettings *stagger = &point->settings.stagger;
     const double ranks = (double)stagger->ranks;
-    return (Cost){(double)stagger->draws * (ranks * (100e-9 + 15e-9 * log2(ranks)) + 2e-6),
-                  16 * ranks};
+    return (Cost){.seconds =
+                      (double)stagger->draws * (ranks * (100e-9 + 15e-9 * log2(ranks)) + 2e-6),
+                  .bytes = 16 * ranks};
 }
 
 const Model stagger_model = {

@@ -4,7 +4,7 @@
 #include "fleet/rates.h"
 
 /* The jobs that stand for a distribution lie evenly in the logit of the quantile, which resolves
- * both tails. */
+   both tails. */
 enum { QUADRATURE_JOBS = 400 };
 #define LOGIT_REACH 12.0
 
@@ -39,7 +39,7 @@ static bool detune(Fleet *fleet, double depth)
     if (!ranked)
         return false;
     for (size_t i = 0; i < fleet->count; i++)
-        ranked[i] = (RankedJob){1 / of_job(fleet->unpadded_period, i), i};
+        ranked[i] = (RankedJob){.rate = 1 / of_job(fleet->unpadded_period, i), .job = i};
     qsort(ranked, fleet->count, sizeof *ranked, fastest_first);
     for (size_t k = 0; k < fleet->count; k++)
         periods[ranked[k].job] = of_job(fleet->unpadded_period, ranked[k].job) /
@@ -78,7 +78,9 @@ bool scatter_jobs(Fleet *fleet, const ScatterSettings *settings)
     fleet->unpadded_period = fleet->period;
     if (settings->detune > 0)
         return detune(fleet, settings->detune);
-    return isinf(settings->timetable) || make_timetable(fleet, settings);
+    if (isfinite(settings->timetable))
+        return make_timetable(fleet, settings);
+    return true;
 }
 
 bool detune_distribution(Fleet *fleet, const Settings *settings)

@@ -11,7 +11,7 @@
 /* Pads the jobs of a fleet whose periods are listed. False if memory is short. */
 bool scatter_jobs(Fleet *fleet, const ScatterSettings *settings);
 
-/* Turns the outline of a named distribution into weighted jobs, detuned. */
+/* Turns a named distribution into weighted jobs, detuned. */
 bool detune_distribution(Fleet *fleet, const Settings *settings);
 
 /* Rounding must not make a job miss a slot that it meets exactly. */

@@ -48,9 +48,10 @@ static bool count_copies(SiteBuilder *builder, Error *error)
         total += copies;
     }
     builder->site->count = (size_t)lesser(total, MAX_DOMAINS);
-    return total <= MAX_DOMAINS ||
-           REFUSE(error, "domains: the counts make %.4g domains; the limit is %d", total,
-                  MAX_DOMAINS);
+    if (total > MAX_DOMAINS)
+        return REFUSE(error, "domains: the counts make %.4g domains; the limit is %d", total,
+                      MAX_DOMAINS);
+    return true;
 }
 
 /* Appends every copy of the rows below `parent_row`, each followed by its own subtree. */
@@ -102,13 +103,15 @@ static bool refuse_name(const Site *site, const Scenario *scenario, const char *
     return false;
 }
 
-/* A name that several leaves answer to, as all do to a blank, deals its jobs out in turn. */
+/* A name that fits several leaves, as a blank fits all, deals its jobs out in turn. */
 static bool assign_leaves(Site *site, const Scenario *scenario, const JobTable *job_table,
                           Error *error)
 {
     size_t *turns = calloc(job_table->domain_count, sizeof *turns);
     site->job_leaves = calloc(job_table->jobs, sizeof *site->job_leaves);
-    bool ok = (turns && site->job_leaves) || OUT_OF_MEMORY(error);
+    bool ok = true;
+    if (!turns || !site->job_leaves)
+        ok = OUT_OF_MEMORY(error);
     for (size_t job = 0; ok && job < job_table->jobs; job++) {
         const size_t number = (size_t)job_table->columns[COLUMN_DOMAIN][job];
         const NamedDomain *named = &job_table->domains[number];
@@ -116,9 +119,10 @@ static bool assign_leaves(Site *site, const Scenario *scenario, const JobTable *
         do
             leaf = site->leaves[(turns[number] + tried) % site->leaf_count];
         while (!has_name(&site->domains[leaf], named->name) && ++tried < site->leaf_count);
-        if (tried == site->leaf_count)
-            ok = refuse_name(site, scenario, named->name, error) ||
-                 WITHIN(error, "%s:%zu", ENTRY(scenario, fleet.file)->path, named->line);
+        if (tried == site->leaf_count) {
+            refuse_name(site, scenario, named->name, error);
+            ok = WITHIN(error, "%s:%zu", ENTRY(scenario, fleet.file)->path, named->line);
+        }
         /* With one leaf of that name, the search can stay where it is. */
         turns[number] += tried + (strcasecmp(named->name, site->domains[leaf].name) != 0);
         site->job_leaves[job] = (uint16_t)leaf;
@@ -132,7 +136,7 @@ bool site_build(Site *site, const Scenario *scenario, const JobTable *job_table,
     *site = (Site){0};
     if (scenario->domain_count == 0)
         return true;
-    SiteBuilder builder = {site, scenario};
+    SiteBuilder builder = {.site = site, .scenario = scenario};
     if (!find_parents(&builder, error) || !count_copies(&builder, error))
         return false;
     site->domains = calloc(site->count, sizeof *site->domains);
@@ -141,8 +145,9 @@ bool site_build(Site *site, const Scenario *scenario, const JobTable *job_table,
     if (!site->domains || !site->names || !site->leaves)
         return OUT_OF_MEMORY(error);
     append_subtrees(&builder, NO_DOMAIN, NO_DOMAIN, 0);
-    return check_names_differ(site, scenario, error) &&
-           (!job_table->columns[COLUMN_DOMAIN] || assign_leaves(site, scenario, job_table, error));
+    if (!check_names_differ(site, scenario, error))
+        return false;
+    return !job_table->columns[COLUMN_DOMAIN] || assign_leaves(site, scenario, job_table, error);
 }
 
 void site_free(Site *site)

@@ -42,6 +42,7 @@ static bool fill_gaps(Fleet *fleet)
 bool smooth_jobs(Fleet *fleet, const SmootherSettings *smoother)
 {
     fleet->power_floor = smoother->floor;
-    return (smoother->overhead == 0 || lengthen_compute(fleet, smoother->overhead)) &&
-           (smoother->floor == 0 || fill_gaps(fleet));
+    if (smoother->overhead != 0 && !lengthen_compute(fleet, smoother->overhead))
+        return false;
+    return smoother->floor == 0 || fill_gaps(fleet);
 }

@@ -21,7 +21,7 @@ LimitTracker *limit_tracker_new(const LimitSettings *limits, double interval)
     LimitTracker *tracker = calloc(1, sizeof *tracker);
     if (!tracker)
         return NULL;
-    tracker->measures = (LimitMeasures){NAN, NAN, NAN};
+    tracker->measures = (LimitMeasures){.swing = NAN, .ramp = NAN, .band_rms = NAN};
     if (isfinite(limits->window))
         tracker->window = (size_t)(limits->window / interval + ROUNDING) + 1;
     if (isfinite(limits->ramp_time)) {
@@ -30,7 +30,6 @@ LimitTracker *limit_tracker_new(const LimitSettings *limits, double interval)
     }
 
     tracker->recent_capacity = (size_t)tracker->ramp_steps + 2;
-
     tracker->recent = calloc(tracker->recent_capacity, sizeof *tracker->recent);
     if (sliding_max_init(&tracker->high, tracker->window) &&
         sliding_max_init(&tracker->low, tracker->window) && tracker->recent)
@@ -109,8 +108,9 @@ static bool check_span(const char *name, double time, double interval, double sp
     if (time + 2 * interval > span)
         return REFUSE(error, "%s (%s) does not fit in the %s that are measured", name,
                       format_value(time, "s").text, format_value(span, "s").text);
-    return time / interval <= MAX_WINDOW_SAMPLES ||
-           REFUSE(error, "%s spans over %g samples of power", name, MAX_WINDOW_SAMPLES);
+    if (time / interval > MAX_WINDOW_SAMPLES)
+        return REFUSE(error, "%s spans over %g samples of power", name, MAX_WINDOW_SAMPLES);
+    return true;
 }
 
 bool limits_check(const LimitSettings *limits, double interval, double span, const char *finer,

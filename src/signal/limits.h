@@ -1,13 +1,14 @@
-/* The measures that grid operators limit, taken from evenly spaced samples of power as they come.
- */
+/* The measures that grid operators limit, taken from evenly spaced samples of power as they come:
+
+       swing = the greatest max P - min P within a window
+       ramp  = the greatest |P(t) - P(t - ramp_time)| / ramp_time */
 #pragma once
 
 #include "base/error.h"
 #include "scenario/settings.h"
 
 typedef struct {
-    double swing;    /* the greatest peak to peak within a window */
-    double ramp;     /* the fastest change over the ramp's time, a second */
+    double swing, ramp;
     double band_rms; /* from the spectrum */
 } LimitMeasures;
 

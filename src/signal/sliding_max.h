@@ -19,7 +19,9 @@ static inline bool sliding_max_init(SlidingMax *sliding_max, size_t window)
     size_t capacity = 1;
     while (capacity <= window)
         capacity *= 2;
-    *sliding_max = (SlidingMax){calloc(capacity, sizeof *sliding_max->ring), window, capacity - 1};
+    *sliding_max = (SlidingMax){.ring = calloc(capacity, sizeof *sliding_max->ring),
+                                .window = window,
+                                .mask = capacity - 1};
     return sliding_max->ring != NULL;
 }
 

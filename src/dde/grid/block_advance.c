@@ -23,8 +23,7 @@ static bool advance_by_queue(Block *block, const WorkClock *clock, ClockReading 
            bucket_queue_reaches(starts, then, block->shortest_comm);
 }
 
-/* Lists the jobs that are due for that event before `limit`, apart from any that it moves itself.
- */
+/* Lists the jobs due for that event before `limit`, apart from any that it moves itself. */
 static DueJobs scan(Block *block, Event event, Ticks limit, const WorkClock *clock, Edges *edges,
                     DueList *list)
 {

@@ -3,8 +3,7 @@
 typedef struct {
     const Predictor *predictor;
     const GridController *controller;
-    double known,
-        per_watt; /* the reading is the first, plus the second for each watt of the jobs */
+    double known, per_watt; /* the reading is known + per_watt * the watts of the jobs */
 } ImplicitStep;
 
 ALWAYS_INLINE double law_response(const ImplicitStep *step, double slowdown)

@@ -28,8 +28,7 @@ VECTORISED void work_clock_open(WorkClock *restrict clock, const double *restric
         forward->intercept[step] = work * STEP_TICKS - gained * time;
         inverse->intercept[step] = time * STEP_TICKS - inverse->slope[step] * work;
 
-        /* Every cell that could begin in this step points to it, until a later step overwrites it.
-         */
+        /* Every cell that could begin in this step points to it, until a later step takes it. */
         const size_t first = work / CELL_TICKS + 1;
         for (size_t i = 0; i < MAX_CELLS_A_STEP; i++)
             clock->cell_bias[first + i] = (step - first - i) * CELL_TICKS;
