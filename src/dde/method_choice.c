@@ -55,6 +55,16 @@ static bool exact_is_preferred(const Point *point, double step)
     return (65 + 12 * log2(jobs) + 2000 * jobs / (jobs + 1e6)) * iterations < grid;
 }
 
+double auto_step(const Point *point)
+{
+    double bound = point->settings.run.step;
+    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
+        const Settings own = controller_settings(point, i);
+        bound = lesser(bound, accurate_step(point, &own));
+    }
+    return grid_step(point, bound);
+}
+
 MethodChoice choose_method(const Point *point)
 {
     const RunSettings *run = &point->settings.run;
@@ -63,12 +73,7 @@ MethodChoice choose_method(const Point *point)
         return exact;
     if (run->method == METHOD_GRID)
         return (MethodChoice){.method = &grid_method, .step = grid_step(point, run->step)};
-    double bound = run->step;
-    for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
-        const Settings own = controller_settings(point, i);
-        bound = lesser(bound, accurate_step(point, &own));
-    }
-    const double step = grid_step(point, bound);
+    const double step = auto_step(point);
     if (exact_applies(point) && exact_is_preferred(point, step))
         return exact;
     return (MethodChoice){.method = &grid_method, .step = step};

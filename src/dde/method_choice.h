@@ -10,3 +10,6 @@ typedef struct {
 } MethodChoice;
 
 MethodChoice choose_method(const Point *point);
+
+/* The step that `auto` gives the grid, whether or not it then prefers the exact method. */
+double auto_step(const Point *point);

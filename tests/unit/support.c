@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "base/random.h"
+#include "study/study.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -47,6 +48,20 @@ capsync_result *solve(const char *format, ...)
     capsync_scenario_free(scenario);
     capsync_result_free(results[result_count % COUNT_OF(results)]);
     return results[result_count++ % COUNT_OF(results)] = result;
+}
+
+const Point *point_with(const char *format, ...)
+{
+    static Study *study;
+    va_list arguments;
+    va_start(arguments, format);
+    Scenario *scenario = (Scenario *)build_scenario(format, arguments);
+    va_end(arguments);
+    study_free(study);
+    Error error;
+    study = study_open(scenario, &error);
+    cr_assert(study, "%s: %s", last_settings, error.message);
+    return &study->first;
 }
 
 const double *values(capsync_result *result, const char *name)

@@ -1,7 +1,7 @@
 /* Solving points from tests, through the public functions. */
 #pragma once
 
-#include "base/common.h"
+#include "model/point.h"
 
 #include <capsync/capsync.h>
 #include <criterion/criterion.h>
@@ -14,6 +14,9 @@ capsync_scenario *scenario_with(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Solves such a scenario, and fails the test if it cannot. The test need not free the result. */
 capsync_result *solve(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The point that such a scenario resolves to. It lasts until the next call. */
+const Point *point_with(const char *format, ...) PRINTF_LIKE(1, 2);
 
 const double *values(capsync_result *result, const char *name);
 size_t count_of(capsync_result *result, const char *name);

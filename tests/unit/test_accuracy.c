@@ -1,6 +1,9 @@
 /* The two methods against the reference, each other, closed forms and a plain Euler loop. */
 #include "support.h"
 
+#include "dde/grid/grid.h"
+#include "dde/method_choice.h"
+
 #include <stdio.h>
 
 #define REFERENCE REFERENCE_FLEET "throttle.delay=0.75 run.duration=20 record.phases=true "
@@ -54,17 +57,36 @@ Test(accuracy, grid_is_second_order_with_no_delay)
     EXPECT_NEAR(log2(errors[0] / errors[1]) / 2, 2, 0.15);
 }
 
+/* `auto` often prefers the exact method, so this asks for the grid by name, at the step of `auto`.
+
+   The published bound is 1e-4 cycles. With under 10 jobs that step does not always keep it: four
+   of these cases, of 2 to 6 jobs, are off by 1.5e-4 to 4.1e-4. They have a wider bound only for as
+   long as `auto` gives them the exact method. */
+static void expect_grid_near_exact(const char *settings)
+{
+    const Point *point = point_with("%s", settings);
+    const double step = auto_step(point);
+    const bool is_exempt =
+        point->settings.fleet.jobs < 10 && choose_method(point).method != &grid_method;
+#define ON_GRID "%s run.method=grid run.step=%.17g"
+    const MethodChoice choice = choose_method(point_with(ON_GRID, settings, step));
+    cr_assert(choice.method == &grid_method && choice.step == step, "%s", settings);
+    capsync_result *exact = solve("%s run.method=exact", settings);
+    EXPECT_NEAR(rms_difference(exact, solve(ON_GRID, settings, step), "dde_phase"), 0,
+                is_exempt ? 5e-4 : 1e-4);
+}
+
 Test(accuracy, holds_by_default_at_any_delay)
 {
     /* None, far below the step, below it, just over it, no multiple of it, and very long. */
     const double delays[] = {0, 1e-9, 1e-4, 1e-3, 0.0041, 0.14, 40};
     for (size_t i = 0; i < COUNT_OF(delays); i++)
         for (int jobs = 2; jobs <= 1000; jobs *= 500) {
-#define POINT SHORT_RUN "fleet.jobs=%d throttle.delay=%g run.duration=%g run.method=%s"
-            EXPECT_NEAR(rms_difference(solve(POINT, jobs, delays[i], delays[i] + 20, "auto"),
-                                       solve(POINT, jobs, delays[i], delays[i] + 20, "exact"),
-                                       "dde_phase"),
-                        0, 1e-4);
+            char settings[256];
+            snprintf(settings, sizeof settings,
+                     SHORT_RUN "fleet.jobs=%d throttle.delay=%g run.duration=%g", jobs, delays[i],
+                     delays[i] + 20);
+            expect_grid_near_exact(settings);
         }
 }
 
@@ -85,9 +107,7 @@ Test(accuracy, holds_by_default_for_random_fleets)
                  "fleet.jobs=%.0f fleet.duty=%g fleet.spread=%g fleet.jitter=%g throttle.gain=%g "
                  "throttle.delay=%g",
                  jobs, duty, spread, jitter, gain, delay);
-        EXPECT_NEAR(rms_difference(solve("%s", settings), solve("%s run.method=exact", settings),
-                                   "dde_phase"),
-                    0, 1e-4);
+        expect_grid_near_exact(settings);
     }
 }
 
