@@ -155,7 +155,7 @@ Test(coverage, saves_only_its_share_in_theory_and_simulation)
               "throttle.cap=65%% throttle.power_exponent=3 throttle.coverage=0.3 run.method=grid "
               "run.duration=40");
     EXPECT_RELATIVE(simulated_growth(result, 1, 0.02, 0.12), value(result, "onset_growth_rate"),
-                    0.06);
+                    0.03);
 }
 
 Test(smoother, matches_closed_forms)
