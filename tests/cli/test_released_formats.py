@@ -1,4 +1,5 @@
 """Files of every released format still open whole, and their scenarios still give their values."""
+import hashlib
 import json
 import shutil
 from pathlib import Path
@@ -12,27 +13,74 @@ from conftest import ROOT, capsync, load
 RELEASED = ROOT / "tests/data/format-1"
 SCENARIOS = ["sweep", "site", "facility"]
 
+# The start of each released result's SHA-256. These files are never made again.
+DIGESTS = {
+    "analysis.h5": "e15403593d4a9657",
+    "facility.h5": "ea59e6c1dba7fe34",
+    "site.h5": "c96ac3877dcc9e4c",
+    "sweep-0.h5": "09ed54a70587c901",
+    "sweep.h5": "2f9ecf50a5380316",
+}
+
+# The variables that each revision of a model changed, such as ("dde", 2): {"dde_psd"}. Every other
+# variable must still match the released files.
+CHANGED_BY_REVISION = {}
+
 
 @pytest.fixture(autouse=True)
 def released_files(in_scratch_folder):
     shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
 
 
+def changed_variables(then, now):
+    changed = set()
+    for attribute in then.attrs:
+        if attribute.endswith("_revision"):
+            model = attribute[:-len("_revision")]
+            first, last = (int(np.ravel(file.attrs[attribute])[0]) for file in (then, now))
+            assert first <= last, model
+            for revision in range(first + 1, last + 1):
+                assert (model, revision) in CHANGED_BY_REVISION, "list what the revision changed"
+                changed |= CHANGED_BY_REVISION[model, revision]
+    return changed
+
+
 def assert_same_values(old, new):
-    """To what another CPU or compiler keeps. A model that was since corrected may differ."""
+    """To what another CPU or compiler keeps."""
     with h5py.File(old) as then, h5py.File(new) as now:
-        corrected = tuple(name[:-len("revision")] for name in then.attrs
-                          if name.endswith("_revision") and then.attrs[name] != now.attrs[name])
+        changed = changed_variables(then, now)
         for name, dataset in then.items():
             assert now[name].shape == dataset.shape, name
             assert now[name].attrs.get("units") == dataset.attrs.get("units"), name
+            if name in changed:
+                continue
             values = dataset[()]
             if dataset.dtype.kind != "f":
-                assert name.startswith(corrected) or np.array_equal(now[name][()], values), name
-            elif not name.startswith(corrected):
+                assert np.array_equal(now[name][()], values), name
+            else:
                 scale = np.abs(values[np.isfinite(values)]).max(initial=0)
                 np.testing.assert_allclose(now[name][()], values, rtol=0, atol=1e-4 * scale,
                                            err_msg=name)
+
+
+def test_released_results_keep_their_bytes():
+    assert DIGESTS == {path.name: hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+                       for path in RELEASED.glob("*.h5")}
+
+
+def test_a_revision_excuses_only_the_variables_that_it_lists(monkeypatch):
+    shutil.copy("sweep.h5", "revised.h5")
+    with h5py.File("revised.h5", "r+") as file:
+        file.attrs["dde_revision"] = 2
+        file["dde_power_mean"][...] *= 2
+    monkeypatch.delitem(CHANGED_BY_REVISION, ("dde", 2), raising=False)
+    with pytest.raises(AssertionError, match="list what"):
+        assert_same_values("sweep.h5", "revised.h5")
+    monkeypatch.setitem(CHANGED_BY_REVISION, ("dde", 2), {"dde_r"})
+    with pytest.raises(AssertionError, match="dde_power_mean"):
+        assert_same_values("sweep.h5", "revised.h5")
+    monkeypatch.setitem(CHANGED_BY_REVISION, ("dde", 2), {"dde_power_mean"})
+    assert_same_values("sweep.h5", "revised.h5")
 
 
 @pytest.mark.parametrize("name", [*SCENARIOS, "analysis"])
