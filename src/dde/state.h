@@ -2,8 +2,8 @@
 
        x_i of each job,  and for each controller u(t) for t < 0 and the state of its law
 
-   It is plain data. A run only reads the state that it starts from, and a saved one restores to
-   the bit. */
+   It is plain data, and a run only reads the state that it starts from. A saved one restores to the
+   bit, except that each past load is rounded on its way through watts. */
 #pragma once
 
 #include "base/buffer.h"
