@@ -49,7 +49,7 @@ bool assess_options(Assessment *assessment, const Scenario *scenario, int thread
 
 void assessment_free(Assessment *assessment)
 {
-    classification_free(&assessment->classification);
+    study_free(assessment->classification.study);
     for (size_t i = 0; i < REMEDIES; i++)
         changes_free(&assessment->remedies[i].changes);
     warnings_free(&assessment->warnings);

@@ -186,12 +186,6 @@ bool classify(Classification *classification, const Scenario *scenario, int thre
     return ok;
 }
 
-void classification_free(Classification *classification)
-{
-    study_free(classification->study);
-    classification->study = NULL;
-}
-
 static bool is_scattered(const RunSet *runs, int which)
 {
     return !oscillation_in(runs, which).is_present && !saturates(runs, which);

@@ -34,9 +34,8 @@ typedef struct {
     Study *study;                   /* of the random start */
 } Classification;
 
-/* Free the classification even if this fails. */
+/* The caller frees the classification's `study`. */
 bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error);
-void classification_free(Classification *classification);
 
 /* Whether `classify` would say scattered, which is quicker to find out. If it would, a
    `classification` that is not NULL gets the metrics of both starts and `limits_met`. */

@@ -159,9 +159,8 @@ static bool provision_check(const Point *point, Error *error)
 
 static Cost provision_cost(const Point *point)
 {
-    return (Cost){.seconds =
-                      5e-6 + 10e-9 * gpus_at(&point->settings.provision, limits_of(point).from),
-                  .bytes = 1e4};
+    const double gpus = gpus_at(&point->settings.provision, limits_of(point).from);
+    return (Cost){.seconds = 5e-6 + 10e-9 * gpus, .bytes = 1e4};
 }
 
 const Model provision_model = {

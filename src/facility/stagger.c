@@ -177,9 +177,8 @@ static Cost stagger_cost(const Point *point)
 {
     const StaggerSettings *stagger = &point->settings.stagger;
     const double ranks = (double)stagger->ranks;
-    return (Cost){.seconds =
-                      (double)stagger->draws * (ranks * (100e-9 + 15e-9 * log2(ranks)) + 2e-6),
-                  .bytes = 16 * ranks};
+    const double seconds_a_draw = ranks * (100e-9 + 15e-9 * log2(ranks)) + 2e-6;
+    return (Cost){.seconds = (double)stagger->draws * seconds_a_draw, .bytes = 16 * ranks};
 }
 
 const Model stagger_model = {

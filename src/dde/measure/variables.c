@@ -13,9 +13,9 @@ static double bin_centre(const Settings *settings, size_t index)
 }
 
 static const Axis power_time_axis = {
-    "power_time",
-    "s",
-    "time",
+    .name = "power_time",
+    .unit = "s",
+    .long_name = "time",
     .set_by = (const char *const[]){"run.duration", "record.power_interval", NULL},
     .length = power_bins,
     .value = bin_centre,
@@ -37,9 +37,9 @@ static double frequency(const Settings *settings, size_t index)
 }
 
 static const Axis frequency_axis = {
-    "frequency",
-    "Hz",
-    "frequency",
+    .name = "frequency",
+    .unit = "Hz",
+    .long_name = "frequency",
     .set_by = (const char *const[]){"record.segment", "record.power_interval", NULL},
     .length = frequency_count,
     .value = frequency,
@@ -57,9 +57,9 @@ static double job_number(const Settings *settings, size_t index)
 }
 
 static const Axis job_axis = {
-    "job",
-    "1",
-    "job",
+    .name = "job",
+    .unit = "1",
+    .long_name = "job",
     .whole_numbers = true,
     .set_by = (const char *const[]){"fleet.jobs", NULL},
     .padded = true,
@@ -69,14 +69,15 @@ static const Axis job_axis = {
 
 static AxisValues domain_names(const Point *point)
 {
-    return (AxisValues){point->site->count, .labels = point->site->names};
+    return (AxisValues){.count = point->site->count, .labels = point->site->names};
 }
 
 static const Axis domain_axis = {"domain", "1", "domain", .listing = domain_names};
 
 static AxisValues priorities(const Point *point)
 {
-    return (AxisValues){point->job_table->priority_count, point->job_table->priorities};
+    return (AxisValues){.count = point->job_table->priority_count,
+                        .values = point->job_table->priorities};
 }
 
 static const Axis priority_axis = {"priority", "1", "priority", .listing = priorities};
