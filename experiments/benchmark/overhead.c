@@ -4,6 +4,7 @@
    Usage: overhead POINTS SPECTRUM OUT.h5 LOG */
 #include "base/machine.h"
 #include "scenario/read.h"
+#include "study/open.h"
 #include "sweep/run.h"
 
 #include <stdlib.h>

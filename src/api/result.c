@@ -30,7 +30,7 @@ void capsync_result_free(capsync_result *result)
     for (size_t i = 0; i < COUNT_OF(result->values); i++)
         free(result->values[i]);
     result_close(result->result);
-    solved_free_list(result->solved);
+    free(result->record);
     study_free(result->study);
     free(result);
 }

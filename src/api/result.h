@@ -2,11 +2,11 @@
 #pragma once
 
 #include "store/result.h"
-#include "sweep/task.h"
+#include "study/study.h"
 
 struct capsync_result {
     Result *result;
     Study *study; /* these two stand behind a result in memory */
-    Solved *solved;
+    double *record;
     double *values[MAX_DIMS + MAX_FIELDS]; /* of each axis and variable, once asked for */
 };

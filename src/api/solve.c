@@ -1,16 +1,19 @@
+#include "study/solve.h"
 #include "api/call.h"
 #include "api/result.h"
 #include "base/machine.h"
+#include "study/open.h"
+#include "study/validate.h"
 #include "sweep/run.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static Study *open_study(const capsync_scenario *scenario, Error *error)
 {
     if (!require(scenario, "scenario", error))
         return NULL;
-    return study_open(scenario_copy((const Scenario *)scenario), error);
+    Scenario *copy = scenario_copy((const Scenario *)scenario);
+    if (!copy)
+        (void)OUT_OF_MEMORY(error);
+    return study_open(copy, error);
 }
 
 static void leave_warnings(const Study *study, Error *error)
@@ -31,13 +34,15 @@ static bool solve_into(capsync_result *handle, const capsync_scenario *scenario,
     if (study->scenario->axis_count > 0)
         return REFUSE(error, "the scenario sweeps %s; set that key, or use capsync_run",
                       study->scenario->axes[0].key->name);
-    if (!study_validate(study, true, error))
+    if (!study_validate(study, machine_memory(), error))
         return false;
-    handle->solved = task_solve(study, 0, &(Context){.threads = 1}, error);
-    if (!handle->solved || handle->solved->failure[0])
+    handle->record = malloc(study->layout.record_length * sizeof(double));
+    if (!handle->record)
+        return OUT_OF_MEMORY(error);
+    if (!study_solve(study, 0, NULL, &(Context){.threads = 1}, handle->record, error))
         return false;
     leave_warnings(study, error);
-    handle->result = result_of_record(&study->layout, handle->solved->records);
+    handle->result = result_of_record(&study->layout, handle->record);
     return handle->result || OUT_OF_MEMORY(error);
 }
 
@@ -45,7 +50,9 @@ capsync_result *capsync_solve(const capsync_scenario *scenario)
 {
     Error *error = begin_call();
     capsync_result *handle = calloc(1, sizeof *handle);
-    if (handle ? solve_into(handle, scenario, error) : OUT_OF_MEMORY(error))
+    if (!handle)
+        (void)OUT_OF_MEMORY(error);
+    else if (solve_into(handle, scenario, error))
         return handle;
     capsync_result_free(handle);
     return NULL;
@@ -62,8 +69,10 @@ static bool tell(const Progress *progress, void *owner)
     Listener *listener = owner;
     if (progress->failure && !listener->first_failure[0])
         snprintf(listener->first_failure, sizeof listener->first_failure, "%s", progress->failure);
-    return !listener->progress || listener->progress(progress->done + progress->failed,
-                                                     progress->total, listener->user) == 0;
+    if (!listener->progress)
+        return true;
+    return listener->progress(progress->done + progress->failed, progress->total, listener->user) ==
+           0;
 }
 
 capsync_status capsync_run(const capsync_scenario *scenario, const char *path, int threads,

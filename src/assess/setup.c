@@ -2,6 +2,7 @@
 
 #include "control/sensor.h"
 #include "dde/exact.h"
+#include "study/open.h"
 #include "study/points.h"
 
 /* Long enough for growth just past onset, and for a slow loop to go round many times. */

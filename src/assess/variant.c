@@ -1,7 +1,11 @@
 #include "assess/variant.h"
 
 #include "base/array.h"
+#include "base/machine.h"
 #include "scenario/read.h"
+#include "study/open.h"
+#include "study/solve.h"
+#include "study/validate.h"
 
 #include <stdarg.h>
 
@@ -44,8 +48,8 @@ bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *ch
                    Error *error)
 {
     Scenario *changed = scenario_changed(scenario, changes, error);
-    *variant = (Variant){.study = changed ? study_open(changed, error) : NULL};
-    if (!variant->study || !study_validate(variant->study, true, error))
+    *variant = (Variant){.study = study_open(changed, error)};
+    if (!variant->study || !study_validate(variant->study, machine_memory(), error))
         return false;
     variant->record = malloc(variant->study->layout.record_length * sizeof(double));
     if (!variant->record)

@@ -12,7 +12,9 @@ enum { BAR_WIDTH = 24, FAILURES_TO_TELL = 10 };
 Display display_start(bool quiet)
 {
     const bool on_terminal = isatty(STDERR_FILENO);
-    return (Display){quiet, on_terminal, .began = machine_time(),
+    return (Display){.quiet = quiet,
+                     .on_terminal = on_terminal,
+                     .began = machine_time(),
                      .next_line = on_terminal ? 0.3 : 2};
 }
 

@@ -6,6 +6,7 @@
 #include "cli/signals.h"
 #include "cli/summary.h"
 #include "report/job_log.h"
+#include "study/open.h"
 #include "sweep/worker_pool.h"
 
 static RemoteWorkers *remote;
@@ -21,26 +22,25 @@ static bool print_estimate(const Study *study, const RunOptions *options, Error 
 {
     const Destination destination = options->destination;
     size_t done;
-    if (!ledger_preview(study, destination, &done, error))
+    if (!sweep_output_preview(study, destination, &done, error))
         return false;
-    const Share share = share_of(study, destination.shard);
-    const size_t tasks = share_slots(&share);
-    const int at_once = pool_size(study, options->threads, tasks);
+    const ShardMap map = shard_map(study, destination.shard);
+    const size_t points = map.task_count * map.task_points;
+    const int at_once = pool_size(study, options->threads, map.task_count);
+    const double seconds = study->seconds * (double)(points - done) / (double)study->points;
     Layout layout;
-    share_layout(&share, study, &layout);
+    shard_layout(&map, study, &layout);
 
-    printf("points  %zu, all valid", tasks * share.task_points);
+    printf("points  %zu, all valid", points);
     if (done > 0)
-        printf("; %zu are done", done * share.task_points);
+        printf("; %zu are done", done);
     if (destination.path)
         printf("\nfile    %s, %s", destination.path, format_bytes(layout_bytes(&layout)).text);
     else
         printf("\nfile    none; it would be %s", format_bytes(layout_bytes(&layout)).text);
     printf("\nmemory  %s\n", format_bytes(at_once * study->peak_bytes + 10e6).text);
-    printf("time    about %s on %d thread%s\n",
-           format_duration(study->seconds * (double)(tasks - done) / (double)share.tasks / at_once)
-               .text,
-           at_once, at_once == 1 ? "" : "s");
+    printf("time    about %s on %d thread%s\n", format_duration(seconds / at_once).text, at_once,
+           at_once == 1 ? "" : "s");
     return true;
 }
 
@@ -58,16 +58,16 @@ static void print_outcome(const char *path, const Outcome *outcome, double secon
                format_duration(seconds).text, path ? ", into " : "", path ? path : "");
 }
 
-static bool deliver(const Study *study, const RunRequest *request, const Outcome *outcome,
-                    Error *error)
+static bool present_result(const Study *study, const RunRequest *request, const Outcome *outcome,
+                           Error *error)
 {
-    Result *result = outcome->solved ? result_of_record(&study->layout, outcome->solved->records)
+    Result *result = outcome->solved ? result_of_record(&study->layout, outcome->solved->record)
                                      : result_open(request->options.destination.path, error);
-    const bool ok =
-        result
-            ? (!request->log_path || write_job_log(result, request->log_path, error)) &&
-                  (request->quiet || print_summary(result, &(Selection){0}, &study->layout, error))
-            : outcome->solved && OUT_OF_MEMORY(error);
+    if (!result)
+        return outcome->solved ? OUT_OF_MEMORY(error) : false;
+    bool ok = !request->log_path || write_job_log(result, request->log_path, error);
+    if (ok && !request->quiet)
+        ok = print_summary(result, &(Selection){0}, &study->layout, error);
     result_close(result);
     return ok;
 }
@@ -90,13 +90,13 @@ static bool execute(Study *study, RunRequest *request, Error *error)
     if (ok && !request->quiet && outcome.progress.done > 0)
         print_outcome(path, &outcome, machine_time() - display.began);
     if (ok && (!request->quiet || request->log_path) && outcome.progress.done > 0)
-        ok = deliver(study, request, &outcome, error);
+        ok = present_result(study, request, &outcome, error);
     if (ok && request->options.reuse && outcome.progress.earlier == 0)
         say("warning: no finished point of %s is part of this run", request->options.reuse);
     if (ok && outcome.progress.failed > 0)
         ok = FAIL(error, "%zu of %zu points failed; the same command tries them again",
                   outcome.progress.failed, outcome.progress.total);
-    solved_free_list(outcome.solved);
+    free(outcome.solved);
     return ok;
 }
 
@@ -130,26 +130,26 @@ static bool run_main(int argc, char **argv, Error *error)
 }
 
 const Command run_command = {
-    "run",
-    "solve a scenario, or a sweep of it",
-    "Usage: capsync run [SCENARIO.yaml | OLD.h5] [OPTION]...\n"
-    "Solve a scenario; with none, the defaults. The same command again resumes it.\n"
-    "\n"
-    "  -o, --output OUT.h5  the result file (default: none for one point, and the\n"
-    "                       scenario's name with .h5 for a sweep)\n"
-    "  --set KEY=VALUE      set a key; 'capsync keys' lists them\n"
-    "  --sweep KEY=VALUES   sweep a key over A,B,C or FROM:TO:COUNT[:log]\n"
-    "  -j, --threads N      (default: the CPUs that this process was given)\n"
-    "  --shard I/N          solve share I of N, counted from 0; %s in -o becomes I\n"
-    "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
-    "  --write-log LOG.csv  write each job's power as a log, for 'capsync analyze'\n"
-    "  --dry-run            check every point, and estimate size, memory and time\n"
-    "  --force              start afresh, replacing the output\n"
-    "  --quiet              print only warnings and errors\n"
-    "\n"
-    "Exit status: 0 done, 1 failed, 2 bad input, 75 stopped by a signal and resumable.\n"
-    "\n"
-    "Example:\n"
-    "  capsync run --set fleet.jobs=500 --sweep throttle.delay=0:1.5T:61 -o delay.h5\n",
-    run_main,
+    .name = "run",
+    .summary = "solve a scenario, or a sweep of it",
+    .help = "Usage: capsync run [SCENARIO.yaml | OLD.h5] [OPTION]...\n"
+            "Solve a scenario; with none, the defaults. The same command again resumes it.\n"
+            "\n"
+            "  -o, --output OUT.h5  the result file (default: none for one point, and the\n"
+            "                       scenario's name with .h5 for a sweep)\n"
+            "  --set KEY=VALUE      set a key; 'capsync keys' lists them\n"
+            "  --sweep KEY=VALUES   sweep a key over A,B,C or FROM:TO:COUNT[:log]\n"
+            "  -j, --threads N      (default: the CPUs that this process was given)\n"
+            "  --shard I/N          solve share I of N, counted from 0; %s in -o becomes I\n"
+            "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
+            "  --write-log LOG.csv  write each job's power as a log, for 'capsync analyze'\n"
+            "  --dry-run            check every point, and estimate size, memory and time\n"
+            "  --force              start afresh, replacing the output\n"
+            "  --quiet              print only warnings and errors\n"
+            "\n"
+            "Exit status: 0 done, 1 failed, 2 bad input, 75 stopped by a signal and resumable.\n"
+            "\n"
+            "Example:\n"
+            "  capsync run --set fleet.jobs=500 --sweep throttle.delay=0:1.5T:61 -o delay.h5\n",
+    .main = run_main,
 };

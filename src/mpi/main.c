@@ -1,9 +1,9 @@
 /* capsync-mpi: the same program, for mpirun and srun. Rank 0 obeys the command line. */
-#include "mpi/wire.h"
-
 #include "cli/command.h"
 #include "cli/dispatch.h"
 #include "cli/signals.h"
+#include "mpi/ranks.h"
+#include "mpi/wire.h"
 
 #include <sched.h>
 
@@ -33,9 +33,9 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     const int sharers = count_cpu_sharers();
     if (rank == 0) {
-        run_with_remote_workers(root_partners(), sharers);
+        run_with_remote_workers(&other_ranks, sharers);
         status = dispatch(argc, argv);
-        root_dismiss();
+        release_other_ranks();
     } else {
         catch_stop_signals();
         work_for_root(sharers);

@@ -1,19 +1,17 @@
-/* The other ranks: each keeps a crew busy with tasks from rank 0, and touches no file. */
-#include "mpi/wire.h"
+#include "mpi/ranks.h"
 
 #include "base/machine.h"
 #include "cli/signals.h"
+#include "mpi/wire.h"
 #include "scenario/read.h"
+#include "study/open.h"
 #include "sweep/worker_pool.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 #define HEARTBEAT_SECONDS 0.1
 
 static Study *receive_study(void)
 {
-    Error error = {FAULT_RUNTIME, "out of memory"};
+    Error error = {.fault = FAULT_RUNTIME, .message = "out of memory"};
     Scenario *scenario = scenario_new();
     char *yaml = wire_broadcast_text(NULL);
     if (!scenario || !scenario_read_text(scenario, yaml, "the scenario", NULL, &error))
@@ -28,68 +26,44 @@ static Study *receive_study(void)
     return study;
 }
 
-static size_t length_of(const Solved *list)
+static void solve_until_told(WorkerPool *pool, size_t workers)
 {
-    size_t count = 0;
-    for (; list; list = list->next)
-        count++;
-    return count;
-}
-
-static void send_report(const Study *study, Report report, Solved *list)
-{
-    const size_t size = sizeof report + length_of(list) * solved_bytes(study);
-    char *message = malloc(size);
-    if (!message)
-        wire_abort("out of memory");
-    char *at = mempcpy(message, &report, sizeof report);
-    for (const Solved *solved = list; solved; solved = solved->next)
-        at = mempcpy(at, solved, solved_bytes(study));
-    solved_free_list(list);
-    wire_send(message, size, 0);
-    free(message);
-}
-
-static void solve_until_told(const Study *study, WorkerPool *pool)
-{
-    size_t held = 0, answer[1 + CREW_QUEUE];
-    Solved *solved = NULL;
+    TaskList solved = {0}, tasks = {0};
     for (;;) {
-        const size_t appetite = crew_appetite(pool);
-        const size_t wanted = stop_requested() ? 0 : appetite - min_size(held, appetite);
-        send_report(study, (Report){wanted, false}, solved);
-        wire_receive(answer, sizeof answer, 0);
-        if (answer[0] == NO_MORE || stop_requested())
+        const size_t depth = stop_requested() ? 0 : pool_queue_depth(pool);
+        wire_send((Message){.wanted = depth - min_size(pool_backlog(pool), depth)}, &solved, 0);
+        const Message answer = wire_receive(&tasks, 0);
+        pool_assign(pool, &tasks);
+        if (answer.is_last || stop_requested())
             return;
-        crew_assign(pool, answer + 1, answer[0]);
-        held += answer[0];
-        if (held == 0)
+        const size_t backlog = pool_backlog(pool);
+        if (backlog == 0)
             machine_sleep(HEARTBEAT_SECONDS / 5); /* the last tasks are with other ranks */
 
-        /* Come back while there is still work in hand, or as soon as a solver is free. */
-        const size_t solvers = (size_t)crew_solvers(pool);
-        const size_t low_water = max_size(held / 2, min_size(held, solvers) - (held > 0));
+        /* Come back while there is still work in hand, or as soon as a worker is free. */
+        const size_t awaited = max_size(backlog / 2, min_size(backlog, workers) - (backlog > 0));
         Error error;
-        if (!crew_collect(pool, low_water, HEARTBEAT_SECONDS, &solved, &error))
+        if (!pool_collect(pool, awaited, HEARTBEAT_SECONDS, &solved, &error))
             wire_abort(error.message);
-        held -= length_of(solved);
     }
 }
 
 void work_for_root(int cpu_sharers)
 {
-    Brief brief;
-    wire_broadcast(&brief, sizeof brief);
-    if (!brief.has_study)
+    Plan plan;
+    wire_broadcast(&plan, sizeof plan);
+    if (!plan.has_study)
         return;
     Study *study = receive_study();
-    study->peak_bytes = brief.peak_bytes;
+    study->peak_bytes = plan.peak_bytes;
+    const int threads = plan.threads ? plan.threads : machine_cpus(cpu_sharers);
     Error error;
-    WorkerPool *pool = crew_start(study, brief.threads ? brief.threads : machine_cpus(cpu_sharers),
-                                  study_tasks(study), &error);
+    WorkerPool *pool = pool_start(study, threads, study_tasks(study), &error);
     if (!pool)
         wire_abort(error.message);
-    solve_until_told(study, pool);
-    send_report(study, (Report){0, true}, crew_dismiss(pool));
+    solve_until_told(pool, (size_t)pool_size(study, threads, study_tasks(study)));
+    TaskList solved = {0};
+    pool_stop(pool, &solved);
+    wire_send((Message){.is_last = true}, &solved, 0);
     study_free(study);
 }

@@ -1,5 +1,6 @@
 #include "report/analysis_file.h"
 
+#include "store/output_file.h"
 #include "store/writer.h"
 
 #include <string.h>
@@ -194,7 +195,7 @@ static bool write_record(const ResultBuilder *file, const char *scenario, const 
     const Provenance provenance = {.scenario = scenario, .is_analysis = true};
     Writer writer = {.descriptor = -1};
     const bool ok =
-        writer_check_room(path, layout_bytes(&file->layout), error) &&
+        output_check_room(path, layout_bytes(&file->layout), error) &&
         writer_create(&writer, path, &file->layout, &provenance, (CancelCallback){0}, error) &&
         writer_commit(&writer, &(Row){.record = file->record}, 1, error);
     writer_close(&writer);

@@ -22,6 +22,16 @@ void layout_add_field(Layout *layout, Field field)
     layout->fields[layout->field_count++] = field;
 }
 
+void blank_record(const Layout *layout, double *record, int status)
+{
+    for (size_t i = 0; i < layout->record_length; i++)
+        record[i] = NAN;
+    for (size_t i = 0; i < layout->field_count; i++)
+        if (layout->fields[i].metadata.type == CELL_INTEGER)
+            record[layout->fields[i].offset] = 0;
+    record[0] = status;
+}
+
 size_t layout_find_dim(const Layout *layout, const char *name)
 {
     size_t i = 0;

@@ -70,6 +70,9 @@ size_t field_dims(const Layout *layout, const Field *field, size_t *dims);
 
 size_t field_cell_bytes(const Field *field);
 
+/* Fills a record with NaN, and gives it that status. */
+void blank_record(const Layout *layout, double *record, int status);
+
 /* The size of the file, near enough. */
 double layout_bytes(const Layout *layout);
 

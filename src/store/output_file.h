@@ -7,6 +7,15 @@
 #include <stdio.h>
 
 typedef struct {
+    char text[PATH_MAX + 32];
+} Path;
+
+Path path_with_suffix(const char *path, const char *suffix);
+
+/* Refuses a path that cannot take a file of that size. */
+bool output_check_room(const char *path, double bytes, Error *error);
+
+typedef struct {
     FILE *stream;
     const char *path;
     char draft[PATH_MAX];

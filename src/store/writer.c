@@ -2,62 +2,16 @@
 
 #include "store/create.h"
 #include "store/h5.h"
+#include "store/output_file.h"
 #include "store/result.h"
-#include "text/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { CHUNK_BYTES = 1 << 16, FLUSH_BYTES = 1 << 25 };
-
-typedef struct {
-    char text[PATH_MAX + 16];
-} Path;
-
-static Path draft_of(const char *path)
-{
-    Path draft;
-    snprintf(draft.text, sizeof draft.text, "%s.creating", path);
-    return draft;
-}
-
-static Path folder_of(const char *path)
-{
-    Path copy, folder;
-    snprintf(copy.text, sizeof copy.text, "%s", path);
-    snprintf(folder.text, sizeof folder.text, "%s", dirname(copy.text));
-    return folder;
-}
-
-bool writer_check_room(const char *path, double bytes, Error *error)
-{
-    const Path folder = folder_of(path);
-    struct statvfs disk;
-    struct rlimit limit;
-    if (access(folder.text, W_OK) != 0 || statvfs(folder.text, &disk) != 0)
-        return REFUSE(error, "cannot write '%s': %s", path, strerror(errno));
-    const double available = (double)disk.f_bavail * (double)disk.f_frsize;
-    if (disk.f_blocks > 0 && bytes > available)
-        return REFUSE(error,
-                      "'%s' would take %s, but its disk has %s of space free; sweep fewer points, "
-                      "or turn off record.spectrum, record.series or record.phases",
-                      path, format_bytes(bytes).text, format_bytes(available).text);
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-        bytes > (double)limit.rlim_cur)
-        return REFUSE(error, "'%s' would take %s, but the file size limit (ulimit -f) is %s", path,
-                      format_bytes(bytes).text, format_bytes((double)limit.rlim_cur).text);
-    return true;
-}
 
 static bool write_at(const Writer *writer, const void *bytes, size_t size, int64_t offset)
 {
@@ -83,7 +37,7 @@ static bool write_failed(const Writer *writer, Fault fault, Error *error)
 bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
 {
     *writer = (Writer){.layout = layout, .path = path, .descriptor = -1, .published = true};
-    unlink(draft_of(path).text); /* left by a kill during --force */
+    unlink(path_with_suffix(path, ".creating").text); /* left by a kill during --force */
     Result *result = result_open(path, error);
     if (!result)
         return false;
@@ -135,9 +89,9 @@ bool writer_create(Writer *writer, const char *path, const Layout *layout,
                    const Provenance *provenance, CancelCallback cancel, Error *error)
 {
     *writer = (Writer){.layout = layout, .path = path, .descriptor = -1};
-    const Path draft = draft_of(path);
+    const Path draft = path_with_suffix(path, ".creating");
     unlink(draft.text); /* left by a kill, and taking up room */
-    if (!writer_check_room(path, layout_bytes(layout), error))
+    if (!output_check_room(path, layout_bytes(layout), error))
         return false;
     if (!create_skeleton(draft.text, layout, provenance, writer->offsets) ||
         (writer->descriptor = open(draft.text, O_WRONLY | O_CLOEXEC)) < 0)
@@ -195,7 +149,7 @@ bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error)
         ok = ok && fdatasync(writer->descriptor) == 0 && write_field(writer, 0, rows, count);
     else
         ok = ok && write_field(writer, 0, rows, count) && fdatasync(writer->descriptor) == 0 &&
-             rename(draft_of(writer->path).text, writer->path) == 0;
+             rename(path_with_suffix(writer->path, ".creating").text, writer->path) == 0;
     writer->published |= ok;
     return ok || write_failed(writer, FAULT_RUNTIME, error);
 }
@@ -207,7 +161,7 @@ void writer_close(Writer *writer)
     if (writer->descriptor >= 0)
         close(writer->descriptor);
     if (!writer->published)
-        unlink(draft_of(writer->path).text);
+        unlink(path_with_suffix(writer->path, ".creating").text);
     writer->path = NULL;
 }
 

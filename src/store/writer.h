@@ -19,9 +19,6 @@ typedef struct {
     const double *record;
 } Row;
 
-/* Refuses a path that cannot take a file of that size. */
-bool writer_check_room(const char *path, double bytes, Error *error);
-
 /* Asked now and then during long work; false gives it up. */
 typedef struct {
     bool (*proceed)(void *owner);

@@ -3,8 +3,6 @@
 #include "fleet/fleet_file.h"
 #include "text/curve_file.h"
 
-#include <stdlib.h>
-
 static bool read_background(Study *study, const Entry *file, Error *error)
 {
     const CurveColumn time = {
@@ -58,10 +56,13 @@ bool read_inputs(Study *study, Error *error)
 {
     const Entry *fleet = ENTRY(study->scenario, fleet.file);
     const Entry *background = ENTRY(study->scenario, background.file);
-    return scenario_read_inputs(study->scenario, error) &&
-           (!fleet->contents || job_table_parse(&study->job_table, fleet->contents, fleet->path,
-                                                &study->warnings, error)) &&
-           (!background->contents || read_background(study, background, error)) &&
-           read_speeds(study, error) &&
+    if (!scenario_read_inputs(study->scenario, error))
+        return false;
+    if (fleet->contents &&
+        !job_table_parse(&study->job_table, fleet->contents, fleet->path, &study->warnings, error))
+        return false;
+    if (background->contents && !read_background(study, background, error))
+        return false;
+    return read_speeds(study, error) &&
            site_build(&study->site, study->scenario, &study->job_table, error);
 }

@@ -4,9 +4,6 @@
 #include "study/models.h"
 #include "theory/onset.h"
 
-#include <math.h>
-#include <string.h>
-
 void study_indices(const Study *study, size_t index, size_t *indices)
 {
     for (size_t i = study->scenario->axis_count; i-- > 0; index /= study->scenario->axes[i].count)
@@ -21,8 +18,10 @@ size_t study_stride(const Study *study, const SweepAxis *axis)
     return stride;
 }
 
-Phrase study_describe(const Study *study, size_t index)
+bool error_at_point(const Study *study, size_t index, Error *error)
 {
+    if (study->scenario->axis_count == 0)
+        return false;
     size_t indices[MAX_SWEEP_AXES];
     study_indices(study, index, indices);
     Phrase phrase = {""};
@@ -33,7 +32,7 @@ Phrase study_describe(const Study *study, size_t index)
                  value_text(axis->key, axis_value(axis, indices[i])).text);
         phrase_append(&phrase, part);
     }
-    return phrase;
+    return WITHIN(error, "at %s", phrase.text);
 }
 
 static bool check_keys_agree(const Point *point, Error *error)
@@ -71,7 +70,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
         const Key *key = scenario->axes[i].key;
         const Quantity value = value_plain(key, axis_value(&scenario->axes[i], indices[i]));
         if (key->domain) {
-            point->overrides[point->override_count++] = (Override){key, value};
+            point->overrides[point->override_count++] = (Override){.key = key, .value = value};
         } else {
             values[key_index(key)] = value;
             value_store(key, value.number, &point->settings);
@@ -85,7 +84,7 @@ static bool resolve_key(const Study *study, const Key *key, Quantity value, Poin
 {
     Settings *settings = &point->settings;
     if (value.scale == SCALE_CRITICAL) {
-        /* Finding Kc is too slow for the survey of every point, which makes do with a guess. */
+        /* Finding Kc is too slow for checking every point, which makes do with a guess. */
         point->gain_in_critical = value.number;
         settings->throttle.gain = 0.3 * value.number;
         return true;
@@ -93,9 +92,10 @@ static bool resolve_key(const Study *study, const Key *key, Quantity value, Poin
     const bool shapes_axes = key_is_in(key, "run") || key_is_in(key, "record");
     point_store(point, key, value, scenario_entry(study->scenario, key)->items,
                 shapes_axes ? study->base_period : settings->fleet.period, settings);
-    return key->type != KEY_NUMBER || isinf(value.number) ||
-           isfinite(*(const double *)((const char *)settings + key->offset)) ||
-           REFUSE(error, "%s is too large", key->name);
+    if (key->type == KEY_NUMBER && isfinite(value.number) &&
+        !isfinite(*(const double *)((const char *)settings + key->offset)))
+        return REFUSE(error, "%s is too large", key->name);
+    return true;
 }
 
 static bool resolve_background(Point *point, Error *error)
@@ -157,10 +157,9 @@ bool resolve_gain(Point *point, const Context *context, Error *error)
 
 bool check_point(const Study *study, size_t index, Point *point, Error *error)
 {
-    const bool ok = study_point(study, index, point, error) && models_accept(point, error);
-    if (!ok && study->scenario->axis_count > 0)
-        error_prefix(error, "at %s", study_describe(study, index).text);
-    return ok;
+    if (!study_point(study, index, point, error) || !models_accept(point, error))
+        return error_at_point(study, index, error);
+    return true;
 }
 
 bool prepare_points(Study *study, Error *error)

@@ -28,7 +28,9 @@ static bool restore(Scenario *scenario, const Result *result, const char *path, 
 Scenario *scenario_of_result(const Result *result, const char *path, Error *error)
 {
     Scenario *scenario = scenario_new();
-    if (scenario ? restore(scenario, result, path, error) : OUT_OF_MEMORY(error))
+    if (!scenario)
+        (void)OUT_OF_MEMORY(error);
+    else if (restore(scenario, result, path, error))
         return scenario;
     scenario_free(scenario);
     return NULL;
@@ -43,7 +45,9 @@ Scenario *scenario_load(const char *path, Error *error)
         return scenario;
     }
     Scenario *scenario = scenario_new();
-    if (scenario ? scenario_read_file(scenario, path, error) : OUT_OF_MEMORY(error))
+    if (!scenario)
+        (void)OUT_OF_MEMORY(error);
+    else if (scenario_read_file(scenario, path, error))
         return scenario;
     scenario_free(scenario);
     return NULL;

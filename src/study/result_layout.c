@@ -3,9 +3,6 @@
 #include "study/models.h"
 #include "study/points.h"
 
-#include <math.h>
-#include <string.h>
-
 static double swept_value(const Dim *dim, size_t index)
 {
     return axis_value(dim->source, index).number;
@@ -14,14 +11,14 @@ static double swept_value(const Dim *dim, size_t index)
 static Dim swept_dim(const SweepAxis *axis)
 {
     const Key *key = axis->key;
-    const CellType type = key->type == KEY_CHOICE    ? CELL_TEXT
-                          : key->type == KEY_INTEGER ? CELL_INTEGER
-                                                     : CELL_REAL;
+    CellType type = key->type == KEY_INTEGER ? CELL_INTEGER : CELL_REAL;
+    if (key->type == KEY_CHOICE)
+        type = CELL_TEXT;
+    const char *unit = unit_symbol(key->units.dimension, axis->scale);
     return (Dim){
-        metadata_of(key_flat_name(key).text, unit_symbol(key->units.dimension, axis->scale),
-                    key->name, type),
-        axis->count,
-        swept_value,
+        .metadata = metadata_of(key_flat_name(key).text, unit, key->name, type),
+        .length = axis->count,
+        .value = swept_value,
         .source = axis,
         .labels = key->choices,
     };
@@ -55,10 +52,10 @@ static Dim listed_dim(const Axis *axis, const Point *point)
 {
     const AxisValues listing = axis->listing(point);
     return (Dim){
-        metadata_of(axis->name, axis->unit, axis->long_name,
-                    listing.labels ? CELL_TEXT : CELL_REAL),
-        listing.count,
-        listed_value,
+        .metadata = metadata_of(axis->name, axis->unit, axis->long_name,
+                                listing.labels ? CELL_TEXT : CELL_REAL),
+        .length = listing.count,
+        .value = listed_value,
         .source = axis,
         .context = point,
         .labels = listing.labels,
@@ -81,10 +78,10 @@ static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable
             return false;
     }
     study->layout.dims[study->layout.dim_count++] = (Dim){
-        metadata_of(axis->name, axis->unit, axis->long_name,
-                    axis->whole_numbers ? CELL_INTEGER : CELL_REAL),
-        (size_t)length,
-        own_value,
+        .metadata = metadata_of(axis->name, axis->unit, axis->long_name,
+                                axis->whole_numbers ? CELL_INTEGER : CELL_REAL),
+        .length = (size_t)length,
+        .value = own_value,
         .source = axis,
         .context = &study->first.settings,
     };
@@ -94,7 +91,8 @@ static bool add_own_dim(Study *study, const Axis *axis, const Variable *variable
 static bool add_variable(Study *study, const Variable *variable, Error *error)
 {
     Layout *layout = &study->layout;
-    Field field = {metadata_of(variable->name, variable->unit, variable->long_name, CELL_REAL),
+    Field field = {.metadata =
+                       metadata_of(variable->name, variable->unit, variable->long_name, CELL_REAL),
                    .headline = variable->headline};
     for (; field.own_rank < MAX_OWN_AXES && variable->axes[field.own_rank]; field.own_rank++) {
         const Axis *axis = variable->axes[field.own_rank];
@@ -120,8 +118,9 @@ static bool add_model(Study *study, size_t index, const Point *last, Error *erro
     snprintf(name, sizeof name, "%s_status", model->name);
     snprintf(long_name, sizeof long_name, "cautions of the %s model", model->name);
     study->status_field[index] = study->layout.field_count;
-    layout_add_field(&study->layout, (Field){metadata_of(name, "1", long_name, CELL_INTEGER),
-                                             .cautions = model->cautions});
+    layout_add_field(&study->layout,
+                     (Field){.metadata = metadata_of(name, "1", long_name, CELL_INTEGER),
+                             .cautions = model->cautions});
     for (size_t i = 0; i < model->variable_count; i++) {
         if (!is_wanted(&model->variables[i], &study->first, last))
             continue;
@@ -132,7 +131,7 @@ static bool add_model(Study *study, size_t index, const Point *last, Error *erro
     return true;
 }
 
-bool arrange_layout(Study *study, Error *error)
+bool lay_out_result(Study *study, Error *error)
 {
     Layout *layout = &study->layout;
     for (size_t i = 0; i < study->scenario->axis_count; i++)
@@ -145,9 +144,10 @@ bool arrange_layout(Study *study, Error *error)
         return false;
     if (!isnan(study->first.gain_in_critical)) {
         study->gain_field = layout->field_count;
-        layout_add_field(layout, (Field){metadata_of("throttle_gain_resolved", "1",
-                                                     "gain, resolved from Kc", CELL_REAL),
-                                         .headline = true});
+        layout_add_field(layout,
+                         (Field){.metadata = metadata_of("throttle_gain_resolved", "1",
+                                                         "gain, resolved from Kc", CELL_REAL),
+                                 .headline = true});
     }
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (solves(&study->fixed, model) && !add_model(study, model, &last, error))

@@ -3,4 +3,4 @@
 
 #include "study/study.h"
 
-bool arrange_layout(Study *study, Error *error);
+bool lay_out_result(Study *study, Error *error);

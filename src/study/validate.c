@@ -1,24 +1,24 @@
-/* Looks at every point of a study before any is solved. */
-#include "base/machine.h"
+#include "study/validate.h"
+
 #include "study/ignored.h"
 #include "study/models.h"
 #include "study/points.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 Cost study_cost(const Study *study, const Point *point)
 {
-    Cost total = {0, 0};
+    Cost total = {.seconds = 0, .bytes = 0};
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (applies(point, model)) {
             const Cost cost = models[model]->cost(point);
-            total = (Cost){total.seconds + cost.seconds, greater(total.bytes, cost.bytes)};
+            total.seconds += cost.seconds;
+            total.bytes = greater(total.bytes, cost.bytes);
         }
     if (!isnan(point->gain_in_critical))
         total.seconds += models[MODEL_ONSET]->cost(point).seconds / 2;
-    total.bytes +=
-        (double)study_task_points(study) * (double)study->layout.record_length * sizeof(double);
+    /* A continuation's record and state are held by the worker, the output and the checkpoint. */
+    const double record = (double)study->layout.record_length * sizeof(double);
+    const double state = (double)point->settings.fleet.jobs * sizeof(double);
+    total.bytes += study_task_points(study) > 1 ? 4 * record + 7 * state : record;
     return total;
 }
 
@@ -56,8 +56,8 @@ static void note_use(Study *study, const Point *point, Unused *unused)
     }
 }
 
-static bool survey_point(Study *study, size_t index, double memory, Unused *unused, Cost *cost,
-                         Error *error)
+static bool validate_point(Study *study, size_t index, double memory, Unused *unused, Cost *cost,
+                           Error *error)
 {
     Point point;
     if (!check_point(study, index, &point, error))
@@ -70,10 +70,10 @@ static bool survey_point(Study *study, size_t index, double memory, Unused *unus
     error_set(error, FAULT_INPUT,
               "one point needs %s of memory, and %s is available; make it smaller, or record less",
               format_bytes(cost->bytes).text, format_bytes(memory).text);
-    return study->points > 1 && WITHIN(error, "at %s", study_describe(study, index).text);
+    return error_at_point(study, index, error);
 }
 
-static bool survey_points(Study *study, double memory, Unused *unused, Error *error)
+static bool validate_points(Study *study, double memory, Unused *unused, Error *error)
 {
     for (size_t i = 0; i < scenario_key_count(study->scenario); i++) {
         const Key *key = scenario_key(study->scenario, i);
@@ -83,11 +83,11 @@ static bool survey_points(Study *study, double memory, Unused *unused, Error *er
     }
     /* Sweeps tend to end at their largest values, so the last point finds most faults at once. */
     Cost cost;
-    if (!survey_point(study, study->points - 1, memory, unused, &cost, error))
+    if (!validate_point(study, study->points - 1, memory, unused, &cost, error))
         return false;
     study->seconds = cost.seconds;
     for (size_t index = 0; index + 1 < study->points; index++) {
-        if (!survey_point(study, index, memory, unused, &cost, error))
+        if (!validate_point(study, index, memory, unused, &cost, error))
             return false;
         study->seconds += cost.seconds;
     }
@@ -95,7 +95,7 @@ static bool survey_points(Study *study, double memory, Unused *unused, Error *er
 }
 
 /* In a sweep, a point with no critical gain fails alone, and cautions stand in for advice. */
-static bool examine_only_point(Study *study, Error *error)
+static bool warn_of_only_point(Study *study, Error *error)
 {
     Point only = study->first;
     if (!resolve_gain(&only, &(Context){.threads = 1}, error))
@@ -107,15 +107,13 @@ static bool examine_only_point(Study *study, Error *error)
     return true;
 }
 
-bool study_validate(Study *study, bool to_be_solved, Error *error)
+bool study_validate(Study *study, double memory, Error *error)
 {
-    Unused unused = {calloc(scenario_key_count(study->scenario), sizeof(const Key *)), 0,
-                     study->fixed.models};
-    study->in_use = calloc(scenario_key_count(study->scenario), sizeof(bool));
-    const bool ok =
-        unused.keys && study->in_use
-            ? survey_points(study, to_be_solved ? machine_memory() : INFINITY, &unused, error)
-            : OUT_OF_MEMORY(error);
+    const size_t key_total = scenario_key_count(study->scenario);
+    Unused unused = {.keys = calloc(key_total, sizeof(const Key *)), .models = study->fixed.models};
+    study->in_use = calloc(key_total, sizeof(bool));
+    const bool ok = unused.keys && study->in_use ? validate_points(study, memory, &unused, error)
+                                                 : OUT_OF_MEMORY(error);
     free(unused.keys);
     if (!ok)
         return false;
@@ -124,5 +122,7 @@ bool study_validate(Study *study, bool to_be_solved, Error *error)
             return REFUSE(error, "the %s model does not apply: %s", models[model]->name,
                           why_inapplicable(model, &study->first));
     warn_of_ignored_input(study);
-    return study->points > 1 || !to_be_solved || examine_only_point(study, error);
+    if (study->points > 1 || isinf(memory))
+        return true;
+    return warn_of_only_point(study, error);
 }

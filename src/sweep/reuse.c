@@ -1,11 +1,10 @@
 #include "sweep/reuse.h"
 
 #include "scenario/value.h"
+#include "study/open.h"
+#include "study/points.h"
 #include "study/provenance.h"
 #include "sweep/transfer.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 typedef struct {
     const Study *study;
@@ -108,11 +107,12 @@ static bool check_comparable(const Match *match, Error *error)
 
 static bool match_open(Match *match, const Study *study, const char *path, Error *error)
 {
-    *match = (Match){study, result_open(path, error)};
-    Scenario *scenario = match->result ? scenario_of_result(match->result, path, error) : NULL;
-    match->old = scenario ? study_open(scenario, error) : NULL;
-    return match->old &&
-           (check_comparable(match, error) || WITHIN(error, "cannot reuse '%s'", path));
+    *match = (Match){.study = study, .result = result_open(path, error)};
+    if (match->result)
+        match->old = study_open(scenario_of_result(match->result, path, error), error);
+    if (!match->old)
+        return false;
+    return check_comparable(match, error) || WITHIN(error, "cannot reuse '%s'", path);
 }
 
 static void match_close(Match *match)
@@ -134,9 +134,10 @@ bool reuse_check(const Study *study, const char *path, Error *error)
 bool reuse_points(SweepOutput *output, const char *path, CancelCallback cancel, Error *error)
 {
     Match match;
-    const bool ok =
-        match_open(&match, output->study, path, error) && find_moves(&match, error) &&
-        transfer(output, match.result, (Mapping){new_point, &match, false}, cancel, error);
+    const bool ok = match_open(&match, output->status.study, path, error) &&
+                    find_moves(&match, error) &&
+                    transfer(output, match.result,
+                             (Mapping){.point_of = new_point, .context = &match}, cancel, error);
     match_close(&match);
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "sweep/run.h"
 
 #include "base/machine.h"
+#include "study/validate.h"
 #include "sweep/reuse.h"
 #include "sweep/worker_pool.h"
 
@@ -13,157 +14,151 @@ typedef struct {
     SweepOutput output;
     Progress *progress;
     double seconds_expected, seconds_solved; /* estimates, for the fraction */
-    size_t unsolved;                         /* tasks not yet come back */
-    size_t with_crew;
+    size_t tasks_left;
     bool stopped;
-} Run;
+} SweepRun;
 
 bool run_prepare(Study *study, const RunOptions *options, Error *error)
 {
-    return ledger_preview(study, options->destination, NULL, error) &&
-           study_validate(study, true, error) &&
-           (!options->reuse || reuse_check(study, options->reuse, error));
+    if (!sweep_output_preview(study, options->destination, NULL, error) ||
+        !study_validate(study, machine_memory(), error))
+        return false;
+    return !options->reuse || reuse_check(study, options->reuse, error);
 }
 
 static bool report(void *owner)
 {
-    Run *run = owner;
+    SweepRun *run = owner;
     if (run->options->report && !run->options->report(run->progress, run->options->owner))
         run->stopped = true;
     return !run->stopped;
 }
 
-static double seconds_pending(const Run *run)
-{
-    if (run->unsolved == study_tasks(run->study))
-        return run->study->seconds;
-    double seconds = 0;
-    for (size_t slot = 0; slot < run->output.slots; slot++)
-        if (!ledger_is_done(&run->output, slot))
-            seconds += task_seconds(run->study, share_task(&run->output.share, slot));
-    return seconds;
-}
-
-static size_t count_solved(Run *run, const Solved *list)
+static bool store(SweepRun *run, TaskList *solved, Error *error)
 {
     Progress *progress = run->progress;
-    size_t count = 0;
-    for (; list; list = list->next, count++) {
-        run->seconds_solved += task_seconds(run->study, list->task);
-        progress->model_seconds += list->seconds;
-        for (size_t i = 0; i < study_task_points(run->study); i++) {
-            const double status = list->records[i * run->study->layout.record_length];
-            ++*(status == STATUS_DONE ? &progress->done : &progress->failed);
-        }
-        if (list->failure[0]) {
-            progress->failure = list->failure;
+    for (const Task *task = solved->first; task; task = task->next) {
+        const size_t point = task_point(run->study, task->number, task->points_solved - 1);
+        run->seconds_solved += point_seconds(run->study, point);
+        run->tasks_left -= task_has_ended(task);
+        progress->model_seconds += task->seconds;
+        progress->done += task->record[0] == STATUS_DONE;
+        progress->failed += task->record[0] == STATUS_FAILED;
+        if (task->failure[0]) {
+            progress->failure = task->failure;
             report(run);
             progress->failure = NULL;
         }
     }
-    run->unsolved -= count;
-    return count;
+    return sweep_output_add(&run->output, solved, error);
 }
 
-static bool enter(Run *run, Solved *list, Error *error)
-{
-    count_solved(run, list);
-    return ledger_enter(&run->output, list, error);
-}
-
-static bool has_partners(const Run *run)
+static bool has_remote_workers(const SweepRun *run)
 {
     return run->options->remote && run->options->remote->present > 0;
 }
 
-static bool keep_crew_busy(Run *run, WorkerPool *pool, Error *error)
+/* Tops up the pool's queue, and waits a little for it to solve some points. */
+static bool keep_pool_busy(SweepRun *run, WorkerPool *pool, TaskList *solved, Error *error)
 {
-    const size_t appetite = has_partners(run) ? crew_appetite(pool) : CREW_QUEUE;
-    size_t tasks[CREW_QUEUE];
-    const size_t dealt =
-        ledger_deal(&run->output, tasks, appetite - min_size(run->with_crew, appetite));
-    crew_assign(pool, tasks, dealt);
-    run->with_crew += dealt;
-    if (run->with_crew == 0) {
-        machine_sleep(SERVE_SECONDS); /* the partners have all that is left */
-        return true;
-    }
-
-    Solved *solved;
-    const size_t low_water = run->output.next_slot < run->output.slots ? appetite / 2 : 0;
-    const bool ok = crew_collect(
-        pool, low_water, has_partners(run) ? SERVE_SECONDS : REPORT_SECONDS, &solved, error);
-    run->with_crew -= count_solved(run, solved);
-    return ledger_enter(&run->output, solved, error) && ok;
+    TaskStatus *status = &run->output.status;
+    const size_t depth = has_remote_workers(run) ? pool_queue_depth(pool) : MAX_QUEUE_DEPTH;
+    TaskList tasks = {0};
+    const bool ok =
+        hand_out_tasks(status, depth - min_size(pool_backlog(pool), depth), &tasks, error);
+    pool_assign(pool, &tasks);
+    if (!ok)
+        return false;
+    if (has_remote_workers(run) && pool_backlog(pool) == 0)
+        machine_sleep(SERVE_SECONDS); /* the remote workers have all that is left */
+    const size_t backlog = status->next < status->map.task_count ? depth / 2 : 0;
+    return pool_collect(pool, backlog, has_remote_workers(run) ? SERVE_SECONDS : REPORT_SECONDS,
+                        solved, error);
 }
 
-static bool work_until_done(Run *run, WorkerPool *pool, Error *error)
+static bool work_until_done(SweepRun *run, WorkerPool *pool, TaskList *solved, Error *error)
 {
     RemoteWorkers *remote = run->options->remote;
     double report_at = 0;
-    while (run->unsolved > 0 && !run->stopped) {
+    while (run->tasks_left > 0) {
         if (machine_time() >= report_at) {
             report_at = machine_time() + REPORT_SECONDS / 2;
-            run->progress->fraction =
-                lesser((run->seconds_solved + crew_headway(pool)) / run->seconds_expected, 1);
+            run->progress->fraction = lesser(
+                (run->seconds_solved + pool_seconds_in_hand(pool)) / run->seconds_expected, 1);
             report(run);
-        } else if (!keep_crew_busy(run, pool, error) ||
-                   (remote &&
-                    !enter(run, remote->serve(remote, &run->output, &run->stopped), error))) {
-            return false;
         }
+        if (run->stopped)
+            break;
+        if (!keep_pool_busy(run, pool, solved, error))
+            return false;
+        if (remote && !remote->serve(remote, &run->output.status, solved))
+            run->stopped = true;
+        if (!store(run, solved, error))
+            return false;
     }
     return true;
 }
 
-static bool solve_pending(Run *run, Error *error)
+/* Stores what is finished even after a failure, whose message then stands. */
+static bool commit(SweepRun *run, TaskList *solved, bool ok, Error *error)
 {
-    run->seconds_expected = seconds_pending(run);
-    WorkerPool *pool = crew_start(run->study, run->options->threads, run->unsolved, error);
-    if (!pool)
-        return false;
-    bool ok = work_until_done(run, pool, error);
-
-    /* Save what is finished before waiting for anyone, and even after a failure, whose message then
-       stands. */
     Error later;
-    if (run->unsolved > 0)
-        ok = ledger_commit(&run->output, ok ? error : &later) && ok;
-    ok = enter(run, crew_dismiss(pool), ok ? error : &later) && ok;
-    for (bool left_early; has_partners(run); machine_sleep(SERVE_SECONDS))
-        ok = enter(run, run->options->remote->serve(run->options->remote, NULL, &left_early),
-                   ok ? error : &later) &&
-             ok;
-    return ledger_commit(&run->output, ok ? error : &later) && ok;
+    Error *first = ok ? error : &later;
+    return store(run, solved, first) && sweep_output_commit(&run->output, first) && ok;
 }
 
-static bool open_ledger(Run *run, Error *error)
+static bool solve_pending(SweepRun *run, Error *error)
+{
+    RemoteWorkers *remote = run->options->remote;
+    run->seconds_expected = seconds_left(&run->output.status);
+    WorkerPool *pool = pool_start(run->study, run->options->threads, run->tasks_left, error);
+    if (!pool)
+        return false;
+    TaskList solved = {0};
+    bool ok = work_until_done(run, pool, &solved, error);
+    /* A worker may be slow to stop, so nothing waits for one before it is stored. */
+    if (run->tasks_left > 0)
+        ok = commit(run, &solved, ok, error);
+    pool_stop(pool, &solved);
+    while (has_remote_workers(run)) {
+        remote->serve(remote, NULL, &solved);
+        if (solved.count > 0)
+            ok = store(run, &solved, ok ? error : &(Error){0}) && ok;
+        machine_sleep(SERVE_SECONDS);
+    }
+    return commit(run, &solved, ok, error);
+}
+
+static bool open_output(SweepRun *run, Error *error)
 {
     const RunOptions *options = run->options;
-    const CancelCallback cancel = {report, run};
-    SweepOutput *output = &run->output;
-    if (!ledger_open(output, run->study, options->destination, cancel, error))
+    const CancelCallback cancel = {.proceed = report, .owner = run};
+    const TaskStatus *status = &run->output.status;
+    if (!sweep_output_open(&run->output, run->study, options->destination, cancel, error))
         return false;
-    const size_t resumed = output->slots_done, task_points = output->share.task_points;
-    if (options->reuse && resumed < output->slots &&
-        !reuse_points(output, options->reuse, cancel, error))
+    const size_t resumed = points_done(status);
+    if (options->reuse && resumed < run->progress->total &&
+        !reuse_points(&run->output, options->reuse, cancel, error))
         return false;
-    run->progress->done = run->progress->earlier = output->slots_done * task_points;
-    run->progress->reused = (output->slots_done - resumed) * task_points;
-    run->unsolved = output->slots - output->slots_done;
-    return run->unsolved == 0 || !options->remote ||
-           options->remote->start(options->remote, run->study, error);
+    run->progress->done = run->progress->earlier = points_done(status);
+    run->progress->reused = run->progress->earlier - resumed;
+    run->tasks_left = status->map.task_count - status->done_count;
+    if (run->tasks_left > 0 && options->remote)
+        return options->remote->start(options->remote, run->study, error);
+    return true;
 }
 
 bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error *error)
 {
-    Run run = {.study = study, .options = options, .progress = &outcome->progress};
-    const Share share = share_of(study, options->destination.shard);
-    *outcome = (Outcome){.progress.total = share_slots(&share) * share.task_points};
-    bool ok = open_ledger(&run, error);
+    SweepRun run = {.study = study, .options = options, .progress = &outcome->progress};
+    const ShardMap map = shard_map(study, options->destination.shard);
+    *outcome = (Outcome){.progress.total = map.task_count * map.task_points};
+    bool ok = open_output(&run, error);
     study_drop_inputs(study);
-    ok = ok && (run.unsolved > 0 ? solve_pending(&run, error) : ledger_commit(&run.output, error));
-    if (ok && run.unsolved > 0) {
+    if (ok)
+        ok = run.tasks_left > 0 ? solve_pending(&run, error)
+                                : sweep_output_commit(&run.output, error);
+    if (ok && run.tasks_left > 0) {
         error_set(error, FAULT_STOPPED, "stopped with %zu of %zu points done", run.progress->done,
                   run.progress->total);
         ok = false;
@@ -174,6 +169,6 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
         outcome->solved = run.output.only;
         run.output.only = NULL;
     }
-    ledger_close(&run.output);
+    sweep_output_close(&run.output);
     return ok;
 }

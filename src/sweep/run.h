@@ -1,4 +1,4 @@
-/* Runs a study: hands its tasks to a crew, and enters what comes back in the ledger. */
+/* Runs a study: hands its tasks to workers, and stores the points that come back. */
 #pragma once
 
 #include "sweep/sweep_output.h"
@@ -18,9 +18,9 @@ typedef struct {
 typedef struct RemoteWorkers {
     /* Sends them the study. */
     bool (*start)(struct RemoteWorkers *, const Study *, Error *);
-    /* Answers their requests from the ledger, or turns them away if it is NULL, and returns what
-       they have solved. It sets `stopped` if one has left with work unfinished. */
-    Solved *(*serve)(struct RemoteWorkers *, SweepOutput *, bool *stopped);
+    /* Answers their requests for tasks, or stops them if the status is NULL, and adds the points
+       that they have solved to the list. False if one has left. */
+    bool (*serve)(struct RemoteWorkers *, TaskStatus *, TaskList *solved);
     int threads; /* for each; 0 for as many as it was given */
     int present; /* how many have not left */
 } RemoteWorkers;
@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     Progress progress;
-    Solved *solved; /* of a study with no sweep, if it was solved now; for the caller to free */
+    Task *solved; /* of a study with no sweep, if it was solved now; for the caller to free */
 } Outcome;
 
 /* Checks the destination's room and then every point, so that the quick refusals come first. */

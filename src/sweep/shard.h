@@ -1,4 +1,4 @@
-/* Deals a study's tasks out to shards. */
+/* Deals a study's tasks out to shards. Within its shard a task has a local number, from 0. */
 #pragma once
 
 #include "sweep/task.h"
@@ -9,24 +9,35 @@ typedef struct {
     size_t index, count; /* a count of 0 means the whole sweep, in the sweep's own shape */
 } Shard;
 
-/* A shard's share of one study. Its tasks fill slots 0, 1, ... in order. */
 typedef struct {
     Shard shard;
-    size_t tasks, task_points;
-    size_t cycles[MAX_SWEEP_AXES], cycle_count; /* see share_task */
-} Share;
+    size_t task_count; /* in this shard */
+    size_t task_points;
+    size_t cycles[MAX_SWEEP_AXES], cycle_count; /* see shard_task */
+} ShardMap;
 
-Share share_of(const Study *study, Shard shard);
+ShardMap shard_map(const Study *study, Shard shard);
 
-size_t share_slots(const Share *share);
-size_t share_task(const Share *share, size_t slot);
-size_t share_slot(const Share *share, size_t task);
+/* The task that has this local number. */
+size_t shard_task(const ShardMap *map, size_t local);
 
-static inline bool share_holds(const Share *share, size_t task)
+static inline size_t shard_local(const ShardMap *map, size_t task)
 {
-    return share_task(share, share_slot(share, task)) == task;
+    return task / max_size(map->shard.count, 1);
+}
+
+static inline bool shard_holds(const ShardMap *map, size_t task)
+{
+    return shard_task(map, shard_local(map, task)) == task;
+}
+
+/* The row of the shard's file for the point that a task solves after that many others. */
+static inline size_t shard_row(const ShardMap *map, size_t task, size_t points_solved)
+{
+    return shard_local(map, task) * map->task_points +
+           solving_order(map->task_points, points_solved);
 }
 
 /* The study's layout, with one `point` axis in place of the sweep's if this is a shard. It refers
-   to the share. */
-void share_layout(const Share *share, const Study *study, Layout *layout);
+   to the map. */
+void shard_layout(const ShardMap *map, const Study *study, Layout *layout);

@@ -2,54 +2,49 @@
 
 #include "base/machine.h"
 #include "control/sensor.h"
+#include "study/points.h"
+#include "study/solve.h"
+#include "study/validate.h"
 
-#include <stdlib.h>
-
-double task_seconds(const Study *study, size_t task)
+Task *task_new(const Study *study, size_t number, size_t points_solved, size_t state_bytes)
 {
-    double seconds = 0;
-    for (size_t i = 0; i < study_task_points(study); i++) {
-        Point point;
-        Error ignored;
-        if (study_point(study, task * study_task_points(study) + i, &point, &ignored))
-            seconds += study_cost(study, &point).seconds;
-    }
-    return seconds;
+    const size_t record_length = points_solved > 0 ? study->layout.record_length : 0;
+    const size_t bytes = sizeof(Task) + record_length * sizeof(double) + state_bytes;
+    Task *task = malloc(bytes);
+    if (task)
+        *task = (Task){.bytes = bytes,
+                       .number = number,
+                       .points = study_task_points(study),
+                       .points_solved = points_solved};
+    return task;
 }
 
-size_t solved_bytes(const Study *study)
+Task *task_copy(const Task *task)
 {
-    return sizeof(Solved) + study_task_points(study) * study->layout.record_length * sizeof(double);
+    Task *copy = malloc(task->bytes);
+    return copy ? memcpy(copy, task, task->bytes) : NULL;
 }
 
-Solved *solved_new(const Study *study, size_t task)
+size_t task_point(const Study *study, size_t number, size_t points_solved)
 {
-    Solved *solved = malloc(solved_bytes(study));
-    if (solved)
-        *solved = (Solved){.task = task};
-    return solved;
+    const size_t points = study_task_points(study);
+    return number * points + solving_order(points, points_solved);
 }
 
-/* Makes each point's progress a part of its continuation's. */
-typedef struct {
-    const Context *whole;
-    size_t solved, points;
-} Leg;
-
-static bool proceed_on_leg(const Context *context, double done)
+double point_seconds(const Study *study, size_t point)
 {
-    const Leg *leg = context->owner;
-    return !leg->whole->proceed ||
-           leg->whole->proceed(leg->whole, ((double)leg->solved + done) / (double)leg->points);
+    Point settled;
+    Error ignored;
+    return study_point(study, point, &settled, &ignored) ? study_cost(study, &settled).seconds : 0;
 }
 
-static double longest_memory(const Study *study, size_t first, size_t count)
+static double longest_memory(const Study *study, const Task *task)
 {
     double longest = 0;
-    for (size_t index = first; index < first + count; index++) {
+    for (size_t place = 0; place < task->points / 2; place++) {
         Point point;
         Error ignored;
-        if (!study_point(study, index, &point, &ignored))
+        if (!study_point(study, task_point(study, task->number, place), &point, &ignored))
             continue;
         for (size_t i = 0; i < point_controllers(&point); i = next_unlike_controller(&point, i)) {
             const Settings settings = controller_settings(&point, i);
@@ -59,69 +54,66 @@ static double longest_memory(const Study *study, size_t first, size_t count)
     return longest;
 }
 
-/* Up through the first half of the points, then down through the second half from its far end.
-   Once one fails there is no state to go on from, so the rest fail with it. */
-static bool walk_continuation(const Study *study, Solved *solved, const Context *context,
-                              Error *error)
+/* Solves a continuation's next point into `*next`, and extends that block with the new states. */
+static bool continue_from(const Study *study, const Task *task, Task **next, const Context *context,
+                          Error *error)
 {
-    Leg leg = {context, 0, study_task_points(study)};
-    const Context leg_context = {context->threads, proceed_on_leg, &leg};
-    const size_t first = solved->task * leg.points, half = leg.points / 2;
-    const ContinuationState empty = {.longest_memory = longest_memory(study, first, half)};
-    ContinuationState carries[MODEL_COUNT];
-    for (size_t model = 0; model < MODEL_COUNT; model++)
-        carries[model] = empty;
-
-    bool ok = true;
-    for (; leg.solved < leg.points; leg.solved++) {
-        const size_t place = leg.solved < half ? leg.solved : leg.points + half - 1 - leg.solved;
-        double *record = solved->records + place * study->layout.record_length;
-        Buffer after[MODEL_COUNT] = {0};
-        for (size_t model = 0; model < MODEL_COUNT; model++)
-            carries[model].after = &after[model];
-        if (ok)
-            ok = study_solve(study, first + place, carries, &leg_context, record, error);
-        else
-            blank_record(&study->layout, record, STATUS_FAILED);
-        for (size_t model = 0; model < MODEL_COUNT; model++) {
-            if (ok && after[model].out_of_memory)
-                ok = OUT_OF_MEMORY(error);
-            if (after[model].bytes) {
-                free((char *)carries[model].before);
-                carries[model].before = after[model].bytes;
-            }
-        }
+    const double memory =
+        task->points_solved > 0 ? task->longest_memory : longest_memory(study, task);
+    ContinuationState states[MODEL_COUNT];
+    Buffer after[MODEL_COUNT] = {0};
+    size_t offset = sizeof(Task) + study->layout.record_length * sizeof(double);
+    for (size_t model = 0; model < MODEL_COUNT; offset += task->state_bytes[model++]) {
+        const char *before = task->state_bytes[model] > 0 ? (const char *)task + offset : NULL;
+        states[model] =
+            (ContinuationState){.longest_memory = memory, .before = before, .after = &after[model]};
     }
-    for (size_t model = 0; model < MODEL_COUNT; model++)
-        free((char *)carries[model].before);
+    const size_t point = task_point(study, task->number, task->points_solved);
+    const bool ok = study_solve(study, point, states, context, (*next)->record, error);
+
+    Buffer block = {.bytes = (char *)*next, .size = (*next)->bytes, .capacity = (*next)->bytes};
+    for (size_t model = 0; model < MODEL_COUNT; model++) {
+        /* A model that does not apply at this point keeps the state that it had. */
+        const bool is_new = after[model].size > 0;
+        const size_t size = is_new ? after[model].size : task->state_bytes[model];
+        buffer_append(&block, is_new ? after[model].bytes : states[model].before, size);
+        block.out_of_memory |= after[model].out_of_memory;
+        ((Task *)block.bytes)->state_bytes[model] = size;
+        free(after[model].bytes);
+    }
+    *next = (Task *)block.bytes;
+    (*next)->bytes = block.size;
+    (*next)->longest_memory = memory;
+    if (ok && block.out_of_memory)
+        return OUT_OF_MEMORY(error);
     return ok;
 }
 
-Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error)
+Task *task_advance(const Study *study, const Task *task, const Context *context, Error *error)
 {
-    Solved *solved = solved_new(study, task);
-    if (!solved) {
+    assert(!task_has_ended(task));
+    Task *next = task_new(study, task->number, task->points_solved + 1, 0);
+    if (!next) {
         (void)OUT_OF_MEMORY(error);
         return NULL;
     }
+    /* After a failure there is no state to go on from, so the rest fail with it. */
+    if (task->points_solved > 0 && task->record[0] == STATUS_FAILED) {
+        blank_record(&study->layout, next->record, STATUS_FAILED);
+        return next;
+    }
     const double began = machine_time();
-    const bool ok = study_task_points(study) > 1
-                        ? walk_continuation(study, solved, context, error)
-                        : study_solve(study, task, NULL, context, solved->records, error);
-    solved->seconds = machine_time() - began;
-    if (!ok && error->fault == FAULT_STOPPED) {
-        free(solved);
+    const bool ok = task->points > 1
+                        ? continue_from(study, task, &next, context, error)
+                        : study_solve(study, task->number, NULL, context, next->record, error);
+    next->seconds = machine_time() - began;
+    if (ok)
+        return next;
+    if (error->fault == FAULT_STOPPED) {
+        free(next);
         return NULL;
     }
-    if (!ok)
-        snprintf(solved->failure, sizeof solved->failure, "%.255s", error->message);
-    return solved;
-}
-
-void solved_free_list(Solved *list)
-{
-    for (Solved *next; list; list = next) {
-        next = list->next;
-        free(list);
-    }
+    blank_record(&study->layout, next->record, STATUS_FAILED);
+    snprintf(next->failure, sizeof next->failure, "%.255s", error->message);
+    return next;
 }

@@ -1,26 +1,46 @@
-/* A task is the unit of scheduling, sharding and resume: one point, or one whole continuation. */
+/* A task is one point, or one whole continuation. It is solved a point at a time, and a Task holds
+   how far it has got, as one block of plain data that can be copied, sent or saved. */
 #pragma once
 
 #include "study/study.h"
 
-/* The estimated time on one core. */
-double task_seconds(const Study *study, size_t task);
+typedef struct Task {
+    struct Task *next; /* in a list */
+    size_t bytes;      /* of the whole block */
+    size_t number;
+    size_t points, points_solved;
+    double longest_memory; /* of a continuation, once it has begun */
+    size_t state_bytes[MODEL_COUNT];
 
-/* A solved task, in one block of memory, so that it can be sent as it is. */
-typedef struct Solved {
-    struct Solved *next;
-    size_t task;
+    /* The rest is about the latest point, and is absent or 0 before the first. */
     double seconds;    /* that the models took */
-    char failure[256]; /* why, if it failed */
-    double records[];
-} Solved;
+    char failure[256]; /* why it failed, unless an earlier point had */
+    double record[];   /* and after it, each model's state */
+} Task;
 
-size_t solved_bytes(const Study *study);
+/* A task after that many points, with its record and states unset. NULL if memory is short. */
+Task *task_new(const Study *study, size_t number, size_t points_solved, size_t state_bytes);
+Task *task_copy(const Task *task);
 
-/* With its records unset; NULL if memory is short. */
-Solved *solved_new(const Study *study, size_t task);
+static inline bool task_has_ended(const Task *task)
+{
+    return task->points_solved == task->points;
+}
 
-/* NULL if the context stopped it, or if there is no memory even for its records. */
-Solved *task_solve(const Study *study, size_t task, const Context *context, Error *error);
+/* A continuation goes up through the first half of its points, then down through the second half
+   from its far end. This turns a point's place in that order into its place in the task, and back.
+ */
+static inline size_t solving_order(size_t points, size_t place)
+{
+    return place < points / 2 ? place : points + points / 2 - 1 - place;
+}
 
-void solved_free_list(Solved *list);
+/* The number of the point that a task solves after that many others. */
+size_t task_point(const Study *study, size_t number, size_t points_solved);
+
+/* The estimated time for a point on one core. */
+double point_seconds(const Study *study, size_t point);
+
+/* The task as it is after its next point, which may have failed. NULL if the context stopped it, or
+   if there is no memory even for the record. */
+Task *task_advance(const Study *study, const Task *task, const Context *context, Error *error);

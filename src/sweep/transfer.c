@@ -1,9 +1,5 @@
 #include "sweep/transfer.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { CHUNK_VALUES = 1 << 18 };
 
 static const Field *counterpart(const Result *source, const Field *field)
@@ -24,104 +20,109 @@ typedef struct {
     SweepOutput *output;
     const Result *source;
     Mapping mapping;
-    size_t first_row, tasks; /* of the chunk in hand */
-    Solved **solved;         /* for each of its tasks, if wanted */
+    size_t first_row, rows; /* of the chunk in hand, which holds whole tasks */
+    double **records;       /* where each of its rows goes; NULL if it is not wanted */
     double *values;
 } Transfer;
 
-/* The task that the chunk's task number `index` stands for, if it is wanted and complete. */
-static size_t wanted_task(const Transfer *copy, size_t index, const double *status)
+/* The task that begins at a row of the chunk, if it is wanted and has ended; else NO_POINT. */
+static size_t wanted_task(const Transfer *copy, size_t row, const double *statuses)
 {
-    const SweepOutput *output = copy->output;
-    const size_t points = output->share.task_points, row = copy->first_row + index * points;
-    const Dim *rows = copy->source->layout.dims;
-    const double stored =
-        copy->source->provenance.shard_count ? rows->value(rows, row) : (double)row;
+    const TaskStatus *status = &copy->output->status;
+    const size_t points = status->map.task_points;
+    const Dim *axis = copy->source->layout.dims;
+    double stored = (double)(copy->first_row + row);
+    if (copy->source->provenance.shard_count > 0)
+        stored = axis->value(axis, copy->first_row + row);
     if (!(stored >= 0 && stored < MAX_POINTS))
         return NO_POINT;
-    const size_t point = copy->mapping.point_of
-                             ? copy->mapping.point_of((size_t)stored, copy->mapping.context)
-                             : (size_t)stored;
-    if (point >= output->study->points || !share_holds(&output->share, point / points) ||
-        ledger_is_done(output, share_slot(&output->share, point / points)))
+    size_t point = (size_t)stored;
+    if (copy->mapping.point_of)
+        point = copy->mapping.point_of(point, copy->mapping.context);
+    if (point >= status->study->points || !shard_holds(&status->map, point / points) ||
+        task_is_done(status, point / points))
         return NO_POINT;
-    for (size_t i = index * points; i < (index + 1) * points; i++)
-        if (status[i] != STATUS_DONE &&
-            !(status[i] == STATUS_FAILED && copy->mapping.with_failures))
+    for (size_t i = row; i < row + points; i++)
+        if (statuses[i] != STATUS_DONE &&
+            !(statuses[i] == STATUS_FAILED && copy->mapping.with_failures))
             return NO_POINT;
     return point / points;
+}
+
+/* Lists the chunk's wanted points in the order in which they would have been solved. */
+static bool list_points(Transfer *copy, TaskList *list, Error *error)
+{
+    const Study *study = copy->output->status.study;
+    const size_t points = study_task_points(study);
+    if (!result_read_rows(copy->source, copy->source->layout.fields, copy->first_row, copy->rows,
+                          copy->values, error))
+        return false;
+    memset(copy->records, 0, copy->rows * sizeof *copy->records);
+    for (size_t row = 0; row < copy->rows; row += points) {
+        const size_t number = wanted_task(copy, row, copy->values);
+        for (size_t i = 0; number != NO_POINT && i < points; i++) {
+            Task *task = task_new(study, number, i + 1, 0);
+            if (!task)
+                return OUT_OF_MEMORY(error);
+            task_list_push(list, task);
+            copy->records[row + solving_order(points, i)] = task->record;
+        }
+    }
+    return true;
 }
 
 /* Only the job axis can differ in length, and it is padded with NaN. */
 static bool copy_field(Transfer *copy, const Field *field, Error *error)
 {
     const Field *theirs = counterpart(copy->source, field);
-    const size_t points = copy->output->share.task_points,
-                 shared = min_size(field->count, theirs->count);
-    if (!result_read_rows(copy->source, theirs, copy->first_row, copy->tasks * points, copy->values,
-                          error))
+    if (!result_read_rows(copy->source, theirs, copy->first_row, copy->rows, copy->values, error))
         return false;
-    for (size_t row = 0; row < copy->tasks * points; row++) {
-        Solved *solved = copy->solved[row / points];
-        if (!solved)
-            continue;
-        double *values =
-            solved->records + row % points * copy->output->layout.record_length + field->offset;
-        memcpy(values, copy->values + row * theirs->count, shared * sizeof *values);
-        for (size_t i = shared; i < field->count; i++)
-            values[i] = NAN;
-        if (field->offset == 0 && *values == STATUS_FAILED)
-            snprintf(solved->failure, sizeof solved->failure, "failed earlier");
-    }
+    for (size_t row = 0; row < copy->rows; row++)
+        for (size_t i = 0; copy->records[row] && i < field->count; i++)
+            copy->records[row][field->offset + i] =
+                i < theirs->count ? copy->values[row * theirs->count + i] : NAN;
     return true;
 }
 
-static bool copy_chunk(Transfer *copy, Error *error)
+static bool copy_chunk(Transfer *copy, CancelCallback cancel, Error *error)
 {
-    const Layout *layout = &copy->output->study->layout;
-    bool ok = result_read_rows(copy->source, copy->source->layout.fields, copy->first_row,
-                               copy->tasks * copy->output->share.task_points, copy->values, error);
-    Solved *list = NULL;
-    for (size_t i = 0; ok && i < copy->tasks; i++) {
-        const size_t task = wanted_task(copy, i, copy->values);
-        copy->solved[i] = task == NO_POINT ? NULL : solved_new(copy->output->study, task);
-        if (copy->solved[i]) {
-            copy->solved[i]->next = list;
-            list = copy->solved[i];
-        } else if (task != NO_POINT) {
-            ok = OUT_OF_MEMORY(error);
-        }
-    }
-    for (size_t i = 0; ok && list && i < layout->field_count; i++)
+    const Layout *layout = &copy->output->layout;
+    TaskList list = {0};
+    bool ok = list_points(copy, &list, error);
+    for (size_t i = 0; ok && list.count > 0 && i < layout->field_count; i++)
         ok = copy_field(copy, &layout->fields[i], error);
     if (ok)
-        return ledger_enter(copy->output, list, error);
-    solved_free_list(list);
-    return false;
+        ok = sweep_output_add(copy->output, &list, error);
+    task_list_free(&list);
+    if (ok && cancel.proceed && !cancel.proceed(cancel.owner)) {
+        error_set(error, FAULT_STOPPED, "stopped while copying points");
+        return false;
+    }
+    return ok;
 }
 
 bool transfer(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
               Error *error)
 {
-    const size_t points = output->share.task_points, tasks = layout_rows(&source->layout) / points;
-    const size_t task_values =
-        points * max_size(source->layout.record_length, output->layout.record_length);
-    const size_t chunk = CHUNK_VALUES / task_values + 1;
-    Transfer copy = {output, source, mapping, .solved = calloc(chunk, sizeof(Solved *)),
-                     .values = malloc(chunk * task_values * sizeof(double))};
-    bool ok = (copy.solved && copy.values) || OUT_OF_MEMORY(error);
+    const size_t points = output->status.map.task_points;
+    const size_t rows = layout_rows(&source->layout) / points * points;
+    const size_t row_values = max_size(source->layout.record_length, output->layout.record_length);
+    const size_t chunk = (CHUNK_VALUES / (points * row_values) + 1) * points;
+    Transfer copy = {
+        .output = output,
+        .source = source,
+        .mapping = mapping,
+        .records = malloc(chunk * sizeof(double *)),
+        .values = malloc(chunk * row_values * sizeof(double)),
+    };
+    bool ok = (copy.records && copy.values) || OUT_OF_MEMORY(error);
     output->writer.held = true;
-    for (size_t first = 0; ok && first < tasks; first += chunk) {
-        copy.first_row = first * points;
-        copy.tasks = min_size(chunk, tasks - first);
-        ok = copy_chunk(&copy, error);
-        if (ok && cancel.proceed && !cancel.proceed(cancel.owner)) {
-            error_set(error, FAULT_STOPPED, "stopped while copying points");
-            ok = false;
-        }
+    for (; ok && copy.first_row < rows; copy.first_row += chunk) {
+        copy.rows = min_size(chunk, rows - copy.first_row);
+        ok = copy_chunk(&copy, cancel, error);
     }
     output->writer.held = false;
-    free(copy.solved);
+    free(copy.records);
     free(copy.values);
     return ok;
 }

@@ -1,4 +1,5 @@
-/* Copies solved points from a result file into a ledger. Merging and reuse both come to this. */
+/* Copies solved points from a result file into a run's output. Merging and reuse both come to this.
+ */
 #pragma once
 
 #include "store/result.h"
@@ -6,7 +7,7 @@
 
 #define NO_POINT SIZE_MAX
 
-/* Which point of the ledger's study a point of the source is, or NO_POINT. */
+/* Which point of the output's study a point of the source is, or NO_POINT. */
 typedef struct {
     size_t (*point_of)(size_t source_point, const void *context); /* NULL if they are the same */
     const void *context;

@@ -2,25 +2,24 @@
 
 #include "base/machine.h"
 
-#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
-/* Solvers pause when this much is waiting to be written. */
-enum { OUTBOX_BYTES = 1 << 21 };
+/* Workers pause when this much is waiting to be written. */
+enum { MAX_SOLVED_BYTES = 1 << 21 };
 
-/* A smaller task is not worth starting threads for. */
-#define SHARED_TASK_BYTES 2e6
+/* A smaller point is not worth starting threads for. */
+#define SHARED_POINT_BYTES 2e6
+
+/* About how long another process takes to answer a request for tasks. */
+#define FETCH_SECONDS 0.03
 
 typedef struct {
-    _Alignas(64) WorkerPool *pool; /* a cache line each */
-    atomic_size_t task;
-    _Atomic double done;
+    _Alignas(CACHE_LINE) WorkerPool *pool;
+    atomic_size_t point;
+    _Atomic double done; /* the share of that point */
 } Worker;
 
 struct WorkerPool {
@@ -28,69 +27,76 @@ struct WorkerPool {
     int size, threads_each;
     Worker *workers;
     pthread_t leader;
-    atomic_bool dismissed;
+    atomic_bool stopping;
 
     pthread_mutex_t mutex; /* for all below */
     pthread_cond_t work_ready, results_ready;
-    size_t queue[CREW_QUEUE];
-    size_t assigned, taken, solved; /* running counts */
+    TaskList queue, solved;
+    size_t assigned, ended; /* running counts of tasks */
     double seconds_spent;
-    size_t wake_at; /* the collector waits for this few unsolved */
-    Solved *outbox;
-    size_t outbox_bytes;
+    size_t awaited_backlog;
     Error error;
 };
 
-static bool note_headway(const Context *context, double done)
+static bool note_progress(const Context *context, double done)
 {
     Worker *worker = context->owner;
     atomic_store_explicit(&worker->done, done, memory_order_relaxed);
-    return !atomic_load_explicit(&worker->pool->dismissed, memory_order_relaxed);
+    return !atomic_load_explicit(&worker->pool->stopping, memory_order_relaxed);
 }
 
 static bool collector_should_wake(const WorkerPool *pool)
 {
-    return pool->assigned - pool->solved <= pool->wake_at || pool->outbox_bytes >= OUTBOX_BYTES ||
-           pool->error.fault != FAULT_NONE;
+    return pool->assigned - pool->ended <= pool->awaited_backlog ||
+           pool->solved.bytes >= MAX_SOLVED_BYTES || pool->error.fault != FAULT_NONE;
 }
 
-static void hand_in(WorkerPool *pool, Solved *solved, const Error *error)
+/* Solves the next point of a task, outside the lock, and returns the task to go on with, if any. */
+static Task *solve_point(Worker *worker, Task *task)
 {
+    WorkerPool *pool = worker->pool;
+    const Context context = {
+        .threads = pool->threads_each, .proceed = note_progress, .owner = worker};
+    Error error = {.fault = FAULT_NONE};
+    pthread_mutex_unlock(&pool->mutex);
+    worker->point = task_point(pool->study, task->number, task->points_solved);
+    Task *solved = task_advance(pool->study, task, &context, &error);
+    free(task);
+    const bool goes_on = solved && !task_has_ended(solved);
+    Task *rest = goes_on ? task_copy(solved) : NULL;
+    worker->done = 0;
+
+    pthread_mutex_lock(&pool->mutex);
     if (solved) {
-        solved->next = pool->outbox;
-        pool->outbox = solved;
-        pool->outbox_bytes += solved_bytes(pool->study);
-        pool->solved++;
+        pool->ended += task_has_ended(solved);
         pool->seconds_spent += solved->seconds;
-    } else if (error->fault != FAULT_STOPPED) {
-        pool->error = *error;
+        task_list_push(&pool->solved, solved);
     }
+    if (goes_on ? !rest : !solved && error.fault != FAULT_STOPPED)
+        (void)OUT_OF_MEMORY(&pool->error);
     if (collector_should_wake(pool))
         pthread_cond_signal(&pool->results_ready);
+    return rest;
 }
 
 static void work(Worker *worker)
 {
     WorkerPool *pool = worker->pool;
-    const Context context = {pool->threads_each, note_headway, worker};
+    Task *task = NULL;
     pthread_mutex_lock(&pool->mutex);
-    while (!pool->dismissed) {
-        if (pool->taken == pool->assigned || pool->outbox_bytes >= OUTBOX_BYTES) {
+    while (!pool->stopping) {
+        if (!task)
+            task = task_list_pop(&pool->queue);
+        if (task && pool->solved.bytes < MAX_SOLVED_BYTES)
+            task = solve_point(worker, task);
+        else
             pthread_cond_wait(&pool->work_ready, &pool->mutex);
-            continue;
-        }
-        worker->task = pool->queue[pool->taken++ % CREW_QUEUE];
-        pthread_mutex_unlock(&pool->mutex);
-        Error error;
-        Solved *solved = task_solve(pool->study, worker->task, &context, &error);
-        worker->done = 0;
-        pthread_mutex_lock(&pool->mutex);
-        hand_in(pool, solved, &error);
     }
     pthread_mutex_unlock(&pool->mutex);
+    free(task);
 }
 
-static void *lead(void *argument)
+static void *run_team(void *argument)
 {
     WorkerPool *pool = argument;
     const int cpu = sched_getcpu();
@@ -101,7 +107,7 @@ static void *lead(void *argument)
             work(&pool->workers[omp_get_thread_num()]);
     }
     if (pool->size == 1)
-        work(pool->workers); /* outside the team, whose threads the task can then use */
+        work(pool->workers); /* outside the team, whose threads the point can then use */
     return NULL;
 }
 
@@ -111,16 +117,17 @@ int pool_size(const Study *study, int threads, size_t tasks)
     return (int)clamp(lesser((double)tasks, fitting), 1, threads);
 }
 
-static void crew_free(WorkerPool *pool)
+static void pool_free(WorkerPool *pool)
 {
     pthread_cond_destroy(&pool->results_ready);
     pthread_cond_destroy(&pool->work_ready);
     pthread_mutex_destroy(&pool->mutex);
+    task_list_free(&pool->queue);
     free(pool->workers);
     free(pool);
 }
 
-WorkerPool *crew_start(const Study *study, int threads, size_t tasks, Error *error)
+WorkerPool *pool_start(const Study *study, int threads, size_t tasks, Error *error)
 {
     WorkerPool *pool = calloc(1, sizeof *pool);
     if (!pool) {
@@ -129,7 +136,7 @@ WorkerPool *crew_start(const Study *study, int threads, size_t tasks, Error *err
     }
     pool->study = study;
     pool->size = pool_size(study, threads, tasks);
-    pool->threads_each = pool->size == 1 && study->peak_bytes > SHARED_TASK_BYTES ? threads : 1;
+    pool->threads_each = pool->size == 1 && study->peak_bytes > SHARED_POINT_BYTES ? threads : 1;
     pool->workers = aligned_alloc(_Alignof(Worker), (size_t)pool->size * sizeof(Worker));
     for (int i = 0; pool->workers && i < pool->size; i++)
         pool->workers[i] = (Worker){.pool = pool};
@@ -141,39 +148,50 @@ WorkerPool *crew_start(const Study *study, int threads, size_t tasks, Error *err
     pthread_condattr_destroy(&monotonic);
     pthread_cond_init(&pool->work_ready, NULL);
     pthread_mutex_init(&pool->mutex, NULL);
-    if (pool->workers && pthread_create(&pool->leader, NULL, lead, pool) == 0)
+    if (pool->workers && pthread_create(&pool->leader, NULL, run_team, pool) == 0)
         return pool;
-    crew_free(pool);
+    pool_free(pool);
     error_set(error, FAULT_RUNTIME, "cannot start a thread");
     return NULL;
 }
 
-int crew_solvers(const WorkerPool *pool)
-{
-    return pool->size;
-}
-
-void crew_assign(WorkerPool *pool, const size_t *tasks, size_t count)
+void pool_assign(WorkerPool *pool, TaskList *tasks)
 {
     pthread_mutex_lock(&pool->mutex);
-    for (size_t i = 0; i < count; i++)
-        pool->queue[pool->assigned++ % CREW_QUEUE] = tasks[i];
+    pool->assigned += tasks->count;
+    task_list_move(&pool->queue, tasks);
     pthread_cond_broadcast(&pool->work_ready);
     pthread_mutex_unlock(&pool->mutex);
 }
 
-bool crew_collect(WorkerPool *pool, size_t unsolved, double seconds, Solved **solved, Error *error)
+size_t pool_backlog(WorkerPool *pool)
+{
+    pthread_mutex_lock(&pool->mutex);
+    const size_t backlog = pool->assigned - pool->ended;
+    pthread_mutex_unlock(&pool->mutex);
+    return backlog;
+}
+
+size_t pool_queue_depth(WorkerPool *pool)
+{
+    pthread_mutex_lock(&pool->mutex);
+    const double spare =
+        pool->ended ? FETCH_SECONDS * (double)pool->ended / pool->seconds_spent : 0;
+    pthread_mutex_unlock(&pool->mutex);
+    return (size_t)lesser(pool->size * (1 + spare), MAX_QUEUE_DEPTH);
+}
+
+bool pool_collect(WorkerPool *pool, size_t backlog, double seconds, TaskList *solved, Error *error)
 {
     const double end = machine_time() + seconds;
-    const struct timespec deadline = {(time_t)end, (long)(1e9 * (end - floor(end)))};
+    const struct timespec deadline = {.tv_sec = (time_t)end,
+                                      .tv_nsec = (long)(1e9 * (end - floor(end)))};
     pthread_mutex_lock(&pool->mutex);
-    pool->wake_at = unsolved;
+    pool->awaited_backlog = backlog;
     while (!collector_should_wake(pool))
         if (pthread_cond_timedwait(&pool->results_ready, &pool->mutex, &deadline) != 0)
             break;
-    *solved = pool->outbox;
-    pool->outbox = NULL;
-    pool->outbox_bytes = 0;
+    task_list_move(solved, &pool->solved);
     const bool ok = pool->error.fault == FAULT_NONE;
     if (!ok)
         *error = pool->error;
@@ -182,32 +200,21 @@ bool crew_collect(WorkerPool *pool, size_t unsolved, double seconds, Solved **so
     return ok;
 }
 
-double crew_headway(WorkerPool *pool)
+double pool_seconds_in_hand(WorkerPool *pool)
 {
     double seconds = 0;
     for (int i = 0; i < pool->size; i++)
-        seconds += pool->workers[i].done * task_seconds(pool->study, pool->workers[i].task);
+        seconds += pool->workers[i].done * point_seconds(pool->study, pool->workers[i].point);
     return seconds;
 }
 
-size_t crew_appetite(WorkerPool *pool)
-{
-    const double fetch_seconds = 0.03;
-    pthread_mutex_lock(&pool->mutex);
-    const double spare =
-        pool->solved ? fetch_seconds * (double)pool->solved / pool->seconds_spent : 0;
-    pthread_mutex_unlock(&pool->mutex);
-    return (size_t)lesser(pool->size * (1 + spare), CREW_QUEUE);
-}
-
-Solved *crew_dismiss(WorkerPool *pool)
+void pool_stop(WorkerPool *pool, TaskList *solved)
 {
     pthread_mutex_lock(&pool->mutex);
-    pool->dismissed = true;
+    pool->stopping = true;
     pthread_cond_broadcast(&pool->work_ready);
     pthread_mutex_unlock(&pool->mutex);
     pthread_join(pool->leader, NULL);
-    Solved *solved = pool->outbox;
-    crew_free(pool);
-    return solved;
+    task_list_move(solved, &pool->solved);
+    pool_free(pool);
 }

@@ -1,35 +1,35 @@
-/* The OpenMP threads that solve tasks. The thread that starts a crew stays free to hand out work,
-   write results and answer signals, so that no solver ever waits for a disk. */
+/* The OpenMP threads that solve tasks. The thread that starts a pool stays free to hand out work,
+   write results and answer signals, so that no worker ever waits for a disk. */
 #pragma once
 
-#include "sweep/task.h"
+#include "sweep/task_list.h"
 
-enum { CREW_QUEUE = 4096 };
+enum { MAX_QUEUE_DEPTH = 4096 };
 
 typedef struct WorkerPool WorkerPool;
 
-/* Uses `threads` in all: on as many tasks at once as there are and as memory holds, or else within
-   one task. */
-WorkerPool *crew_start(const Study *study, int threads, size_t tasks, Error *error);
-
-/* How many tasks are solved at once. */
+/* How many of that many tasks are solved at once: as many as there are threads and memory for. */
 int pool_size(const Study *study, int threads, size_t tasks);
 
-int crew_solvers(const WorkerPool *pool);
+/* A pool of one worker uses its threads within each point. */
+WorkerPool *pool_start(const Study *study, int threads, size_t tasks, Error *error);
 
-/* Queues tasks. No more than CREW_QUEUE may be uncollected. */
-void crew_assign(WorkerPool *pool, const size_t *tasks, size_t count);
+/* Takes over some tasks, or none. */
+void pool_assign(WorkerPool *pool, TaskList *tasks);
 
-/* Waits until no more than `unsolved` tasks are left to solve, or for `seconds`, and takes those
-   that are solved. False if a task could not even be recorded as failed. */
-bool crew_collect(WorkerPool *pool, size_t unsolved, double seconds, Solved **solved, Error *error);
+/* How many of those have not ended. */
+size_t pool_backlog(WorkerPool *pool);
 
-/* The estimated seconds of work done so far on the tasks in hand. */
-double crew_headway(WorkerPool *pool);
-
-/* How many tasks to keep with a crew when others could take them: one for each solver, and enough
+/* How many tasks to keep with a pool when others could take them: one for each worker, and enough
    more to last until the next can be fetched. */
-size_t crew_appetite(WorkerPool *pool);
+size_t pool_queue_depth(WorkerPool *pool);
 
-/* Abandons what is unsolved, ends the threads, and returns the last solved tasks. */
-Solved *crew_dismiss(WorkerPool *pool);
+/* Waits until the backlog is no more than `backlog`, or for `seconds`, and adds the solved points
+   to a list. False if a point could not even be recorded as failed. */
+bool pool_collect(WorkerPool *pool, size_t backlog, double seconds, TaskList *solved, Error *error);
+
+/* The estimated seconds of work done so far on the points in hand. */
+double pool_seconds_in_hand(WorkerPool *pool);
+
+/* Abandons the points in hand, ends the threads, and adds the last solved points to a list. */
+void pool_stop(WorkerPool *pool, TaskList *solved);

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import h5py
@@ -38,6 +39,20 @@ def same_data(a, b):
     return subprocess.run(["h5diff", str(a), str(b)]).returncode == 0 and all(
         x.tobytes() == y.tobytes() for x, y in zip(load(a).values(), load(b).values())
         if x.dtype.kind != "O")
+
+
+def wait_for(condition, process, seconds=120):
+    """Waits while the process runs, and fails rather than wait for ever."""
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if process.poll() is not None or time.monotonic() > deadline:
+            process.kill()
+            assert condition(), f"it never happened; the exit status is {process.wait()}"
+        time.sleep(0.005)
+
+
+def points_done(path):
+    return int((load(path)["status"] == 1).sum()) if Path(path).exists() else 0
 
 
 def write(name, text):

@@ -1,11 +1,10 @@
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 import pytest
 import xarray
-from conftest import PROGRAM, capsync, load, refusal, same_data, write
+from conftest import PROGRAM, capsync, load, points_done, refusal, same_data, wait_for, write
 
 LOOP = """
 run: {duration: 1000 T, method: grid}
@@ -77,8 +76,7 @@ def test_a_continuation_resumes_shards_and_is_reused():
           "sweep: {run.seed: '1:200:200'}, continuation: {throttle.gain: [0.2, 0.5, 0.9]}}")
     capsync("run", "c.yaml", "-o", "whole.h5")
     process = subprocess.Popen([PROGRAM, "run", "c.yaml", "-j", "1"])
-    while not (Path("c.h5").exists() and load("c.h5")["status"].any()):
-        time.sleep(0.005)
+    wait_for(lambda: points_done("c.h5"), process)
     process.kill()
     process.wait()
     capsync("run", "c.h5")

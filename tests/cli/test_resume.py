@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from conftest import PROGRAM, SANITIZED, TINY, capsync, load, refusal, same_data, write
+from conftest import PROGRAM, SANITIZED, TINY, capsync, load, refusal, same_data, wait_for, write
 
 SWEEP = ["--set", "fleet.jobs=300", "--set", "run.duration=100T", "--set", "fleet.jitter=1%",
          "--sweep", "throttle.delay=0:1T:5"]
@@ -29,9 +29,7 @@ def points_done(path="out.h5"):
 
 
 def wait_for_points(process, more_than=0):
-    while points_done() <= more_than:
-        assert process.poll() is None
-        time.sleep(0.01)
+    wait_for(lambda: points_done() > more_than, process)
 
 
 def test_a_run_killed_at_fifty_random_moments_ends_as_an_unbroken_one():
@@ -74,9 +72,7 @@ def test_a_signal_saves_what_is_finished(number):
 def test_a_signal_interrupts_one_long_point(setting):
     process = start("--set", "run.duration=1e8T", "--set", "record.interval=1e7T", "--set", setting,
                     "--set", "record.series=false", "--set", "throttle.gain=0.1", "-o", "out.h5")
-    while not Path("out.h5").exists():
-        assert process.poll() is None
-        time.sleep(0.01)
+    wait_for(Path("out.h5").exists, process)
     process.terminate()
     assert "stopped with 0 of 1" in process.communicate(timeout=60)[1]
     assert process.returncode == 75

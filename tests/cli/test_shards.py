@@ -2,13 +2,13 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-from conftest import BUILD, ROOT, SANITIZED, TINY, capsync, load, refusal, same_data, write
+from conftest import (BUILD, ROOT, SANITIZED, TINY, capsync, load, points_done, refusal, same_data,
+                      wait_for, write)
 
 MAP = """
 models: [dde, averaged, onset]
@@ -131,9 +131,7 @@ def test_ranks_stop_on_a_signal_and_resume():
              f"{300 if SANITIZED else 2000}"]
     process = subprocess.Popen([*MPIRUN, "run", *sweep], stderr=subprocess.PIPE, text=True,
                                env=MPI_ENVIRONMENT)
-    while not (Path("sweep.h5").exists() and load("sweep.h5")["status"].any()):
-        assert process.poll() is None
-        time.sleep(0.01)
+    wait_for(lambda: points_done("sweep.h5"), process)
     process.send_signal(signal.SIGUSR1)
     assert "stopped with" in process.communicate(timeout=60)[1] and process.returncode == 75
     assert "resuming" in mpi("run", *sweep).stderr

@@ -1,5 +1,6 @@
 /* A libFuzzer target for every reader of users' files. CAPSYNC_READER names which. */
 #include "scenario/read.h"
+#include "study/open.h"
 #include "study/study.h"
 #include "telemetry/analysis.h"
 

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "base/random.h"
+#include "study/open.h"
 #include "study/study.h"
 
 #include <stdarg.h>
