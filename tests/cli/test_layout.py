@@ -1,3 +1,5 @@
+import collections
+import graphlib
 import re
 import subprocess
 
@@ -10,9 +12,30 @@ def test_folders_include_in_one_direction():
     layers = re.search(r"set\(layers ([^)]*)\)", CMAKE)[1].split() + ["cli", "mpi"]
     assert set(layers) == {folder.name for folder in (ROOT / "src").iterdir()}
     for place, layer in enumerate(layers):
-        for path in (ROOT / "src" / layer).glob("*.[ch]"):
+        for path in (ROOT / "src" / layer).rglob("*.[ch]"):
             included = set(re.findall(r'#include "(\w+)/', path.read_text()))
             assert included <= set(layers[:place + 1]), path
+
+
+def test_no_two_modules_need_each_other():
+    needs = collections.defaultdict(set)
+    for path in (ROOT / "src").rglob("*.[ch]"):
+        module = str(path.relative_to(ROOT / "src").with_suffix(""))
+        needs[module] |= set(re.findall(r'#include "(.*)\.h"', path.read_text())) - {module}
+    assert set(graphlib.TopologicalSorter(needs).static_order()) == set(needs)
+
+
+def test_a_type_name_has_one_meaning():
+    names = collections.Counter(
+        name for path in (ROOT / "src").rglob("*.[ch]")
+        for name in re.findall(r"^(?:typedef .*)?\} (\w+);", path.read_text(), re.MULTILINE))
+    assert len(names) > 100 and not [name for name, count in names.items() if count > 1]
+
+
+def test_source_files_that_the_docs_name_exist():
+    for page in ("model.md", "stepper.md", "contributing.md"):
+        for name in re.findall(r"`(?:src/)?([\w/]+\.[ch])`", (ROOT / "docs" / page).read_text()):
+            assert any((ROOT / "src").rglob(name)), (page, name)
 
 
 def test_the_library_exports_its_header_and_nothing_else():
