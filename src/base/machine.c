@@ -26,17 +26,13 @@ void machine_sleep(double seconds)
 /* A control group's limit reads "max", "amount" or "amount period". */
 static double read_limit(const char *path)
 {
-    char line[64];
     FILE *file = fopen(path, "r");
     if (!file)
         return INFINITY;
-    const bool read = fgets(line, sizeof line, file) != NULL;
+    double amount, period = 1;
+    const bool is_number = fscanf(file, "%lf %lf", &amount, &period) >= 1;
     fclose(file);
-    char *rest = line;
-    const double amount = read ? (double)strtoll(line, &rest, 10) : 0;
-    if (amount <= 0)
-        return INFINITY;
-    return amount / greater((double)strtoll(rest, NULL, 10), 1);
+    return is_number && amount > 0 ? amount / greater(period, 1) : INFINITY;
 }
 
 /* The tightest limit from this process's control group up to the root. `hierarchy` is "" under

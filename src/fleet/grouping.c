@@ -77,15 +77,13 @@ fail:
     return NULL;
 }
 
-bool to_grouped_order(const Fleet *fleet, double *values)
+double *to_grouped_order(const Fleet *fleet, double *listed)
 {
     if (!fleet->listed_index)
-        return true;
-    double *listed = malloc(fleet->count * sizeof *listed);
-    if (!listed)
-        return false;
-    memcpy(listed, values, fleet->count * sizeof *listed);
-    gather(fleet, listed, values);
+        return listed;
+    double *grouped = malloc(fleet->count * sizeof *grouped);
+    if (grouped)
+        gather(fleet, listed, grouped);
     free(listed);
-    return true;
+    return grouped;
 }

@@ -14,5 +14,6 @@ typedef struct {
    the caller to free; NULL if memory is short. `table` is NULL without a fleet file. */
 GroupRange *group_jobs(Fleet *fleet, const Site *site, const JobTable *table, size_t *count);
 
-/* Reorders a value for each job from the user's order to the fleet's. False if memory is short. */
-bool to_grouped_order(const Fleet *fleet, double *values);
+/* Takes over a value for each job in the user's order, and returns them in the fleet's, for the
+   caller to free; NULL if memory is short. */
+double *to_grouped_order(const Fleet *fleet, double *listed);

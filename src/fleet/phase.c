@@ -19,14 +19,6 @@ static double starting_theta(const Fleet *fleet, const StartSettings *start, siz
     return draw;
 }
 
-static double *grouped(const Fleet *fleet, double *values)
-{
-    if (to_grouped_order(fleet, values))
-        return values;
-    free(values);
-    return NULL;
-}
-
 double *starting_phases(const Fleet *fleet, const StartSettings *start, const JobTable *job_table)
 {
     double *phases = calloc(fleet->count, sizeof *phases);
@@ -34,13 +26,13 @@ double *starting_phases(const Fleet *fleet, const StartSettings *start, const Jo
         return NULL;
     if (start->phases == START_FILE) {
         memcpy(phases, job_table->columns[COLUMN_PHASE], fleet->count * sizeof *phases);
-        return grouped(fleet, phases);
+        return to_grouped_order(fleet, phases);
     }
     if (start->phases != START_RANDOM)
         random_ranks(fleet->seed, STREAM_SHUFFLE, phases, fleet->count);
     for (size_t i = 0; i < fleet->count; i++)
         phases[i] = starting_theta(fleet, start, i, phases[i]);
-    return grouped(fleet, phases);
+    return to_grouped_order(fleet, phases);
 }
 
 void unstretch_phases(const Fleet *fleet, const StartSettings *start, JobRange jobs, double speed,
@@ -60,7 +52,7 @@ double *kicked_phases(const Fleet *fleet, double fraction)
         phases[i] = phases[i] < round(fraction * (double)fleet->count)
                         ? random_uniform(fleet->seed, STREAM_KICK_PHASE, i, 0)
                         : NAN;
-    phases = grouped(fleet, phases);
+    phases = to_grouped_order(fleet, phases);
     for (size_t i = 0; phases && i < fleet->count; i++)
         phases[i] *= lesser(CLUSTER_WIDTH, of_job(fleet->duty, i) / 2);
     return phases;

@@ -94,13 +94,14 @@ static bool has_name(const Domain *domain, const char *name)
            (domain->row && strcasecmp(name, domain->row->name) == 0);
 }
 
-static bool refuse_name(const Site *site, const Scenario *scenario, const char *name, Error *error)
+static void explain_missing_leaf(const Site *site, const Scenario *scenario, const char *name,
+                                 Error *error)
 {
+    scenario_find_domain(scenario, name, &(size_t){0}, error);
     for (size_t i = 0; i < site->count; i++)
         if (has_name(&site->domains[i], name))
-            return REFUSE(error, "the domain '%s' has others below it; a job sits in a leaf", name);
-    scenario_find_domain(scenario, name, &(size_t){0}, error);
-    return false;
+            error_set(error, FAULT_INPUT,
+                      "the domain '%s' has others below it; a job sits in a leaf", name);
 }
 
 /* A name that fits several leaves, as a blank fits all, deals its jobs out in turn. */
@@ -120,7 +121,7 @@ static bool assign_leaves(Site *site, const Scenario *scenario, const JobTable *
             leaf = site->leaves[(turns[number] + tried) % site->leaf_count];
         while (!has_name(&site->domains[leaf], named->name) && ++tried < site->leaf_count);
         if (tried == site->leaf_count) {
-            refuse_name(site, scenario, named->name, error);
+            explain_missing_leaf(site, scenario, named->name, error);
             ok = WITHIN(error, "%s:%zu", ENTRY(scenario, fleet.file)->path, named->line);
         }
         /* With one leaf of that name, the search can stay where it is. */
