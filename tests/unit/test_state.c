@@ -4,7 +4,8 @@
 #include "dde/state.h"
 
 #define LOOP "throttle.delay=1 throttle.power_exponent=2 "
-#define EXPECT_SAME_BYTES(a, b, size) cr_expect(memcmp((const void *)(a), b, size) == 0, #a)
+#define EXPECT_SAME_BYTES(a, b, size) \
+    cr_expect(memcmp((const char *)(a), (const char *)(b), size) == 0, #a)
 
 static void fill_with_draws(RunState *state, const ControlTree *tree)
 {
