@@ -68,19 +68,26 @@ static bool write_result(const LogAnalysis *analysis, const AnalyzeRequest *requ
 }
 
 /* Nothing is written unless both may be. */
-static bool write_files(const LogAnalysis *analysis, const AnalyzeRequest *request, Error *error)
+static bool write_files(const LogAnalysis *analysis, const AnalyzeRequest *request,
+                        const char *fleet, Error *error)
 {
     const char *path = request->fleet_path;
-    if (!path)
+    OutputFile output;
+    if (!output_check(path, request->force || holds_text(path, fleet), error) ||
+        !write_result(analysis, request, error) || !output_open(&output, path, error))
+        return false;
+    fputs(fleet, output.stream);
+    return output_close(&output, true, error);
+}
+
+static bool analyze_and_write(LogAnalysis *analysis, const AnalyzeRequest *request, Error *error)
+{
+    if (!analyze(analysis, &request->options, error))
+        return false;
+    if (!request->fleet_path)
         return write_result(analysis, request, error);
     char *fleet = analysis_as_fleet(analysis, error);
-    OutputFile output;
-    bool ok = fleet && output_check(path, request->force || holds_text(path, fleet), error) &&
-              write_result(analysis, request, error) && output_open(&output, path, error);
-    if (ok) {
-        fputs(fleet, output.stream);
-        ok = output_close(&output, true, error);
-    }
+    const bool ok = fleet && write_files(analysis, request, fleet, error);
     free(fleet);
     return ok;
 }
@@ -89,9 +96,9 @@ static bool analyze_main(int argc, char **argv, Error *error)
 {
     AnalyzeRequest request;
     LogAnalysis analysis = {0};
-    bool ok = analyze_request_read(&request, argc, argv, error) &&
-              analyze(&analysis, &request.options, error) &&
-              write_files(&analysis, &request, error);
+    bool ok = analyze_request_read(&request, argc, argv, error);
+    if (ok)
+        ok = analyze_and_write(&analysis, &request, error);
     if (ok && request.as_json)
         ok = write_analysis_json(stdout, &analysis, error);
     else if (ok)

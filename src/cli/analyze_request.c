@@ -96,13 +96,12 @@ static bool read_option(AnalyzeRequest *request, int option, Error *error)
     return option != OPTION_BAD;
 }
 
-static bool check_keys(Scenario *scenario, Error *error)
+static bool check_keys(const Scenario *scenario, Error *error)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
-        Entry *entry = scenario_entry(scenario, key);
         const bool is_read =
             key_is_in(key, "limits") || (key_is_in(key, "record") && !key->chooses_variables);
-        if (scenario_axis(scenario, key) || (entry->given && !is_read))
+        if (scenario_axis(scenario, key) || (scenario_entry(scenario, key)->given && !is_read))
             return REFUSE(error,
                           "--set: %s has no bearing on logs; analyze takes the limits keys, and "
                           "record.harmonics, .interval, .power_interval and .segment",
@@ -123,20 +122,12 @@ static bool check_output(const char *path, const AnalysisOptions *options, Error
     return true;
 }
 
-static bool check_outputs(const AnalyzeRequest *request, Error *error)
-{
-    if (request->output && request->fleet_path && strcmp(request->output, request->fleet_path) == 0)
-        return REFUSE(error, "-o and --write-fleet name the same file");
-    return check_output(request->output, &request->options, error) &&
-           check_output(request->fleet_path, &request->options, error);
-}
-
 bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error *error)
 {
     static char *const piped[] = {"-"};
     AnalysisOptions *options = &request->options;
     *request = (AnalyzeRequest){
-        .options = {.periods = {0, INFINITY}, .percentile = 70, .threads = machine_cpus(1)}};
+        .options = {.periods.max = INFINITY, .percentile = 70, .threads = machine_cpus(1)}};
     for (int option = 0; option != OPTION_END;) {
         option = next_option(argc, argv, "o:j:", long_options, error);
         if (!read_option(request, option, error))
@@ -149,6 +140,12 @@ bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error 
     options->scenario = request->scenario = scenario_new();
     if (!request->scenario)
         return OUT_OF_MEMORY(error);
-    return change_scenario(request->scenario, argc, argv, "o:j:", long_options, error) &&
-           check_keys(request->scenario, error) && check_outputs(request, error);
+    if (!change_scenario(request->scenario, argc, argv, "o:j:", long_options, error) ||
+        !check_keys(request->scenario, error))
+        return false;
+    if (request->output && request->fleet_path && strcmp(request->output, request->fleet_path) == 0)
+        return REFUSE(error, "-o and --write-fleet name the same file");
+    if (!check_output(request->output, options, error))
+        return false;
+    return check_output(request->fleet_path, options, error);
 }

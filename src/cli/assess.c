@@ -14,25 +14,18 @@ static const struct option options[] = {
     {0},
 };
 
-static bool assess(Scenario *scenario, int threads, bool as_json, Error *error)
+static bool assess(Assessment *assessment, Scenario *scenario, int threads, Error *error)
 {
     enum { RUNS_FOR_OPTIONS = 80, LONG_WAIT = 20 };
-    Assessment assessment;
     const double began = machine_time();
-    bool ok = assess_verdict(&assessment, scenario, threads, error);
-    if (ok)
-        say_warnings(&assessment.warnings);
+    if (!assess_verdict(assessment, scenario, threads, error))
+        return false;
+    say_warnings(&assessment->warnings);
     const double estimate = (machine_time() - began) / RUNS * RUNS_FOR_OPTIONS / lesser(threads, 4);
-    if (ok && estimate > LONG_WAIT)
+    if (estimate > LONG_WAIT)
         say("the verdict is '%s'; margins and remedies may take %s more",
-            verdict_names[assessment.classification.verdict], format_duration(estimate).text);
-    ok = ok && assess_options(&assessment, scenario, threads, error);
-    if (ok && as_json)
-        ok = write_assessment_json(stdout, &assessment, error);
-    else if (ok)
-        print_assessment(&assessment);
-    assessment_free(&assessment);
-    return ok;
+            verdict_names[assessment->classification.verdict], format_duration(estimate).text);
+    return assess_options(assessment, scenario, threads, error);
 }
 
 static bool assess_main(int argc, char **argv, Error *error)
@@ -45,8 +38,15 @@ static bool assess_main(int argc, char **argv, Error *error)
             return false;
     }
     Scenario *scenario = scenario_of_arguments(argc, argv, error);
-    const bool ok = scenario && change_scenario(scenario, argc, argv, "j:", options, error) &&
-                    assess(scenario, threads, as_json, error);
+    Assessment assessment = {0};
+    bool ok = scenario && change_scenario(scenario, argc, argv, "j:", options, error);
+    if (ok)
+        ok = assess(&assessment, scenario, threads, error);
+    if (ok && as_json)
+        ok = write_assessment_json(stdout, &assessment, error);
+    else if (ok)
+        print_assessment(&assessment);
+    assessment_free(&assessment);
     scenario_free(scenario);
     return ok;
 }

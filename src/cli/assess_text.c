@@ -5,19 +5,15 @@
 
 static Phrase describe_swing(const Classification *classification)
 {
-    Phrase phrase;
-    char where[96] = "";
-    if (classification->domain[0])
-        snprintf(where, sizeof where, " within '%s'", classification->domain);
+    const char *domain = classification->domain;
+    const Phrase where = phrase_format(*domain ? " within '%s'" : "%s", domain);
+    const ShortString frequency = format_brief(classification->frequency, "Hz");
     if (classification->harmonic)
-        snprintf(phrase.text, sizeof phrase.text,
-                 "the jobs lock%s at harmonic %d (order %.2f), and power swings at %s", where,
-                 classification->harmonic, classification->order,
-                 format_brief(classification->frequency, "Hz").text);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "power%s swings at %s with the jobs out of step",
-                 where, format_brief(classification->frequency, "Hz").text);
-    return phrase;
+        return phrase_format("the jobs lock%s at harmonic %d (order %.2f), and power swings at %s",
+                             where.text, classification->harmonic, classification->order,
+                             frequency.text);
+    return phrase_format("power%s swings at %s with the jobs out of step", where.text,
+                         frequency.text);
 }
 
 static void print_verdict(const Classification *classification)
@@ -34,8 +30,8 @@ static void print_verdict(const Classification *classification)
     printf("Verdict: %s\n", verdict_names[classification->verdict]);
     Phrase detail = describe_swing(classification);
     if (classification->verdict == SATURATES)
-        snprintf(detail.text, sizeof detail.text, classification->domain[0] ? " of '%s'" : "%s",
-                 classification->domain);
+        detail =
+            phrase_format(classification->domain[0] ? " of '%s'" : "%s", classification->domain);
     print_wrapped(2, accounts[classification->verdict], detail.text);
     if (classification->metrics[RUN_RANDOM].cap_excess > NOTABLE_EXCESS)
         print_wrapped(2, "The throttle does not hold the cap: the mean power is %.0f%% over it.",
@@ -74,11 +70,12 @@ static void print_row(const Classification *classification, const char *title, s
 static void print_figures(const Classification *classification)
 {
     const LimitSettings *limits = &classification->settings.limits;
-    char swing[80], ramp[80], band[128];
-    snprintf(swing, sizeof swing, "Peak to peak in %s", format_brief(limits->window, "s").text);
-    snprintf(ramp, sizeof ramp, "Ramp over %s", format_brief(limits->ramp_time, "s").text);
-    snprintf(band, sizeof band, "RMS, %s to %s", format_brief(limits->band.values[0], "").text,
-             format_brief(limits->band.values[1], "Hz").text);
+    const Phrase swing =
+        phrase_format("Peak to peak in %s", format_brief(limits->window, "s").text);
+    const Phrase ramp = phrase_format("Ramp over %s", format_brief(limits->ramp_time, "s").text);
+    const Phrase band =
+        phrase_format("RMS, %s to %s", format_brief(limits->band.values[0], "").text,
+                      format_brief(limits->band.values[1], "Hz").text);
     printf("\n%26s%12s%12s%12s\n", "", "independent", "random", "common");
     printf("%-26s%12s%12s%12s%s\n", "Power", "jobs", "start", "start",
            limits_are_set(limits) ? "      limit" : "");
@@ -90,22 +87,24 @@ static void print_figures(const Classification *classification)
               offsetof(RunMetrics, time_over_cap), "%", INFINITY);
     print_row(classification, "Swing, RMS", offsetof(RunMetrics, power_std), "W", INFINITY);
     print_row(classification, "Amplification", offsetof(RunMetrics, amplification), "", INFINITY);
-    print_row(classification, swing, offsetof(RunMetrics, measures.swing), "W", limits->swing);
-    print_row(classification, ramp, offsetof(RunMetrics, measures.ramp), "W/s", limits->ramp);
-    print_row(classification, band, offsetof(RunMetrics, measures.band_rms), "W", limits->band_rms);
+    print_row(classification, swing.text, offsetof(RunMetrics, measures.swing), "W", limits->swing);
+    print_row(classification, ramp.text, offsetof(RunMetrics, measures.ramp), "W/s", limits->ramp);
+    print_row(classification, band.text, offsetof(RunMetrics, measures.band_rms), "W",
+              limits->band_rms);
     print_row(classification, "Throughput", offsetof(RunMetrics, throughput), "%", INFINITY);
-    printf("\nLimits: %s\n", !limits_are_set(limits) ? "none are set; see 'capsync keys limits'"
-                             : classification->limits_met ? "met"
-                                                          : "not met");
+    if (limits_are_set(limits))
+        printf("\nLimits: %s\n", classification->limits_met ? "met" : "not met");
+    else
+        puts("\nLimits: none are set; see 'capsync keys limits'");
 }
 
 static void print_theory(const SafetyMargins *margins)
 {
     const char *source = margins->is_rough ? "By theory, which is rough here" : "By theory";
-    char delay[96] = "";
+    Phrase delay = {""};
     if (margins->theory_gain > 1 && isfinite(margins->theory_delay))
-        snprintf(delay, sizeof delay, "; so does some swing with %s more delay",
-                 format_brief(margins->theory_delay, "s").text);
+        delay = phrase_format("; so does some swing with %s more delay",
+                              format_brief(margins->theory_delay, "s").text);
     if (margins->cap_is_idle)
         print_wrapped(2, "The mean power is under the cap, so only peaks and jobs that are already "
                          "in step are throttled.");
@@ -117,7 +116,7 @@ static void print_theory(const SafetyMargins *margins)
                       "present one%s.",
                       source, format_brief(margins->critical_frequency, "Hz").text,
                       format_brief(margins->critical_gain, "").text,
-                      format_brief(margins->theory_gain, "").text, delay);
+                      format_brief(margins->theory_gain, "").text, delay.text);
 }
 
 static void print_margins(const SafetyMargins *margins, bool dims)

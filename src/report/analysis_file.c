@@ -100,8 +100,7 @@ static void add_scalar(ResultBuilder *file, const char *name, const char *unit,
     add_array(file, REAL(name, unit, long_name), NONE, NONE, &value);
 }
 
-/* Adds one member of each struct in an array: `first` is that of the first, and `stride` their
- * size. */
+/* Adds one member of each struct in an array: the one at `first`, and others `stride` apart. */
 static void add_members(ResultBuilder *file, Metadata metadata, int axis, const double *first,
                         size_t stride)
 {
@@ -194,10 +193,11 @@ static bool write_record(const ResultBuilder *file, const char *scenario, const 
         return OUT_OF_MEMORY(error);
     const Provenance provenance = {.scenario = scenario, .is_analysis = true};
     Writer writer = {.descriptor = -1};
-    const bool ok =
-        output_check_room(path, layout_bytes(&file->layout), error) &&
-        writer_create(&writer, path, &file->layout, &provenance, (CancelCallback){0}, error) &&
-        writer_commit(&writer, &(Row){.record = file->record}, 1, error);
+    if (!output_check_room(path, layout_bytes(&file->layout), error))
+        return false;
+    bool ok = writer_create(&writer, path, &file->layout, &provenance, (CancelCallback){0}, error);
+    if (ok)
+        ok = writer_commit(&writer, &(Row){.record = file->record}, 1, error);
     writer_close(&writer);
     return ok;
 }

@@ -104,7 +104,7 @@ bool axis_from_list(SweepAxis *axis, const Key *key, const char *const *items, s
     const bool ok = fill_list(axis, items, values, error);
     free(values);
     if (!ok)
-        axis_free(axis);
+        free(axis->list);
     return ok;
 }
 
@@ -192,26 +192,24 @@ static size_t split(char *text, const char *separator, const char **parts)
     return count;
 }
 
-static bool parse_parts(SweepAxis *axis, const Key *key, char *text, const char **parts,
-                        Error *error)
-{
-    if (!text || !parts)
-        return OUT_OF_MEMORY(error);
-    if (!strchr(text, ':'))
-        return axis_from_list(axis, key, parts, split(text, ",", parts), error);
-    const size_t count = split(text, ":", parts);
-    if (count != 3 && count != 4)
-        return REFUSE(error, "a range is FROM:TO:COUNT or FROM:TO:COUNT:log");
-    const RangeText range = {
-        .from = parts[0], .to = parts[1], .count = parts[2], .scale = parts[3]};
-    return axis_from_range(axis, key, range, error);
-}
-
 bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *error)
 {
+    const bool is_range = strchr(text, ':');
     char *copy = strdup(text);
     const char **parts = calloc(strlen(text) + 2, sizeof *parts); /* with a NULL after the last */
-    const bool ok = parse_parts(axis, key, copy, parts, error);
+    const size_t count = copy && parts ? split(copy, is_range ? ":" : ",", parts) : 0;
+    bool ok;
+    if (count == 0)
+        ok = OUT_OF_MEMORY(error);
+    else if (!is_range)
+        ok = axis_from_list(axis, key, parts, count, error);
+    else if (count == 3 || count == 4)
+        ok = axis_from_range(
+            axis, key,
+            (RangeText){.from = parts[0], .to = parts[1], .count = parts[2], .scale = parts[3]},
+            error);
+    else
+        ok = REFUSE(error, "a range is FROM:TO:COUNT or FROM:TO:COUNT:log");
     free(copy);
     free(parts);
     return ok;
@@ -252,10 +250,4 @@ bool axis_copy(SweepAxis *copy, const SweepAxis *axis)
     if (copy->list)
         memcpy(copy->list, axis->list, axis->count * sizeof *copy->list);
     return copy->list != NULL;
-}
-
-void axis_free(SweepAxis *axis)
-{
-    free(axis->list);
-    axis->list = NULL;
 }

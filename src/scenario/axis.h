@@ -9,7 +9,7 @@ typedef struct {
     const Key *key;
     Scale scale; /* shared by all its values */
     size_t count;
-    double *list; /* the values, or NULL for a range */
+    double *list; /* the values, which the owner frees; NULL for a range */
     double from, to;
     bool logarithmic;
     bool from_file; /* and not from the command line, where overriding is the point */
@@ -32,4 +32,3 @@ bool axis_equal(const SweepAxis *a, const SweepAxis *b);
 void axis_write_yaml(const SweepAxis *axis, FILE *stream);
 
 bool axis_copy(SweepAxis *copy, const SweepAxis *axis);
-void axis_free(SweepAxis *axis);

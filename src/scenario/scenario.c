@@ -46,7 +46,7 @@ void scenario_free(Scenario *scenario)
     for (size_t i = 0; i < key_count; i++)
         entry_free(&scenario->entries[i]);
     for (size_t i = 0; i < scenario->axis_count; i++)
-        axis_free(&scenario->axes[i]);
+        free(scenario->axes[i].list);
     for (size_t i = 0; i < scenario->domain_count; i++)
         domain_free(scenario->domains[i]);
     free(scenario);
@@ -168,7 +168,7 @@ const SweepAxis *scenario_continuation(const Scenario *scenario)
 static void remove_axes(Scenario *scenario, size_t index, size_t count)
 {
     for (size_t i = index; i < index + count; i++)
-        axis_free(&scenario->axes[i]);
+        free(scenario->axes[i].list);
     scenario->axis_count -= count;
     memmove(&scenario->axes[index], &scenario->axes[index + count],
             (scenario->axis_count - index) * sizeof(SweepAxis));
@@ -187,7 +187,7 @@ static bool insert_axes(Scenario *scenario, size_t index, SweepAxis *axes, size_
                         Error *error)
 {
     if (scenario->axis_count + count > MAX_SWEEP_AXES) {
-        axis_free(&axes[count - 1]);
+        free(axes[count - 1].list);
         return REFUSE(error, "a sweep has at most %d axes", MAX_SWEEP_AXES);
     }
     memmove(&scenario->axes[index + count], &scenario->axes[index],
@@ -220,7 +220,7 @@ static bool check_continuable(const SweepAxis *axis, Error *error)
 bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error)
 {
     if (!check_continuable(&axis, error)) {
-        axis_free(&axis);
+        free(axis.list);
         return false;
     }
     scenario_drop_axis(scenario, KEY(direction));

@@ -103,7 +103,9 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
         return true;
     if (key->type != KEY_NUMBER && key->type != KEY_INTEGER && key->type != KEY_LIST)
         return parse_choice(key, text, value, error);
-    return quantity_parse(text, key->units, value, error) && value_check(key, *value, error);
+    if (!quantity_parse(text, key->units, value, error))
+        return false;
+    return value_check(key, *value, error);
 }
 
 Phrase value_text(const Key *key, Quantity value)

@@ -10,13 +10,12 @@ enum { MAX_MAP_BYTES = 16000000, MAX_PAIRED_JOBS = 128 };
 
 static bool read_map(JobMap *map, const char *path, const Devices *devices, Error *error)
 {
-    if (!path)
-        return true;
     char *text = textfile_read(path, MAX_MAP_BYTES, error);
-    const bool ok =
-        text && job_map_parse(map, text, path, error) && job_map_check(map, devices, path, error);
+    if (!text)
+        return false;
+    const bool ok = job_map_parse(map, text, path, error);
     free(text);
-    return ok;
+    return ok && job_map_check(map, devices, path, error);
 }
 
 static double clock_offset(const JobMap *map, const Device *device)
@@ -58,9 +57,11 @@ static bool measure_device(Device *device, PeriodRange periods)
     return true;
 }
 
-static bool find_jobs(LogAnalysis *analysis, const JobMap *map, const AnalysisOptions *options,
+static bool find_jobs(LogAnalysis *analysis, JobMap *map, const AnalysisOptions *options,
                       Error *error)
 {
+    if (options->map_path && !read_map(map, options->map_path, &analysis->devices, error))
+        return false;
     analysis->origin = align_clocks(&analysis->devices, map);
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(&& : ok)
@@ -120,11 +121,11 @@ bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error
         return OUT_OF_MEMORY(error);
     Devices *devices = &analysis->devices;
     TotalPower *power = &analysis->power;
+    if (!read_logs(options->paths, options->path_count, &options->overrides, analysis->logs,
+                   devices, &analysis->warnings, error))
+        return false;
     JobMap map = {0};
-    const bool ok = read_logs(options->paths, options->path_count, &options->overrides,
-                              analysis->logs, devices, &analysis->warnings, error) &&
-                    read_map(&map, options->map_path, devices, error) &&
-                    find_jobs(analysis, &map, options, error);
+    const bool ok = find_jobs(analysis, &map, options, error);
     free(map.rows);
     if (!ok || !measure_total_power(power, devices, &analysis->jobs, options->scenario, error))
         return false;

@@ -124,7 +124,7 @@ static bool measure_job(LoggedJob *job, PeriodRange periods)
     const Cycle *own = &job->first_device->cycle;
     /* Its devices' period is known, and the sum must not be read as another. */
     if (!job->is_given)
-        periods = (PeriodRange){0.8 * own->period, 1.2 * own->period};
+        periods = (PeriodRange){.min = 0.8 * own->period, .max = 1.2 * own->period};
     if (!sum_devices(job) || !find_cycle(&job->series, periods, &job->cycle))
         return false;
     if (!job->first_device->log->has_times)

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     LoggedJob *items;
     size_t count;
-    size_t cycling; /* of them */
+    size_t cycling; /* how many of them have a cycle */
 } LoggedJobs;
 
 /* Also sets each device's job and GPUs. `map_name` is for messages. */

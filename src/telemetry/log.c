@@ -192,7 +192,7 @@ static bool store_row(LogReader *reader, Error *error)
     return true;
 }
 
-/* If the row is broken, `error` says why already. */
+/* Stores the row, or skips it. For a broken one, `error` comes in with the reason. */
 static bool read_row(LogReader *reader, RowState state, Error *error)
 {
     if (state == ROW_READ && check_whole(reader, error) && read_time(reader, error) &&
@@ -289,11 +289,11 @@ bool log_read(const char *text, const LogOverrides *overrides, Devices *devices,
               LogSummary *summary, Warnings *warnings, Error *error)
 {
     LogReader reader = {.devices = devices, .summary = summary};
-    bool ok;
-    if (read_header(&reader, text, overrides, error))
+    bool ok = read_header(&reader, text, overrides, error);
+    if (ok)
         ok = read_rows(&reader, warnings, error);
     else
-        ok = WITHIN(error, "%s", summary->path);
+        error_prefix(error, "%s", summary->path);
     tdestroy(reader.keys, free);
     free(reader.layout.columns);
     free(reader.rows.storage);

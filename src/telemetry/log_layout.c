@@ -220,5 +220,7 @@ bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error
     rows_begin(rows, text, rows->delimiter);
     find_kinds(layout, rows);
     rows_begin(rows, text, rows->delimiter);
-    return find_header(layout, rows, error) && describe_columns(layout, rows, error);
+    if (!find_header(layout, rows, error))
+        return false;
+    return describe_columns(layout, rows, error);
 }

@@ -62,8 +62,7 @@ static void find_levels(const Extremes *ranges, size_t count, double *scratch, R
     rises->high = quantile(highs, active, 0.5);
 }
 
-/* The standard deviation of noise. If it is normal, the median step between samples is 0.954 of it.
- */
+/* The standard deviation of noise. For normal noise, the median step is 0.954 of it. */
 static double noise_of(const Series *series)
 {
     enum { ENOUGH = 1024 };

@@ -46,8 +46,7 @@ static void add_segment(Variogram *gram, fftw_plan forward, const Series *series
     }
 }
 
-/* Returns the one allocation that holds all of its arrays, for fftw_free; NULL if memory is short.
- */
+/* Returns the one allocation that holds its arrays, for fftw_free; NULL if memory is short. */
 static double complex *allocate_variogram(Variogram *gram, const Series *series)
 {
     const double span = series_span(series) / series->interval;

@@ -34,8 +34,7 @@ typedef enum { ROW_READ, ROW_END, ROW_BROKEN } RowState;
 /* Starts, or starts again, at the top of `text`. `rows` is zeroed before its first use. */
 void rows_begin(RowReader *rows, const char *text, char delimiter);
 
-/* Reads the first rows of a text, and rates how well they suit its kind of file; 0 for not at all.
- */
+/* Reads the first rows of a text, and rates how well they suit its kind of file, from 0 up. */
 typedef size_t DelimiterScore(RowReader *rows, void *context);
 
 /* Tries ";", tab, "|", "," and space, in that order: a comma may be a decimal mark, and a space

@@ -17,7 +17,7 @@ static bool convert(Bytes *bytes, const char *encoding)
     iconv_close(converter);
     free(ok ? bytes->data : converted);
     if (ok)
-        *bytes = (Bytes){converted, (size_t)(to - converted)};
+        *bytes = (Bytes){.data = converted, .length = (size_t)(to - converted)};
     return ok;
 }
 
@@ -40,7 +40,9 @@ static bool decode(Bytes *bytes)
         return convert(bytes, "UTF-16");
     if (bytes->length >= 2 && (bytes->data[0] == '\0') != (bytes->data[1] == '\0'))
         return convert(bytes, bytes->data[0] ? "UTF-16LE" : "UTF-16BE");
-    return is_ascii(bytes) || convert(bytes, "UTF-8") || convert(bytes, "WINDOWS-1252");
+    if (is_ascii(bytes) || convert(bytes, "UTF-8"))
+        return true;
+    return convert(bytes, "WINDOWS-1252");
 }
 
 static void unify_line_ends(char *text)
