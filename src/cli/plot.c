@@ -1,7 +1,7 @@
 /* capsync plot: decides what to draw, so that --at means what it does to `show`; Python draws. */
-#include "cli/prose.h"
 #include "cli/python.h"
 #include "cli/view.h"
+#include "text/words.h"
 
 static bool draw_in_python(const View *view, const char *figure, Error *error)
 {

@@ -1,5 +1,6 @@
 #include "cli/run_request.h"
 
+#include "cli/scenario_options.h"
 #include "scenario/read.h"
 #include "store/output_file.h"
 #include "store/result.h"

@@ -1,7 +1,6 @@
 /* The command line of `capsync run`, read into a scenario and what to do with it. */
 #pragma once
 
-#include "cli/scenario_options.h"
 #include "sweep/run.h"
 
 #include <limits.h>

@@ -1,10 +1,9 @@
 #include "cli/summary.h"
 
-#include "cli/prose.h"
 #include "scenario/settings.h"
 #include "text/units.h"
+#include "text/words.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { NAME_WIDTH = 24, VALUE_WIDTH = 30, STATUS_BITS = 31, CHUNK = 4096, MAX_LISTED = 4 };

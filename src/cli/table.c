@@ -1,8 +1,9 @@
 #include "cli/table.h"
 
-#include "cli/prose.h"
 #include "report/csv.h"
 #include "report/slice_json.h"
+#include "text/number.h"
+#include "text/words.h"
 
 #include <string.h>
 

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <iconv.h>
 #include <json-c/json.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

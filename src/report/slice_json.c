@@ -2,8 +2,6 @@
 
 #include "report/json.h"
 
-#include <assert.h>
-
 typedef struct {
     const Layout *layout;
     const Slice *slice;

@@ -2,11 +2,9 @@
 
 #include "scenario/value.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static void make_keys(DomainRow *row, const char *name)
 {

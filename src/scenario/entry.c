@@ -2,7 +2,6 @@
 
 #include "scenario/value.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,5 @@
 #include "scenario/key_table.h"
 
-#include <math.h>
-
 const char *const model_names[] = {"dde",   "averaged", "oa",        "onset", "stagger",
                                    "clock", "mix",      "provision", NULL};
 

@@ -1,9 +1,7 @@
 #include "scenario/keys.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <string.h>
-#include <strings.h>
 
 const Key *key_at(size_t offset)
 {

@@ -5,7 +5,6 @@
 #include "text/textfile.h"
 
 #include <limits.h>
-#include <strings.h>
 
 // NOLINTBEGIN(misc-no-recursion): sections nest only as deep as the keys' names
 

@@ -2,10 +2,8 @@
 
 #include "text/textfile.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_INPUT_BYTES = 2000000000 };
 

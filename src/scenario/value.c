@@ -1,6 +1,5 @@
 #include "scenario/value.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Each word for false is followed by its word for true. */

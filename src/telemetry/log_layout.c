@@ -1,7 +1,6 @@
 #include "telemetry/log_layout.h"
 
 #include "text/heading.h"
-#include "text/numeral.h"
 
 #include <stdlib.h>
 #include <string.h>

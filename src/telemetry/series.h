@@ -4,7 +4,6 @@
 #include "base/curve.h"
 #include "base/quantile.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 typedef struct {

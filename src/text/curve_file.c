@@ -6,8 +6,6 @@
 #include "text/numeral.h"
 #include "text/timestamp.h"
 
-#include <math.h>
-
 enum { X, Y };
 
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 bool heading_mentions(const char *heading, const char *const *words)
 {

@@ -1,7 +1,6 @@
 #include "text/number.h"
 
 #include <float.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "text/numeral.h"
 
-#include <math.h>
 #include <string.h>
 
 /* Where the first separator of a number in groups of three would be, or NULL if it cannot be

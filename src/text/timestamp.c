@@ -2,10 +2,8 @@
 
 #include "text/number.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 #include <time.h>
 
 enum { FIRST_YEAR = 1000, SECONDS_A_DAY = 86400 };

@@ -2,9 +2,7 @@
 
 #include "text/words.h"
 
-#include <math.h>
 #include <string.h>
-#include <strings.h>
 
 static const char *const si_symbols[] = {
     [UNITLESS] = "1",         [SECONDS] = "s", [WATTS] = "W", [HERTZ] = "Hz",

@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_WORD = 63 };
 
