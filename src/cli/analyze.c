@@ -45,7 +45,7 @@ static char *describe_inputs(const LogAnalysis *analysis, const AnalyzeRequest *
 
 static bool holds_text(const char *path, const char *text)
 {
-    char *held = textfile_read(path, 2 * strlen(text), &(Error){0});
+    char *held = textfile_read(path, 2 * strlen(text), PLAIN_TEXT, &(Error){0});
     const bool is_same = held && strcmp(held, text) == 0;
     free(held);
     return is_same;

@@ -321,7 +321,7 @@ bool scenario_read_text(Scenario *scenario, const char *text, const char *name, 
 
 bool scenario_read_file(Scenario *scenario, const char *path, Error *error)
 {
-    char *text = textfile_read(path, MAX_YAML_BYTES, error);
+    char *text = textfile_read(path, MAX_YAML_BYTES, PLAIN_TEXT, error);
     if (!text)
         return false;
     const char *slash = strrchr(path, '/');

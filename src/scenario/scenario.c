@@ -267,7 +267,7 @@ bool scenario_read_inputs(Scenario *scenario, Error *error)
         Entry *entry = &scenario->entries[i];
         if (!entry->path || entry->contents)
             continue;
-        entry->contents = textfile_read(entry->path, MAX_INPUT_BYTES, error);
+        entry->contents = textfile_read(entry->path, MAX_INPUT_BYTES, PLAIN_TEXT, error);
         if (!entry->contents)
             return WITHIN(error, "%s", keys[i].name);
     }

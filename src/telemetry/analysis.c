@@ -3,20 +3,9 @@
 #include "telemetry/cycle_search.h"
 #include "telemetry/log_files.h"
 #include "telemetry/quality_warnings.h"
-#include "text/textfile.h"
 
-enum { MAX_MAP_BYTES = 16000000, MAX_PAIRED_JOBS = 128 };
+enum { MAX_PAIRED_JOBS = 128 };
 #define SLOW_INTERVAL 1.5 /* seconds */
-
-static bool read_map(JobMap *map, const char *path, const Devices *devices, Error *error)
-{
-    char *text = textfile_read(path, MAX_MAP_BYTES, error);
-    if (!text)
-        return false;
-    const bool ok = job_map_parse(map, text, path, error);
-    free(text);
-    return ok && job_map_check(map, devices, path, error);
-}
 
 static double clock_offset(const JobMap *map, const Device *device)
 {
@@ -60,7 +49,7 @@ static bool measure_device(Device *device, PeriodRange periods)
 static bool find_jobs(LogAnalysis *analysis, JobMap *map, const AnalysisOptions *options,
                       Error *error)
 {
-    if (options->map_path && !read_map(map, options->map_path, &analysis->devices, error))
+    if (options->map_path && !job_map_read(map, options->map_path, &analysis->devices, error))
         return false;
     analysis->origin = align_clocks(&analysis->devices, map);
     bool ok = true;
@@ -69,11 +58,8 @@ static bool find_jobs(LogAnalysis *analysis, JobMap *map, const AnalysisOptions 
         ok &= measure_device(&analysis->devices.items[i], options->periods);
     if (!ok)
         return OUT_OF_MEMORY(error);
-    if (!jobs_form(&analysis->jobs, &analysis->devices, map, options->map_path, error))
-        return false;
-    if (!jobs_measure(&analysis->jobs, options->periods, options->threads))
-        return OUT_OF_MEMORY(error);
-    return true;
+    return jobs_find(&analysis->jobs, &analysis->devices, map, options->periods, options->threads,
+                     error);
 }
 
 static bool is_among_largest(const LoggedJobs *jobs, size_t index)

@@ -3,10 +3,11 @@
 #include "base/array.h"
 #include "text/heading.h"
 #include "text/numeral.h"
+#include "text/textfile.h"
 
 #include <fnmatch.h>
 
-enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_ROWS = 10000 };
+enum { DEVICE, JOB, GPUS, OFFSET, FIELDS, MAX_ROWS = 10000, MAX_BYTES = 16000000 };
 #define MAX_GPUS 1e9
 #define MAX_OFFSET 1e10
 
@@ -128,19 +129,6 @@ static bool read_row(void *context, Error *error)
     return true;
 }
 
-bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error)
-{
-    *map = (JobMap){0};
-    MapParser parser = {.width = FIELDS, .offset_unit = SI_UNIT, .map = map};
-    read_header(&parser, text);
-    parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
-    const bool ok = rows_read_all(&parser.rows, name, read_row, &parser, error);
-    free(parser.rows.storage);
-    if (ok && map->count == 0)
-        return REFUSE(error, "%s: there are no rows like 'node1:*,training'", name);
-    return ok;
-}
-
 static bool matches(const MapRow *row, const char *device)
 {
     const char *index = strchr(device, ':');
@@ -156,8 +144,10 @@ const MapRow *job_map_find(const JobMap *map, const char *device)
     return NULL;
 }
 
-bool job_map_check(const JobMap *map, const Devices *devices, const char *name, Error *error)
+static bool check_rows(const JobMap *map, const Devices *devices, Error *error)
 {
+    if (map->count == 0)
+        return REFUSE(error, "%s: there are no rows like 'node1:*,training'", map->path);
     for (size_t i = 0; i < map->count; i++) {
         const MapRow *row = &map->rows[i];
         size_t device = 0;
@@ -167,13 +157,29 @@ bool job_map_check(const JobMap *map, const Devices *devices, const char *name, 
             Phrase names = {""};
             for (size_t k = 0; k < min_size(devices->count, 8); k++)
                 phrase_append(&names, devices->items[k].name);
-            return REFUSE(error, "%s:%zu: '%s' matches no device; their names are like %s", name,
-                          row->line, row->pattern, names.text);
+            return REFUSE(error, "%s:%zu: '%s' matches no device; their names are like %s",
+                          map->path, row->line, row->pattern, names.text);
         }
         for (const MapRow *earlier = map->rows; earlier < row; earlier++)
             if (fabs(earlier->gpus - row->gpus) > 0 && strcmp(earlier->job, row->job) == 0)
-                return REFUSE(error, "%s:%zu: '%s' has %.0f GPUs here, but %.0f on line %zu", name,
-                              row->line, row->job, row->gpus, earlier->gpus, earlier->line);
+                return REFUSE(error, "%s:%zu: '%s' has %.0f GPUs here, but %.0f on line %zu",
+                              map->path, row->line, row->job, row->gpus, earlier->gpus,
+                              earlier->line);
     }
     return true;
+}
+
+bool job_map_read(JobMap *map, const char *path, const Devices *devices, Error *error)
+{
+    *map = (JobMap){.path = path};
+    char *text = textfile_read(path, MAX_BYTES, PLAIN_TEXT, error);
+    if (!text)
+        return false;
+    MapParser parser = {.width = FIELDS, .offset_unit = SI_UNIT, .map = map};
+    read_header(&parser, text);
+    parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
+    const bool ok = rows_read_all(&parser.rows, path, read_row, &parser, error);
+    free(parser.rows.storage);
+    free(text);
+    return ok && check_rows(map, devices, error);
 }

@@ -13,15 +13,13 @@ typedef struct {
 } MapRow;
 
 typedef struct {
+    const char *path;
     MapRow *rows;
     size_t count, capacity;
 } JobMap;
 
-/* The caller frees `rows`. */
-bool job_map_parse(JobMap *map, const char *text, const char *name, Error *error);
+/* Refuses a row that matches no device, and a job given two sizes. The caller frees `rows`. */
+bool job_map_read(JobMap *map, const char *path, const Devices *devices, Error *error);
 
 /* The first row whose pattern matches the device's name, or its part after the file; or NULL. */
 const MapRow *job_map_find(const JobMap *map, const char *device);
-
-/* Refuses a row that matches nothing, and a job given two sizes. */
-bool job_map_check(const JobMap *map, const Devices *devices, const char *name, Error *error);

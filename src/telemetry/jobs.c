@@ -62,8 +62,7 @@ static size_t find_or_add_job(LoggedJobs *jobs, const Device *device, const MapR
     return jobs->count++;
 }
 
-bool jobs_form(LoggedJobs *jobs, Devices *devices, const JobMap *map, const char *map_name,
-               Error *error)
+static bool group_devices(LoggedJobs *jobs, Devices *devices, const JobMap *map, Error *error)
 {
     *jobs = (LoggedJobs){.items = calloc(devices->count, sizeof(LoggedJob))};
     if (!jobs->items)
@@ -79,7 +78,7 @@ bool jobs_form(LoggedJobs *jobs, Devices *devices, const JobMap *map, const char
     }
     for (LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++) {
         if (job->gpus < (double)job->devices)
-            return REFUSE(error, "%s: '%s' has %.0f GPUs, but %zu devices match it", map_name,
+            return REFUSE(error, "%s: '%s' has %.0f GPUs, but %zu devices match it", map->path,
                           job->name, job->gpus, job->devices);
         job->gpus = fmax(job->gpus, (double)job->devices);
     }
@@ -132,15 +131,20 @@ static bool measure_job(LoggedJob *job, PeriodRange periods)
     return true;
 }
 
-bool jobs_measure(LoggedJobs *jobs, PeriodRange periods, int threads)
+bool jobs_find(LoggedJobs *jobs, Devices *devices, const JobMap *map, PeriodRange periods,
+               int threads, Error *error)
 {
+    if (!group_devices(jobs, devices, map, error))
+        return false;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
     for (size_t i = 0; i < jobs->count; i++)
         ok &= measure_job(&jobs->items[i], periods);
+    if (!ok)
+        return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < jobs->count; i++)
         jobs->cycling += has_cycle(&jobs->items[i].cycle);
-    return ok;
+    return true;
 }
 
 void jobs_free(LoggedJobs *jobs)

@@ -19,10 +19,7 @@ typedef struct {
     size_t cycling; /* how many of them have a cycle */
 } LoggedJobs;
 
-/* Also sets each device's job and GPUs. `map_name` is for messages. */
-bool jobs_form(LoggedJobs *jobs, Devices *devices, const JobMap *map, const char *map_name,
-               Error *error);
-
-/* Sums each job's power and finds its cycle. False if memory is short. */
-bool jobs_measure(LoggedJobs *jobs, PeriodRange periods, int threads);
+/* Also sets each device's job and GPUs, sums each job's power, and finds its cycle. */
+bool jobs_find(LoggedJobs *jobs, Devices *devices, const JobMap *map, PeriodRange periods,
+               int threads, Error *error);
 void jobs_free(LoggedJobs *jobs);

@@ -45,7 +45,7 @@ bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, 
         logs[i].path = is_piped ? "stdin" : paths[i];
         /* A log's readings take about as much memory again as its text. */
         const size_t limit = (size_t)(machine_memory() / 3);
-        char *text = textfile_read_log(is_piped ? "/dev/stdin" : paths[i], limit, error);
+        char *text = textfile_read(is_piped ? "/dev/stdin" : paths[i], limit, LOG_TEXT, error);
         if (!text)
             return false;
         logs[i].bytes = strlen(text);

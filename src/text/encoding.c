@@ -72,7 +72,7 @@ static void end_lines_at_zeros(Bytes *bytes)
     }
 }
 
-bool bytes_to_text(Bytes *bytes, bool is_log, Error *error)
+bool bytes_to_text(Bytes *bytes, TextKind kind, Error *error)
 {
     if (starts_with(bytes, "\x1f\x8b") || starts_with(bytes, "\x28\xb5\x2f\xfd"))
         return REFUSE(error, "this is compressed; unpack it first");
@@ -84,7 +84,7 @@ bool bytes_to_text(Bytes *bytes, bool is_log, Error *error)
     if (!starts_with(bytes, UTF8_MARK) && !decode(bytes))
         return REFUSE(error, "this is not text in UTF-8, UTF-16 or Windows-1252");
 
-    if (is_log)
+    if (kind == LOG_TEXT)
         end_lines_at_zeros(bytes);
     /* A killed writer leaves zeros at the end, and DOS its end-of-file mark. */
     while (bytes->length > 0 && strchr("\x1a", bytes->data[bytes->length - 1]))

@@ -8,6 +8,9 @@ typedef struct {
     size_t length;
 } Bytes;
 
-/* The bytes may be UTF-8, UTF-16 or Windows-1252. In a log, a crash may have left zeros: each run
-   of them ends its line with a "?", so that a number cut short cannot pass for a whole one. */
-bool bytes_to_text(Bytes *bytes, bool is_log, Error *error);
+/* In a log, a crash may have left zeros: each run of them ends its line with a "?", so that a
+   number cut short cannot pass for a whole one. */
+typedef enum { PLAIN_TEXT, LOG_TEXT } TextKind;
+
+/* The bytes may be UTF-8, UTF-16 or Windows-1252. */
+bool bytes_to_text(Bytes *bytes, TextKind kind, Error *error);

@@ -1,6 +1,5 @@
 #include "text/textfile.h"
 
-#include "text/encoding.h"
 #include "text/units.h"
 
 #include <errno.h>
@@ -29,7 +28,7 @@ static bool read_all(FILE *file, size_t limit, Bytes *bytes, Error *error)
     return REFUSE(error, "the file is over the limit of %s", format_bytes((double)limit).text);
 }
 
-static char *read_text(const char *path, size_t limit, bool is_log, Error *error)
+char *textfile_read(const char *path, size_t limit, TextKind kind, Error *error)
 {
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -37,21 +36,11 @@ static char *read_text(const char *path, size_t limit, bool is_log, Error *error
         return NULL;
     }
     Bytes bytes = {0};
-    const bool ok = read_all(file, limit, &bytes, error) && bytes_to_text(&bytes, is_log, error);
+    const bool ok = read_all(file, limit, &bytes, error) && bytes_to_text(&bytes, kind, error);
     fclose(file);
     if (ok)
         return bytes.data;
     free(bytes.data);
     error_prefix(error, "%s", path);
     return NULL;
-}
-
-char *textfile_read(const char *path, size_t limit, Error *error)
-{
-    return read_text(path, limit, false, error);
-}
-
-char *textfile_read_log(const char *path, size_t limit, Error *error)
-{
-    return read_text(path, limit, true, error);
 }
