@@ -72,9 +72,9 @@ const char *decimal_scan(const char *text, char decimal_mark, Decimal *decimal)
     return scan_exponent(at, decimal);
 }
 
-/* Digits and a power of ten that are both exact need one operation; with strtod in its place, a log
-   takes 1.4 times as long to analyse. Longer digits go through 128-bit integers: divide to 64 bits,
-   and let a remainder break a tie. With strtod, a fleet file of those takes 3.6 times as long. */
+/* Digits and a power of ten that are both exact need one operation. Longer digits go through
+   128-bit integers: divide to 64 bits, and let a remainder break a tie. With strtod for either
+   step, a log of such numbers takes at least 1.3 times as long to analyse. */
 static bool convert_quickly(const Decimal *decimal, long exponent, double *value)
 {
     enum { MAX_POWER = 22 };

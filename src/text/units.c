@@ -142,8 +142,8 @@ static bool parse_suffix(const char *text, UnitSet units, Unit *unit, double *di
         end--;
     if (end == text)
         return true;
-    char symbol[48];
-    snprintf(symbol, sizeof symbol, "%.*s", (int)min_size((size_t)(end - text), 40), text);
+    char symbol[48] = "";
+    memcpy(symbol, text, min_size((size_t)(end - text), 40));
     return unit_parse(symbol, units, unit, error);
 }
 
