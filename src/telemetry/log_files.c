@@ -18,27 +18,26 @@ static Phrase prefix_of(const char *path, bool with_folder)
     return phrase_format("%.*s:", (int)(dot - name), name);
 }
 
-/* Returns the first path whose prefix an earlier one has, or NULL. */
-static const char *set_prefixes(char *const *paths, size_t count, bool with_folder,
-                                LogSummary *logs)
+/* Returns the index of the first path whose prefix an earlier one has, or else the count. */
+static size_t set_prefixes(char *const *paths, size_t count, bool with_folder, LogSummary *logs)
 {
     for (size_t i = 0; i < count; i++) {
         logs[i].prefix = prefix_of(paths[i], with_folder);
         for (size_t k = 0; k < i; k++)
             if (strcmp(logs[i].prefix.text, logs[k].prefix.text) == 0)
-                return paths[i];
+                return i;
     }
-    return NULL;
+    return count;
 }
 
 bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, LogSummary *logs,
                Devices *devices, Warnings *warnings, Error *error)
 {
-    const char *repeated = set_prefixes(paths, count, false, logs);
-    if (repeated)
+    size_t repeated = set_prefixes(paths, count, false, logs);
+    if (repeated < count)
         repeated = set_prefixes(paths, count, true, logs);
-    if (repeated)
-        return REFUSE(error, "'%s' is named twice", repeated);
+    if (repeated < count)
+        return REFUSE(error, "'%s' is named twice", paths[repeated]);
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         const bool is_piped = strcmp(paths[i], "-") == 0;

@@ -190,7 +190,7 @@ static void describe_column(LogColumn *column, const ColumnSample *sample, size_
 static bool describe_columns(LogLayout *layout, RowReader *rows, Error *error)
 {
     const TextPosition data = rows->position;
-    ColumnSample *samples = calloc(layout->width, sizeof *samples);
+    ColumnSample *samples = calloc(max_size(layout->width, 1), sizeof *samples);
     if (!samples)
         return OUT_OF_MEMORY(error);
     for (size_t left = SAMPLE_ROWS; rows_skim(rows, &left);) {
