@@ -24,6 +24,11 @@ void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pi
 {
     if (!series->watts && !series->welch && !series->limits)
         return;
+    if (!series->watts && series->bin < series->first_measured_bin) {
+        series->bin = series->first_measured_bin - 1; /* nothing takes the bins up to this one */
+        if (pieces->until[pieces->count - 1] < bin_end(series))
+            return;
+    }
     double from = pieces->from, end = bin_end(series);
     double load = series->load, slowdown = series->slowdown;
     for (size_t i = 0; i < pieces->count; i++) {
