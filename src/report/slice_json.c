@@ -7,20 +7,6 @@ typedef struct {
     const Slice *slice;
 } SliceInLayout;
 
-SliceAxes slice_axes(const Layout *layout, const Slice *slices, size_t count)
-{
-    bool used[MAX_DIMS] = {false};
-    SliceAxes axes = {0};
-    for (size_t rank = MAX_RANK; rank > 0; rank--)
-        for (const Slice *slice = slices; slice < slices + count; slice++)
-            for (size_t i = 0; slice->rank == rank && i < rank; i++)
-                if (!used[slice->dims[i]] && slice->dims[i] < layout->dim_count) {
-                    used[slice->dims[i]] = true;
-                    axes.dims[axes.rank++] = slice->dims[i];
-                }
-    return axes;
-}
-
 static void write_coordinates(FILE *stream, const void *source)
 {
     const Dim *dim = source;

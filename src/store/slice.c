@@ -175,3 +175,17 @@ bool slice_read(Slice *slice, const Result *result, const Field *field, const Se
         return read_average(slice, result, &slab, averaged, error);
     return result_read(result, field, &slab, 0, slice->count, slice->values, error);
 }
+
+SliceAxes slice_axes(const Layout *layout, const Slice *slices, size_t count)
+{
+    bool used[MAX_DIMS] = {false};
+    SliceAxes axes = {0};
+    for (size_t rank = MAX_RANK; rank > 0; rank--)
+        for (const Slice *slice = slices; slice < slices + count; slice++)
+            for (size_t i = 0; slice->rank == rank && i < rank; i++)
+                if (!used[slice->dims[i]] && slice->dims[i] < layout->dim_count) {
+                    used[slice->dims[i]] = true;
+                    axes.dims[axes.rank++] = slice->dims[i];
+                }
+    return axes;
+}

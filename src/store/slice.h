@@ -29,3 +29,10 @@ typedef struct {
 /* An average leaves NaN out, and so pending points and padding. */
 bool slice_read(Slice *slice, const Result *result, const Field *field, const Selection *selection,
                 Error *error);
+
+typedef struct {
+    size_t rank, dims[MAX_DIMS];
+} SliceAxes;
+
+/* The axes that any of the slices lies on, in the order of the slice that has most. */
+SliceAxes slice_axes(const Layout *layout, const Slice *slices, size_t count);
