@@ -1,6 +1,6 @@
 #include "assess/oscillation.h"
 
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 
 #define WHOLE_FLEET SIZE_MAX
 

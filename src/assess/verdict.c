@@ -2,7 +2,7 @@
 
 #include "assess/oscillation.h"
 #include "assess/setup.h"
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 
 const char *const verdict_names[] = {"scattered", "locks", "bistable", "oscillates", "saturates"};
 

@@ -1,8 +1,8 @@
-#include "dde/operations.h"
+#include "dde/entry_points.h"
 
 #include "dde/exact.h"
 #include "dde/grid/step_size.h"
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 #include "dde/method_choice.h"
 
 #define MAX_BINS 1e11
@@ -52,9 +52,9 @@ static bool check_method(const Point *point, Error *error)
 {
     const RunSettings *run = &point->settings.run;
     if (run->method == METHOD_EXACT && !exact_applies(point))
-        return REFUSE(error,
-                      "run.method exact needs a throttle.power_exponent of 0 and no sensor keys, "
-                      "domains, priorities, gap filling or background.file; use auto");
+        return REFUSE(error, "run.method exact needs a proportional law, a throttle.power_exponent "
+                             "of 0 and no sensor keys, "
+                             "domains, priorities, gap filling or background.file; use auto");
     const double iterations = run->duration / point_shortest_period(point);
     if (iterations > MAX_ITERATIONS)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",

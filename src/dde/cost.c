@@ -1,9 +1,9 @@
-#include "dde/operations.h"
+#include "dde/entry_points.h"
 
 #include "dde/exact.h"
 #include "dde/grid/group_state.h"
 #include "dde/grid/step_size.h"
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 #include "dde/method_choice.h"
 #include "fleet/smoother.h"
 

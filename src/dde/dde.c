@@ -1,7 +1,7 @@
 #include "dde/dde.h"
 
-#include "dde/measure/variables.h"
-#include "dde/operations.h"
+#include "dde/entry_points.h"
+#include "dde/measure/output_variables.h"
 
 const Model dde_model = {
     .name = "dde",

@@ -1,9 +1,9 @@
-#include "dde/operations.h"
+#include "dde/entry_points.h"
 
 #include "dde/interventions.h"
 #include "dde/measure/job_power.h"
+#include "dde/measure/output_variables.h"
 #include "dde/measure/results.h"
-#include "dde/measure/variables.h"
 #include "dde/method_choice.h"
 
 typedef struct {
@@ -22,11 +22,12 @@ typedef struct {
 static bool set_up_states(Simulation *sim, const Point *point,
                           const ContinuationState *continuation)
 {
-    const bool ok = continuation && continuation->before
-                        ? state_restore(&sim->initial, &sim->tree, continuation->before)
-                        : state_start(&sim->initial, &sim->tree, point);
-    if (!ok || !continuation)
-        return ok;
+    if (!continuation)
+        return state_start(&sim->initial, &sim->tree, point);
+    if (continuation->before && !state_restore(&sim->initial, &sim->tree, continuation->before))
+        return false;
+    if (!continuation->before && !state_start(&sim->initial, &sim->tree, point))
+        return false;
     if (!state_prepare_final(&sim->final, &sim->initial, &sim->tree, sim->settings->run.duration,
                              continuation->longest_memory))
         return false;

@@ -1,4 +1,4 @@
-#include "dde/operations.h"
+#include "dde/entry_points.h"
 
 #include "control/tree.h"
 

@@ -1,5 +1,7 @@
 /* Makes a fleet from the keys and any fleet file. `table` is NULL without such a file, and
-   otherwise outlives the fleet. Free the fleet even on failure. */
+   otherwise outlives the fleet. Free the fleet even on failure.
+
+       T_i = T / (1 + e_i), with e_i from rates.h;    w_i = A_i / sum of A_j */
 #pragma once
 
 #include "fleet/fleet.h"

@@ -37,11 +37,14 @@ static void solve_until_told(WorkerPool *pool, size_t workers)
         if (answer.is_last || stop_requested())
             return;
         const size_t backlog = pool_backlog(pool);
-        if (backlog == 0)
+        if (backlog == 0) {
             machine_sleep(HEARTBEAT_SECONDS / 5); /* the last tasks are with other ranks */
+            pool_collect(pool, 0, 0, &solved, &(Error){0});
+            continue;
+        }
 
         /* Come back while there is still work in hand, or as soon as a worker is free. */
-        const size_t awaited = max_size(backlog / 2, min_size(backlog, workers) - (backlog > 0));
+        const size_t awaited = max_size(backlog / 2, min_size(backlog, workers) - 1);
         Error error;
         if (!pool_collect(pool, awaited, HEARTBEAT_SECONDS, &solved, &error))
             wire_abort(error.message);

@@ -117,7 +117,7 @@ ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const PhasorsF32 *phaso
 
 FUSED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums)
 {
-    /* In one loop with the sums, too few of these long chains would be under way at once. */
+    /* A phasor is a long chain of operations. A loop of their own lets the CPU overlap many. */
     PhasorsF32 phasors[ORDER_BATCH / ORDER_LANES];
     for (size_t i = 0; i < batch->count; i += ORDER_LANES)
         phasors[i / ORDER_LANES] = phasors_at(load(batch->theta + i) - 0.5F);

@@ -112,8 +112,9 @@ bool study_validate(Study *study, double memory, Error *error)
     const size_t key_total = scenario_key_count(study->scenario);
     Unused unused = {.keys = calloc(key_total, sizeof(const Key *)), .models = study->fixed.models};
     study->in_use = calloc(key_total, sizeof(bool));
-    const bool ok = unused.keys && study->in_use ? validate_points(study, memory, &unused, error)
-                                                 : OUT_OF_MEMORY(error);
+    bool ok = (unused.keys && study->in_use) || OUT_OF_MEMORY(error);
+    if (ok)
+        ok = validate_points(study, memory, &unused, error);
     free(unused.keys);
     if (!ok)
         return false;

@@ -54,10 +54,10 @@ TaskList checkpoint_read(const char *result_path, uint64_t key)
     FILE *stream = fopen(path_with_suffix(result_path, ".checkpoint").text, "rb");
     if (!stream)
         return tasks;
-    struct stat facts;
+    struct stat facts = {.st_size = 0};
+    fstat(fileno(stream), &facts);
     uint64_t hash;
-    const size_t size =
-        fstat(fileno(stream), &facts) == 0 ? (size_t)facts.st_size - sizeof hash : 0;
+    const size_t size = (size_t)facts.st_size - sizeof hash;
     char *bytes = facts.st_size > (off_t)sizeof hash ? malloc(size) : NULL;
     if (bytes && fread(bytes, 1, size, stream) == size &&
         fread(&hash, sizeof hash, 1, stream) == 1 && hash == hash_bytes(key, bytes, size))

@@ -3,7 +3,7 @@
 #include "study/open.h"
 #include "study/provenance.h"
 #include "study/validate.h"
-#include "sweep/transfer.h"
+#include "sweep/copy_points.h"
 
 typedef struct {
     Study *study;
@@ -39,7 +39,7 @@ static bool add_shard(ShardSet *set, const Result *result, const char *path, Err
         return REFUSE(error, "shard %zu is given twice: '%s' and '%s'", shard->shard_index,
                       set->paths[shard->shard_index], path);
     set->paths[shard->shard_index] = path;
-    return transfer_check(set->study, result, error) || WITHIN(error, "'%s'", path);
+    return check_copyable(set->study, result, error) || WITHIN(error, "'%s'", path);
 }
 
 static void list_missing(const ShardSet *set, Merged *merged)
@@ -64,8 +64,8 @@ static bool copy_shards(const ShardSet *set, Destination destination, Merged *me
         if (!set->paths[i])
             continue;
         Result *result = result_open(set->paths[i], error);
-        ok = result && transfer(&output, result, (Mapping){.with_failures = true},
-                                (CancelCallback){0}, error);
+        ok = result && copy_points(&output, result, (Mapping){.with_failures = true},
+                                   (CancelCallback){0}, error);
         result_close(result);
     }
     ok = ok && sweep_output_commit(&output, error);

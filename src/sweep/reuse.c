@@ -4,7 +4,7 @@
 #include "study/open.h"
 #include "study/points.h"
 #include "study/provenance.h"
-#include "sweep/transfer.h"
+#include "sweep/copy_points.h"
 
 typedef struct {
     const Study *study;
@@ -96,13 +96,14 @@ static bool check_comparable(const Match *match, Error *error)
         return REFUSE(error, "its %s differs", key);
     const SweepAxis *ours = scenario_continuation(match->study->scenario);
     const SweepAxis *theirs = scenario_continuation(match->old->scenario);
-    if (ours && theirs ? !axis_equal(ours, theirs) : ours != theirs)
+    const bool are_equal = ours && theirs && axis_equal(ours, theirs);
+    if ((ours || theirs) && !are_equal)
         return REFUSE(error,
                       "its continuation differs, and each point of one depends on all before it");
     if (match->study->base_period != match->old->base_period)
         return REFUSE(error, "its mean period differs");
     return check_same_revisions(match->study, match->result, error) &&
-           transfer_check(match->study, match->result, error);
+           check_copyable(match->study, match->result, error);
 }
 
 static bool match_open(Match *match, const Study *study, const char *path, Error *error)
@@ -136,8 +137,8 @@ bool reuse_points(SweepOutput *output, const char *path, CancelCallback cancel, 
     Match match;
     const bool ok = match_open(&match, output->status.study, path, error) &&
                     find_moves(&match, error) &&
-                    transfer(output, match.result,
-                             (Mapping){.point_of = new_point, .context = &match}, cancel, error);
+                    copy_points(output, match.result,
+                                (Mapping){.point_of = new_point, .context = &match}, cancel, error);
     match_close(&match);
     return ok;
 }

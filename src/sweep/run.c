@@ -103,8 +103,11 @@ static bool work_until_done(SweepRun *run, WorkerPool *pool, TaskList *solved, E
 static bool commit(SweepRun *run, TaskList *solved, bool ok, Error *error)
 {
     Error later;
-    Error *first = ok ? error : &later;
-    return store(run, solved, first) && sweep_output_commit(&run->output, first) && ok;
+    if (!ok)
+        error = &later;
+    if (!store(run, solved, error) || !sweep_output_commit(&run->output, error))
+        return false;
+    return ok;
 }
 
 static bool solve_pending(SweepRun *run, Error *error)
@@ -123,7 +126,7 @@ static bool solve_pending(SweepRun *run, Error *error)
     while (has_remote_workers(run)) {
         remote->serve(remote, NULL, &solved);
         if (solved.count > 0)
-            ok = store(run, &solved, ok ? error : &(Error){0}) && ok;
+            ok = commit(run, &solved, ok, error);
         machine_sleep(SERVE_SECONDS);
     }
     return commit(run, &solved, ok, error);

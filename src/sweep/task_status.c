@@ -38,7 +38,8 @@ bool task_is_done(const TaskStatus *status, size_t number)
 /* A checkpoint could be newer than the file, if that was put back from a copy. */
 static bool is_stored(const TaskStatus *status, const Result *result, const Task *task)
 {
-    if (!shard_holds(&status->map, task->number) || task_is_done(status, task->number))
+    if (task->record[0] != STATUS_DONE || !shard_holds(&status->map, task->number) ||
+        task_is_done(status, task->number))
         return false;
     for (size_t i = 0; i < task->points_solved; i++) {
         double value;
@@ -124,7 +125,7 @@ bool hand_out_tasks(TaskStatus *status, size_t most, TaskList *list, Error *erro
     return true;
 }
 
-/* A failure passes on to a continuation's last point, so that one speaks for all. */
+/* A failure passes on to a continuation's last point, so the task is done if that one is. */
 void note_solved(TaskStatus *status, const Task *task)
 {
     if (task_has_ended(task))

@@ -19,7 +19,7 @@ typedef struct {
 bool task_status_init(TaskStatus *status, const Study *study, Shard shard, Error *error);
 void task_status_free(TaskStatus *status);
 
-/* Finds what a result file has done, and takes over those checkpoints that it bears out. */
+/* Finds what a result file has done, and takes over those checkpoints whose points it holds. */
 bool task_status_read(TaskStatus *status, const Result *result, TaskList checkpoints, Error *error);
 
 bool task_is_done(const TaskStatus *status, size_t number);

@@ -64,6 +64,7 @@ static Task *solve_point(Worker *worker, Task *task)
     free(task);
     const bool goes_on = solved && !task_has_ended(solved);
     Task *rest = goes_on ? task_copy(solved) : NULL;
+    const bool was_stopped = !solved && error.fault == FAULT_STOPPED;
     worker->done = 0;
 
     pthread_mutex_lock(&pool->mutex);
@@ -72,7 +73,7 @@ static Task *solve_point(Worker *worker, Task *task)
         pool->seconds_spent += solved->seconds;
         task_list_push(&pool->solved, solved);
     }
-    if (goes_on ? !rest : !solved && error.fault != FAULT_STOPPED)
+    if ((!solved && !was_stopped) || (goes_on && !rest))
         (void)OUT_OF_MEMORY(&pool->error);
     if (collector_should_wake(pool))
         pthread_cond_signal(&pool->results_ready);

@@ -46,7 +46,7 @@ static bool find_fields(const RowReader *rows, size_t cell[FIELDS])
     return cell[DEVICE] != NO_COLUMN && cell[JOB] != NO_COLUMN;
 }
 
-/* A delimiter is the more likely for a header than for only splitting a row. */
+/* A delimiter that yields a known header beats one that only splits a row. */
 enum { SCORE_COMMA = 1, SCORE_SPLITS, SCORE_HEADER };
 
 /* Stops at the header, if there is one. Spaces split any title, which may well mention a GPU and a

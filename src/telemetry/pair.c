@@ -71,7 +71,7 @@ static double correlation_p_value(double correlation, double samples)
 typedef struct {
     size_t count;
     double complex phasors[2][PATH_POINTS];
-    double rounding; /* the share of a steadiness that the timing of rises could account for */
+    double rounding; /* the share of their phase locking that rounded times could explain */
 } PhasePaths;
 
 /* Rises are timed to the resolution. Equal jobs with no jitter can round alike, and then seem

@@ -56,7 +56,8 @@ void nyquist_start(NyquistPath *path, const Loop *loop, double growth, double fr
                           .bound = INFINITY,
                           .band_end =
                               greater(frequency, 0.3 * loop->fastest_rate) + loop->fastest_rate};
-    /* The strides grow from almost nothing, so the knots before the first step skip very little. */
+    /* The first knots lie close together, so the path can pass over no crossing before it starts.
+     */
     path->knots[3].frequency =
         greater(frequency, lesser(1e-4 * loop->mean_rate, 0.1 / loop_group_delay(loop)));
     path->stride = 1e-3 * lesser(path->knots[3].frequency, loop->mean_rate);

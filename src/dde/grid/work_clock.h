@@ -40,8 +40,8 @@ typedef struct {
     size_t steps;
     Ticks work_after[MAX_WINDOW]; /* at the end of each step */
     PiecewiseLinear work_by_time, time_by_work;
-    /* Added to work that lies in a cell, this carries into the number of the step that reaches it.
-       Below half speed two steps can end in one cell, and the sum may then fall short. */
+    /* The step that reaches some work is (work + cell_bias[work >> CELL_BITS]) >> CELL_BITS. Below
+       half speed two steps can end in one cell, and that may then give too early a step. */
     Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1) + 1];
     bool below_half_speed;
 } WorkClock;

@@ -1,6 +1,6 @@
 #include "dde/measure/probe.h"
 
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 
 /* A spectrum needs this many bins, and two periods give or take rounding. */
 #define MIN_SPECTRUM_BINS 4

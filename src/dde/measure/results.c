@@ -1,6 +1,6 @@
 #include "dde/measure/results.h"
 
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 
 static void store_order(const OrderParameters *order, const Fleet *fleet, ModelOutput *output)
 {
@@ -102,8 +102,8 @@ static void store_priorities(const Measurements *measured, const Problem *proble
 }
 
 /* A job's dummy work is its dummy power times 1 - chi q(s). The mean of chi q(s) is measured with
-   other weights, so the jobs' progress carries it over: exactly, unless throttling and their ratios
-   of the two powers both differ. */
+   other weights, so it is rescaled by the ratio of the work done under the two. That is exact,
+   unless throttling and their ratios of the two powers both differ. */
 static double extra_energy(const Measurements *measured, const Fleet *fleet)
 {
     const Probe *jobs = measured->probes.jobs_alone;

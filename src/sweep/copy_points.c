@@ -1,4 +1,4 @@
-#include "sweep/transfer.h"
+#include "sweep/copy_points.h"
 
 enum { CHUNK_VALUES = 1 << 18 };
 
@@ -8,7 +8,7 @@ static const Field *counterpart(const Result *source, const Field *field)
     return found < source->layout.field_count ? &source->layout.fields[found] : NULL;
 }
 
-bool transfer_check(const Study *study, const Result *source, Error *error)
+bool check_copyable(const Study *study, const Result *source, Error *error)
 {
     for (size_t i = 0; i < study->layout.field_count; i++)
         if (!counterpart(source, &study->layout.fields[i]))
@@ -23,10 +23,10 @@ typedef struct {
     size_t first_row, rows; /* of the chunk in hand, which holds whole tasks */
     double **records;       /* where each of its rows goes; NULL if it is not wanted */
     double *values;
-} Transfer;
+} PointCopy;
 
 /* The task that begins at a row of the chunk, if it is wanted and has ended; else NO_POINT. */
-static size_t wanted_task(const Transfer *copy, size_t row, const double *statuses)
+static size_t wanted_task(const PointCopy *copy, size_t row, const double *statuses)
 {
     const TaskStatus *status = &copy->output->status;
     const size_t points = status->map.task_points;
@@ -50,7 +50,7 @@ static size_t wanted_task(const Transfer *copy, size_t row, const double *status
 }
 
 /* Lists the chunk's wanted points in the order in which they would have been solved. */
-static bool list_points(Transfer *copy, TaskList *list, Error *error)
+static bool list_points(PointCopy *copy, TaskList *list, Error *error)
 {
     const Study *study = copy->output->status.study;
     const size_t points = study_task_points(study);
@@ -72,7 +72,7 @@ static bool list_points(Transfer *copy, TaskList *list, Error *error)
 }
 
 /* Only the job axis can differ in length, and it is padded with NaN. */
-static bool copy_field(Transfer *copy, const Field *field, Error *error)
+static bool copy_field(PointCopy *copy, const Field *field, Error *error)
 {
     const Field *theirs = counterpart(copy->source, field);
     if (!result_read_rows(copy->source, theirs, copy->first_row, copy->rows, copy->values, error))
@@ -84,7 +84,7 @@ static bool copy_field(Transfer *copy, const Field *field, Error *error)
     return true;
 }
 
-static bool copy_chunk(Transfer *copy, CancelCallback cancel, Error *error)
+static bool copy_chunk(PointCopy *copy, CancelCallback cancel, Error *error)
 {
     const Layout *layout = &copy->output->layout;
     TaskList list = {0};
@@ -101,14 +101,14 @@ static bool copy_chunk(Transfer *copy, CancelCallback cancel, Error *error)
     return ok;
 }
 
-bool transfer(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
-              Error *error)
+bool copy_points(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
+                 Error *error)
 {
     const size_t points = output->status.map.task_points;
     const size_t rows = layout_rows(&source->layout) / points * points;
     const size_t row_values = max_size(source->layout.record_length, output->layout.record_length);
     const size_t chunk = (CHUNK_VALUES / (points * row_values) + 1) * points;
-    Transfer copy = {
+    PointCopy copy = {
         .output = output,
         .source = source,
         .mapping = mapping,

@@ -1,4 +1,4 @@
-#include "dde/measure/variables.h"
+#include "dde/measure/output_variables.h"
 
 #include "signal/limits.h"
 

@@ -15,9 +15,9 @@ typedef struct {
 } Mapping;
 
 /* Refuses a source that lacks one of the study's variables. */
-bool transfer_check(const Study *study, const Result *source, Error *error);
+bool check_copyable(const Study *study, const Result *source, Error *error);
 
 /* Tasks that are done already, or belong to another shard, are passed over. A new file stays under
    its temporary name meanwhile, so it may replace the very file that it is copied from. */
-bool transfer(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
-              Error *error);
+bool copy_points(SweepOutput *output, const Result *source, Mapping mapping, CancelCallback cancel,
+                 Error *error);
