@@ -177,8 +177,7 @@ static bool cut_into_blocks(Grid *grid, const Problem *problem)
     };
     grid->block_jobs = block.has_queues ? MAX_BLOCK_JOBS : SCANNED_BLOCK_JOBS;
     grid->first_block = malloc(tree->group_count * sizeof *grid->first_block);
-    grid->blocks =
-        malloc((tree->fleet.count / grid->block_jobs + tree->group_count) * sizeof block);
+    grid->blocks = calloc(tree->fleet.count / grid->block_jobs + tree->group_count, sizeof block);
     if (!grid->first_block || !grid->blocks)
         return false;
     for (; block.group < tree->group_count; block.group++) {
