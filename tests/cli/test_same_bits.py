@@ -7,7 +7,7 @@ import os
 import subprocess
 
 import pytest
-from conftest import ROOT, capsync, load
+from conftest import ROOT, capsync, load, refusal
 from random_scenarios import write_random_scenario
 
 REFERENCE = os.environ.get("CAPSYNC_REFERENCE")
@@ -17,8 +17,13 @@ pytestmark = pytest.mark.skipif(not REFERENCE, reason="CAPSYNC_REFERENCE names n
 
 
 def assert_same_bits(*arguments):
+    reference = subprocess.run([REFERENCE, "run", *arguments, "-o", "theirs.h5", "--quiet"],
+                               capture_output=True, text=True)
+    if "does not apply" in reference.stderr:
+        assert refusal("run", *arguments, "-o", "ours.h5") == reference.stderr
+        return
+    assert reference.returncode == 0, reference.stderr
     capsync("run", *arguments, "-o", "ours.h5")
-    subprocess.run([REFERENCE, "run", *arguments, "-o", "theirs.h5", "--quiet"], check=True)
     ours, theirs = load("ours.h5"), load("theirs.h5")
     assert ours.keys() == theirs.keys() and (ours["status"] == 1).all()
     assert not [name for name, values in ours.items()
