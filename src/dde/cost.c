@@ -6,6 +6,7 @@
 #include "dde/measure/output_variables.h"
 #include "dde/method_choice.h"
 #include "fleet/smoother.h"
+#include "model/sampler.h"
 
 static Cost exact_cost(const Point *point, double jobs, double iterations)
 {
@@ -53,8 +54,8 @@ Cost dde_cost(const Point *point)
     if (settings->fleet.jitter > 0 || settings->file_columns & HAS_JITTER)
         cost.seconds += 70e-9 * iterations;
 
-    const double samples = time_axis.length(settings) -
-                           (settings->record.series ? 0 : first_measured_sample(settings));
+    const Sampler sampler = sampler_for(settings, NULL);
+    const double samples = (double)(sampler.rows + sampler.measured.parts);
     cost.seconds +=
         samples * (100e-9 + jobs * (2e-9 + 0.15e-9 * (double)settings->record.harmonics));
     cost.seconds += (15e-9 + 5e-9 * jobs * settings->record.job_power) * power_bins(settings);

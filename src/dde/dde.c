@@ -5,7 +5,7 @@
 
 const Model dde_model = {
     .name = "dde",
-    .revision = 1,
+    .revision = 2,
     .variables = dde_variables,
     .variable_count = DDE_VARIABLES,
     .cautions = dde_cautions,

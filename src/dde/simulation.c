@@ -5,6 +5,7 @@
 #include "dde/measure/output_variables.h"
 #include "dde/measure/results.h"
 #include "dde/method_choice.h"
+#include "model/sampler.h"
 
 typedef struct {
     const Settings *settings;
@@ -112,35 +113,29 @@ static bool advance(Simulation *sim, double until, Error *error)
     return step_to(sim, until, error);
 }
 
-static bool take_samples(Simulation *sim, size_t first, size_t end, bool counted, Error *error)
+static bool sample_until(Simulation *sim, Sampler *sampler, double until, Error *error)
 {
-    double *series = sim->output->values[DDE_R_SERIES];
-    for (size_t i = first; i < end && (counted || series); i++) {
-        const double time = time_axis.value(sim->settings, i);
-        if (!advance(sim, counted ? greater(time, sim->settings->run.transient) : time, error))
+    for (OrderSample sample; sampler_next(sampler, until, &sample);) {
+        if (!advance(sim, sample.time, error))
             return false;
-        double *row = series ? series + i * (size_t)sim->settings->record.harmonics : NULL;
-        order_parameters_sample(&sim->measured.order, counted, row);
+        order_parameters_sample(&sim->measured.order, sample.row, sample.weight);
+        sampler->is_dense |= !sample.row && order_varies_much(&sim->measured.order);
     }
-    return true;
+    return advance(sim, lesser(until, sim->problem.duration), error);
 }
 
 static bool integrate(Simulation *sim, Error *error)
 {
-    const RunSettings *run = &sim->settings->run;
     Measurements *measured = &sim->measured;
-    const size_t samples = (size_t)time_axis.length(sim->settings);
-    const size_t first = min_size((size_t)first_measured_sample(sim->settings), samples);
+    Sampler sampler = sampler_for(sim->settings, sim->output->values[DDE_R_SERIES]);
     for (size_t m = 0; m < MAX_HARMONICS; m++)
-        measured->order.r[m].expected = samples - first;
+        measured->order.r[m].expected = (double)sampler.measured.parts;
 
-    if (!take_samples(sim, 0, first, false, error) || !advance(sim, run->transient, error))
+    if (!sample_until(sim, &sampler, sim->settings->run.transient, error))
         return false;
     const WorkDone before = measure_work(sim->stepper, measured->cycles_at_transient);
-    if (!take_samples(sim, first, samples, true, error) || !advance(sim, run->duration, error))
+    if (!sample_until(sim, &sampler, INFINITY, error))
         return false;
-    if (first == samples) /* the interval is longer than the measured time */
-        order_parameters_sample(&measured->order, true, NULL);
     measured->work = work_since(measure_work(sim->stepper, measured->cycles_at_end), &before);
 
     if (sim->final.phases) {

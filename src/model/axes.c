@@ -25,12 +25,12 @@ const Axis harmonic_axis = {
     .value = count_from_one,
 };
 
-static double sample_count(const Settings *settings)
+static double row_count(const Settings *settings)
 {
     return floor_tolerant(settings->run.duration / settings->record.interval) + 1;
 }
 
-static double sample_time(const Settings *settings, size_t index)
+static double row_time(const Settings *settings, size_t index)
 {
     return lesser((double)index * settings->record.interval, settings->run.duration);
 }
@@ -40,14 +40,9 @@ const Axis time_axis = {
     "s",
     "time",
     .set_by = (const char *const[]){"run.duration", "record.interval", NULL},
-    .length = sample_count,
-    .value = sample_time,
+    .length = row_count,
+    .value = row_time,
 };
-
-double first_measured_sample(const Settings *settings)
-{
-    return ceil_tolerant(settings->run.transient / settings->record.interval);
-}
 
 bool check_sampling(const Settings *settings, Error *error)
 {
@@ -56,9 +51,9 @@ bool check_sampling(const Settings *settings, Error *error)
         return REFUSE(error, "run.transient (%s) leaves nothing of run.duration (%s) to measure",
                       format_value(run->transient, "s").text,
                       format_value(run->duration, "s").text);
-    if (sample_count(settings) > MAX_SAMPLES)
+    if (row_count(settings) > MAX_SAMPLES)
         return REFUSE(error, "run.duration over record.interval is %.3g samples; the limit is %g",
-                      sample_count(settings), MAX_SAMPLES);
+                      row_count(settings), MAX_SAMPLES);
     return true;
 }
 

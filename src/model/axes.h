@@ -8,9 +8,6 @@ extern const Axis time_axis;
 
 double count_from_one(const Settings *settings, size_t index);
 
-/* The index on the time axis of the first sample that statistics use. */
-double first_measured_sample(const Settings *settings);
-
 /* Refuses a run with nothing to measure. */
 bool check_sampling(const Settings *settings, Error *error);
 

@@ -1,37 +1,37 @@
-/* The mean, deviation and drift of an order parameter that is sampled evenly over a run. */
+/* The weighted mean, deviation and drift of samples, as they come. */
 #pragma once
 
 #include "base/common.h"
 
-/* Set `expected`, the number of samples to come, in a zeroed one. */
+/* For the drift, set `expected`, the weight of all samples to come, in a zeroed one. */
 typedef struct {
-    size_t expected, count;
+    double expected, weight;
     double mean, squares; /* Welford's running form */
     double half_sum[2];
 } RunningStats;
 
-static inline void running_stats_add(RunningStats *stats, double value)
+static inline void running_stats_add(RunningStats *stats, double value, double weight)
 {
-    const size_t half = stats->expected / 2;
-    if (stats->count < half)
-        stats->half_sum[0] += value;
-    else if (stats->count >= stats->expected - half)
-        stats->half_sum[1] += value;
-    const double deviation = value - stats->mean;
-    stats->count++;
-    stats->mean += deviation / (double)stats->count;
+    const double half = floor(stats->expected / 2);
+    if (stats->weight < half)
+        stats->half_sum[0] += weight * value;
+    else if (stats->weight >= stats->expected - half)
+        stats->half_sum[1] += weight * value;
+    const double deviation = weight * (value - stats->mean);
+    stats->weight += weight;
+    stats->mean += deviation / stats->weight;
     stats->squares += deviation * (value - stats->mean);
 }
 
 static inline double running_stats_std(const RunningStats *stats)
 {
-    return sqrt(stats->squares / (double)stats->count);
+    return sqrt(stats->squares / stats->weight);
 }
 
 /* The mean over the last half less that over the first. */
 static inline double running_stats_drift(const RunningStats *stats)
 {
-    return (stats->half_sum[1] - stats->half_sum[0]) / (double)max_size(stats->expected / 2, 1);
+    return (stats->half_sum[1] - stats->half_sum[0]) / greater(floor(stats->expected / 2), 1);
 }
 
 /* Whether the drift is more than a fleet with this floor shows by chance. */

@@ -96,11 +96,11 @@ static size_t take_statistics(TotalPower *total, LimitTracker *tracker)
         longest = max_size(longest, unbroken);
         if (isnan(power))
             continue;
-        running_stats_add(&stats, power);
+        running_stats_add(&stats, power, 1);
         total->peak = fmax(total->peak, power);
     }
-    total->mean = stats.count > 0 ? stats.mean : NAN;
-    total->std = stats.count > 0 ? running_stats_std(&stats) : NAN;
+    total->mean = stats.weight > 0 ? stats.mean : NAN;
+    total->std = stats.weight > 0 ? running_stats_std(&stats) : NAN;
     total->measures = limit_tracker_read(tracker);
     return longest;
 }

@@ -4,6 +4,7 @@
 #include "fleet/build.h"
 #include "fleet/phase.h"
 #include "model/axes.h"
+#include "model/sampler.h"
 #include "signal/running_stats.h"
 #include "theory/applicability.h"
 #include "theory/daido_stepper.h"
@@ -136,24 +137,22 @@ static bool take_sample(AveragedRun *run, double time, const Context *context, d
 
 static bool integrate(AveragedRun *run, const Context *context, Error *error)
 {
-    const Settings *settings = run->settings;
-    const size_t harmonics = (size_t)settings->record.harmonics;
-    const size_t samples = (size_t)time_axis.length(settings);
-    const size_t first = min_size((size_t)first_measured_sample(settings), samples);
-    double *series = run->output->values[R_SERIES];
-    /* If the interval is longer than the measured time, one more sample is taken at the end. */
-    for (size_t i = 0; i < max_size(samples, first + 1); i++) {
-        double r[MAX_HARMONICS + 1];
-        if (!take_sample(run, time_axis.value(settings, i), context, r, error))
+    const size_t harmonics = (size_t)run->settings->record.harmonics;
+    Sampler sampler = sampler_for(run->settings, run->output->values[R_SERIES]);
+    sampler.is_dense = true; /* a sample costs next to nothing here */
+    double r[MAX_HARMONICS + 1];
+    for (OrderSample sample; sampler_next(&sampler, INFINITY, &sample);) {
+        if (!take_sample(run, sample.time, context, r, error))
             return false;
-        if (series && i < samples)
-            memcpy(series + i * harmonics, r, harmonics * sizeof *r);
-        for (size_t m = 0; i >= first && m <= harmonics; m++) {
-            run->stats[m].expected = samples - first;
-            running_stats_add(&run->stats[m], r[m]);
+        if (sample.row)
+            memcpy(sample.row, r, harmonics * sizeof *r);
+        for (size_t m = 0; !sample.row && m <= harmonics; m++) {
+            run->stats[m].expected = (double)sampler.measured.parts;
+            running_stats_add(&run->stats[m], r[m], sample.weight);
         }
     }
-    return true;
+    /* The final state must not depend on when the last sample fell. */
+    return take_sample(run, run->settings->run.duration, context, r, error);
 }
 
 static bool is_clipped(const AveragedRun *run)
@@ -278,7 +277,7 @@ static Cost averaged_cost(const Point *point)
 
 const Model averaged_model = {
     .name = "averaged",
-    .revision = 1,
+    .revision = 2,
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,

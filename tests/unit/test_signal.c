@@ -30,7 +30,7 @@ Test(order, tracks_mean_deviation_and_drift)
 {
     RunningStats track = {.expected = 5};
     for (int i = 0; i < 5; i++)
-        running_stats_add(&track, 0.1 * i);
+        running_stats_add(&track, 0.1 * i, 1);
     EXPECT_NEAR(track.mean, 0.2, 1e-15);
     EXPECT_NEAR(running_stats_std(&track), sqrt(0.02), 1e-15);
     EXPECT_NEAR(running_stats_drift(&track), 0.3, 1e-15);

@@ -3,7 +3,10 @@
 #include "base/machine.h"
 #include "fleet/phase.h"
 
-enum { MAX_PARTS = 64, MIN_PART_JOBS = 64 * ORDER_BATCH };
+enum { MAX_PARTS = 64, MIN_PART_JOBS = 64 * ORDER_BATCH, FEWEST_TO_JUDGE = 4 };
+
+/* A ripple with this deviation moves the mean of 200 sparse samples by at most about 0.005. */
+#define MAX_SPARSE_DEVIATION 0.04
 
 bool order_parameters_init(OrderParameters *order, const Stepper *stepper)
 {
@@ -14,6 +17,7 @@ bool order_parameters_init(OrderParameters *order, const Stepper *stepper)
     *order = (OrderParameters){
         .stepper = stepper,
         .harmonics = harmonics,
+        .floor = fleet_order_floor(fleet),
         .twist_re = machine_allocate(2 * padded * sizeof(float)),
         .domain_sums = calloc(tree->controller_count * harmonics, sizeof(double complex)),
         .domain_totals = calloc(tree->controller_count * harmonics, sizeof(double)),
@@ -126,8 +130,9 @@ static void add_to_domains(const OrderParameters *order, size_t leaf, const Orde
             order->domain_sums[domain * order->harmonics + m] += sums->harmonics[m];
 }
 
-void order_parameters_sample(OrderParameters *order, bool counted, double *r)
+void order_parameters_sample(OrderParameters *order, double *r, double weight)
 {
+    const bool counted = r == NULL;
     const ControlTree *tree = order->stepper->problem->tree;
     const size_t harmonics = order->harmonics;
     const size_t domains = counted ? order->stepper->problem->point->site->count : 0;
@@ -142,16 +147,27 @@ void order_parameters_sample(OrderParameters *order, bool counted, double *r)
     }
     for (size_t m = 0; m < harmonics; m++) {
         const double value = lesser(cabs(total.harmonics[m]) / jobs, 1);
-        if (r)
-            r[m] = value;
         if (counted)
-            running_stats_add(&order->r[m], value);
+            running_stats_add(&order->r[m], value, weight);
+        else
+            r[m] = value;
     }
     if (counted)
-        running_stats_add(&order->twisted, lesser(cabs(total.twisted) / jobs, 1));
+        running_stats_add(&order->twisted, lesser(cabs(total.twisted) / jobs, 1), weight);
     for (size_t i = 0; i < domains * harmonics; i++) {
         const double share = tree->controllers[i / harmonics].sum.power.swing / tree->fleet.swing;
-        order->domain_totals[i] += lesser(cabs(order->domain_sums[i]) / (jobs * share), 1);
+        order->domain_totals[i] += weight * lesser(cabs(order->domain_sums[i]) / (jobs * share), 1);
         order->domain_sums[i] = 0;
     }
+}
+
+/* What few jobs show by chance is no reason for more samples. */
+bool order_varies_much(const OrderParameters *order)
+{
+    const double tolerable = square(greater(MAX_SPARSE_DEVIATION, order->floor));
+    for (size_t m = 0; m < order->harmonics; m++)
+        if (order->r[m].weight >= FEWEST_TO_JUDGE &&
+            order->r[m].squares > tolerable * order->r[m].weight)
+            return true;
+    return false;
 }

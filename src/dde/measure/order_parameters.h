@@ -13,6 +13,7 @@ typedef struct {
     const Stepper *stepper;
     size_t harmonics;
     float *twist_re, *twist_im; /* exp(-2 pi i tau / T_i), for each job */
+    double floor;
     RunningStats r[MAX_HARMONICS], twisted;
 
     /* For each domain and harmonic, the sum within one sample, and the total of r over samples. */
@@ -24,5 +25,8 @@ typedef struct {
 bool order_parameters_init(OrderParameters *order, const Stepper *stepper);
 void order_parameters_free(OrderParameters *order);
 
-/* Takes them now: into the statistics if `counted`, and into r[m - 1] unless that is NULL. */
-void order_parameters_sample(OrderParameters *order, bool counted, double *r);
+/* Takes them now: into r[m - 1], or if that is NULL into the statistics, with that weight. */
+void order_parameters_sample(OrderParameters *order, double *r, double weight);
+
+/* Whether they vary so much that one sample a period would leave a visible error in their means. */
+bool order_varies_much(const OrderParameters *order);

@@ -2,10 +2,10 @@
 
 #include "dde/measure/output_variables.h"
 
-static void store_order(const OrderParameters *order, const Fleet *fleet, ModelOutput *output)
+static void store_order(const OrderParameters *order, ModelOutput *output)
 {
     double **values = output->values;
-    *values[DDE_R_FLOOR] = fleet_order_floor(fleet);
+    *values[DDE_R_FLOOR] = order->floor;
     *values[DDE_R_TWISTED] = order->twisted.mean;
     for (size_t m = 0; m < order->harmonics; m++) {
         values[DDE_R][m] = order->r[m].mean;
@@ -86,7 +86,7 @@ static void store_domains(const Measurements *measured, const ControlTree *tree,
                    probe->series.bins * sizeof(double));
     }
     for (size_t i = 0; i < tree->controller_count * order->harmonics; i++)
-        values[DDE_DOMAIN_R][i] = order->domain_totals[i] / (double)order->twisted.count;
+        values[DDE_DOMAIN_R][i] = order->domain_totals[i] / order->twisted.weight;
 }
 
 static void store_priorities(const Measurements *measured, const Problem *problem,
@@ -174,7 +174,7 @@ void store_results(const Measurements *measured, const Problem *problem, ModelOu
 {
     const Fleet *fleet = &problem->tree->fleet;
     double **values = output->values;
-    store_order(&measured->order, fleet, output);
+    store_order(&measured->order, output);
     store_power(measured, fleet, values);
     store_controllers(&measured->probes, problem, output);
     store_spectrum(measured, fleet->swing, output);
