@@ -119,7 +119,8 @@ static bool sample_until(Simulation *sim, Sampler *sampler, double until, Error 
         if (!advance(sim, sample.time, error))
             return false;
         order_parameters_sample(&sim->measured.order, sample.row, sample.weight);
-        sampler->is_dense |= !sample.row && order_varies_much(&sim->measured.order);
+        if (!sample.row)
+            sampler->is_dense = order_varies_much(&sim->measured.order);
     }
     return advance(sim, lesser(until, sim->problem.duration), error);
 }

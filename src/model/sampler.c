@@ -6,11 +6,9 @@ Sampler sampler_for(const Settings *settings, double *series)
 {
     const SampleTimes measured = sample_times(settings->run.transient, settings->run.duration,
                                               settings->record.interval, settings->fleet.period);
-    const bool is_short = measured.parts < ENOUGH_PARTS / 2;
     return (Sampler){
         .settings = settings,
         .measured = measured,
-        .is_dense = is_short,
         .series = series,
         .rows = settings->record.series ? (size_t)time_axis.length(settings) : 0,
     };
@@ -22,8 +20,9 @@ bool sampler_next(Sampler *sampler, double until, OrderSample *sample)
     double row_time = INFINITY, measured_time = INFINITY;
     if (sampler->series && sampler->rows_taken < sampler->rows)
         row_time = time_axis.value(settings, sampler->rows_taken);
+    const bool is_short = sampler->measured.parts < ENOUGH_PARTS / 2;
     if (sampler->taken_in_part == 0)
-        sampler->samples_in_part = sampler->is_dense ? DENSE_SAMPLES : 1;
+        sampler->samples_in_part = sampler->is_dense || is_short ? DENSE_SAMPLES : 1;
     if (sampler->part < sampler->measured.parts)
         measured_time = sample_time(sampler->measured, sampler->part, sampler->taken_in_part,
                                     sampler->samples_in_part);

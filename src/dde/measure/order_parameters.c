@@ -3,10 +3,10 @@
 #include "base/machine.h"
 #include "fleet/phase.h"
 
-enum { MAX_PARTS = 64, MIN_PART_JOBS = 64 * ORDER_BATCH, FEWEST_TO_JUDGE = 4 };
+enum { MAX_PARTS = 64, MIN_PART_JOBS = 64 * ORDER_BATCH, FEWEST_TO_JUDGE = 8 };
 
-/* A ripple with this deviation moves the mean of 200 sparse samples by at most about 0.005. */
-#define MAX_SPARSE_DEVIATION 0.04
+/* A ripple with this deviation moves the mean of 200 sparse samples by at most about 0.007. */
+#define MAX_SPARSE_DEVIATION 0.045
 
 bool order_parameters_init(OrderParameters *order, const Stepper *stepper)
 {
