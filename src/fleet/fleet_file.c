@@ -150,7 +150,7 @@ static bool read_row(void *context, Error *error)
     FleetParser *parser = context;
     const char *period = cell_of(parser, COLUMN_PERIOD), *first = parser->rows.cells[0];
     if (period[0] > '9' && is_column_heading(period, COLUMN_PERIOD))
-        return true; /* files joined end to end repeat their header */
+        return fleet_header_repeat(&parser->header, &parser->rows, error);
     if (first[0] > '9' &&
         word_index(first, WORDS("total", "totals", "total:", "grand total", "sum")) >= 0) {
         warnings_add(parser->warnings, "%s:%zu: the row of totals is ignored", parser->name,

@@ -1,5 +1,7 @@
 #include "fleet/job_columns.h"
 
+#include "text/heading_unit.h"
+
 #include <ctype.h>
 
 const char *const column_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
@@ -30,25 +32,23 @@ static const char *after_name(const char *cell, const char *name)
     return isalnum((unsigned char)*cell) ? NULL : cell;
 }
 
-static bool parse_heading_unit(const char *rest, size_t column, Unit *unit, Error *error)
-{
-    rest += strspn(rest, " _-/([\n");
-    const Phrase symbol = phrase_format("%.*s", (int)strcspn(rest, ")]"), rest);
-    *unit = SI_UNIT;
-    if (word_index(symbol.text, WORDS("", "1", "cycles")) >= 0)
-        return true;
-    return unit_parse(symbol.text, column_key(column)->units, unit, error);
-}
-
 /* "period (ms)" and "period_ms" are periods, "period_std" is not, and "period (kW)" is an error
    that the caller will report. */
 bool is_column_heading(const char *cell, size_t column)
 {
-    const char *rest = after_name(cell, column_names[column]);
-    Unit unit;
-    Error ignored;
-    return rest && (strspn(rest, " ") == strcspn(rest, "([") ||
-                    parse_heading_unit(rest, column, &unit, &ignored));
+    const Phrase name = heading_without_unit(cell);
+    const char *rest = after_name(name.text, column_names[column]);
+    if (!rest)
+        return false;
+    rest += strspn(rest, " _-/,");
+    if (strncasecmp(rest, "in", 2) == 0 && strchr(" _", rest[2]))
+        rest += strspn(rest + 2, " _") + 2;
+    if (word_index(rest, WORDS("", "1", "cycles")) >= 0)
+        return true;
+    const bool is_one_word =
+        !strpbrk(rest, "_-/,.") && (!strchr(rest, ' ') || strlen(rest) == strlen("k W"));
+    const HeadingUnit found = heading_unit(rest, column_key(column)->units, &(Unit){0});
+    return is_one_word && (found == UNIT_FOUND || found == UNIT_AMBIGUOUS);
 }
 
 static size_t column_of(const char *cell)
@@ -88,9 +88,18 @@ static size_t find_best_header(RowReader *rows, void *start)
 static bool seek_header(RowReader *rows, const char *text, Error *error)
 {
     TextPosition start;
-    if (!rows_find_delimiter(rows, text, find_best_header, 1, &start))
-        return REFUSE(error, "no header row with a 'period' column; a fleet file starts like "
-                             "'name,period,duty'");
+    if (!rows_find_delimiter(rows, text, find_best_header, 1, &start)) {
+        if (!rows_check_width(rows, error))
+            return false;
+        if (strcasestr(rows->position.next, "period"))
+            return REFUSE(
+                error,
+                "the header must be within the first %d rows, which is the limit on title rows",
+                MAX_TITLE_ROWS);
+        return REFUSE(
+            error,
+            "no header row with a 'period' column; a fleet file starts like 'name,period,duty'");
+    }
     rows->position = start;
     rows_next(rows, error);
     /* With one column there is nothing to delimit, so a comma is a decimal mark. */
@@ -125,10 +134,9 @@ static bool read_heading(FleetHeader *header, const char *cell, size_t place, co
     if (header->cell[column] != NO_COLUMN)
         return REFUSE(error, "there are two '%s' columns", column_names[column]);
     header->cell[column] = place;
-    const char *rest = after_name(cell, column_names[column]);
-    if (column != COLUMN_NAME && !parse_heading_unit(rest, column, &header->unit[column], error))
-        return WITHIN(error, "column '%.40s'", cell);
-    return true;
+    if (column == COLUMN_NAME || column == COLUMN_DOMAIN)
+        return true;
+    return heading_read_unit(cell, column_key(column)->units, &header->unit[column], error);
 }
 
 bool fleet_header_find(FleetHeader *header, RowReader *rows, const char *text, const char *name,
@@ -139,8 +147,35 @@ bool fleet_header_find(FleetHeader *header, RowReader *rows, const char *text, c
     header->width = rows->count;
     for (size_t column = 0; column < FILE_COLUMNS; column++)
         header->cell[column] = NO_COLUMN;
-    for (size_t i = 0; i < rows->count; i++)
-        if (!read_heading(header, rows->cells[i], i, name, warnings, error))
-            return WITHIN(error, "%s:%zu", name, rows->line);
-    return true;
+    const size_t line = rows->line;
+    Phrase *headings = read_headings(rows);
+    if (!headings)
+        return OUT_OF_MEMORY(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < header->width; i++)
+        ok = read_heading(header, headings[i].text, i, name, warnings, error);
+    free(headings);
+    return ok || WITHIN(error, "%s:%zu", name, line);
+}
+
+bool fleet_header_repeat(FleetHeader *header, RowReader *rows, Error *error)
+{
+    const size_t width = rows->count;
+    Phrase *headings = read_headings(rows);
+    if (!headings)
+        return OUT_OF_MEMORY(error);
+    bool ok = true;
+    for (size_t column = 0; ok && column < COLUMN_DOMAIN; column++) {
+        const size_t place = header->cell[column];
+        if (place == NO_COLUMN)
+            continue;
+        if (place < width && is_column_heading(headings[place].text, column))
+            ok = heading_read_unit(headings[place].text, column_key(column)->units,
+                                   &header->unit[column], error);
+        else
+            ok = REFUSE(error, "this header differs from the first in where it has '%s'",
+                        column_names[column]);
+    }
+    free(headings);
+    return ok;
 }

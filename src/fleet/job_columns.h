@@ -22,6 +22,10 @@ const Key *column_key(size_t column);
 /* Whether a cell is the heading of that column. */
 bool is_column_heading(const char *cell, size_t column);
 
-/* Leaves `rows` at the header. */
+/* Files joined end to end repeat their header. This takes the units of the one that is the current
+ * row. */
+bool fleet_header_repeat(FleetHeader *header, RowReader *rows, Error *error);
+
+/* Leaves `rows` at the end of the header. */
 bool fleet_header_find(FleetHeader *header, RowReader *rows, const char *text, const char *name,
                        Warnings *warnings, Error *error);

@@ -1,7 +1,7 @@
 #include "telemetry/job_map.h"
 
 #include "base/array.h"
-#include "text/heading.h"
+#include "text/heading_unit.h"
 #include "text/numeral.h"
 #include "text/textfile.h"
 
@@ -68,19 +68,23 @@ static size_t seek_header(RowReader *rows, void *context)
 }
 
 /* Without a header, the columns are in the usual order. */
-static void read_header(MapParser *parser, const char *text)
+static bool read_header(MapParser *parser, const char *text, Error *error)
 {
     RowReader *rows = &parser->rows;
     rows_find_delimiter(rows, text, seek_header, 1, parser);
     if (parser->has_header) {
         parser->width = rows->count;
-        heading_unit(rows_cell(rows, parser->cell[OFFSET]), (UnitSet){SECONDS},
-                     &parser->offset_unit);
-        return;
+        Phrase *headings = read_headings(rows);
+        if (!headings)
+            return OUT_OF_MEMORY(error);
+        const Phrase offset = headings[min_size(parser->cell[OFFSET], parser->width)];
+        free(headings);
+        return heading_read_unit(offset.text, (UnitSet){SECONDS}, &parser->offset_unit, error);
     }
     for (size_t field = 0; field < FIELDS; field++)
         parser->cell[field] = field;
     rows_begin(rows, text, rows->delimiter);
+    return true;
 }
 
 /* An empty cell leaves the value as it is. */
@@ -176,9 +180,10 @@ bool job_map_read(JobMap *map, const char *path, const Devices *devices, Error *
     if (!text)
         return false;
     MapParser parser = {.width = FIELDS, .offset_unit = SI_UNIT, .map = map};
-    read_header(&parser, text);
+    bool ok = read_header(&parser, text, error) || WITHIN(error, "%s", path);
     parser.decimal_mark = numeral_mark_ahead(&parser.rows, &parser.cell[GPUS], 2, SIZE_MAX);
-    const bool ok = rows_read_all(&parser.rows, path, read_row, &parser, error);
+    if (ok)
+        ok = rows_read_all(&parser.rows, path, read_row, &parser, error);
     free(parser.rows.storage);
     free(text);
     return ok && check_rows(map, devices, error);

@@ -1,6 +1,6 @@
 #include "telemetry/log_layout.h"
 
-#include "text/heading.h"
+#include "text/heading_unit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,27 +82,12 @@ static bool is_damaged_data(const LogLayout *layout, const RowReader *rows)
            (has_measure || (is_headed && has_reading(rows)));
 }
 
-static bool is_row_of_units(const RowReader *rows)
+static void take_header(LogLayout *layout, const RowReader *rows, bool adds_units)
 {
-    Unit unit;
-    for (size_t k = 0; k < rows->count; k++) {
-        const char *cell = rows->cells[k];
-        if (unit_find(cell, (UnitSet){WATTS}, &unit) ||
-            (strchr("[(", cell[0]) && heading_unit(cell, (UnitSet){WATTS}, &unit) == UNIT_FOUND))
-            return true;
-    }
-    return false;
-}
-
-static void take_header(LogLayout *layout, const RowReader *rows)
-{
-    const bool adds_units = layout->has_header && is_row_of_units(rows);
     for (size_t k = 0; k < rows->count; k++) {
         char *heading = layout->columns[k].heading;
-        const size_t used = adds_units ? strlen(heading) : 0;
-        const bool is_bare = adds_units && !strchr("[(", rows->cells[k][0]);
-        snprintf(heading + used, sizeof layout->columns->heading - used, is_bare ? " [%s]" : "%s",
-                 rows->cells[k]);
+        snprintf(heading, sizeof layout->columns->heading, "%.95s",
+                 adds_units ? heading_with_unit(heading, rows->cells[k]).text : rows->cells[k]);
     }
     layout->has_header = true;
 }
@@ -123,8 +108,12 @@ static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
             return true;
         }
         const bool may_be_wider = rows->delimiter != ' ' && !rows->is_comment;
-        if (rows->count == layout->width || (may_be_wider && rows->count > layout->width)) {
-            take_header(layout, rows);
+        const bool fits =
+            rows->count == layout->width || (may_be_wider && rows->count > layout->width);
+        if (layout->has_header && (fits || may_be_wider) && is_row_of_units(rows)) {
+            take_header(layout, rows, true);
+        } else if (fits) {
+            take_header(layout, rows, false);
             header_width = rows->count;
         } else if (!rows->is_comment && rows->count > 1 && !has_reading(rows) &&
                    heading_mentions(rows->cells[rows->count - 1], WORDS("power", "W]", "W)"))) {
@@ -214,6 +203,8 @@ bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error
     if (!layout->columns)
         return OUT_OF_MEMORY(error);
     rows_find_delimiter(rows, text, find_width, DELIMITER_MARGIN, &layout->width);
+    if (rows->too_wide > 2) /* fewer may be the work of a crash */
+        return rows_check_width(rows, error);
     if (layout->width == 0)
         return REFUSE(error, "there are no readings in its first %d rows", DELIMITER_ROWS);
     rows_begin(rows, text, rows->delimiter);

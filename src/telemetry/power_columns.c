@@ -1,6 +1,6 @@
 #include "telemetry/power_columns.h"
 
-#include "text/heading.h"
+#include "text/heading_unit.h"
 
 #include <string.h>
 
@@ -164,8 +164,14 @@ static bool read_unit(PowerColumns *power, const LogColumn *column, Unit *unit, 
     enum { MAX_MEGAWATTS = 5000 }; /* more than any site draws */
     const HeadingUnit found = heading_unit(column->heading, (UnitSet){WATTS}, unit);
     power->unit_assumed |= found != UNIT_FOUND && column->kind != HOLDS_WATTS;
+    if (found == UNIT_FOREIGN && column->kind != HOLDS_WATTS)
+        return REFUSE(error, "the unit of '%s' is not understood; give --unit W, or kW and so on",
+                      column->heading);
     if (found != UNIT_AMBIGUOUS)
         return true;
+    if (!strcasestr(column->heading, "mw") || strstr(column->heading, "mW") ||
+        strstr(column->heading, "MW"))
+        return REFUSE(error, "'%s' has two units; give the right one with --unit", column->heading);
     if (column->first_number < MAX_MEGAWATTS)
         return REFUSE(error,
                       "'%s' may be in milliwatts or in megawatts; give --unit mW or --unit MW",

@@ -1,6 +1,6 @@
 #include "telemetry/roles.h"
 
-#include "text/heading.h"
+#include "text/heading_unit.h"
 #include "text/timestamp.h"
 
 #include <ctype.h>
@@ -72,7 +72,13 @@ static bool find_time(ColumnRoles *roles, const LogLayout *layout, const LogOver
     const LogColumn *column = &layout->columns[roles->time];
     if (roles->time > 0 && column->kind == HOLDS_STAMP && column[-1].kind == HOLDS_DATE)
         roles->date = roles->time - 1;
-    if (heading_unit(column->heading, (UnitSet){SECONDS}, &roles->time_unit) != UNIT_FOUND)
+    const HeadingUnit found = heading_unit(column->heading, (UnitSet){SECONDS}, &roles->time_unit);
+    if (found > UNIT_FOUND && column->kind == HOLDS_NUMBER &&
+        !is_since_1970(column->first_number) && !overrides->time_unit)
+        return REFUSE(error,
+                      "the unit of '%s' is not understood; give --time-unit s, or ms and so on",
+                      column->heading);
+    if (found != UNIT_FOUND)
         roles->time_unit.exponent = epoch_exponent(column->first_number);
     if (overrides->time_unit &&
         !unit_parse(overrides->time_unit, (UnitSet){SECONDS}, &roles->time_unit, error))

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "text/delimited.h"
-#include "text/heading.h"
+#include "text/heading_unit.h"
 #include "text/numeral.h"
 #include "text/timestamp.h"
 
@@ -15,6 +15,7 @@ typedef struct {
     CurveColumn columns[2];
     size_t cell[2], width;
     Unit unit[2];
+    Phrase unclear_time; /* a heading whose unit only timestamps can do without */
     char decimal_mark;
     Curve *curve;
     size_t capacity;
@@ -28,6 +29,18 @@ static size_t count_numbers(const RowReader *rows)
     return count;
 }
 
+static bool names_a_unit(const CurveParser *parser)
+{
+    Unit unit;
+    for (size_t i = 0; i < parser->rows.count; i++)
+        for (size_t which = X; which <= Y; which++)
+            if (heading_unit(parser->rows.cells[i], parser->columns[which].units, &unit) ==
+                    UNIT_FOUND &&
+                (unit.exponent != 0 || unit.factor != 1))
+                return true;
+    return false;
+}
+
 /* Reads down to the first row with two numbers, and scores 1 if there is one. A row of data above
    it may have a bad value, which must not make that row pass for the header. */
 static size_t seek_numbers(RowReader *rows, void *context)
@@ -35,10 +48,16 @@ static size_t seek_numbers(RowReader *rows, void *context)
     CurveParser *parser = context;
     parser->top.next = NULL;
     parser->has_header = false;
+    bool had_unit = false;
     for (size_t left = MAX_TITLE_ROWS; rows_skim(rows, &left);) {
         const size_t numbers = count_numbers(rows);
         const bool is_data = numbers >= 2 && (rows->delimiter != ' ' || numbers == rows->count);
-        const bool is_header = !is_data && rows->count >= 2 && !numeral_starts(rows->cells[0]);
+        bool is_header = !is_data && rows->count >= 2 && !numeral_starts(rows->cells[0]);
+        const bool names_unit = is_header && names_a_unit(parser);
+        /* A later row never takes the header's place if that would drop a unit. */
+        if (is_header && parser->has_header && (is_row_of_units(rows) || (had_unit && !names_unit)))
+            is_header = false;
+        had_unit |= names_unit;
         if (is_header || (!parser->top.next && (is_data || rows->count == 2)))
             parser->top = rows->start;
         parser->has_header |= is_header;
@@ -48,37 +67,44 @@ static size_t seek_numbers(RowReader *rows, void *context)
     return 0;
 }
 
-static bool find_column(CurveParser *parser, size_t which, Error *error)
+static bool find_column(CurveParser *parser, const Phrase *headings, size_t which, Error *error)
 {
-    const RowReader *rows = &parser->rows;
     const CurveColumn *column = &parser->columns[which];
     size_t found = 0;
     for (const char *const *word = column->words; *word && !found; word++)
-        for (size_t i = 0; i < rows->count; i++)
-            if ((which == X || i != parser->cell[X]) && strcasestr(rows->cells[i], *word)) {
+        for (size_t i = 0; i < parser->width; i++)
+            if ((which == X || i != parser->cell[X]) && strcasestr(headings[i].text, *word)) {
                 parser->cell[which] = i;
                 found++;
             }
-    if (rows->count == 2 && found != 1)
+    if (parser->width == 2 && found != 1)
         parser->cell[which] = which == X ? 0 : 1 - parser->cell[X];
     else if (found != 1)
         return REFUSE(error, "%s columns are headed '%s'; keep one for the %s and one for the %s",
                       found ? "several" : "no", column->words[0], parser->columns[X].words[0],
                       parser->columns[Y].words[0]);
-    const char *heading = rows->cells[parser->cell[which]];
-    const HeadingUnit unit = heading_unit(heading, column->units, &parser->unit[which]);
-    if (unit == UNIT_AMBIGUOUS || (unit == UNIT_FOREIGN && column->units.dimension == WATTS))
-        return REFUSE(error, "the unit of '%.40s' is unclear; use %s", heading,
-                      unit_set_text(column->units).text);
-    return true;
+    const Phrase *heading = &headings[parser->cell[which]];
+    if (heading_read_unit(heading->text, column->units, &parser->unit[which], error))
+        return true;
+    if (column->units.dimension == SECONDS)
+        parser->unclear_time = *heading;
+    return column->units.dimension != WATTS; /* a speed may be in any unit */
 }
 
 /* Leaves the rows just before the first of data. */
 static bool read_header(CurveParser *parser, const char *text, Error *error)
 {
     RowReader *rows = &parser->rows;
-    if (!rows_find_delimiter(rows, text, seek_numbers, 1, parser))
+    if (!rows_find_delimiter(rows, text, seek_numbers, 1, parser)) {
+        if (!rows_check_width(rows, error))
+            return false;
+        if (*rows->position.next)
+            return REFUSE(
+                error,
+                "none of its first %d rows has two numbers, and that is the limit on title rows",
+                MAX_TITLE_ROWS);
         return REFUSE(error, "there are no rows with two numbers");
+    }
     if (!parser->has_header && rows->count > 2)
         return REFUSE(error, "it has %zu columns and no header; name the %s and the %s",
                       rows->count, parser->columns[X].words[0], parser->columns[Y].words[0]);
@@ -87,7 +113,13 @@ static bool read_header(CurveParser *parser, const char *text, Error *error)
         return true;
     rows_next(rows, error);
     parser->width = rows->count;
-    return find_column(parser, X, error) && find_column(parser, Y, error);
+    Phrase *headings = read_headings(rows);
+    if (!headings)
+        return OUT_OF_MEMORY(error);
+    const bool ok =
+        find_column(parser, headings, X, error) && find_column(parser, headings, Y, error);
+    free(headings);
+    return ok;
 }
 
 static bool read_cell(CurveParser *parser, size_t which, double *value, Error *error)
@@ -107,6 +139,8 @@ static bool read_cell(CurveParser *parser, size_t which, double *value, Error *e
     if (!numeral_parse(cell, parser->decimal_mark, parser->unit[which], column->units, &quantity,
                        error))
         return WITHIN(error, "%s", column->words[0]);
+    if (is_time && parser->unclear_time.text[0] && !is_since_1970(quantity.number))
+        return heading_read_unit(parser->unclear_time.text, column->units, &(Unit){0}, error);
     if (is_time)
         quantity.number *= pow(10, epoch_exponent(quantity.number));
     *value = quantity.number / (quantity.scale == SCALE_PERCENT ? 100 : 1);

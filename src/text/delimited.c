@@ -70,8 +70,10 @@ static bool split_row(RowReader *rows, Error *error)
         const char *end = quoted ? closing_quote(at) : cell_end(at, rows->delimiter);
         if (!end)
             return REFUSE(error, "a quote opens here and never closes");
-        if (cells == MAX_CELLS)
+        if (cells == MAX_CELLS) {
+            rows->too_wide++;
             return REFUSE(error, "the row is over the limit of %d columns", MAX_CELLS);
+        }
         offsets[cells++] = used;
         if (!store_cell(rows, &used, skip_blanks(at + quoted, rows->delimiter), end, quoted))
             return OUT_OF_MEMORY(error);
@@ -168,4 +170,10 @@ size_t rows_find_delimiter(RowReader *rows, const char *text, DelimiterScore *sc
     }
     rows_begin(rows, text, *winner);
     return score(rows, context);
+}
+
+bool rows_check_width(const RowReader *rows, Error *error)
+{
+    return rows->too_wide == 0 ||
+           REFUSE(error, "its rows are over the limit of %d columns", MAX_CELLS);
 }

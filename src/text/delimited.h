@@ -25,6 +25,8 @@ typedef struct {
     size_t count;
     char *cells[MAX_CELLS];
 
+    size_t too_wide; /* how many rows have been over MAX_CELLS, with any delimiter */
+
     char *storage; /* of the cells, for the caller to free */
     size_t capacity;
 } RowReader;
@@ -42,6 +44,9 @@ typedef size_t DelimiterScore(RowReader *rows, void *context);
    winner's score, and leaves `rows` and `context` as its trial does. */
 size_t rows_find_delimiter(RowReader *rows, const char *text, DelimiterScore *score, size_t margin,
                            void *context);
+
+/* Refuses a text in which the search met rows over the limit on columns. */
+bool rows_check_width(const RowReader *rows, Error *error);
 
 /* Moves to the next row that is not blank, nor a "#" comment unless those are read. */
 RowState rows_next(RowReader *rows, Error *error);

@@ -11,8 +11,7 @@ bool heading_mentions(const char *heading, const char *const *words)
     return false;
 }
 
-/* Between two words, as in "power_limit" and "powerLimit". */
-static bool is_word_boundary(const char *at)
+bool is_word_boundary(const char *at)
 {
     const unsigned char before = (unsigned char)at[-1], after = (unsigned char)at[0];
     return !isalpha(before) || !isalpha(after) || (islower(before) && isupper(after));
@@ -27,33 +26,39 @@ bool heading_has_word(const char *heading, const char *const *words)
     return false;
 }
 
-Phrase heading_without_unit(const char *heading)
+Phrase plain_form(const char *heading)
 {
-    int length = (int)strcspn(heading, "[(");
-    while (length > 0 && heading[length - 1] == ' ')
-        length--;
-    return phrase_format("%.*s", length, heading);
+    static const char *const forms[][2] = {
+        {"[", "("},   {"]", ")"},   {"【", "("},  {"】", ")"},     {"〔", "("},
+        {"〕", ")"},  {"\n", " "},  {"\t", " "},  {"\u00a0", " "}, {"\u3000", " "},
+        {"㎽", "mW"}, {"㎾", "kW"}, {"㎿", "MW"}, {"㎳", "ms"}};
+    Phrase plain = {""};
+    char *to = plain.text;
+    for (const char *at = heading; *at && to < plain.text + sizeof plain.text - 3;) {
+        /* U+FF01 to U+FF5E stand for "!" to "~". */
+        const unsigned char *bytes = (const unsigned char *)at;
+        const bool is_wide = bytes[0] == 0xef && (bytes[1] == 0xbc || bytes[1] == 0xbd) && bytes[2];
+        const char narrow[] = {
+            (char)(is_wide ? ' ' + ((bytes[1] & 1) << 6 | (bytes[2] & 0x3f)) : *at), '\0'};
+        const char *from = is_wide ? narrow : at;
+        size_t i = 0;
+        while (i < COUNT_OF(forms) && strncmp(from, forms[i][0], strlen(forms[i][0])) != 0)
+            i++;
+        to = stpcpy(to, i < COUNT_OF(forms) ? forms[i][1] : narrow);
+        if (is_wide)
+            at += 3;
+        else
+            at += i < COUNT_OF(forms) ? strlen(forms[i][0]) : 1;
+    }
+    return plain;
 }
 
-HeadingUnit heading_unit(const char *heading, UnitSet units, Unit *unit)
+Phrase heading_without_unit(const char *heading)
 {
-    const char *word = heading, *bracket = NULL;
-    for (const char *at = heading; *at; at++) {
-        if (*at == '(' || *at == '[')
-            bracket = at + 1 + strspn(at + 1, " ");
-        else if (strchr(" _./-\n", *at) && at[1])
-            word = at + 1;
-    }
-    char symbol[24];
-    const char *start = bracket ? bracket : word;
-    snprintf(symbol, sizeof symbol, "%.*s", (int)min_size(strcspn(start, " )]"), 20), start);
-    if (unit_find(symbol, units, unit))
-        return UNIT_FOUND;
-    if (units.dimension == WATTS && strcasecmp(symbol, "mw") == 0)
-        return UNIT_AMBIGUOUS;
-    if (units.dimension == SECONDS && strcasecmp(symbol, "ms") == 0) {
-        unit->exponent = -3; /* nobody logs megaseconds */
-        return UNIT_FOUND;
-    }
-    return bracket ? UNIT_FOREIGN : UNIT_ABSENT;
+    Phrase name = plain_form(heading);
+    size_t length = strcspn(name.text, "(");
+    while (length > 0 && name.text[length - 1] == ' ')
+        length--;
+    name.text[length] = '\0';
+    return name;
 }

@@ -1,8 +1,13 @@
-/* What a column's heading says: "Power (kW)", "power.draw [W]", "gpu-0[mW]", "time_ms". */
+/* The words of a column's heading. */
 #pragma once
 
-#include "text/units.h"
 #include "text/words.h"
+
+/* Full-width forms become ASCII, every bracket a round one, and every blank a space. */
+Phrase plain_form(const char *heading);
+
+/* Whether a word begins or ends here, as within "power_limit" and "powerLimit". */
+bool is_word_boundary(const char *at);
 
 /* Whether it contains one of the words, in any letter case. The list ends with NULL. */
 bool heading_mentions(const char *heading, const char *const *words);
@@ -12,13 +17,3 @@ bool heading_has_word(const char *heading, const char *const *words);
 
 /* What comes before any bracket. */
 Phrase heading_without_unit(const char *heading);
-
-typedef enum {
-    UNIT_ABSENT,
-    UNIT_FOUND,
-    UNIT_FOREIGN,   /* in brackets, and of another dimension */
-    UNIT_AMBIGUOUS, /* "mw" may be milliwatts or megawatts */
-} HeadingUnit;
-
-/* Looks in brackets, or else at the last word. `unit` is SI unless one is found. */
-HeadingUnit heading_unit(const char *heading, UnitSet units, Unit *unit);

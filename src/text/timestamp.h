@@ -1,6 +1,8 @@
 /* Dates and times of day, as logs write them. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     STAMP_NONE,
     STAMP_DATED,       /* seconds since 1970; a time with no zone is taken as UTC */
@@ -11,6 +13,12 @@ typedef enum {
    "05.12.2025 02:37", "Fri Dec 5 02:37:06 2025" or "2:37:06 PM". In "05/12/2025" either number may
    be the month, so only the time of day after it counts. */
 TimestampKind timestamp_parse(const char *text, double *seconds);
+
+/* Whether a count is so large that it must be of seconds, or less, since 1970. */
+static inline bool is_since_1970(double count)
+{
+    return count > 1e9;
+}
 
 /* A count since 1970 shows by its size whether it is of milliseconds, or of less. */
 int epoch_exponent(double count);

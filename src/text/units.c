@@ -22,11 +22,18 @@ static const struct {
     const char *const *words;
     Dimension dimension;
     double factor;
-} named_units[] = {{WORDS("sec", "second", "seconds"), SECONDS, 1},
-                   {WORDS("min", "minute", "minutes"), SECONDS, 60},
-                   {WORDS("h", "hour", "hours"), SECONDS, 3600},
+    int exponent;
+} named_units[] = {{WORDS("sec", "secs", "second", "seconds"), SECONDS, 1},
+                   {WORDS("msec", "millisecond", "milliseconds"), SECONDS, 1, -3},
+                   {WORDS("usec", "microsecond", "microseconds"), SECONDS, 1, -6},
+                   {WORDS("nsec", "nanosecond", "nanoseconds"), SECONDS, 1, -9},
+                   {WORDS("min", "mins", "minute", "minutes"), SECONDS, 60},
+                   {WORDS("h", "hr", "hrs", "hour", "hours"), SECONDS, 3600},
                    {WORDS("d", "day", "days"), SECONDS, 86400},
                    {WORDS("watt", "watts"), WATTS, 1},
+                   {WORDS("milliwatt", "milliwatts"), WATTS, 1, -3},
+                   {WORDS("kilowatt", "kilowatts"), WATTS, 1, 3},
+                   {WORDS("megawatt", "megawatts"), WATTS, 1, 6},
                    {WORDS("KiB"), BYTES, 0x1p10},
                    {WORDS("MiB"), BYTES, 0x1p20},
                    {WORDS("GiB"), BYTES, 0x1p30},
@@ -64,6 +71,7 @@ bool unit_find(const char *symbol, UnitSet units, Unit *unit)
         if (named_units[i].dimension == units.dimension &&
             word_index(symbol, named_units[i].words) >= 0) {
             unit->factor = named_units[i].factor;
+            unit->exponent = named_units[i].exponent;
             return true;
         }
     return false;

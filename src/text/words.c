@@ -73,16 +73,20 @@ int word_index(const char *word, const char *const *list)
     return -1;
 }
 
+/* YAML also forbids the second range of control characters, which begin with the byte 0xc2. */
 void write_quoted(FILE *stream, const char *text)
 {
     fputc('"', stream);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at == '"' || *at == '\\')
+        if (*at == '"' || *at == '\\') {
             fprintf(stream, "\\%c", *at);
-        else if (*at < ' ' || *at == 0x7f)
+        } else if (*at < ' ' || *at == 0x7f) {
             fprintf(stream, "\\u%04x", *at);
-        else
+        } else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) {
+            fprintf(stream, "\\u%04x", *++at);
+        } else {
             fputc(*at, stream);
+        }
     }
     fputc('"', stream);
 }
