@@ -1,9 +1,8 @@
 #include "report/json.h"
 
+#include "text/encoding.h"
 #include "text/number.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <json-c/json.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,27 +33,6 @@ static Json add(Json parent, const char *name, json_object *value)
         mark_incomplete(parent);
     parent.node = attach(parent, name, value) ? value : NULL;
     return parent;
-}
-
-/* JSON is UTF-8, but a path may hold any bytes. Each stray one becomes the replacement mark. */
-static void write_utf8(FILE *stream, const char *text)
-{
-    iconv_t checker = iconv_open("UTF-8", "UTF-8");
-    if ((intptr_t)checker == -1) {
-        fputs(text, stream);
-        return;
-    }
-    char *from = (char *)text;
-    for (size_t unread = strlen(text); unread > 0;) {
-        char chunk[BUFSIZ], *to = chunk;
-        size_t capacity = sizeof chunk;
-        const size_t outcome = iconv(checker, &from, &unread, &to, &capacity);
-        const bool is_stray = outcome == (size_t)-1 && errno != E2BIG;
-        fprintf(stream, "%.*s%s", (int)(to - chunk), chunk, is_stray ? "\\ufffd" : "");
-        from += is_stray;
-        unread -= is_stray;
-    }
-    iconv_close(checker);
 }
 
 Json json_begin(FILE *stream)

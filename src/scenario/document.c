@@ -1,5 +1,6 @@
 #include "scenario/document.h"
 
+#include "scenario/merge_keys.h"
 #include "text/words.h"
 
 #include <string.h>
@@ -70,5 +71,5 @@ bool document_load(yaml_document_t *document, const char *text, size_t *line, Er
     if (!yaml_parser_load(&parser, document))
         ok = refuse_broken_yaml(&parser, text, line, error);
     yaml_parser_delete(&parser);
-    return ok;
+    return ok && expand_merge_keys(document, line, error);
 }

@@ -1,6 +1,7 @@
 #include "scenario/write.h"
 
 #include "scenario/value.h"
+#include "text/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,8 +93,7 @@ char *scenario_to_yaml(const Scenario *scenario, const bool *in_use)
         return NULL;
     write_keys(scenario, in_use, stream);
     write_axes(scenario, stream);
-    if (fclose(stream) == 0)
-        return text;
+    char *valid = fclose(stream) == 0 ? escape_stray_bytes(text) : NULL;
     free(text);
-    return NULL;
+    return valid;
 }

@@ -1,5 +1,6 @@
 #include "text/encoding.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,4 +97,38 @@ bool bytes_to_text(Bytes *bytes, TextKind kind, Error *error)
         memmove(bytes->data, bytes->data + 3, bytes->length - 2);
     unify_line_ends(bytes->data);
     return true;
+}
+
+void write_utf8(FILE *stream, const char *text)
+{
+    iconv_t checker = iconv_open("UTF-8", "UTF-8");
+    if ((intptr_t)checker == -1) {
+        fputs(text, stream);
+        return;
+    }
+    char *from = (char *)text;
+    for (size_t unread = strlen(text); unread > 0;) {
+        char chunk[BUFSIZ], *to = chunk;
+        size_t capacity = sizeof chunk;
+        const size_t outcome = iconv(checker, &from, &unread, &to, &capacity);
+        const bool is_stray = outcome == (size_t)-1 && errno != E2BIG;
+        fprintf(stream, "%.*s%s", (int)(to - chunk), chunk, is_stray ? "\\ufffd" : "");
+        from += is_stray;
+        unread -= is_stray;
+    }
+    iconv_close(checker);
+}
+
+char *escape_stray_bytes(const char *text)
+{
+    char *escaped = NULL;
+    size_t length;
+    FILE *stream = open_memstream(&escaped, &length);
+    if (!stream)
+        return NULL;
+    write_utf8(stream, text);
+    if (fclose(stream) == 0)
+        return escaped;
+    free(escaped);
+    return NULL;
 }
