@@ -6,7 +6,6 @@
 #include "dde/method_choice.h"
 
 #define MAX_BINS 1e11
-#define MAX_SEGMENT 1e8
 #define MAX_ITERATIONS 1e9 /* a job's iterations are counted in 32 bits */
 
 static bool check_controllers(const Point *point, Error *error)
@@ -30,21 +29,17 @@ static bool check_controllers(const Point *point, Error *error)
 
 static bool check_limits(const Settings *settings, Error *error)
 {
-    const NumberList *band = &settings->limits.band;
     const double measured = settings->run.duration - settings->run.transient;
     if (!limits_check(&settings->limits, settings->record.power_interval, measured,
                       "lower record.power_interval", error))
         return false;
-    if (band->count == 0)
-        return true;
-    /* A Hann window smears a line over two bins each way. */
-    const double finest = band->values[0] > 0 ? band->values[0] : band->values[1];
+    const double needed = limits_shortest_segment(&settings->limits);
     const bool segment_binds = settings->record.segment <= measured;
-    if (lesser(settings->record.segment, measured) * finest < 2 * (1 - 1e-9))
+    if (lesser(settings->record.segment, measured) < needed * (1 - 1e-9))
         return REFUSE(error, "to resolve the %s of limits.band, %s must be at least %s",
-                      format_value(finest, "Hz").text,
+                      format_value(2 / needed, "Hz").text,
                       segment_binds ? "record.segment" : "the time after run.transient",
-                      format_value(2 / finest, "s").text);
+                      format_value(needed, "s").text);
     return true;
 }
 
@@ -75,7 +70,7 @@ bool dde_check(const Point *point, Error *error)
     if (power_bins(settings) < 1 || power_bins(settings) > MAX_BINS)
         return REFUSE(error, "run.duration must be from 1 to %g times record.power_interval",
                       MAX_BINS);
-    if (segment_size(settings) < 4 || segment_size(settings) > MAX_SEGMENT)
+    if (segment_size(settings) < MIN_SEGMENT || segment_size(settings) > MAX_SEGMENT)
         return REFUSE(error, "record.segment must be from 4 to %g times record.power_interval",
                       MAX_SEGMENT);
     if (!check_sampling(settings, error) || !check_controllers(point, error) ||

@@ -5,6 +5,7 @@
 
 #define MAX_WINDOW_SAMPLES 1e8
 #define ROUNDING 1e-9
+#define NYQUIST_SLACK 1e-4 /* a log's own interval is known no better */
 
 struct LimitTracker {
     size_t seen; /* since the last gap */
@@ -97,6 +98,22 @@ double limits_met(const LimitSettings *limits, LimitMeasures measures)
     return met;
 }
 
+double limits_longest_interval(const LimitSettings *limits)
+{
+    const double for_band =
+        limits->band.count == 2 ? 0.5 * (1 + NYQUIST_SLACK) / limits->band.values[1] : INFINITY;
+    return lesser(for_band, lesser(limits->window, limits->ramp_time));
+}
+
+/* A Hann window smears a line over two bins each way. */
+double limits_shortest_segment(const LimitSettings *limits)
+{
+    const NumberList *band = &limits->band;
+    if (band->count != 2 || band->values[1] <= 0)
+        return 0;
+    return 2 / (band->values[0] > 0 ? band->values[0] : band->values[1]);
+}
+
 static bool check_span(const char *name, double time, double interval, double span,
                        const char *finer, Error *error)
 {
@@ -124,7 +141,7 @@ bool limits_check(const LimitSettings *limits, double interval, double span, con
     if ((isfinite(limits->band_rms) || band->count > 0) &&
         (band->count != 2 || band->values[0] >= band->values[1]))
         return REFUSE(error, "limits.band must be two rising frequencies, like [0.1 Hz, 2 Hz]");
-    if (band->count > 0 && band->values[1] * interval > 0.5 * (1 + 1e-4))
+    if (band->count > 0 && band->values[1] * interval > 0.5 * (1 + NYQUIST_SLACK))
         return REFUSE(error, "limits.band reaches %s, which takes a sample of power every %s; %s",
                       format_value(band->values[1], "Hz").text,
                       format_value(0.5 / band->values[1], "s").text, finer);

@@ -33,6 +33,11 @@ static inline bool limits_are_set(const LimitSettings *limits)
     return isfinite(limits->swing) || isfinite(limits->ramp) || isfinite(limits->band_rms);
 }
 
+/* The longest interval between samples, and the shortest segment of a spectrum, that can measure
+   the limits. They are infinite and 0 if any can. */
+double limits_longest_interval(const LimitSettings *limits);
+double limits_shortest_segment(const LimitSettings *limits);
+
 /* Refuses limits that samples of that interval, over that span, cannot measure. `finer` says how
    to get a shorter interval. */
 bool limits_check(const LimitSettings *limits, double interval, double span, const char *finer,

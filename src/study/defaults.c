@@ -147,4 +147,11 @@ void loosen_defaults(Scenario *scenario)
         Entry *entry = scenario_entry(scenario, defaults[i].key);
         entry->given &= !quantity_equal(entry->value, (Quantity){defaults[i].value, SCALE_SI});
     }
+    const Key *const fitted[] = {KEY(record.power_interval), KEY(record.segment)};
+    for (size_t i = 0; i < COUNT_OF(fitted); i++) {
+        Quantity usual;
+        Entry *entry = scenario_entry(scenario, fitted[i]);
+        if (quantity_parse(fitted[i]->default_text, fitted[i]->units, &usual, &(Error){0}))
+            entry->given &= !quantity_equal(entry->value, usual);
+    }
 }

@@ -109,6 +109,7 @@ static bool warn_of_only_point(Study *study, Error *error)
 
 bool study_validate(Study *study, double memory, Error *error)
 {
+    study->memory = memory;
     const size_t key_total = scenario_key_count(study->scenario);
     Unused unused = {.keys = calloc(key_total, sizeof(const Key *)), .models = study->fixed.models};
     study->in_use = calloc(key_total, sizeof(bool));

@@ -55,15 +55,18 @@ Test(measures, order_parameters_weigh_jobs_by_their_swing)
 {
     capsync_result *result =
         solve("fleet.file=%s throttle.gain=0 throttle.delay=0.25 run.duration=10 run.transient=9.5 "
-              "record.phases=true",
+              "record.phases=true record.interval=0.001",
               scratch_file("period,compute_power,comm_power,phase\n1,40,10,0\n0.5,20,10,0.5\n"));
     EXPECT_NEAR(values(result, "dde_r_series")[0], 0.5, 1e-6);
     EXPECT_NEAR(values(result, "dde_r_series")[1], 1, 1e-6);
     EXPECT_NEAR(value(result, "dde_r_floor"), sqrt(10) / 4, 1e-15);
     EXPECT_NEAR(values(result, "dde_job_rate")[1], 2, 1e-9);
-    /* The weighted mean period is 0.8 s, so the one measured sample is at 9.6 s. */
-    EXPECT_NEAR(value(result, "dde_r_twisted"),
-                sqrt(10 + 6 * cos(TWO_PI * ((9.6 - 0.25) - (0.5 + (9.6 - 0.25) / 0.5)))) / 4, 1e-6);
+    double mean = 0;
+    for (int i = 0; i < 1000; i++) {
+        const double sensed = 9.5 + (i + 0.5) / 2000 - 0.25;
+        mean += sqrt(10 + 6 * cos(TWO_PI * (sensed - (0.5 + sensed / 0.5)))) / 4 / 1000;
+    }
+    EXPECT_NEAR(value(result, "dde_r_twisted"), mean, 1e-4);
 }
 
 Test(measures, a_steady_cap_costs_what_the_operating_point_says)
