@@ -31,7 +31,7 @@ static bool assess(Assessment *assessment, Scenario *scenario, int threads, Erro
 static bool assess_main(int argc, char **argv, Error *error)
 {
     bool as_json = false;
-    int threads = machine_cpus(1);
+    int threads = machine_cpus();
     for (int option; (option = next_option(argc, argv, "j:", options, error)) != OPTION_END;) {
         as_json |= option == AS_JSON;
         if (option == OPTION_BAD || (option == 'j' && !read_threads(optarg, &threads, error)))

@@ -49,6 +49,9 @@ static bool print_values(View *view, int format, Error *error)
         ok = print_table(layout, slices, view->field_count, format == AS_CSV, error);
     if (ok && format == AS_TEXT)
         print_caution_codes(view);
+    for (size_t i = 0; ok && format == AS_TEXT && i < view->field_count; i++)
+        ok = print_cautions(view->result, &view->selection, view->fields[i]->metadata.name, stderr,
+                            error);
     for (size_t i = 0; i < view->field_count; i++)
         free(slices[i].values);
     return ok;

@@ -1,6 +1,6 @@
 #include "cli/summary.h"
 
-#include "scenario/settings.h"
+#include "study/models.h"
 #include "text/units.h"
 #include "text/words.h"
 
@@ -79,17 +79,45 @@ static void print_field(const Field *field, const FieldStats *stats, const Selec
     }
 }
 
-static void print_cautions(const Field *field, const FieldStats *stats)
+/* The bits of a model's status that concern one variable alone; with NULL, any one. */
+static unsigned own_cautions(const Field *status, const char *variable)
 {
-    const int model_length = (int)(strlen(field->metadata.name) - strlen("_status"));
-    for (size_t bit = 0; bit < STATUS_BITS && field->cautions[bit]; bit++) {
-        if (stats->with_bit[bit] == 0)
+    unsigned bits = 0;
+    for (size_t i = 0; i < MODEL_COUNT; i++) {
+        const Model *model = models[i];
+        if (strcmp(status->metadata.name, phrase_format("%s_status", model->name).text) != 0)
             continue;
-        printf("Note, %.*s", model_length, field->metadata.name);
-        if (stats->points > 1)
-            printf(" at %zu of %zu points", stats->with_bit[bit], stats->points);
-        printf(": %s\n", field->cautions[bit]);
+        for (size_t k = 0; k < model->variable_count; k++)
+            if (!variable || strcmp(variable, model->variables[k].name) == 0)
+                bits |= model->variables[k].own_cautions;
     }
+    return bits;
+}
+
+bool print_cautions(const Result *result, const Selection *selection, const char *variable,
+                    FILE *stream, Error *error)
+{
+    const Layout *layout = &result->layout;
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count;
+         field++) {
+        const unsigned shown =
+            variable ? own_cautions(field, variable) : ~own_cautions(field, NULL);
+        if (!field->cautions || field->own_rank > 0 || shown == 0)
+            continue;
+        FieldStats stats;
+        if (!gather_stats(result, field, selection, &stats, error))
+            return false;
+        const int model_length = (int)(strlen(field->metadata.name) - strlen("_status"));
+        for (size_t bit = 0; bit < STATUS_BITS && field->cautions[bit]; bit++) {
+            if (stats.with_bit[bit] == 0 || !(shown >> bit & 1))
+                continue;
+            fprintf(stream, "Note, %.*s", model_length, field->metadata.name);
+            if (stats.points > 1)
+                fprintf(stream, " at %zu of %zu points", stats.with_bit[bit], stats.points);
+            fprintf(stream, ": %s\n", field->cautions[bit]);
+        }
+    }
+    return true;
 }
 
 static void print_long_field(const Layout *layout, const Field *field)
@@ -124,14 +152,7 @@ bool print_summary(const Result *result, const Selection *selection, const Layou
             return false;
         print_field(field, &stats, selection);
     }
-    for (const Field *field = layout->fields; field < end; field++) {
-        if (!field->cautions || field->own_rank > 0)
-            continue;
-        if (!gather_stats(result, field, selection, &stats, error))
-            return false;
-        print_cautions(field, &stats);
-    }
-    return true;
+    return print_cautions(result, selection, NULL, stdout, error);
 }
 
 static void print_axis(const Dim *dim, bool picked, size_t index)

@@ -3,8 +3,14 @@
 
 #include "store/slice.h"
 
+#include <stdio.h>
+
 /* Whether a field is short enough to print: one number a point, or one for each harmonic. */
 bool is_brief(const Layout *layout, const Field *field);
+
+/* The notes that concern only that variable; with NULL, all those that concern more than one. */
+bool print_cautions(const Result *result, const Selection *selection, const char *variable,
+                    FILE *stream, Error *error);
 
 /* Prints the brief variables, then the cautions. With `headlines`, only those that it marks. */
 bool print_summary(const Result *result, const Selection *selection, const Layout *headlines,

@@ -41,6 +41,7 @@ typedef struct {
     const Axis *axes[MAX_OWN_AXES];
     bool (*wanted)(const Settings *); /* NULL for always */
     bool headline;                    /* among the few lines that a sweep ends with */
+    unsigned own_cautions; /* bits that concern it alone, and are told only when it is asked for */
 } Variable;
 
 typedef struct {

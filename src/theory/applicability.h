@@ -23,3 +23,14 @@ static inline const char *why_no_theory(const Point *point, unsigned theory)
         return "it needs a constant background; use the dde model";
     return NULL;
 }
+
+/* Past this gain, averaging has the growth rate of the fundamental wrong by over a tenth. */
+#define WEAK_GAIN 0.5
+
+/* Averaging takes all jobs to be near one rate. It does not hold if over that share of the swing is
+   in jobs that are further from the mean than this. */
+#define WIDE_SHARE 0.1
+#define WIDE_DETUNING 0.2
+
+#define WIDE_CAUTION \
+    "wide spread: many rates are far from the mean, where averaging fails; use the dde model"

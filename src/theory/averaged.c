@@ -11,9 +11,6 @@
 
 #define MAX_STEPS 1e10
 
-/* Past this gain the growth rate of the fundamental is off by over a tenth. */
-#define WEAK_GAIN 0.5
-
 enum { R, R_TWISTED, COUPLING, R_SERIES, VARIABLES };
 
 static const Variable variables[VARIABLES] = {
@@ -32,6 +29,7 @@ enum {
     UNCOUPLED = 1 << 3,
     CLIPPED = 1 << 4,
     ALIASED = 1 << 5,
+    WIDE = 1 << 6,
 };
 
 static const char *const cautions[] = {
@@ -41,6 +39,7 @@ static const char *const cautions[] = {
     "uncoupled: at the operating point the cap is not reached, or the throttle is at its limit",
     "clipped: the swing would take the slowdown past its limits, which averaging leaves out",
     "aliasing: sensor.poll is over a third of a period, and averaging leaves its aliases out",
+    WIDE_CAUTION,
     NULL,
 };
 
@@ -165,6 +164,15 @@ static bool is_clipped(const AveragedRun *run)
            slowdown - amplitude < run->system.throttle.min_slowdown;
 }
 
+static bool is_wide(const Daido *model)
+{
+    double share = 0;
+    for (size_t i = 0; i < model->count; i++)
+        if (fabs(model->detuning[i]) > WIDE_DETUNING * model->mean_rate)
+            share += model->weight[i];
+    return share > WIDE_SHARE;
+}
+
 static void store_results(const AveragedRun *run)
 {
     const Daido *model = &run->model;
@@ -178,7 +186,7 @@ static void store_results(const AveragedRun *run)
             run->output->cautions |= UNSETTLED;
     }
     *values[R_TWISTED] = run->stats[harmonics].mean;
-    run->output->cautions |= is_clipped(run) ? CLIPPED : 0;
+    run->output->cautions |= (is_clipped(run) ? CLIPPED : 0) | (is_wide(model) ? WIDE : 0);
 }
 
 static bool solve(AveragedRun *run, const Point *point, ContinuationState *continuation,

@@ -24,16 +24,24 @@ enum {
     UNSTEADY = 1 << 2,
     UNCUT = 1 << 3,
     NEVER_CRITICAL = 1 << 4,
-    IDENTICAL = 1 << 5
+    IDENTICAL = 1 << 5,
+    STRONG = 1 << 6,
+    WIDE = 1 << 7,
+    HIGHER_HARMONIC = 1 << 8,
+    CLIPPED = 1 << 9,
 };
 
 static const char *const cautions[] = {
     "does not apply: it is for plain Lorentzian fleets under the linear law; see the onset model",
-    "not locked: there is no stable locked state at this gain, so there is no frequency",
+    "not locked: averaging finds no stable locked state at this gain, so there is no frequency",
     "unsteady: the gain is above onset, yet no steady locked state is stable",
     "cutoff ignored: the theory is for uncut rates; a cutoff raises a simulated r a little",
     "never critical: some harmonic is absent from the gate, or does not attract at this delay",
     "identical jobs: with no spread, any gain locks a harmonic that attracts",
+    "strong gain: above 0.5 averaging can miss a lock, or find a false one; use the dde model",
+    WIDE_CAUTION,
+    "higher harmonic: one is above its critical gain, and the locked state leaves it out",
+    "clipped: the locked swing would pass throttle.max_slowdown, which this leaves out",
     NULL,
 };
 
@@ -112,6 +120,21 @@ static RotatingState rotating_state(const Settings *settings, double critical)
     return (RotatingState){.r = r, .frequency = fleet.rate - shift};
 }
 
+/* Where the reduction, or the averaging beneath it, does not hold. */
+static unsigned validity_cautions(const Settings *settings, const double *critical, double r)
+{
+    const double gain = settings->throttle.gain;
+    unsigned bits = gain > WEAK_GAIN ? STRONG : 0;
+    if (atan(settings->fleet.spread / WIDE_DETUNING) > WIDE_SHARE * PI / 2)
+        bits |= WIDE;
+    for (size_t m = 2; m <= (size_t)settings->record.harmonics; m++)
+        if (gain > critical[m - 1])
+            bits |= HIGHER_HARMONIC;
+    /* Jobs in step take the load this far from its mean. */
+    const double duty = settings->fleet.duty, swing = r * greater(duty, 1 - duty);
+    return gain * swing > settings->throttle.max_slowdown ? bits | CLIPPED : bits;
+}
+
 static bool oa_solve(const Point *point, ContinuationState *continuation, const Context *context,
                      ModelOutput *output, Error *error)
 {
@@ -129,6 +152,7 @@ static bool oa_solve(const Point *point, ContinuationState *continuation, const 
     *output->values[R] = state.r;
     *output->values[FREQUENCY] = state.frequency / TWO_PI;
 
+    output->cautions |= validity_cautions(settings, critical, state.r);
     if (state.r == 0)
         output->cautions |= UNLOCKED | (settings->throttle.gain > critical[0] ? UNSTEADY : 0);
     if (settings->fleet.spread == 0)
@@ -156,7 +180,7 @@ static Cost oa_cost(const Point *point)
 
 const Model oa_model = {
     .name = "oa",
-    .revision = 1,
+    .revision = 2,
     .variables = variables,
     .variable_count = VARIABLES,
     .cautions = cautions,

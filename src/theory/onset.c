@@ -15,7 +15,11 @@ static const Variable variables[VARIABLES] = {
     [GAIN_MARGIN] = {"onset_gain_margin", "1", "critical over present gain", .headline = true},
     [DELAY_MARGIN] = {"onset_delay_margin", "s", "added delay that makes it unstable",
                       .headline = true},
-    [GROWTH_RATE] = {"onset_growth_rate", "1/s", "growth rate", {&harmonic_axis}},
+    [GROWTH_RATE] = {"onset_growth_rate",
+                     "1/s",
+                     "growth rate",
+                     {&harmonic_axis},
+                     .own_cautions = ONSET_BOUNDED},
 };
 
 static const char *const cautions[] = {

@@ -73,8 +73,8 @@ def test_threads_do_not_change_a_tree():
     (["background.file=load.csv", "run.duration=9", "models=oa"], "constant background"),
     (["background.file=jobs.csv"], "no rows with two numbers"),
     (["limits.band_rms=1MW"], "limits.band must be two"),
-    (["limits.band=[0.1, 55]"], "lower record.power_interval"),
-    (["limits.band=[0.01, 1]"], "record.segment must be at least 200 s"),
+    (["limits.band=[0.1, 55]", "record.power_interval=T/32"], "lower record.power_interval"),
+    (["limits.band=[0.01, 1]", "record.segment=16T"], "record.segment must be at least 200 s"),
     (["limits.window=1h"], "does not fit"),
 ])
 def test_refusals(settings, message):

@@ -21,9 +21,13 @@ static const Axis power_time_axis = {
     .value = bin_centre,
 };
 
+/* With the spectrum off it serves only the line amplitudes, and is quietly brought within range. */
 double segment_size(const Settings *settings)
 {
-    return round(settings->record.segment / settings->record.power_interval);
+    const double size = round(settings->record.segment / settings->record.power_interval);
+    if (settings->record.spectrum || (size >= MIN_SEGMENT && size <= MAX_SEGMENT))
+        return size;
+    return clamp(lesser(size, power_bins(settings)), MIN_SEGMENT, MAX_SEGMENT);
 }
 
 static double frequency_count(const Settings *settings)
@@ -211,5 +215,6 @@ const char *const dde_cautions[] = {
     "too short: under two periods are measured, so there is no spectrum",
     "long delay: the throttle first answers the jobs after the transient; raise run.duration",
     "cap cannot be met: no slowdown that is allowed brings the mean power under it",
+    "clipped: over 1% of the time is spent at throttle.max_slowdown, so results depend on it",
     NULL,
 };

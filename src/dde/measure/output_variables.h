@@ -3,6 +3,10 @@
 
 #include "model/axes.h"
 
+/* In bins of record.power_interval. */
+#define MIN_SEGMENT 4
+#define MAX_SEGMENT 1e8
+
 enum {
     DDE_R,
     DDE_R_STD,
@@ -49,6 +53,7 @@ enum {
     DDE_TOO_SHORT = 1 << 4,
     DDE_LONG_DELAY = 1 << 5,
     DDE_CAP_UNMET = 1 << 6,
+    DDE_CLIPPED = 1 << 7,
 };
 
 extern const Variable dde_variables[DDE_VARIABLES];

@@ -18,6 +18,7 @@ void power_stats_add(PowerStats *stats, const Pieces *pieces)
         sums.load_squared += span * square(load);
         sums.slowdown += span * pieces->slowdown[i];
         sums.time_over_cap += span * (pieces->load[i] > sums.cap);
+        sums.time_at_limit += span * (fabs(pieces->slowdown[i]) >= sums.limit);
         if (span > shortest)
             sums.peak = greater(sums.peak, pieces->load[i]);
         from = until;

@@ -12,8 +12,9 @@ typedef struct {
     double from, until; /* the measured time */
     double reference;   /* u* */
     double cap;         /* as a load */
+    double limit;       /* on the slowdown, less rounding */
 
-    double time, load, load_squared, slowdown, time_over_cap; /* integrals so far */
+    double time, load, load_squared, slowdown, time_over_cap, time_at_limit; /* integrals so far */
     double peak;
 } PowerStats;
 

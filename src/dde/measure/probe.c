@@ -57,6 +57,7 @@ bool probes_init(Probes *probes, const ControlTree *tree, const Settings *settin
     for (size_t i = 0; i < tree->controller_count; i++) {
         const Controller *controller = &tree->controllers[i];
         Probe *probe = add_probe(probes, tree, controller->sum, controller->cap, settings);
+        probe->stats.limit = controller->throttle.max_slowdown * (1 - ROUNDING_ERROR);
         if (domain_series)
             probe->series.watts = domain_series + i * probe->series.bins;
     }

@@ -2,6 +2,8 @@
 
 #include "dde/measure/output_variables.h"
 
+#define NOTABLE_TIME_AT_LIMIT 0.01
+
 static void store_order(const OrderParameters *order, ModelOutput *output)
 {
     double **values = output->values;
@@ -58,6 +60,8 @@ static void store_controllers(const Probes *probes, const Problem *problem, Mode
             output->cautions |= DDE_LONG_DELAY;
         if (throttle_sits_at_limit(&controller->throttle, slowdown))
             output->cautions |= DDE_SATURATED;
+        else if (stats->limit > 0 && stats->time_at_limit > NOTABLE_TIME_AT_LIMIT * stats->time)
+            output->cautions |= DDE_CLIPPED;
         if (cap_is_beyond_reach(problem->tree, controller))
             output->cautions |= DDE_CAP_UNMET;
     }
