@@ -1,10 +1,10 @@
 #include "base/machine.h"
 
-#include <limits.h>
+#include "base/control_group.h"
+
 #include <malloc.h>
 #include <omp.h>
 #include <sched.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -23,48 +23,23 @@ void machine_sleep(double seconds)
     nanosleep(&span, NULL);
 }
 
-/* A control group's limit reads "max", "amount" or "amount period". */
-static double read_limit(const char *path)
+static int cpu_sharers = 1, memory_sharers = 1;
+
+void machine_share(int for_cpus, int for_memory)
 {
-    FILE *file = fopen(path, "r");
-    if (!file)
-        return INFINITY;
-    double amount, period = 1;
-    const bool is_number = fscanf(file, "%lf %lf", &amount, &period) >= 1;
-    fclose(file);
-    return is_number && amount > 0 ? amount / greater(period, 1) : INFINITY;
+    cpu_sharers = for_cpus;
+    memory_sharers = for_memory;
 }
 
-/* The tightest limit from this process's control group up to the root. `hierarchy` is "" under
-   cgroup v2, and the controller's name under v1. */
-static double group_limit(const char *hierarchy, const char *name)
+static GroupLimits group_limits(void)
 {
-    char line[PATH_MAX], tag[32], path[PATH_MAX + 128];
-    snprintf(tag, sizeof tag, ":%s:/", hierarchy);
-    FILE *file = fopen("/proc/self/cgroup", "r");
-    if (!file)
-        return INFINITY;
-    char *group = NULL;
-    while (!group && fgets(line, sizeof line, file))
-        group = strstr(line, tag);
-    fclose(file);
-    if (!group)
-        return INFINITY;
-
-    double limit = INFINITY;
-    group = strchr(group, '/');
-    for (char *cut = strchrnul(group, '\n'); cut; cut = strrchr(group, '/')) {
-        *cut = '\0';
-        snprintf(path, sizeof path, "/sys/fs/cgroup/%s%s/%s", hierarchy, group, name);
-        limit = lesser(limit, read_limit(path));
-    }
-    return limit;
+    return control_group_limits("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
-int machine_cpus(int sharers)
+int machine_cpus(void)
 {
-    double cpus = lesser(omp_get_num_procs(), ceil(group_limit("", "cpu.max")));
-    cpus = clamp(floor(cpus / sharers), 1, omp_get_max_threads());
+    double cpus = lesser(omp_get_num_procs(), ceil(group_limits().cpus));
+    cpus = clamp(floor(cpus / cpu_sharers), 1, omp_get_max_threads());
     const char *slurm = getenv("SLURM_CPUS_PER_TASK");
     const long granted = slurm ? strtol(slurm, NULL, 10) : 0;
     return (int)(granted > 0 ? lesser(cpus, (double)granted) : cpus);
@@ -107,8 +82,7 @@ void machine_share_heap(void)
 double machine_memory(void)
 {
     double bytes = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    bytes = lesser(bytes, group_limit("", "memory.max"));
-    bytes = lesser(bytes, group_limit("memory", "memory.limit_in_bytes"));
+    bytes = lesser(bytes, group_limits().bytes) / memory_sharers;
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         bytes = lesser(bytes, (double)limit.rlim_cur);

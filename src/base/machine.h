@@ -8,9 +8,12 @@ double machine_time(void);
 
 void machine_sleep(double seconds);
 
-/* The CPUs that the process was given: the least of its affinity mask, its container's quota,
-   SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. The first two are divided among `sharers` processes. */
-int machine_cpus(int sharers);
+/* Tells how many processes, with this one, share its CPUs, and how many its node's memory. */
+void machine_share(int for_cpus, int for_memory);
+
+/* The least of the process's share of its affinity mask and of its control group's quota,
+   SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. */
+int machine_cpus(void);
 
 /* Moves the calling thread to the CPU that is `steps` after `cpu` among those that it may use, and
    leaves it free to move on. New threads can otherwise share one CPU for a good part of a
@@ -24,5 +27,6 @@ void *machine_allocate(size_t size);
    short run, fresh pages cost more than the lock. It affects the process. */
 void machine_share_heap(void);
 
-/* Bytes: the least of physical memory, the control group's limit and `ulimit -v`. */
+/* Bytes: the least of its share of physical memory and of its control group's limit, and `ulimit
+ * -v`. */
 double machine_memory(void);

@@ -10,4 +10,4 @@ extern RemoteWorkers other_ranks;
 void release_other_ranks(void);
 
 /* Each other rank keeps a pool busy with tasks from rank 0, and touches no file. */
-void work_for_root(int cpu_sharers);
+void work_for_root(void);

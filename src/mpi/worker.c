@@ -51,7 +51,7 @@ static void solve_until_told(WorkerPool *pool, size_t workers)
     }
 }
 
-void work_for_root(int cpu_sharers)
+void work_for_root(void)
 {
     Plan plan;
     wire_broadcast(&plan, sizeof plan);
@@ -59,7 +59,8 @@ void work_for_root(int cpu_sharers)
         return;
     Study *study = receive_study();
     study->peak_bytes = plan.peak_bytes;
-    const int threads = plan.threads ? plan.threads : machine_cpus(cpu_sharers);
+    study->memory = machine_memory();
+    const int threads = plan.threads ? plan.threads : machine_cpus();
     Error error;
     WorkerPool *pool = pool_start(study, threads, study_tasks(study), &error);
     if (!pool)

@@ -114,7 +114,7 @@ static void *run_team(void *argument)
 
 int pool_size(const Study *study, int threads, size_t tasks)
 {
-    const double fitting = tasks > 1 ? floor(machine_memory() / study->peak_bytes) : 1;
+    const double fitting = tasks > 1 ? floor(study->memory / study->peak_bytes) : 1;
     return (int)clamp(lesser((double)tasks, fitting), 1, threads);
 }
 
