@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(capsync VERSION 1.0.0 LANGUAGES C
+project(capsync VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Synchronisation of AI training jobs behind a shared power cap")
 
 include(GNUInstallDirs)

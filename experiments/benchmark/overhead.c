@@ -21,7 +21,8 @@ int main(int argc, char **argv)
              " sweep: {run.seed: {from: 1, to: %s, step: 1}}}",
              argv[2], argv[1]);
     const double began = machine_time();
-    const RunOptions options = {.destination = {argv[3], .force = true}, .threads = 1};
+    const RunOptions options = {
+        .destination = {argv[3], .force = true}, .threads = 1, .memory = machine_memory()};
     Error error;
     Outcome outcome;
     Scenario *scenario = scenario_new();

@@ -1,10 +1,11 @@
 """The drawing half of `capsync plot`, which has already checked the file and the selection.
 
-Arguments: FILE FIGURE VARIABLE, the last two of which may be empty, then AXIS=INDEX for each axis
-to pick from and AXIS for each to average over.
+Arguments: FILE FIGURE VARIABLE, the last of which may be empty, then AXIS=INDEX for each axis to
+pick from and AXIS for each to average over. FIGURE only names the picture: it goes to descriptor 3.
 """
 from __future__ import annotations
 
+import io
 import sys
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from matplotlib.figure import Figure
 from . import logs, point, style, sweeps, theory
 from .result import Axis, Result, Variable
 
-FORMATS = (".png", ".pdf", ".svg")
+PICTURE_DESCRIPTOR = 3
 FAMILIES = ("direction", "harmonic")  # axes that make several curves, not a map
 MAX_NAMED_CURVES = 14  # so does an axis of up to this many names
 DEFAULTS = ("dde_r", "averaged_r", "oa_r", "onset_gain_critical", "device_mean_power")
@@ -116,22 +117,25 @@ def draw(result: Result, name: str) -> Figure:
     return figure
 
 
+def refuse(message: str) -> int:
+    print(f"capsync: {message}", file=sys.stderr)
+    return 2
+
+
 def main() -> int:
     path, output, name, *selection = sys.argv[1:]
     picks = {axis: int(index) for axis, _, index in (s.partition("=") for s in selection) if index}
     averaged = [axis for axis in selection if "=" not in axis]
-    target = Path(output) if output else Path(Path(path).name).with_suffix(".png")
+    picture = io.BytesIO()
     try:
-        if target.suffix.lower() not in FORMATS:
-            raise Refusal(f"'{target}' must end in one of {', '.join(FORMATS)}")
-        if target.exists() and target.samefile(path):
-            raise Refusal(f"'{target}' is the result file itself; name the figure with -o")
-        style.save(draw(Result(Path(path), picks, averaged), name), target)
+        style.save(draw(Result(Path(path), picks, averaged), name), Path(output), picture)
     except Refusal as refusal:
-        print(f"capsync: {refusal}", file=sys.stderr)
-        return 2
+        return refuse(str(refusal))
     except OSError as error:
-        print(f"capsync: cannot write '{target}': {error.strerror or error}", file=sys.stderr)
-        return 2
-    print(f"Wrote {target}")
+        return refuse(f"cannot read '{path}': {error.strerror or error}")
+    try:
+        with open(PICTURE_DESCRIPTOR, "wb") as stream:
+            stream.write(picture.getvalue())
+    except OSError as error:
+        return refuse(f"cannot write '{output}': {error.strerror}")
     return 0

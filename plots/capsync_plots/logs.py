@@ -23,7 +23,8 @@ def draw_offsets(axes: Axes, result: Result) -> None:
         axes.text(0.5, 0.5, "no other job has a period near this one's", ha="center",
                   color=style.GREY, transform=axes.transAxes)
     for job in others[:MAX_JOBS]:
-        offset = (phases.values[job] - phases.values[first]) % 1
+        with np.errstate(invalid="ignore"):  # a phase is NaN where the job has none
+            offset = (phases.values[job] - phases.values[first]) % 1
         axes.plot(np.tile(phases.axes[1].values, 2), np.append(offset, offset - 1), ".",
                   markersize=1.5, label=f" {names[job]}")
     axes.set(xlabel="time (s)", ylabel=f"cycles ahead of {names[first]}", ylim=(-0.65, 0.65),

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import BinaryIO
 
 import matplotlib
 import numpy as np
@@ -46,10 +47,12 @@ def new_figure(width: float, height: float) -> Figure:
     return Figure(figsize=(width, height), constrained_layout=True)
 
 
-def save(figure: Figure, path: Path) -> None:
+def save(figure: Figure, path: Path, stream: BinaryIO | None = None) -> None:
+    """Writes the format that the path ends in, to the stream if there is one."""
     # Without a date, the same data gives the same file.
     undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
-    figure.savefig(path, metadata=undated.get(path.suffix.lower()))
+    suffix = "." + path.name.rpartition(".")[2].lower()
+    figure.savefig(stream or path, format=suffix[1:], metadata=undated.get(suffix))
 
 
 def watt_scale(values: Floats) -> tuple[float, str]:

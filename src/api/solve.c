@@ -83,7 +83,8 @@ capsync_status capsync_run(const capsync_scenario *scenario, const char *path, i
         return status_of(REFUSE(error, "threads must be from 0 to %d", MAX_THREADS), error);
     Listener listener = {.progress = progress, .user = user};
     const RunOptions options = {.destination.path = path,
-                                .threads = threads ? threads : machine_cpus(1),
+                                .threads = threads ? threads : machine_cpus(),
+                                .memory = machine_memory(),
                                 .report = tell,
                                 .owner = &listener};
     Outcome outcome;
@@ -93,6 +94,8 @@ capsync_status capsync_run(const capsync_scenario *scenario, const char *path, i
     if (ok && outcome.progress.failed > 0)
         ok = FAIL(error, "%zu points failed; the first: %s", outcome.progress.failed,
                   listener.first_failure);
+    if (ok && outcome.other_revision.text[0])
+        warnings_add(&study->warnings, "%s is complete, but %s", path, outcome.other_revision.text);
     if (ok)
         leave_warnings(study, error);
     study_free(study);

@@ -8,9 +8,10 @@
 #include "scenario/write.h"
 #include "store/output_file.h"
 #include "store/result.h"
+#include "text/encoding.h"
 #include "text/textfile.h"
 
-#include <string.h>
+#include <unistd.h>
 
 /* The keys in use, after comments that say what was read, and how. NULL if memory is short. */
 static char *describe_inputs(const LogAnalysis *analysis, const AnalyzeRequest *request)
@@ -37,10 +38,9 @@ static char *describe_inputs(const LogAnalysis *analysis, const AnalyzeRequest *
     char *keys_in_use = scenario_to_yaml(request->scenario, given);
     const bool ok = keys_in_use && fputs(keys_in_use, stream) >= 0;
     free(keys_in_use);
-    if (fclose(stream) == 0 && ok)
-        return text;
+    char *valid = fclose(stream) == 0 && ok ? escape_stray_bytes(text) : NULL;
     free(text);
-    return NULL;
+    return valid;
 }
 
 static bool holds_text(const char *path, const char *text)
@@ -51,6 +51,14 @@ static bool holds_text(const char *path, const char *text)
     return is_same;
 }
 
+static bool holds_analysis(const char *path, const char *inputs)
+{
+    Result *held = result_open(path, &(Error){0});
+    const bool is_same = held && strcmp(held->provenance.scenario, inputs) == 0;
+    result_close(held);
+    return is_same;
+}
+
 static bool write_result(const LogAnalysis *analysis, const AnalyzeRequest *request, Error *error)
 {
     if (!request->output)
@@ -58,11 +66,14 @@ static bool write_result(const LogAnalysis *analysis, const AnalyzeRequest *requ
     char *inputs = describe_inputs(analysis, request);
     if (!inputs)
         return OUT_OF_MEMORY(error);
-    Result *held = request->force ? NULL : result_open(request->output, &(Error){0});
-    const bool is_same = held && strcmp(held->provenance.scenario, inputs) == 0;
-    result_close(held);
-    const bool ok = output_check(request->output, request->force || is_same, error) &&
-                    write_analysis(analysis, inputs, request->output, error);
+    OutputFile output;
+    bool ok = output_claim(&output, request->output, error);
+    if (ok && !request->force && access(request->output, F_OK) == 0 &&
+        !holds_analysis(request->output, inputs))
+        ok = REFUSE(error, "'%s' exists; --force replaces it", request->output);
+    if (ok)
+        ok = write_analysis(analysis, inputs, &output, error);
+    output_release(&output);
     free(inputs);
     return ok;
 }
@@ -72,9 +83,10 @@ static bool write_files(const LogAnalysis *analysis, const AnalyzeRequest *reque
                         const char *fleet, Error *error)
 {
     const char *path = request->fleet_path;
+    const bool may_replace = request->force || output_is_stream(path) || holds_text(path, fleet);
     OutputFile output;
-    if (!output_check(path, request->force || holds_text(path, fleet), error) ||
-        !write_result(analysis, request, error) || !output_open(&output, path, error))
+    if (!output_check(path, may_replace, error) || !write_result(analysis, request, error) ||
+        !output_open(&output, path, error))
         return false;
     fputs(fleet, output.stream);
     return output_close(&output, true, error);

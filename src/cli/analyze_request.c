@@ -127,7 +127,7 @@ bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error 
     static char *const piped[] = {"-"};
     AnalysisOptions *options = &request->options;
     *request = (AnalyzeRequest){
-        .options = {.periods.max = INFINITY, .percentile = 70, .threads = machine_cpus(1)}};
+        .options = {.periods.max = INFINITY, .percentile = 70, .threads = machine_cpus()}};
     for (int option = 0; option != OPTION_END;) {
         option = next_option(argc, argv, "o:j:", long_options, error);
         if (!read_option(request, option, error))

@@ -19,7 +19,7 @@ extern const Command run_command, show_command, plot_command, merge_command, ass
 
 /* The MPI program calls this first, to give `run` its workers on other ranks. */
 struct RemoteWorkers;
-void run_with_remote_workers(struct RemoteWorkers *others, int sharers);
+void run_with_remote_workers(struct RemoteWorkers *others);
 
 enum { OPTION_END = -1, OPTION_BAD = '?' };
 

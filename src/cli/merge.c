@@ -30,7 +30,11 @@ static bool merge_main(int argc, char **argv, Error *error)
     if (merged.missing_count > 0)
         say("warning: missing shard%s %s (of %zu, counted from 0)",
             merged.missing_count == 1 ? "" : "s", merged.missing.text, merged.shard_count);
-    if (merged.done < merged.points)
+    if (merged.done < merged.points && !merged.is_current)
+        say("warning: %zu points are unfinished, and the shards are of another revision; only the "
+            "capsync that made them can solve the rest",
+            merged.points - merged.done);
+    else if (merged.done < merged.points)
         say("warning: %zu points are unfinished; 'capsync run %s' solves them",
             merged.points - merged.done, destination.path);
     return true;

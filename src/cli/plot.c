@@ -1,12 +1,11 @@
 /* capsync plot: decides what to draw, so that --at means what it does to `show`; Python draws. */
 #include "cli/python.h"
 #include "cli/view.h"
+#include "store/output_file.h"
 #include "text/words.h"
 
-static bool draw_in_python(const View *view, const char *figure, Error *error)
+static bool draw_in_python(const View *view, const char *figure, int picture, Error *error)
 {
-    if (view->field_count > 1)
-        return REFUSE(error, "plot takes one variable");
     const Layout *layout = &view->result->layout;
     const char *variable = view->field_count ? view->fields[0]->metadata.name : "";
     const char *arguments[MAX_DIMS + 4] = {view->path, figure, variable};
@@ -18,7 +17,42 @@ static bool draw_in_python(const View *view, const char *figure, Error *error)
                                    layout->dims[i].metadata.name, view->selection.index[i]);
         arguments[count++] = choices[i].text;
     }
-    return exec_plots(arguments, error);
+    return run_plots(arguments, picture, error);
+}
+
+static bool is_picture(const char *name)
+{
+    static const char *const suffixes[] = {".png", ".pdf", ".svg"};
+    const char *dot = strrchr(name, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(suffixes); i++)
+        if (strcasecmp(dot, suffixes[i]) == 0)
+            return true;
+    return false;
+}
+
+/* With no name, the picture takes the result's, in the current folder. */
+static bool write_picture(const View *view, const char *name, Error *error)
+{
+    Path stem = path_with_suffix(basename(view->path), "");
+    char *dot = strrchr(stem.text + 1, '.');
+    if (dot)
+        *dot = '\0';
+    const Path figure = *name ? path_with_suffix(name, "") : path_with_suffix(stem.text, ".png");
+    if (view->field_count > 1)
+        return REFUSE(error, "plot takes one variable");
+    if (!is_picture(figure.text))
+        return REFUSE(error, "'%s' must end in one of .png, .pdf, .svg", figure.text);
+    if (same_file(figure.text, view->path))
+        return REFUSE(error, "'%s' is the result file itself; name the figure with -o",
+                      figure.text);
+    OutputFile output;
+    if (!output_open(&output, figure.text, error))
+        return false;
+    const bool is_drawn = draw_in_python(view, figure.text, fileno(output.stream), error);
+    if (!output_close(&output, is_drawn, error))
+        return false;
+    printf("Wrote %s\n", figure.text);
+    return true;
 }
 
 static bool plot_main(int argc, char **argv, Error *error)
@@ -39,7 +73,7 @@ static bool plot_main(int argc, char **argv, Error *error)
     }
     bool ok = view_open(&view, argc - optind, argv + optind, error);
     if (ok)
-        ok = draw_in_python(&view, figure, error);
+        ok = write_picture(&view, figure, error);
     result_close(view.result);
     return ok;
 }

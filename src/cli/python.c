@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_ARGUMENTS = 128, LONG_PATH = PATH_MAX + 128 };
+enum { MAX_ARGUMENTS = 128, LONG_PATH = PATH_MAX + 128, PICTURE_DESCRIPTOR = 3 };
 
 /* The package lies at a fixed place relative to the program, both when built and when installed,
    so either tree can be moved. */
@@ -72,7 +73,24 @@ static bool find_python(char *python, Error *error)
                        "python3-matplotlib python3-h5py), or name one in CAPSYNC_PYTHON");
 }
 
-bool exec_plots(const char *const *arguments, Error *error)
+/* As `system` does, this leaves an interrupt to the child, and so lives to clean up. */
+static int run_and_wait(char *const *command, int picture)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, picture, PICTURE_DESCRIPTOR);
+    pid_t child;
+    int status = -1;
+    errno = posix_spawnp(&child, command[0], &actions, NULL, command, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (errno != 0)
+        return -1;
+    signal(SIGINT, SIG_IGN);
+    waitpid(child, &status, 0);
+    return status;
+}
+
+bool run_plots(const char *const *arguments, int picture, Error *error)
 {
     char folder[LONG_PATH], python[LONG_PATH];
     if (!find_package(folder, error) || !find_python(python, error))
@@ -83,6 +101,15 @@ bool exec_plots(const char *const *arguments, Error *error)
     char *command[MAX_ARGUMENTS + 6] = {python, "-B", "-c", launcher, dirname(folder)};
     for (size_t i = 0; i < MAX_ARGUMENTS && arguments[i]; i++)
         command[5 + i] = (char *)arguments[i];
-    execvp(python, command);
-    return FAIL(error, "cannot run %s: %s", python, strerror(errno));
+    /* Like the rest of capsync, plots read with no lock. HDF5 looks at this when it is loaded. */
+    setenv("HDF5_USE_FILE_LOCKING", "FALSE", true);
+    const int status = run_and_wait(command, picture);
+    if (status < 0)
+        return FAIL(error, "cannot run %s: %s", python, strerror(errno));
+    if (status == 0)
+        return true;
+    if (!WIFEXITED(status))
+        return FAIL(error, "drawing was ended by a signal: %s", strsignal(WTERMSIG(status)));
+    *error = (Error){.fault = WEXITSTATUS(status) == 2 ? FAULT_INPUT : FAULT_RUNTIME};
+    return false;
 }

@@ -3,6 +3,6 @@
 
 #include "base/error.h"
 
-/* Replaces this process with the package, given these arguments up to a NULL. It returns only if
-   there is no such package, or no Python that can run it. */
-bool exec_plots(const char *const *arguments, Error *error);
+/* Has Python draw into the open file `picture`. The arguments end with NULL. If Python has printed
+   why it failed, the error has no message. */
+bool run_plots(const char *const *arguments, int picture, Error *error);

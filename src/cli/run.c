@@ -10,12 +10,10 @@
 #include "sweep/worker_pool.h"
 
 static RemoteWorkers *remote;
-static int cpu_sharers = 1;
 
-void run_with_remote_workers(RemoteWorkers *others, int sharers)
+void run_with_remote_workers(RemoteWorkers *others)
 {
     remote = others;
-    cpu_sharers = sharers;
 }
 
 static bool print_estimate(const Study *study, const RunOptions *options, Error *error)
@@ -91,6 +89,9 @@ static bool execute(Study *study, RunRequest *request, Error *error)
         print_outcome(path, &outcome, machine_time() - display.began);
     if (ok && (!request->quiet || request->log_path) && outcome.progress.done > 0)
         ok = present_result(study, request, &outcome, error);
+    if (ok && outcome.other_revision.text[0])
+        say("warning: %s is complete, but %s; -o NEW.h5 solves it again into a new file", path,
+            outcome.other_revision.text);
     if (ok && request->options.reuse && outcome.progress.earlier == 0)
         say("warning: no finished point of %s is part of this run", request->options.reuse);
     if (ok && outcome.progress.failed > 0)
@@ -110,7 +111,7 @@ static bool run_main(int argc, char **argv, Error *error)
     }
     request.options.remote = remote;
     if (request.options.threads == 0)
-        request.options.threads = machine_cpus(cpu_sharers);
+        request.options.threads = machine_cpus();
     else if (remote)
         remote->threads = request.options.threads;
     if (request.scenario->axis_count == 0)
@@ -144,6 +145,7 @@ const Command run_command = {
             "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
             "  --write-log LOG.csv  write each job's power as a log, for 'capsync analyze'\n"
             "  --dry-run            check every point, and estimate size, memory and time\n"
+            "  --memory SIZE|none   with --dry-run, the memory of the node that will solve it\n"
             "  --force              start afresh, replacing the output\n"
             "  --quiet              print only warnings and errors\n"
             "\n"

@@ -1,5 +1,6 @@
 #include "cli/run_request.h"
 
+#include "base/machine.h"
 #include "cli/scenario_options.h"
 #include "scenario/read.h"
 #include "store/output_file.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, FORCE, QUIET, WRITE_LOG };
+enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, MEMORY, FORCE, QUIET, WRITE_LOG };
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
@@ -18,6 +19,7 @@ static const struct option options[] = {
     {"shard", required_argument, NULL, SHARD},
     {"reuse", required_argument, NULL, REUSE},
     {"dry-run", no_argument, NULL, DRY_RUN},
+    {"memory", required_argument, NULL, MEMORY},
     {"force", no_argument, NULL, FORCE},
     {"quiet", no_argument, NULL, QUIET},
     {"write-log", required_argument, NULL, WRITE_LOG},
@@ -39,6 +41,16 @@ static bool read_shard(const char *text, Shard *shard, Error *error)
     return true;
 }
 
+static bool read_memory(const char *text, double *bytes, Error *error)
+{
+    Quantity size = {.number = INFINITY};
+    if (strcmp(text, "none") != 0 &&
+        !quantity_parse(text, (UnitSet){.dimension = BYTES}, &size, error))
+        return WITHIN(error, "--memory");
+    *bytes = size.number;
+    return size.number > 0 || REFUSE(error, "--memory must be above 0");
+}
+
 static bool read_option(RunRequest *request, int option, const char **output, Error *error)
 {
     request->dry_run |= option == DRY_RUN;
@@ -52,6 +64,8 @@ static bool read_option(RunRequest *request, int option, const char **output, Er
         request->options.reuse = optarg;
     if (option == SHARD)
         return read_shard(optarg, &request->options.destination.shard, error);
+    if (option == MEMORY)
+        return read_memory(optarg, &request->options.memory, error);
     if (option == 'j')
         return read_threads(optarg, &request->options.threads, error);
     return option != OPTION_BAD;
@@ -75,7 +89,6 @@ static bool expand_output(RunRequest *request, const char *pattern, Error *error
         length += (size_t)sprintf(request->output + length, "%zu", shard.index);
         at++;
     }
-    request->options.destination.path = request->output;
     if (length == 0)
         return REFUSE(error, "-o needs the name of a file");
     return true;
@@ -116,11 +129,14 @@ static bool name_output(RunRequest *request, const char *source, const char *out
         return resume_in_place(request, source, error);
     const char *name = source ? basename(source) : "sweep";
     const char *dot = strrchr(name, '.');
-    char derived[NAME_MAX + 16];
-    snprintf(derived, sizeof derived, "%.*s%s.h5",
-             (int)min_size(dot ? (size_t)(dot - name) : strlen(name), NAME_MAX), name,
-             sharded ? "-%s" : "");
-    if (!expand_output(request, output ? output : derived, error))
+    const Shard shard = request->options.destination.shard;
+    const int stem = (int)min_size(dot ? (size_t)(dot - name) : strlen(name), NAME_MAX);
+    request->options.destination.path = request->output;
+    if (!output && sharded)
+        snprintf(request->output, sizeof request->output, "%.*s-%zu.h5", stem, name, shard.index);
+    else if (!output)
+        snprintf(request->output, sizeof request->output, "%.*s.h5", stem, name);
+    else if (!expand_output(request, output, error))
         return false;
     return check_not_input(request, request->output, from_result ? NULL : source, error);
 }
@@ -148,6 +164,10 @@ bool run_request_read(RunRequest *request, int argc, char **argv, Error *error)
     for (int option; (option = next_option(argc, argv, "o:j:", options, error)) != OPTION_END;)
         if (!read_option(request, option, &output, error))
             return false;
+    if (request->options.memory > 0 && !request->dry_run)
+        return REFUSE(error, "--memory goes with --dry-run");
+    if (request->options.memory == 0)
+        request->options.memory = machine_memory();
     const char *source = optind < argc ? argv[optind] : NULL;
     request->scenario = scenario_of_arguments(argc, argv, error);
     if (!request->scenario ||

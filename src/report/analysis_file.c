@@ -1,6 +1,5 @@
 #include "report/analysis_file.h"
 
-#include "store/output_file.h"
 #include "store/writer.h"
 
 #include <string.h>
@@ -186,23 +185,21 @@ static void add_variables(ResultBuilder *file, const LogAnalysis *analysis)
         signs[i] = (pairs[i].coupling == ATTRACTING) - (pairs[i].coupling == REPELLING);
 }
 
-static bool write_record(const ResultBuilder *file, const char *scenario, const char *path,
+static bool write_record(const ResultBuilder *file, const char *scenario, const OutputFile *output,
                          Error *error)
 {
     if (file->out_of_memory)
         return OUT_OF_MEMORY(error);
     const Provenance provenance = {.scenario = scenario, .is_analysis = true};
-    Writer writer = {.descriptor = -1};
-    if (!output_check_room(path, layout_bytes(&file->layout), error))
-        return false;
-    bool ok = writer_create(&writer, path, &file->layout, &provenance, (CancelCallback){0}, error);
+    Writer writer;
+    bool ok =
+        writer_create(&writer, output, &file->layout, &provenance, (CancelCallback){0}, error);
     if (ok)
         ok = writer_commit(&writer, &(Row){.record = file->record}, 1, error);
-    writer_close(&writer);
-    return ok;
+    return writer_close(&writer, ok, error);
 }
 
-bool write_analysis(const LogAnalysis *analysis, const char *scenario, const char *path,
+bool write_analysis(const LogAnalysis *analysis, const char *scenario, const OutputFile *output,
                     Error *error)
 {
     const size_t label_count =
@@ -214,7 +211,7 @@ bool write_analysis(const LogAnalysis *analysis, const char *scenario, const cha
         add_axes(&file, analysis, labels, pair_names);
         add_variables(&file, analysis);
     }
-    const bool ok = write_record(&file, scenario, path, error);
+    const bool ok = write_record(&file, scenario, output, error);
     free(file.record);
     free(labels);
     free(pair_names);

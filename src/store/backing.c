@@ -1,6 +1,7 @@
 #include "store/backing.h"
 
 #include "base/array.h"
+#include "text/encoding.h"
 
 #include <hdf5_hl.h>
 #include <math.h>
@@ -48,17 +49,33 @@ static double label_index(const Dim *dim, size_t index)
     return (double)index;
 }
 
+static bool read_coordinates(hid_t file, const Dim *dim, CoordinateChunk *chunk)
+{
+    const hsize_t first = chunk->first, count = min_size(COORDINATE_CHUNK, dim->length - first);
+    const hid_t dataset = H5Dopen2(file, dim->metadata.name, H5P_DEFAULT);
+    const hid_t space = H5Dget_space(dataset), memory = H5Screate_simple(1, &count, NULL);
+    const bool ok =
+        H5Sselect_hyperslab(space, H5S_SELECT_SET, &first, NULL, &count, NULL) >= 0 &&
+        H5Dread(dataset, H5T_NATIVE_DOUBLE, memory, space, H5P_DEFAULT, chunk->values) >= 0;
+    h5_close(memory);
+    h5_close(space);
+    h5_close(dataset);
+    chunk->count = ok ? count : 0;
+    return ok;
+}
+
 static double stored_coordinate(const Dim *dim, size_t index)
 {
     Backing *backing = (Backing *)dim->context;
-    double **coordinates = (double **)dim->source;
-    if (!*coordinates) {
-        double *values = own(backing, calloc(dim->length, sizeof *values));
-        if (!values || H5LTread_dataset_double(backing->file, dim->metadata.name, values) < 0)
+    CoordinateChunk **chunk = (CoordinateChunk **)dim->source;
+    if (!*chunk && !(*chunk = own(backing, calloc(1, sizeof **chunk))))
+        return NAN;
+    if (index - (*chunk)->first >= (*chunk)->count) {
+        (*chunk)->first = index - index % COORDINATE_CHUNK;
+        if (!read_coordinates(backing->file, dim, *chunk))
             return NAN;
-        *coordinates = values;
     }
-    return (*coordinates)[index];
+    return (*chunk)->values[index - (*chunk)->first];
 }
 
 static bool read_labels(Backing *backing, hid_t scale, Dim *dim)
@@ -189,7 +206,9 @@ static bool read_provenance(Backing *backing, Provenance *provenance)
     provenance->shard_count = (size_t)count;
     const char *kind = own(backing, h5_get_text(backing->file, "kind"));
     provenance->is_analysis = kind && strcmp(kind, "analysis") == 0;
-    provenance->scenario = own(backing, h5_get_text(backing->file, "scenario"));
+    /* Release 1.0.0 stored a file's name as it was, even if that was not UTF-8. */
+    const char *stored = own(backing, h5_get_text(backing->file, "scenario"));
+    provenance->scenario = stored ? own(backing, escape_stray_bytes(stored)) : NULL;
     return provenance->scenario && index >= 0 && index < (count ? count : 1);
 }
 

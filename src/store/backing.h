@@ -5,13 +5,21 @@
 #include "store/h5.h"
 #include "store/layout.h"
 
+enum { COORDINATE_CHUNK = 4096 };
+
+/* Coordinates are read on demand and in chunks, because an axis can be very long. */
+typedef struct {
+    size_t first, count;
+    double values[COORDINATE_CHUNK];
+} CoordinateChunk;
+
 typedef struct Backing {
     const double *record; /* for a result in memory; else the rest applies */
     const char *path, *version;
     hid_t file, datasets[MAX_FIELDS];
     size_t dataset_count;
-    double *coordinates[MAX_DIMS]; /* read on demand, so that resuming never loads a long axis */
-    void **owned;                  /* memory to free on closing */
+    CoordinateChunk *coordinates[MAX_DIMS];
+    void **owned; /* memory to free on closing */
     size_t owned_count, owned_capacity;
 } Backing;
 

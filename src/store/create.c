@@ -140,7 +140,8 @@ static bool write_provenance(hid_t file, const Provenance *provenance)
     const char *kind = count ? "shard" : "sweep";
     if (!h5_put_integers(file, "format_version", &version, 0) ||
         !h5_put_text(file, "kind", provenance->is_analysis ? "analysis" : kind) ||
-        !h5_put_text(file, "capsync_version", CAPSYNC_VERSION) ||
+        !h5_put_text(file, "capsync_version",
+                     provenance->version ? provenance->version : CAPSYNC_VERSION) ||
         !h5_put_text(file, "scenario", provenance->scenario))
         return false;
     if (count && (!h5_put_integers(file, "shard_index", &index, 0) ||

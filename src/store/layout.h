@@ -79,6 +79,7 @@ double layout_bytes(const Layout *layout);
 /* What a result was made from. */
 typedef struct {
     const char *scenario; /* YAML */
+    const char *version;  /* to write in place of this capsync's; may be NULL */
     struct {
         char name[NAME_SIZE];
         int revision;

@@ -2,7 +2,6 @@
 
 #include "store/create.h"
 #include "store/h5.h"
-#include "store/output_file.h"
 #include "store/result.h"
 
 #include <errno.h>
@@ -28,16 +27,10 @@ static bool write_at(const Writer *writer, const void *bytes, size_t size, int64
     return true;
 }
 
-static bool write_failed(const Writer *writer, Fault fault, Error *error)
+bool writer_reopen(Writer *writer, const OutputFile *output, const Layout *layout, Error *error)
 {
-    error_set(error, fault, "cannot write '%s': %s", writer->path, strerror(errno ? errno : EIO));
-    return false;
-}
-
-bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error)
-{
-    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1, .published = true};
-    unlink(path_with_suffix(path, ".creating").text); /* left by a kill during --force */
+    *writer = (Writer){.layout = layout, .output = output, .descriptor = -1, .published = true};
+    const char *path = output->path.text;
     Result *result = result_open(path, error);
     if (!result)
         return false;
@@ -57,7 +50,7 @@ bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error
                       "--reuse to keep its points",
                       path);
     writer->descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    return writer->descriptor >= 0 || write_failed(writer, FAULT_INPUT, error);
+    return writer->descriptor >= 0 || output_failed(writer->output, FAULT_INPUT, error);
 }
 
 /* Writing every byte now also claims the disk space, so a run cannot find the disk full later. */
@@ -71,31 +64,29 @@ static bool blank_field(const Writer *writer, size_t index, CancelCallback cance
     for (size_t done = 0; done < size; done += CHUNK_BYTES) {
         if (!write_at(writer, blanks, min_size(CHUNK_BYTES, size - done),
                       writer->offsets[index] + (int64_t)done))
-            return write_failed(writer, FAULT_INPUT, error);
+            return output_failed(writer->output, FAULT_INPUT, error);
         if (done == 0 || done % FLUSH_BYTES != 0)
             continue;
         /* Flushing as we go leaves no long wait that a signal could not cut short. */
         if (fdatasync(writer->descriptor) != 0)
-            return write_failed(writer, FAULT_INPUT, error);
+            return output_failed(writer->output, FAULT_INPUT, error);
         if (cancel.proceed && !cancel.proceed(cancel.owner)) {
-            error_set(error, FAULT_STOPPED, "stopped while making '%s'", writer->path);
+            error_set(error, FAULT_STOPPED, "stopped while making '%s'", writer->output->path.text);
             return false;
         }
     }
     return true;
 }
 
-bool writer_create(Writer *writer, const char *path, const Layout *layout,
+bool writer_create(Writer *writer, const OutputFile *output, const Layout *layout,
                    const Provenance *provenance, CancelCallback cancel, Error *error)
 {
-    *writer = (Writer){.layout = layout, .path = path, .descriptor = -1};
-    const Path draft = path_with_suffix(path, ".creating");
-    unlink(draft.text); /* left by a kill, and taking up room */
-    if (!output_check_room(path, layout_bytes(layout), error))
+    *writer = (Writer){.layout = layout, .output = output, .descriptor = -1};
+    if (!output_check_room(output, layout_bytes(layout), error))
         return false;
-    if (!create_skeleton(draft.text, layout, provenance, writer->offsets) ||
-        (writer->descriptor = open(draft.text, O_WRONLY | O_CLOEXEC)) < 0)
-        return write_failed(writer, FAULT_INPUT, error);
+    if (!create_skeleton(output->draft.text, layout, provenance, writer->offsets) ||
+        (writer->descriptor = open(output->draft.text, O_WRONLY | O_CLOEXEC)) < 0)
+        return output_failed(writer->output, FAULT_INPUT, error);
     for (size_t i = 0; i < layout->field_count; i++)
         if (!blank_field(writer, i, cancel, error))
             return false;
@@ -136,33 +127,36 @@ static int compare_rows(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
+/* A status must never reach the disk before its values. Nobody can see a draft, so that is flushed
+   only once. */
+static bool write_rows(Writer *writer, const Row *rows, size_t count)
+{
+    for (size_t i = 1; i < writer->layout->field_count; i++)
+        if (!write_field(writer, i, rows, count))
+            return false;
+    if (writer->published && fdatasync(writer->descriptor) != 0)
+        return false;
+    if (!write_field(writer, 0, rows, count))
+        return false;
+    if (writer->published)
+        return fdatasync(writer->descriptor) == 0;
+    if (writer->held)
+        return true;
+    writer->published = output_publish(writer->output, writer->descriptor);
+    return writer->published;
+}
+
 bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error)
 {
     qsort(rows, count, sizeof *rows, compare_rows);
-    bool ok = true;
-    for (size_t i = 1; ok && i < writer->layout->field_count; i++)
-        ok = write_field(writer, i, rows, count);
-    if (writer->held && !writer->published)
-        return (ok && write_field(writer, 0, rows, count)) ||
-               write_failed(writer, FAULT_RUNTIME, error);
-    if (writer->published)
-        ok = ok && fdatasync(writer->descriptor) == 0 && write_field(writer, 0, rows, count);
-    else
-        ok = ok && write_field(writer, 0, rows, count) && fdatasync(writer->descriptor) == 0 &&
-             rename(path_with_suffix(writer->path, ".creating").text, writer->path) == 0;
-    writer->published |= ok;
-    return ok || write_failed(writer, FAULT_RUNTIME, error);
+    return write_rows(writer, rows, count) || output_failed(writer->output, FAULT_RUNTIME, error);
 }
 
-void writer_close(Writer *writer)
+bool writer_close(Writer *writer, bool ok, Error *error)
 {
-    if (!writer->path)
-        return;
-    if (writer->descriptor >= 0)
-        close(writer->descriptor);
-    if (!writer->published)
-        unlink(path_with_suffix(writer->path, ".creating").text);
-    writer->path = NULL;
+    if (writer->output && writer->descriptor >= 0 && close(writer->descriptor) != 0 && ok)
+        return output_failed(writer->output, FAULT_RUNTIME, error);
+    return ok;
 }
 
 void store_skip_exit_cleanup(void)

@@ -2,13 +2,13 @@
    with plain writes at fixed places, and a point is marked done only once they are on disk. */
 #pragma once
 
-#include "base/error.h"
 #include "store/layout.h"
+#include "store/output_file.h"
 
 typedef struct {
     const Layout *layout;
-    const char *path;
-    int descriptor; /* -1 when closed */
+    const OutputFile *output; /* NULL until it is opened */
+    int descriptor;           /* -1 when closed */
     bool published;
     bool held; /* commits do not publish it */
     int64_t offsets[MAX_FIELDS];
@@ -25,19 +25,19 @@ typedef struct {
     void *owner;
 } CancelCallback;
 
-/* Makes a file with every point pending, under a temporary name. The first commit moves it to
-   `path`, so a short run waits for the disk only once; until then what is there is untouched. */
-bool writer_create(Writer *writer, const char *path, const Layout *layout,
+/* Makes a claimed output's draft, with every point pending. The first commit publishes it; until
+   then what is there is untouched. */
+bool writer_create(Writer *writer, const OutputFile *output, const Layout *layout,
                    const Provenance *provenance, CancelCallback cancel, Error *error);
 
-/* Opens a file that has this layout, to go on with it. */
-bool writer_reopen(Writer *writer, const char *path, const Layout *layout, Error *error);
+/* Opens a claimed output that has this layout, to go on with it. */
+bool writer_reopen(Writer *writer, const OutputFile *output, const Layout *layout, Error *error);
 
 /* Stores some points, or none. It sorts `rows`. */
 bool writer_commit(Writer *writer, Row *rows, size_t count, Error *error);
 
-/* Also removes a file that was never published. */
-void writer_close(Writer *writer);
+/* Returns `ok`, unless closing shows that a write had failed. A zeroed writer may be closed. */
+bool writer_close(Writer *writer, bool ok, Error *error);
 
 /* HDF5 crashes in its clean-up at exit if a write has failed. A program calls this first of all. */
 void store_skip_exit_cleanup(void);

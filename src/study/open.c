@@ -3,6 +3,7 @@
 #include "study/defaults.h"
 #include "study/inputs.h"
 #include "study/points.h"
+#include "study/record_defaults.h"
 #include "study/result_layout.h"
 
 static bool count_points(Study *study, Error *error)
@@ -17,6 +18,15 @@ static bool count_points(Study *study, Error *error)
     return true;
 }
 
+static bool prepare(Study *study, Error *error)
+{
+    if (!count_points(study, error) || !read_inputs(study, error) || !settle_defaults(study, error))
+        return false;
+    if (!prepare_points(study, error) || !fit_record_to_limits(study, error))
+        return false;
+    return check_point(study, 0, &study->first, error) && lay_out_result(study, error);
+}
+
 Study *study_open(Scenario *scenario, Error *error)
 {
     if (!scenario)
@@ -28,8 +38,7 @@ Study *study_open(Scenario *scenario, Error *error)
         return NULL;
     }
     study->scenario = scenario;
-    if (count_points(study, error) && read_inputs(study, error) && settle_defaults(study, error) &&
-        prepare_points(study, error) && lay_out_result(study, error))
+    if (prepare(study, error))
         return study;
     study_free(study);
     return NULL;

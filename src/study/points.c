@@ -179,5 +179,5 @@ bool prepare_points(Study *study, Error *error)
         return false;
     study->base_period =
         study->first.job_table ? study->first.settings.fleet.period : study->fixed.fleet.period;
-    return check_point(study, 0, &study->first, error);
+    return true;
 }

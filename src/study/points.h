@@ -4,7 +4,7 @@
 
 #include "study/study.h"
 
-/* Fills in what study_point needs, and the first point. */
+/* Fills in what study_point needs. */
 bool prepare_points(Study *study, Error *error);
 
 bool study_point(const Study *study, size_t index, Point *point, Error *error);

@@ -53,14 +53,42 @@ Scenario *scenario_load(const char *path, Error *error)
     return NULL;
 }
 
+static int revision_of(const Study *study, size_t model)
+{
+    return study->origin ? result_revision(study->origin, models[model]->name)
+                         : models[model]->revision;
+}
+
+void study_stand_for(Study *study, const Result *result)
+{
+    const bool is_current = check_same_revisions(study, result, &(Error){0});
+    study->origin = result;
+    if (is_current)
+        return;
+    Layout *layout = &study->layout;
+    const size_t count = layout->field_count;
+    layout->field_count = layout->record_length = 0;
+    for (size_t i = 0; i < count; i++) {
+        Field field = layout->fields[i];
+        const size_t found = layout_find_field(&result->layout, field.metadata.name);
+        if (found == result->layout.field_count)
+            continue;
+        field.metadata = result->layout.fields[found].metadata;
+        field.cautions = result->layout.fields[found].cautions;
+        layout_add_field(layout, field);
+    }
+}
+
 bool provenance_of(Provenance *provenance, const Study *study, Error *error)
 {
-    *provenance = (Provenance){.scenario = scenario_to_yaml(study->scenario, study->in_use)};
+    *provenance = (Provenance){.version = study->origin ? study->origin->version : NULL};
+    provenance->scenario = study->origin ? strdup(study->origin->provenance.scenario)
+                                         : scenario_to_yaml(study->scenario, study->in_use);
     for (size_t model = 0; model < MODEL_COUNT; model++)
         if (solves(&study->fixed, model)) {
             const size_t i = provenance->model_count++;
             snprintf(provenance->models[i].name, NAME_SIZE, "%s", models[model]->name);
-            provenance->models[i].revision = models[model]->revision;
+            provenance->models[i].revision = revision_of(study, model);
         }
     for (const Key *key = keys; key < keys + key_count; key++)
         if (study->scenario->entries[key_index(key)].contents) {
@@ -71,15 +99,25 @@ bool provenance_of(Provenance *provenance, const Study *study, Error *error)
     return provenance->scenario || OUT_OF_MEMORY(error);
 }
 
+bool is_older(const Study *study, const Result *result)
+{
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        if (result_revision(result, models[model]->name) > revision_of(study, model))
+            return false;
+    return true;
+}
+
 bool check_same_revisions(const Study *study, const Result *result, Error *error)
 {
     for (size_t model = 0; model < MODEL_COUNT; model++) {
         const int theirs = result_revision(result, models[model]->name);
         if (solves(&study->fixed, model) && theirs == 0)
             return REFUSE(error, "it has no results of the %s model", models[model]->name);
-        if (solves(&study->fixed, model) && theirs != models[model]->revision)
-            return REFUSE(error, "it is from revision %d of the %s model, and this is revision %d",
-                          theirs, models[model]->name, models[model]->revision);
+        const int ours = revision_of(study, model);
+        if (solves(&study->fixed, model) && theirs != ours)
+            return REFUSE(error,
+                          "it is %s, from revision %d of the %s model where this is revision %d",
+                          theirs < ours ? "older" : "newer", theirs, models[model]->name, ours);
     }
     return true;
 }
@@ -96,5 +134,5 @@ bool check_same_study(const Study *study, const Result *result, const char *path
         return REFUSE(error, "'%s' holds another scenario: its sweep differs", path);
     if (key)
         return REFUSE(error, "'%s' holds another scenario: its %s differs", path, key);
-    return check_same_revisions(study, result, error) || WITHIN(error, "'%s'", path);
+    return true;
 }

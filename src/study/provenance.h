@@ -12,6 +12,13 @@ Scenario *scenario_of_result(const Result *result, const char *path, Error *erro
 /* Points into the study, but for `scenario`, which the caller frees. */
 bool provenance_of(Provenance *provenance, const Study *study, Error *error);
 
+/* Makes a study of a result's scenario stand for that result, which must outlive it: files then get
+   its revisions, scenario text and variables. Points can be copied into them, but not solved. */
+void study_stand_for(Study *study, const Result *result);
+
+/* Whether none of its models is of a later revision. */
+bool is_older(const Study *study, const Result *result);
+
 /* Each refuses a result whose numbers this study would not give, and says what differs. */
-bool check_same_revisions(const Study *study, const Result *result, Error *error);
 bool check_same_study(const Study *study, const Result *result, const char *path, Error *error);
+bool check_same_revisions(const Study *study, const Result *result, Error *error);

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 #include "scenario/scenario.h"
-#include "store/layout.h"
+#include "store/result.h"
 
 typedef struct {
     Scenario *scenario;
@@ -27,8 +27,11 @@ typedef struct {
     size_t status_field[MODEL_COUNT];
     size_t field_of[MODEL_COUNT][MAX_MODEL_VARIABLES]; /* 0 if not recorded */
 
+    const Result *origin; /* see study_stand_for; NULL for a study that can be solved */
+
     /* From study_validate. */
     bool *in_use;      /* by scenario_key_index: whether the key affects some result */
+    double memory;     /* that there is for solving */
     double seconds;    /* for all points, on one core */
     double peak_bytes; /* for the largest */
 } Study;

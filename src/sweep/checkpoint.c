@@ -34,7 +34,9 @@ bool checkpoint_write(const char *result_path, uint64_t key, const TaskList *tas
 {
     const Path path = path_with_suffix(result_path, ".checkpoint");
     if (tasks->count == 0) {
-        unlink(path.text);
+        const char *const leftovers[] = {"", ".creating", ".lock"};
+        for (size_t i = 0; i < COUNT_OF(leftovers); i++)
+            unlink(path_with_suffix(path.text, leftovers[i]).text);
         return true;
     }
     OutputFile output;

@@ -1,5 +1,8 @@
 #include "sweep/copy_points.h"
 
+#include "store/same_axes.h"
+#include "study/provenance.h"
+
 enum { CHUNK_VALUES = 1 << 18 };
 
 static const Field *counterpart(const Result *source, const Field *field)
@@ -8,11 +11,19 @@ static const Field *counterpart(const Result *source, const Field *field)
     return found < source->layout.field_count ? &source->layout.fields[found] : NULL;
 }
 
-bool check_copyable(const Study *study, const Result *source, Error *error)
+bool check_copyable(const Study *study, const Study *own, const Result *source, Error *error)
 {
+    const Shard shard = {.index = source->provenance.shard_index,
+                         .count = source->provenance.shard_count};
+    const ShardMap map = shard_map(own, shard);
+    Layout layout;
+    shard_layout(&map, own, &layout);
+    if (!check_same_revisions(study, source, error) || !check_same_axes(&layout, source, error))
+        return false;
     for (size_t i = 0; i < study->layout.field_count; i++)
         if (!counterpart(source, &study->layout.fields[i]))
-            return REFUSE(error, "it does not record %s", study->layout.fields[i].metadata.name);
+            return REFUSE(error, "it does not record %s over the axes of its points",
+                          study->layout.fields[i].metadata.name);
     return true;
 }
 
@@ -34,8 +45,6 @@ static size_t wanted_task(const PointCopy *copy, size_t row, const double *statu
     double stored = (double)(copy->first_row + row);
     if (copy->source->provenance.shard_count > 0)
         stored = axis->value(axis, copy->first_row + row);
-    if (!(stored >= 0 && stored < MAX_POINTS))
-        return NO_POINT;
     size_t point = (size_t)stored;
     if (copy->mapping.point_of)
         point = copy->mapping.point_of(point, copy->mapping.context);

@@ -14,8 +14,9 @@ typedef struct {
     bool with_failures; /* also copy the marks of points that failed */
 } Mapping;
 
-/* Refuses a source that lacks one of the study's variables. */
-bool check_copyable(const Study *study, const Result *source, Error *error);
+/* Refuses a source that is not laid out as its own study gives it, that is from another revision
+   than `study`, or that lacks one of its variables. */
+bool check_copyable(const Study *study, const Study *own, const Result *source, Error *error);
 
 /* Tasks that are done already, or belong to another shard, are passed over. A new file stays under
    its temporary name meanwhile, so it may replace the very file that it is copied from. */

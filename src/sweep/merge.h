@@ -7,7 +7,8 @@
 typedef struct {
     size_t points, done;
     size_t shard_count, missing_count;
-    Phrase missing; /* "1, 4-7" */
+    Phrase missing;  /* "1, 4-7" */
+    bool is_current; /* whether this capsync could solve what is left */
 } Merged;
 
 /* Shards may be missing or unfinished; their points stay pending. If the destination already holds

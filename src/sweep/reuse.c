@@ -102,8 +102,7 @@ static bool check_comparable(const Match *match, Error *error)
                       "its continuation differs, and each point of one depends on all before it");
     if (match->study->base_period != match->old->base_period)
         return REFUSE(error, "its mean period differs");
-    return check_same_revisions(match->study, match->result, error) &&
-           check_copyable(match->study, match->result, error);
+    return check_copyable(match->study, match->old, match->result, error);
 }
 
 static bool match_open(Match *match, const Study *study, const char *path, Error *error)

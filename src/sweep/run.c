@@ -21,7 +21,7 @@ typedef struct {
 bool run_prepare(Study *study, const RunOptions *options, Error *error)
 {
     if (!sweep_output_preview(study, options->destination, NULL, error) ||
-        !study_validate(study, machine_memory(), error))
+        !study_validate(study, options->memory, error))
         return false;
     return !options->reuse || reuse_check(study, options->reuse, error);
 }
@@ -172,6 +172,6 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
         outcome->solved = run.output.only;
         run.output.only = NULL;
     }
-    sweep_output_close(&run.output);
-    return ok;
+    outcome->other_revision = run.output.other_revision;
+    return sweep_output_close(&run.output, ok, error);
 }

@@ -30,6 +30,7 @@ typedef struct {
     const char *reuse;     /* a result file to copy matching points from; may be NULL */
     RemoteWorkers *remote; /* may be NULL */
     int threads;
+    double memory; /* bytes that the points may take at once */
     /* Called on the caller's thread, about ten times a second. False stops the run. May be NULL. */
     bool (*report)(const Progress *, void *owner);
     void *owner;
@@ -38,6 +39,7 @@ typedef struct {
 typedef struct {
     Progress progress;
     Task *solved; /* of a study with no sweep, if it was solved now; for the caller to free */
+    Phrase other_revision; /* says so if the file was complete already, by another revision */
 } Outcome;
 
 /* Checks the destination's room and then every point, so that the quick refusals come first. */

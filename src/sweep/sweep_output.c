@@ -1,7 +1,7 @@
 #include "sweep/sweep_output.h"
 
 #include "base/machine.h"
-#include "store/output_file.h"
+#include "store/same_axes.h"
 #include "study/provenance.h"
 #include "sweep/checkpoint.h"
 
@@ -16,18 +16,7 @@ static bool initialise(SweepOutput *output, const Study *study, Destination dest
     if (!task_status_init(&output->status, study, destination.shard, error))
         return false;
     shard_layout(&output->status.map, study, &output->layout);
-    if (!destination.path)
-        return true;
-    /* Through a link, lock and replace the file that it names. */
-    struct stat facts;
-    if (lstat(destination.path, &facts) == 0 && S_ISLNK(facts.st_mode))
-        output->path = realpath(destination.path, NULL);
-    if (!output->path && !(output->path = strdup(destination.path)))
-        return OUT_OF_MEMORY(error);
-    if (stat(output->path, &facts) != 0 || S_ISREG(facts.st_mode))
-        return true;
-    return REFUSE(error, "cannot write '%s': it is %s", output->path,
-                  S_ISDIR(facts.st_mode) ? "a directory" : "not a regular file");
+    return true;
 }
 
 static bool check_same_shard(const SweepOutput *output, const Provenance *theirs, Error *error)
@@ -36,25 +25,46 @@ static bool check_same_shard(const SweepOutput *output, const Provenance *theirs
     if (theirs->shard_index == ours.index && theirs->shard_count == ours.count)
         return true;
     if (theirs->shard_count == 0)
-        return REFUSE(error, "'%s' holds the whole sweep, not a shard", output->path);
-    return REFUSE(error, "'%s' holds shard %zu/%zu", output->path, theirs->shard_index,
+        return REFUSE(error, "'%s' holds the whole sweep, not a shard", output->file.path.text);
+    return REFUSE(error, "'%s' holds shard %zu/%zu", output->file.path.text, theirs->shard_index,
                   theirs->shard_count);
+}
+
+/* Points of two revisions are never mixed, but a complete older file needs no more. */
+static bool check_revision(SweepOutput *output, const Result *result, Error *error)
+{
+    const char *path = output->file.path.text;
+    Error differs;
+    if (check_same_revisions(output->status.study, result, &differs))
+        return true;
+    if (!is_older(output->status.study, result))
+        return REFUSE(error, "'%s': %s", path, differs.message);
+    if (output->status.done_count < output->status.map.task_count)
+        return REFUSE(
+            error, "'%s' is unfinished, and %s. Only the capsync that began it (%s) can finish it",
+            path, differs.message, result->version);
+    output->other_revision = phrase_format("%.200s", differs.message);
+    return true;
 }
 
 static bool read_status(SweepOutput *output, const Result *result, Error *error)
 {
     const Study *study = output->status.study;
-    if (!check_same_study(study, result, output->path, error) ||
+    const char *path = output->file.path.text;
+    if (!check_same_study(study, result, path, error) ||
         !check_same_shard(output, &result->provenance, error))
         return false;
+    if (!check_same_axes(&output->layout, result, error))
+        return WITHIN(error, "cannot resume '%s'", path);
     output->checkpoint_key = checkpoint_key(study, result->provenance.scenario);
-    const TaskList checkpoints = checkpoint_read(output->path, output->checkpoint_key);
-    return task_status_read(&output->status, result, checkpoints, error);
+    const TaskList checkpoints = checkpoint_read(path, output->checkpoint_key);
+    return task_status_read(&output->status, result, checkpoints, error) &&
+           check_revision(output, result, error);
 }
 
 static bool inspect(SweepOutput *output, Error *error)
 {
-    Result *result = result_open(output->path, error);
+    Result *result = result_open(output->file.path.text, error);
     const bool ok = result && read_status(output, result, error);
     result_close(result);
     if (!ok && error->fault == FAULT_INPUT) {
@@ -69,21 +79,24 @@ static bool inspect(SweepOutput *output, Error *error)
 static bool is_resumed(const SweepOutput *output, Destination destination)
 {
     struct stat facts;
-    return !destination.force && stat(output->path, &facts) == 0 && facts.st_size > 0;
+    return !destination.force && stat(output->file.path.text, &facts) == 0 && facts.st_size > 0;
 }
 
 bool sweep_output_preview(const Study *study, Destination destination, size_t *done, Error *error)
 {
     SweepOutput output;
     bool ok = initialise(&output, study, destination, error);
-    if (ok && output.path && !is_resumed(&output, destination))
-        ok = output_check_room(output.path, layout_bytes(&output.layout), error);
-    else if (ok && output.path && done)
-        ok = inspect(&output, error);
+    if (ok && destination.path) {
+        if (!output_locate(&output.file, destination.path, error))
+            ok = false;
+        else if (!is_resumed(&output, destination))
+            ok = output_check_room(&output.file, layout_bytes(&output.layout), error);
+        else if (done)
+            ok = inspect(&output, error);
+    }
     if (done)
         *done = points_done(&output.status);
-    sweep_output_close(&output);
-    return ok;
+    return sweep_output_close(&output, ok, error);
 }
 
 static bool create(SweepOutput *output, CancelCallback cancel, Error *error)
@@ -95,7 +108,7 @@ static bool create(SweepOutput *output, CancelCallback cancel, Error *error)
     provenance.shard_count = output->status.map.shard.count;
     output->checkpoint_key = checkpoint_key(output->status.study, provenance.scenario);
     const bool ok =
-        writer_create(&output->writer, output->path, &output->layout, &provenance, cancel, error);
+        writer_create(&output->writer, &output->file, &output->layout, &provenance, cancel, error);
     free((char *)provenance.scenario);
     output->commit_at = machine_time() + 0.05;
     return ok;
@@ -106,9 +119,9 @@ bool sweep_output_open(SweepOutput *output, const Study *study, Destination dest
 {
     if (!initialise(output, study, destination, error))
         return false;
-    if (!output->path)
+    if (!destination.path)
         return true;
-    if (!lock_take(&output->lock, output->path, error))
+    if (!output_claim(&output->file, destination.path, error))
         return false;
     if (!is_resumed(output, destination))
         return create(output, cancel, error);
@@ -116,18 +129,19 @@ bool sweep_output_open(SweepOutput *output, const Study *study, Destination dest
         return false;
     /* A complete file is left alone, and only loses a checkpoint that a kill left behind. */
     if (output->status.done_count == output->status.map.task_count)
-        return checkpoint_write(output->path, output->checkpoint_key, &(TaskList){0}, error);
-    return writer_reopen(&output->writer, output->path, &output->layout, error);
+        return checkpoint_write(output->file.path.text, output->checkpoint_key, &(TaskList){0},
+                                error);
+    return writer_reopen(&output->writer, &output->file, &output->layout, error);
 }
 
-void sweep_output_close(SweepOutput *output)
+bool sweep_output_close(SweepOutput *output, bool ok, Error *error)
 {
+    ok = writer_close(&output->writer, ok, error);
+    output_release(&output->file);
     task_list_free(&output->unwritten);
     free(output->only);
-    writer_close(&output->writer);
-    lock_release(&output->lock);
     task_status_free(&output->status);
-    free(output->path);
+    return ok;
 }
 
 bool sweep_output_add(SweepOutput *output, TaskList *solved, Error *error)
@@ -160,15 +174,15 @@ bool sweep_output_commit(SweepOutput *output, Error *error)
 {
     const double began = machine_time();
     const bool writes =
-        output->writer.path && (output->unwritten.count > 0 || !output->writer.published);
+        output->writer.output && (output->unwritten.count > 0 || !output->writer.published);
     bool ok = !writes || write_records(output, error);
     if (output->unwritten.count > 0 && output->status.study->scenario->axis_count == 0)
         output->only = task_list_pop(&output->unwritten);
     while (output->unwritten.first)
         note_stored(&output->status, task_list_pop(&output->unwritten));
     if (ok && writes && output->writer.published)
-        ok = checkpoint_write(output->path, output->checkpoint_key, &output->status.checkpoints,
-                              error);
+        ok = checkpoint_write(output->file.path.text, output->checkpoint_key,
+                              &output->status.checkpoints, error);
     /* Lose little to a kill, but leave a slow, shared file system mostly in peace. */
     if (writes)
         output->commit_at = machine_time() + clamp(20 * (machine_time() - began), 0.1, 10);

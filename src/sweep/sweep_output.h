@@ -1,9 +1,9 @@
 /* The result file of a run: resumed or made anew, and then written in batches of solved points. */
 #pragma once
 
-#include "store/lock.h"
 #include "store/writer.h"
 #include "sweep/task_status.h"
+#include "text/words.h"
 
 typedef struct {
     const char *path; /* NULL to keep the one point in memory */
@@ -14,10 +14,10 @@ typedef struct {
 typedef struct {
     TaskStatus status;
     Layout layout;
-    char *path;
-    Lock lock;
+    OutputFile file;
     Writer writer;
     uint64_t checkpoint_key;
+    Phrase other_revision; /* if the file is complete but from one, this says which */
 
     TaskList unwritten;
     Task *only; /* the task of a study with no sweep, kept after its commit */
@@ -30,7 +30,9 @@ bool sweep_output_preview(const Study *study, Destination destination, size_t *d
 /* Resumes the file if it holds this study, and otherwise makes it. Close it even on failure. */
 bool sweep_output_open(SweepOutput *output, const Study *study, Destination destination,
                        CancelCallback cancel, Error *error);
-void sweep_output_close(SweepOutput *output);
+
+/* Returns `ok`, unless closing fails. */
+bool sweep_output_close(SweepOutput *output, bool ok, Error *error);
 
 /* Takes over some solved points, or none, and commits if it is time to. */
 bool sweep_output_add(SweepOutput *output, TaskList *solved, Error *error);

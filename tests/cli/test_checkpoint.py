@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, PROGRAM, SANITIZED, capsync, points_done, same_data, wait_for, write
+from conftest import (BUILD, MPIRUN, PROGRAM, SANITIZED, capsync, points_done, same_data, wait_for,
+                      write)
 
 JOBS = 300 if SANITIZED else 2000
 JITTER = f"""
@@ -99,12 +100,10 @@ def test_a_wrong_checkpoint_is_not_used(mishap):
 def test_other_ranks_take_up_checkpoints():
     write("c.yaml", JITTER.replace("[1, 2]", "[1, 2, 3]"))
     capsync("run", "c.yaml", "-o", "whole.h5")
-    launcher = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "3",
-                BUILD / "capsync-mpi"]
-    process = start(*launcher)
+    process = start(*MPIRUN)
     wait_for(lambda: points_done("c.h5") >= 9, process)
     process.send_signal(signal.SIGUSR1)
     process.wait(timeout=60)
     assert 9 <= points_kept() == points_done("c.h5") < 96
-    assert start(*launcher).wait(timeout=300) == 0
+    assert start(*MPIRUN).wait(timeout=300) == 0
     assert same_data("whole.h5", "c.h5")

@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray
-from conftest import ROOT, capsync, load
+from conftest import ROOT, capsync, load, refusal
 
 RELEASED = ROOT / "tests/data/format-1"
 SCENARIOS = ["sweep", "site", "facility"]
@@ -24,7 +24,12 @@ DIGESTS = {
 
 # The variables that each revision of a model changed, such as ("dde", 2): {"dde_psd"}. Every other
 # variable must still match the released files.
-CHANGED_BY_REVISION = {}
+CHANGED_BY_REVISION = {
+    ("dde", 2): {"dde_r", "dde_r_std", "dde_r_drift", "dde_r_twisted", "dde_domain_r",
+                 "dde_status"},
+    ("averaged", 2): {"averaged_r", "averaged_r_twisted", "averaged_status"},
+    ("oa", 2): {"oa_status"},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -110,10 +115,39 @@ def test_a_result_reruns_alone(name):
     assert_same_values(f"{name}.h5", "again.h5")
 
 
-def test_a_shard_is_merged_and_finished():
-    assert "missing shard 1" in capsync("merge", "-o", "whole.h5", "sweep-0.h5").stderr
-    capsync("run", "whole.h5")
-    assert_same_values("sweep.h5", "whole.h5")
+def test_a_complete_older_file_is_left_alone():
+    before = Path("sweep.h5").read_bytes()
+    for source in ("sweep.yaml", "sweep.h5"):
+        told = capsync("run", source)
+        assert "already complete" in told.stdout and "it is older" in told.stderr
+    assert Path("sweep.h5").read_bytes() == before
+    capsync("plot", "sweep.h5", "--at", "direction=up")
+
+
+def test_older_shards_merge_with_their_own_kind():
+    told = capsync("merge", "-o", "half.h5", "sweep-0.h5").stderr
+    assert "missing shard 1" in told and "only the capsync that made them" in told
+    half, whole = load("half.h5"), load("sweep.h5")
+    done = half["status"] == 1
+    assert done.any() and np.array_equal(half["dde_r"][done], whole["dde_r"][done])
+    with h5py.File("half.h5") as ours, h5py.File("sweep.h5") as theirs:
+        assert dict(ours.attrs) == dict(theirs.attrs) and ours.keys() == theirs.keys()
+        assert ours["dde_status"].attrs["flag_meanings"] == theirs["dde_status"].attrs[
+            "flag_meanings"]
+
+
+def test_older_points_are_never_mixed_with_new_ones():
+    capsync("merge", "-o", "half.h5", "sweep-0.h5")
+    message = refusal("run", "half.h5")
+    assert "older" in message and "(1.0.0) can finish it" in message and "--force" in message
+    capsync("run", "sweep.yaml", "--shard", "1/2", "-o", "new-1.h5")
+    assert "revision" in refusal("merge", "-o", "mixed.h5", "sweep-0.h5", "new-1.h5")
+    assert "revision" in refusal("merge", "-o", "mixed.h5", "new-1.h5", "sweep-0.h5")
+    assert "revision" in refusal("merge", "-o", "half.h5", "new-1.h5")
+    assert "revision" in refusal("merge", "-o", "sweep.h5", "new-1.h5")
+    assert "revision" in refusal("run", "sweep.yaml", "-o", "new.h5", "--reuse", "sweep.h5")
+    capsync("run", "half.h5", "-o", "new.h5")
+    assert_same_values("sweep.h5", "new.h5")
 
 
 def test_every_released_key_keeps_its_default():

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -7,8 +8,8 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from conftest import (BUILD, ROOT, SANITIZED, TINY, capsync, load, points_done, refusal, same_data,
-                      wait_for, write)
+from conftest import (BUILD, MPI_ENVIRONMENT, MPIRUN, ROOT, SANITIZED, TINY, capsync, load,
+                      points_done, refusal, same_data, wait_for, write)
 
 MAP = """
 models: [dde, averaged, onset]
@@ -16,11 +17,6 @@ fleet: {file: fleet.csv, jitter: 2%}
 run: {duration: 30 T}
 sweep: {throttle.delay: "0:1T:7", start.phases: [even, random], throttle.gain: [0.1, 0.5, 0.9]}
 """
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
-          "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-np", "3",
-          str(BUILD / "capsync-mpi")]
-# Open MPI leaks, and that is not ours to check.
-MPI_ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 @pytest.fixture
@@ -152,3 +148,27 @@ def test_the_library_exports_only_its_header():
     header = (ROOT / "include" / "capsync" / "capsync.h").read_text()
     assert len(symbols) == header.count("\nCAPSYNC_API")
     assert all(f"{symbol}(" in header for symbol in symbols)
+
+
+def test_the_ranks_of_a_node_divide_its_memory():
+    def available(message):
+        number, prefix = re.search(r"and ([\d.]+) (.)B is available", message).groups()
+        return float(number) * 1000 ** "kMGT".index(prefix)
+    huge = ["run", "--set", "run.duration=1e8T", "--set", "record.job_power=on"]
+    ranks = int(MPIRUN[MPIRUN.index("-np") + 1])
+    assert available(mpi(*huge).stderr) == pytest.approx(available(refusal(*huge)) / ranks, 0.02)
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+def test_unbound_ranks_do_not_crowd_onto_the_first_cpu():
+    process = subprocess.Popen([*MPIRUN, "run", "--sweep", "run.seed=1:9999:9999", "-j", "1"],
+                               env={**MPI_ENVIRONMENT, "OMP_PROC_BIND": "true"})
+    try:
+        wait_for(lambda: points_done("sweep.h5") > 20, process)
+        ranks = subprocess.check_output(["pgrep", "-P", str(process.pid)], text=True).split()
+        masks = [os.sched_getaffinity(int(thread)) for rank in ranks
+                 for thread in os.listdir(f"/proc/{rank}/task")]
+    finally:
+        process.send_signal(signal.SIGUSR1)
+        process.wait(timeout=60)
+    assert len(ranks) > 1 and all(mask == os.sched_getaffinity(0) for mask in masks)
