@@ -7,6 +7,11 @@ find_package(HDF5 1.10.2 REQUIRED COMPONENTS C HL)
 pkg_check_modules(FFTW REQUIRED fftw3)
 pkg_check_modules(YAML REQUIRED yaml-0.1)
 pkg_check_modules(JSON REQUIRED json-c>=0.13)
+if(CAPSYNC_MPI STREQUAL "AUTO")
+  find_package(MPI QUIET COMPONENTS C)
+elseif(NOT CAPSYNC_MPI STREQUAL "OFF")
+  find_package(MPI REQUIRED COMPONENTS C)
+endif()
 
 set(dependency_includes ${HDF5_INCLUDE_DIRS} ${GSL_INCLUDE_DIRS} ${FFTW_INCLUDE_DIRS}
                         ${YAML_INCLUDE_DIRS} ${JSON_INCLUDEDIR})
@@ -17,6 +22,12 @@ set(shared_libraries ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} ${GSL_LIBRARIES} ${F
 find_library(ICONV_LIBRARY iconv HINTS ${FFTW_LIBRARY_DIRS})
 if(ICONV_LIBRARY)
   list(APPEND shared_libraries ${ICONV_LIBRARY})
+endif()
+# A parallel HDF5 includes mpi.h and calls MPI, even in a program that never starts MPI.
+if(HDF5_IS_PARALLEL)
+  find_package(MPI REQUIRED COMPONENTS C)
+  list(APPEND dependency_includes ${MPI_C_INCLUDE_DIRS})
+  list(APPEND shared_libraries MPI::MPI_C)
 endif()
 set(program_libraries ${shared_libraries})
 
