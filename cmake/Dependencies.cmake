@@ -1,4 +1,6 @@
-# Finds the libraries. It leaves dependency_includes, shared_libraries and program_libraries.
+# Finds the libraries. It leaves dependency_includes, shared_libraries, program_libraries and
+# linked_archives.
+include(cmake/Notices.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
@@ -30,14 +32,19 @@ if(HDF5_IS_PARALLEL)
   list(APPEND shared_libraries MPI::MPI_C)
 endif()
 set(program_libraries ${shared_libraries})
+set(library_names "lib(hdf5|gsl|fftw3|yaml|json-c)[a-z_]*")
 
 # Debian's shared HDF5 alone loads some thirty network and TLS libraries, which takes longer than
 # solving a typical point. An archive brings in only what is used.
 if(CAPSYNC_STATIC_LIBRARIES)
   set(archives "")
   foreach(library IN LISTS shared_libraries)
-    string(REGEX REPLACE "(lib(hdf5|gsl|fftw3|yaml|json-c)[a-z_]*)\\.so$" "\\1.a" archive "${library}")
-    if(EXISTS "${archive}")
+    string(REGEX REPLACE "(${library_names})\\.so$" "\\1.a" archive "${library}")
+    set(notice "")
+    if(NOT archive STREQUAL library AND EXISTS "${archive}")
+      find_notice("${archive}" notice)
+    endif()
+    if(notice)
       list(APPEND archives "${archive}")
     else()
       list(APPEND archives "${library}")
@@ -64,3 +71,7 @@ if(CAPSYNC_STATIC_LIBRARIES)
     set(program_libraries -Wl,--as-needed ${archives})
   endif()
 endif()
+
+set(linked_archives ${program_libraries})
+list(FILTER linked_archives INCLUDE REGEX "${library_names}\\.a$")
+list(REMOVE_DUPLICATES linked_archives)

@@ -18,6 +18,9 @@ install(DIRECTORY plots/capsync_plots configs examples DESTINATION ${CMAKE_INSTA
 install(FILES docs/capsync.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN capsync.1 EXCLUDE)
+foreach(archive IN LISTS linked_archives)
+  install_notice("${archive}")
+endforeach()
 
 set(CPACK_GENERATOR TGZ)
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
