@@ -13,8 +13,10 @@
 set -euo pipefail
 
 case ${1:-} in
---shard) # `exec`, or Slurm's warning of the time limit would stop at this shell
-    exec "$2" run "$3" --shard "$SLURM_ARRAY_TASK_ID/$4" -o "$5/shard-%s.h5" ;;
+--shard)
+    cd "$5" # in -o, a %s in the folder's name would be taken for the shard's number
+    # Without `exec`, Slurm's warning of the time limit would stop at this shell.
+    exec "$2" run "$3" --shard "$SLURM_ARRAY_TASK_ID/$4" -o "shard-%s.h5" ;;
 --merge)
     exec "$2" merge -o "$3" "$4"/shard-*.h5 ;;
 esac
@@ -26,15 +28,25 @@ fi
 scenario=$(realpath -- "$1") shards=$2
 shift 2
 capsync=$(command -v "${CAPSYNC:-capsync}") || { echo "capsync is not on the PATH" >&2; exit 2; }
-name=$(basename "${scenario%.*}")
+[[ $capsync == /* ]] || capsync=$PWD/$capsync # the jobs run in another folder
+name=${scenario##*/}
+name=${name%.*}
 folder=$PWD/$name-shards
+logs=${folder//%/%%} # sbatch reads %% as %, and has no such escape for a backslash
+if [[ $folder == *\\* ]]; then
+    echo "Slurm cannot write logs in '$folder', which has a backslash in it" >&2
+    exit 2
+fi
 
-"$capsync" run "$scenario" --dry-run # a mistake shows now, and not after the wait in the queue
+# A mistake shows now, and not after the wait in the queue. This node's memory says nothing of the
+# compute nodes'. `run` refuses an output with %s in its name, so another name stands in for that.
+"$capsync" run "$scenario" --dry-run --memory none -o "${name//%s/%S}.h5"
 mkdir -p "$folder"
 array=$(sbatch --parsable --job-name="$name" --array="0-$((shards - 1))" \
-    --output="$folder/shard-%a.log" --open-mode=append "$@" \
+    --output="$logs/shard-%a.log" --open-mode=append "$@" \
     "$0" --shard "$capsync" "$scenario" "$shards" "$folder")
-merge=$(sbatch --parsable --job-name="$name-merge" --output="$folder/merge.log" "$@" \
-    --cpus-per-task=1 --dependency="afterany:${array%%;*}" \
+# The last --array overrides the user's, however spelt, and SBATCH_ARRAY_INX, so one merge runs.
+merge=$(sbatch --parsable --job-name="$name-merge" --output="$logs/merge.log" --open-mode=append "$@" \
+    --array=0 --cpus-per-task=1 --dependency="afterany:${array%%;*}" \
     "$0" --merge "$capsync" "$PWD/$name.h5" "$folder")
 echo "Submitted the array as job $array, and its merge into $name.h5 as job $merge"
