@@ -15,6 +15,7 @@ dependencies:
   - fftw
   - yaml
   - json-c
-  - python
-  - h5py
-  - matplotlib-base
+  - python>=3.9
+  - h5py>=3.1
+  - matplotlib-base>=3.5
+  - numpy>=1.21
