@@ -50,14 +50,24 @@ double fleet_order_floor(const Fleet *fleet)
     return sqrt(sum);
 }
 
-double fleet_independent_std(const Fleet *fleet, JobRange jobs)
+static double independent_std(const Fleet *fleet, PerJob weight, JobRange jobs)
 {
     double variance = 0;
     for (size_t i = jobs.first; i < jobs.end; i++) {
         const double duty = of_job(fleet->duty, i);
-        variance += square(of_job(fleet->weight, i)) * duty * (1 - duty);
+        variance += square(of_job(weight, i)) * duty * (1 - duty);
     }
     return sqrt(variance);
+}
+
+double fleet_independent_std(const Fleet *fleet, JobRange jobs)
+{
+    return independent_std(fleet, fleet->weight, jobs);
+}
+
+double fleet_net_independent_std(const Fleet *fleet, JobRange jobs)
+{
+    return fleet->net_swing * independent_std(fleet, fleet->net_weight, jobs);
 }
 
 typedef struct {

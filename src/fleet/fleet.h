@@ -81,5 +81,8 @@ double fleet_order_floor(const Fleet *fleet);
 /* The standard deviation of some jobs' power over A, when they are independent. */
 double fleet_independent_std(const Fleet *fleet, JobRange jobs);
 
+/* The same in watts, and of what gap filling leaves of their swings. */
+double fleet_net_independent_std(const Fleet *fleet, JobRange jobs);
+
 /* The standard deviation over A when they all start computing together; NaN if memory is short. */
 double fleet_aligned_std(const Fleet *fleet, JobRange jobs);

@@ -140,6 +140,9 @@ static bool read_jobs(FleetParser *parser, Error *error)
     const size_t count = (size_t)values[COLUMN_JOB_COUNT];
     if (!reserve_jobs(parser, parser->table->jobs + count, error))
         return false;
+    if (!job_names_add(&parser->table->names, cell_of(parser, COLUMN_NAME), parser->table->jobs,
+                       count))
+        return OUT_OF_MEMORY(error);
     add_jobs(parser->table, values, count);
     return true;
 }

@@ -9,6 +9,7 @@ void job_table_free(JobTable *table)
     for (size_t i = 0; i < table->domain_count; i++)
         free(table->domains[i].name);
     free(table->domains);
+    job_names_free(&table->names);
     *table = (JobTable){0};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "fleet/job_names.h"
 #include "scenario/settings.h"
 
 typedef enum {
@@ -38,6 +39,7 @@ typedef struct {
     size_t priority_count;
     NamedDomain *domains;
     size_t domain_count;
+    JobNames names;
 } JobTable;
 
 void job_table_free(JobTable *table);
