@@ -2,6 +2,7 @@
 
 #include "dde/interventions.h"
 #include "dde/measure/job_power.h"
+#include "dde/measure/job_samples.h"
 #include "dde/measure/output_variables.h"
 #include "dde/measure/results.h"
 #include "dde/method_choice.h"
@@ -96,21 +97,41 @@ static bool step_to(Simulation *sim, double until, Error *error)
     return stepper->method->advance(stepper, until, error);
 }
 
-/* Pauses on the way for each row of the jobs' own power. */
+/* INFINITY if no more rows of the jobs' own power are wanted. */
+static double next_job_power_time(const Simulation *sim)
+{
+    const PowerSeries *series = &sim->measured.probes.whole->series;
+    if (!sim->output->values[DDE_JOB_POWER] || sim->job_power_rows == series->bins)
+        return INFINITY;
+    return ((double)sim->job_power_rows + 0.5) * series->interval;
+}
+
+static void record_job_power(Simulation *sim)
+{
+    const size_t rows = sim->measured.probes.whole->series.bins;
+    const size_t row_length = sim->output->lengths[DDE_JOB_POWER] / rows;
+    double *row = sim->output->values[DDE_JOB_POWER] + sim->job_power_rows++ * row_length;
+    measure_job_power(sim->stepper, row);
+}
+
+/* Pauses on the way for whatever is measured job by job. */
 static bool advance(Simulation *sim, double until, Error *error)
 {
-    double *rows = sim->output->values[DDE_JOB_POWER];
-    const PowerSeries *series = &sim->measured.probes.whole->series;
-    for (; rows && sim->job_power_rows < series->bins; sim->job_power_rows++) {
-        const double time = ((double)sim->job_power_rows + 0.5) * series->interval;
+    JobSamples *samples = sim->problem.context->job_samples;
+    for (;;) {
+        const double row_time = next_job_power_time(sim);
+        const double sample_time =
+            samples ? job_samples_next_time(samples, &sim->settings->run) : INFINITY;
+        const double time = lesser(row_time, sample_time);
         if (time > until)
-            break;
+            return step_to(sim, until, error);
         if (!step_to(sim, time, error))
             return false;
-        const size_t row_length = sim->output->lengths[DDE_JOB_POWER] / series->bins;
-        measure_job_power(sim->stepper, rows + sim->job_power_rows * row_length);
+        if (time == row_time)
+            record_job_power(sim);
+        else
+            job_samples_take(samples, sim->stepper);
     }
-    return step_to(sim, until, error);
 }
 
 static bool sample_until(Simulation *sim, Sampler *sampler, double until, Error *error)

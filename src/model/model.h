@@ -54,6 +54,7 @@ typedef struct Context {
     /* Takes the share of the work that is done, and says whether to go on. May be NULL. */
     bool (*proceed)(const struct Context *, double done);
     void *owner;
+    struct JobSamples *job_samples; /* for the dde model to fill in. May be NULL. */
 } Context;
 
 /* Models call this every few milliseconds, and give up when it is false. */

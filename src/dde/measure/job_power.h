@@ -1,8 +1,10 @@
-/* Each job's own power in a paused stepper: its power while communicating, plus its net swing times
-   chi_i q(s). */
+/* The power of each job of a paused stepper. */
 #pragma once
 
 #include "dde/stepper.h"
 
-/* The values are in watts, in the order that the user lists the jobs. */
+/* Of a batch whose phases are `x`. */
+void batch_power(const Stepper *stepper, JobBatch batch, const double *x, double *watts);
+
+/* Of every job, in the user's order. */
 void measure_job_power(const Stepper *stepper, double *watts);
