@@ -45,12 +45,12 @@ static void shift_everywhere(Changes *changes, const Study *study, const Key *ba
     }
 }
 
-void scale_delay(Changes *changes, const Classification *now, double amount)
+void scale_delay(Changes *changes, const Trial *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(throttle.delay), (Shift){.factor = amount});
 }
 
-void scale_loop(Changes *changes, const Classification *now, double amount)
+void scale_loop(Changes *changes, const Trial *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(sensor.lags), (Shift){.factor = amount});
     shift_everywhere(changes, now->study, KEY(sensor.window), (Shift){.factor = amount});
@@ -59,42 +59,47 @@ void scale_loop(Changes *changes, const Classification *now, double amount)
         scale_delay(changes, now, amount);
 }
 
-void add_delay(Changes *changes, const Classification *now, double amount)
+void add_delay(Changes *changes, const Trial *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(throttle.delay),
                      (Shift){.factor = 1, .periods = amount});
 }
 
-void scale_gain(Changes *changes, const Classification *now, double amount)
+void scale_gain(Changes *changes, const Trial *now, double amount)
 {
     shift_everywhere(changes, now->study, KEY(throttle.gain), (Shift){.factor = amount});
     shift_everywhere(changes, now->study, KEY(throttle.band), (Shift){.factor = 1 / amount});
     shift_everywhere(changes, now->study, KEY(dimmer.step), (Shift){.factor = amount});
 }
 
-void scale_cap(Changes *changes, const Classification *now, double amount)
+/* Where no domain is at fault, all are. */
+static bool is_at_fault(const Trial *now, const DomainRow *row)
+{
+    const Site *site = &now->study->site;
+    for (size_t i = 0; i < site->count; i++)
+        if (now->is_saturated[i] && site->domains[i].row == row)
+            return true;
+    return now->verdict != SATURATES;
+}
+
+void scale_cap(Changes *changes, const Trial *now, double amount)
 {
     const Scenario *scenario = now->study->scenario;
-    const Site *site = &now->study->site;
-    if (site->count == 0)
+    if (scenario->domain_count == 0)
         shift_everywhere(changes, now->study, KEY(throttle.cap), (Shift){.factor = amount});
     for (size_t row = 0; row < scenario->domain_count; row++) {
-        bool is_saturated_here = false;
-        for (size_t i = 0; i < site->count; i++)
-            is_saturated_here |=
-                now->is_saturated[i] && site->domains[i].row == scenario->domains[row];
         const Key *own = domain_key_for(scenario->domains[row], KEY(throttle.cap));
         const Quantity cap =
             scenario_entry(scenario, scenario_states(scenario, own) ? own : own->base)->value;
-        if (is_saturated_here && isfinite(cap.number))
+        if (isfinite(cap.number) && is_at_fault(now, scenario->domains[row]))
             changes_add(changes, own->name, "%s",
                         shifted(now->study, own, cap, (Shift){.factor = amount}).text);
     }
 }
 
-void set_detuning(Changes *changes, const Classification *now, double amount)
+void set_detuning(Changes *changes, const Trial *now, double amount)
 {
-    const ScatterSettings *scatter = &now->settings.scatter;
+    const ScatterSettings *scatter = &trial_settings(now)->scatter;
     if (amount <= scatter->detune)
         return;
     if (isfinite(scatter->timetable))
@@ -102,16 +107,16 @@ void set_detuning(Changes *changes, const Classification *now, double amount)
     changes_add(changes, "scatter.detune", "%s", number_rounded(amount, 3).text);
 }
 
-void set_timetable(Changes *changes, const Classification *now, double amount)
+void set_timetable(Changes *changes, const Trial *now, double amount)
 {
-    if (now->settings.scatter.detune > 0)
+    if (trial_settings(now)->scatter.detune > 0)
         changes_add(changes, "scatter.detune", "0");
     changes_add(changes, "scatter.timetable", "%s", number_rounded(amount, 3).text);
 }
 
-void set_floor(Changes *changes, const Classification *now, double amount)
+void set_floor(Changes *changes, const Trial *now, double amount)
 {
-    const SmootherSettings *smoother = &now->settings.smoother;
+    const SmootherSettings *smoother = &trial_settings(now)->smoother;
     if (amount <= smoother->floor)
         return;
     changes_add(changes, "smoother.floor", "%s", number_rounded(amount, 3).text);
@@ -119,14 +124,13 @@ void set_floor(Changes *changes, const Classification *now, double amount)
         changes_add(changes, "smoother.overhead", "%s", USUAL_OVERHEAD);
 }
 
-Changes adjusted(Adjustment *adjustment, double amount, const Classification *now,
-                 const Scenario *scenario)
+Changes adjusted(Adjustment *adjustment, double amount, const Trial *now, const Scenario *scenario)
 {
     Changes changes = {0};
     adjustment(&changes, now, amount);
     if (changes.count > 0 && adjustment != scale_gain &&
         ENTRY(scenario, throttle.gain)->value.scale == SCALE_CRITICAL)
         changes_add(&changes, "throttle.gain", "%s",
-                    number_exact(now->settings.throttle.gain).text);
+                    number_exact(trial_settings(now)->throttle.gain).text);
     return changes;
 }

@@ -1,56 +1,108 @@
 #include "assess/assess.h"
 
 #include "assess/setup.h"
+#include "assess/tasks.h"
+#include "scenario/read.h"
 
 enum { FEW_PERIODS = 400 };
 
+static void warn_of_short_run(const Trial *trial, const Scenario *scenario, Warnings *warnings)
+{
+    const Settings *settings = trial_settings(trial);
+    const double periods = settings->run.duration / settings->fleet.period;
+    if (periods >= FEW_PERIODS)
+        return;
+    const bool is_stated = scenario_states(scenario, KEY(run.duration));
+    warnings_add(warnings,
+                 "only %.0f periods were simulated, as %s; jobs may take longer to lock or to part",
+                 periods, is_stated ? "run.duration says" : "background.file ends then");
+}
+
+/* A cap needs its delay stated, so only the gain can then be the paper's. */
+static void warn_of_default_throttle(const Trial *trial, const Scenario *scenario,
+                                     Warnings *warnings)
+{
+    const Key *const of_loop[] = {KEY(throttle.gain), KEY(throttle.delay)};
+    if (!trial_settings(trial)->fleet.file)
+        return;
+    Phrase defaults = {""};
+    for (size_t i = 0; i < COUNT_OF(of_loop); i++)
+        if (trial->study->in_use[key_index(of_loop[i])] && !scenario_states(scenario, of_loop[i]))
+            phrase_append(&defaults, of_loop[i]->name);
+    if (!defaults.text[0])
+        return;
+    warnings_add(warnings,
+                 "your jobs run against the paper's default throttle (%s), so the verdict may not "
+                 "hold for yours; %s",
+                 defaults.text,
+                 scenario_has_cap(scenario) ? "set throttle.band, or try a range with --vary"
+                                            : "set throttle.cap, band, delay and power_exponent");
+}
+
+static bool take_worst_case(VariedKeys *varied, Scenario *scenario, int threads, Error *error)
+{
+    if (!vary_run(varied, scenario, threads, error))
+        return false;
+    Changes worst = varied_changes(varied, varied->worst);
+    bool ok = !worst.out_of_memory || OUT_OF_MEMORY(error);
+    for (size_t i = 0; ok && i < worst.count; i++)
+        ok = scenario_set(scenario, worst.items[i].key, worst.items[i].value, error);
+    changes_free(&worst);
+    return ok;
+}
+
 bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Error *error)
 {
-    *assessment = (Assessment){0};
-    warn_of_ignored_keys(scenario, &assessment->warnings);
-    if (!scenario_read_inputs(scenario, error) ||
-        !classify(&assessment->classification, scenario, threads, error))
+    assessment->margins = no_margins();
+    if (!scenario_read_inputs(scenario, error))
         return false;
-    const Settings *settings = &assessment->classification.settings;
-    const double periods = settings->run.duration / settings->fleet.period;
-    if (periods < FEW_PERIODS)
-        warnings_add(
-            &assessment->warnings,
-            "only %.0f periods were simulated, as %s; jobs may take longer to lock or to part",
-            periods,
-            scenario_states(scenario, KEY(run.duration)) ? "run.duration says"
-                                                         : "background.file ends then");
-    const Warnings *own = &assessment->classification.study->warnings;
-    for (size_t i = 0; i < own->count; i++)
-        warnings_add(&assessment->warnings, "%s", own->lines[i]);
+    if (assessment->varied.key_count > 0 &&
+        !take_worst_case(&assessment->varied, scenario, threads, error))
+        return false;
+    if (!classify(&assessment->classification, scenario, threads, error))
+        return false;
+    const Trial *trial = &assessment->classification.trial;
+    for (BlameKind kind = 0; kind < BLAME_KINDS; kind++)
+        if (!find_blame(&assessment->blame[kind], kind, trial))
+            return OUT_OF_MEMORY(error);
+
+    Warnings *warnings = &assessment->warnings;
+    warn_of_ignored_keys(scenario, warnings);
+    warn_of_short_run(trial, scenario, warnings);
+    warn_of_default_throttle(trial, scenario, warnings);
+    for (size_t i = 0; i < trial->study->warnings.count; i++)
+        warnings_add(warnings, "%s", trial->study->warnings.lines[i]);
     return true;
+}
+
+typedef struct {
+    Assessment *assessment;
+    const Scenario *scenario;
+} MarginSearch;
+
+static bool search_margin(void *context, size_t index, Error *error)
+{
+    const MarginSearch *search = context;
+    Assessment *assessment = search->assessment;
+    return find_margin(&assessment->margins, index, &assessment->classification.trial,
+                       search->scenario, error);
 }
 
 bool assess_options(Assessment *assessment, const Scenario *scenario, int threads, Error *error)
 {
-    const Classification *now = &assessment->classification;
-    bool ok = true;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-    for (size_t i = 0; i < MARGIN_SEARCHES + REMEDIES; i++) {
-        Error own;
-        const size_t kind = i - MARGIN_SEARCHES;
-        const bool searched =
-            i < MARGIN_SEARCHES
-                ? find_margin(&assessment->margins, i, now, scenario, &own)
-                : find_remedy(&assessment->remedies[kind], kind, now, scenario, &own);
-#pragma omp critical
-        if (!searched) {
-            ok = false;
-            *error = own;
-        }
-    }
-    return ok;
+    if (assessment->varied.key_count > 0)
+        return true;
+    MarginSearch search = {.assessment = assessment, .scenario = scenario};
+    return run_tasks(search_margin, &search, MARGIN_SEARCHES, threads, error) &&
+           find_remedies(&assessment->remedies, &assessment->classification.trial, scenario,
+                         threads, error);
 }
 
 void assessment_free(Assessment *assessment)
 {
-    study_free(assessment->classification.study);
-    for (size_t i = 0; i < REMEDIES; i++)
-        changes_free(&assessment->remedies[i].changes);
+    varied_keys_free(&assessment->varied);
+    classification_free(&assessment->classification);
+    margins_free(&assessment->margins);
+    remedies_free(&assessment->remedies);
     warnings_free(&assessment->warnings);
 }

@@ -1,17 +1,24 @@
 /* A verdict on one scenario, how near it is to another, and what to change. */
 #pragma once
 
+#include "assess/blame.h"
 #include "assess/remedies.h"
 #include "assess/safety_margins.h"
+#include "assess/vary.h"
 
+/* Start from a zeroed one, with any keys to vary. Free it even on failure. */
 typedef struct {
+    VariedKeys varied; /* if there are any, the rest is of their worst case */
     Classification classification;
+    Blame blame[BLAME_KINDS];
     SafetyMargins margins;
-    Remedy remedies[REMEDIES];
+    Remedies remedies;
     Warnings warnings;
 } Assessment;
 
-/* The verdict comes first, as it is quick; then the rest. Free the assessment even on failure. */
+/* The verdict comes first, as it is quick. It sets any varied keys to their worst case. */
 bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Error *error);
+
+/* The margins and remedies. They would hold for one case only, so varied keys get none. */
 bool assess_options(Assessment *assessment, const Scenario *scenario, int threads, Error *error);
 void assessment_free(Assessment *assessment);

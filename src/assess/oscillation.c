@@ -1,105 +1,79 @@
 #include "assess/oscillation.h"
 
+#include "assess/locked_group.h"
 #include "dde/measure/output_variables.h"
 
-#define WHOLE_FLEET SIZE_MAX
+/* A throttle that raises the RMS swing by this factor, and adds this share of A to it in
+   quadrature, swings even if the jobs are too few to reach the threshold. */
+#define NOTABLE_FACTOR 1.25
+#define NOTABLE_SHARE 0.1
+
+/* A throttle that barely acts still changes the amplification by less than this factor. */
+#define BEYOND_CONTROL 1.02
 
 double amplification_threshold(const Fleet *fleet, JobRange jobs)
 {
-    const double aligned = fleet_aligned_std(fleet, jobs) / fleet_independent_std(fleet, jobs);
-    /* If one job is nearly all the fleet, halfway is within a throttle's mere effect on it. */
-    return clamp((1 + aligned) / 2, 1.1, 3);
+    return threshold_for(fleet_aligned_std(fleet, jobs) / fleet_independent_std(fleet, jobs));
 }
 
-static double amplification_in(const Variant *variant, size_t scope)
+static double amplification_in(const Variant *variant, size_t domain)
 {
-    return scope == WHOLE_FLEET ? variant_value(variant, "dde_amplification")
-                                : variant_values(variant, "dde_domain_amplification")[scope];
+    return domain == NO_DOMAIN ? variant_value(variant, "dde_amplification")
+                               : variant_values(variant, "dde_domain_amplification")[domain];
 }
 
-static const double *order_in(const Variant *variant, size_t scope)
+/* Gap filling lowers the `usual` amplification, and must not hide what the throttle adds to it. */
+static double excess_in(const Fleet *fleet, const PowerSum *sum, double amplification,
+                        double of_control, bool started_aligned)
 {
-    const size_t harmonics = (size_t)variant->study->fixed.record.harmonics;
-    return scope == WHOLE_FLEET ? variant_values(variant, "dde_r")
-                                : variant_values(variant, "dde_domain_r") + scope * harmonics;
+    const double unit = fleet->swing * fleet_independent_std(fleet, sum->jobs);
+    if (!(unit > 0))
+        return 0;
+    const double usual = fleet_net_independent_std(fleet, sum->jobs) / unit;
+    if (!(amplification > usual))
+        return 0;
+    double allowed = amplification_threshold(fleet, sum->jobs);
+    if (started_aligned)
+        return (amplification - usual) / (allowed - usual);
+    const double level = greater(usual, of_control);
+    const double notable =
+        greater(NOTABLE_FACTOR * level, hypot(level, NOTABLE_SHARE * sum->power.swing / unit));
+    allowed = lesser(greater(allowed, BEYOND_CONTROL * level), notable);
+    return greater(amplification - level, 0) / (allowed - level);
 }
 
-/* Finds the line that throttling adds most to, and interpolates it by a parabola in log density. */
-static double strongest_frequency(const Variant *variant, const Variant *baseline)
+Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
+                             const Variant *control, bool started_aligned)
+{
+    Oscillation worst = {.excess = 0, .domain = NO_DOMAIN};
+    for (size_t i = 0; i <= variant->study->site.count; i++) {
+        const size_t domain = i == 0 ? NO_DOMAIN : i - 1;
+        const PowerSum *sum = i == 0 ? &tree->whole : &tree->controllers[domain].sum;
+        const double excess =
+            excess_in(&tree->fleet, sum, amplification_in(variant, domain),
+                      control ? amplification_in(control, domain) : 0, started_aligned);
+        if (excess > worst.excess)
+            worst = (Oscillation){.excess = excess, .domain = domain};
+        if (domain == NO_DOMAIN && excess > 1)
+            break;
+    }
+    return worst;
+}
+
+/* The line is interpolated by a parabola in log density. */
+double strongest_frequency(const Variant *variant, const Variant *control)
 {
     const Settings *settings = &variant->study->first.settings;
     const double *density = variant_values(variant, "dde_psd"),
-                 *usual = variant_values(baseline, "dde_psd");
-    const bool has_background = settings->background.file;
+                 *usual = variant_values(control, "dde_psd");
     const size_t bins = (size_t)segment_size(settings) / 2;
     size_t peak = 1;
     for (size_t k = 2; k < bins; k++)
-        if (density[k] - has_background * usual[k] > density[peak] - has_background * usual[peak])
+        if (density[k] - usual[k] > density[peak] - usual[peak])
             peak = k;
     const double before = log(density[peak - 1]), at = log(density[peak]),
                  after = log(density[peak + 1]);
     const double shift = (after - before) / (2 * (2 * at - before - after));
     return ((double)peak + (fabs(shift) <= 0.5 ? shift : 0)) /
            (segment_size(settings) * settings->record.power_interval);
-}
-
-static bool is_some_jobs_rate(const Variant *variant, double frequency)
-{
-    const double *rates = variant_values(variant, "dde_job_rate");
-    for (int64_t i = 0; i < variant->study->first.settings.fleet.jobs; i++)
-        if (fabs(frequency / rates[i] - 1) < 0.05)
-            return true;
-    return false;
-}
-
-/* A controller that hunts crowds the jobs into computing whenever it slows them, which reads as
-   order. So weak order counts only if the oscillation is at that harmonic of some job. */
-static void find_order(Oscillation *oscillation, const Variant *variant, const Variant *baseline,
-                       size_t scope)
-{
-    const double *order = order_in(variant, scope), *chance = order_in(baseline, scope);
-    oscillation->frequency = strongest_frequency(variant, baseline);
-    double greatest = 0;
-    bool is_ordered = false;
-    for (int m = 0; m < variant->study->fixed.record.harmonics; m++) {
-        const double gained = order[m] - chance[m], possible = 1 - chance[m];
-        is_ordered |=
-            gained > possible / 2 || (gained > lesser(possible / 10, chance[m]) &&
-                                      is_some_jobs_rate(variant, oscillation->frequency / (m + 1)));
-        greatest = greater(greatest, order[m]);
-    }
-    /* One tight cluster raises every harmonic alike, so the lowest of the strong ones is named. */
-    for (int m = 0; is_ordered && oscillation->harmonic == 0; m++)
-        if (!(order[m] < 0.9 * greatest))
-            oscillation->harmonic = m + 1;
-    oscillation->order = is_ordered ? order[oscillation->harmonic - 1] : greatest;
-}
-
-Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
-                             const Variant *baseline, bool beyond_baseline)
-{
-    const Site *site = &variant->study->site;
-    size_t worst = WHOLE_FLEET;
-    double excess = 1;
-    for (size_t i = 0; i <= site->count && (worst != WHOLE_FLEET || excess == 1); i++) {
-        const size_t scope = i == 0 ? WHOLE_FLEET : i - 1;
-        const JobRange jobs = i == 0 ? tree->whole.jobs : tree->controllers[scope].sum.jobs;
-        const double amplification = amplification_in(variant, scope);
-        if (!(amplification > 1))
-            continue;
-        if (baseline && beyond_baseline && amplification < 1.02 * amplification_in(baseline, scope))
-            continue;
-        const double ratio = amplification / amplification_threshold(&tree->fleet, jobs);
-        if (ratio > excess) {
-            excess = ratio;
-            worst = scope;
-        }
-    }
-    Oscillation oscillation = {.is_present = excess > 1,
-                               .domain = worst == WHOLE_FLEET ? NULL : site->names[worst],
-                               .order = NAN,
-                               .frequency = NAN};
-    if (oscillation.is_present && baseline)
-        find_order(&oscillation, variant, baseline, worst);
-    return oscillation;
 }

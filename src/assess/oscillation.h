@@ -1,22 +1,22 @@
-/* Whether one run's power oscillates, and if so whether that is the jobs' being in step. */
+/* Whether one run's power swings far more than that of independent jobs, whatever the cause. */
 #pragma once
 
 #include "assess/variant.h"
 #include "control/tree.h"
 
 typedef struct {
-    bool is_present;
-    const char *domain; /* NULL if the whole fleet oscillates */
-    int harmonic;       /* 0 if there is no order */
-    double order;       /* of that harmonic */
-    double frequency;
+    double excess; /* the amplification's rise over the rise that is allowed; above 1 it swings */
+    size_t domain; /* NO_DOMAIN for the whole fleet */
 } Oscillation;
 
-/* The amplification above which those jobs count as oscillating. */
+/* The amplification above which those jobs' power swings, from any start. */
 double amplification_threshold(const Fleet *fleet, JobRange jobs);
 
-/* Looks at the whole fleet, and then for the domain that oscillates most. `baseline` is the run
-   with no throttle; without it the order and frequency are not found. With `beyond_baseline`, an
-   oscillation that the baseline has too does not count. */
+/* Looks at the whole fleet, and then for the domain that swings most. After a random start less is
+   allowed, if the swing that is added is large in watts too. Like jobs may also start in step by
+   chance, so a `control` with no throttle, unless NULL, raises the level to compare with. */
 Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
-                             const Variant *baseline, bool beyond_baseline);
+                             const Variant *control, bool started_aligned);
+
+/* The frequency at which the throttle adds most to the spectrum. */
+double strongest_frequency(const Variant *variant, const Variant *control);

@@ -1,21 +1,19 @@
-/* Searches for the least change of each kind that leaves a fleet scattered and within limits. */
+/* Searches for the least change of each kind that is a remedy, and for pairs if none is. */
 #pragma once
 
-#include "assess/verdict.h"
+#include "assess/remedy.h"
+
+enum { REMEDY_KINDS = 7, MAX_REMEDIES = 2 * REMEDY_KINDS };
 
 typedef struct {
-    const char *name;
-    bool tried, found;
-    bool scatters; /* at some setting, whether or not the limits were then met */
-    Changes changes;
-    RunMetrics metrics; /* from the random start */
-    /* Shares, against the scenario as it stands from its random start. The energy is for each
-       iteration, without the background. */
-    double throughput_cost, energy_cost;
-} Remedy;
+    bool are_needed;
+    Remedy found[MAX_REMEDIES]; /* the cheapest first */
+    size_t count;
+    Remedy nearest_miss; /* has no changes if there is a remedy, or nothing could be tried */
+    Phrase of_no_help;   /* the kinds that were tried alone, and failed */
+} Remedies;
 
-enum { REMEDIES = 6 };
-
-/* Fills in a zeroed remedy of that kind. The searches may run side by side. */
-bool find_remedy(Remedy *remedy, size_t kind, const Classification *now, const Scenario *scenario,
-                 Error *error);
+/* Fills in zeroed remedies. Free them even on failure. */
+bool find_remedies(Remedies *remedies, const Trial *now, const Scenario *scenario, int threads,
+                   Error *error);
+void remedies_free(Remedies *remedies);

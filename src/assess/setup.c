@@ -6,7 +6,10 @@
 #include "study/points.h"
 
 /* Long enough for growth just past onset, and for a slow loop to go round many times. */
-enum { PERIODS = 1000, LOOP_TIMES = 60, HARMONICS = 8, MANY_JOBS = 100, MANY_DOMAINS = 8 };
+enum { PERIODS = 1000, LOOP_TIMES = 60, MANY_JOBS = 100, MANY_DOMAINS = 8 };
+
+/* Among few jobs one pair can matter, and it takes longer to tell a lock from a slow slip. */
+enum { PERIODS_FOR_FEW = 3000, BRIEF_PERIODS = 300 };
 
 static bool is_ignored(const Key *key)
 {
@@ -27,11 +30,12 @@ static void choose_time(Changes *changes, const Scenario *scenario, const Key *k
         changes_add(changes, key->name, "%s", number_exact(seconds).text);
 }
 
-static double long_enough(const Point *point)
+static double long_enough(const Point *point, RunLength length)
 {
     const Settings *settings = &point->settings;
     const NumberList *band = &settings->limits.band;
-    double duration = PERIODS * settings->fleet.period;
+    const double periods = settings->fleet.jobs < MANY_JOBS ? PERIODS_FOR_FEW : PERIODS;
+    double duration = (length == BRIEF_RUN ? BRIEF_PERIODS : periods) * settings->fleet.period;
     for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
         const Settings own = controller_settings(point, i);
         duration = greater(duration,
@@ -47,13 +51,15 @@ static double long_enough(const Point *point)
     return lesser(duration, curve->knots[curve->count - 1].x - settings->background.start);
 }
 
-static void choose_sampling(Changes *changes, const Scenario *scenario, const Point *point)
+static void choose_sampling(Changes *changes, const Scenario *scenario, const Point *point,
+                            RunLength length)
 {
     const Settings *settings = &point->settings;
     const LimitSettings *limits = &settings->limits;
     const double period = settings->fleet.period;
-    const double duration =
-        scenario_states(scenario, KEY(run.duration)) ? settings->run.duration : long_enough(point);
+    const double duration = scenario_states(scenario, KEY(run.duration))
+                                ? settings->run.duration
+                                : long_enough(point, length);
     double interval = lesser(period / 32, lesser(limits->window, limits->ramp_time) / 4);
     double segment = greater(64 * period, duration / 16);
     if (limits->band.count == 2 && limits->band.values[1] > 0) {
@@ -79,14 +85,15 @@ static void choose_method(Changes *changes, const Scenario *scenario, const Poin
     const bool is_exact = point->settings.fleet.jobs < MANY_JOBS && exact_applies(point) &&
                           !scenario_states(scenario, KEY(run.step));
     changes_add(changes, "run.method", is_exact ? "exact" : "grid");
-    const double steps = point->site->count < MANY_DOMAINS ? 256 : 64;
+    const double steps = point->site->count < MANY_DOMAINS ? 128 : 64;
     if (!is_exact)
         choose_time(
             changes, scenario, KEY(run.step),
             lesser(point->settings.fleet.period / steps, point_shortest_period(point) / 16));
 }
 
-static bool choose_keys(Changes *changes, const Scenario *scenario, Point point, Error *error)
+static bool choose_keys(Changes *changes, const Scenario *scenario, Point point, RunLength length,
+                        Error *error)
 {
     const bool in_critical = !isnan(point.gain_in_critical);
     if (!resolve_gain(&point, &(Context){.threads = 1}, error))
@@ -94,12 +101,11 @@ static bool choose_keys(Changes *changes, const Scenario *scenario, Point point,
     if (in_critical)
         changes_add(changes, "throttle.gain", "%s",
                     number_rounded(point.settings.throttle.gain, 4).text);
-    choose_sampling(changes, scenario, &point);
-    if (point.settings.record.harmonics < HARMONICS)
-        changes_add(changes, "record.harmonics", "%d", HARMONICS);
+    choose_sampling(changes, scenario, &point, length);
     choose_method(changes, scenario, &point);
     changes_add(changes, "models", "dde");
-    changes_add(changes, "record", "{phases: true, spectrum: true, series: false}");
+    changes_add(changes, "record",
+                "{phases: false, job_power: false, spectrum: true, series: false}");
     return true;
 }
 
@@ -120,7 +126,7 @@ static Scenario *without_start(const Scenario *scenario, Error *error)
     return copy;
 }
 
-Scenario *assessed_scenario(const Scenario *scenario, Error *error)
+Scenario *assessed_scenario(const Scenario *scenario, RunLength length, Error *error)
 {
     if (scenario->axis_count > 0) {
         error_set(error, FAULT_INPUT,
@@ -137,7 +143,7 @@ Scenario *assessed_scenario(const Scenario *scenario, Error *error)
     Scenario *plain = without_start(scenario, error);
     Scenario *resolved = plain ? scenario_changed(plain, &resolving, error) : NULL;
     Study *study = resolved ? study_open(resolved, error) : NULL;
-    Scenario *assessed = study && choose_keys(&changes, plain, study->first, error)
+    Scenario *assessed = study && choose_keys(&changes, plain, study->first, length, error)
                              ? scenario_changed(plain, &changes, error)
                              : NULL;
     study_free(study);

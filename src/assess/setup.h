@@ -3,9 +3,11 @@
 
 #include "assess/variant.h"
 
+typedef enum { FULL_RUN, BRIEF_RUN } RunLength;
+
 /* Chooses the run and record keys that the user has not, fixes a gain in Kc at its value, and
    leaves the start to the caller, who frees the result. */
-Scenario *assessed_scenario(const Scenario *scenario, Error *error);
+Scenario *assessed_scenario(const Scenario *scenario, RunLength length, Error *error);
 
 /* Warns of the start and kick keys, which an assessment ignores. */
 void warn_of_ignored_keys(const Scenario *scenario, Warnings *warnings);

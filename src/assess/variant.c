@@ -1,8 +1,10 @@
 #include "assess/variant.h"
 
+#include "assess/coherence.h"
 #include "base/array.h"
 #include "base/machine.h"
 #include "scenario/read.h"
+#include "study/models.h"
 #include "study/open.h"
 #include "study/solve.h"
 #include "study/validate.h"
@@ -15,12 +17,22 @@ void changes_add(Changes *changes, const char *key, const char *format, ...)
         changes->out_of_memory = true;
         return;
     }
-    Change *change = &changes->items[changes->count++];
+    Change *change = changes->items;
+    while (change < changes->items + changes->count && strcmp(change->key, key) != 0)
+        change++;
+    changes->count += change == changes->items + changes->count;
     snprintf(change->key, sizeof change->key, "%s", key);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(change->value, sizeof change->value, format, arguments);
     va_end(arguments);
+}
+
+void changes_append(Changes *changes, const Changes *more)
+{
+    changes->out_of_memory |= more->out_of_memory;
+    for (size_t i = 0; i < more->count; i++)
+        changes_add(changes, more->items[i].key, "%s", more->items[i].value);
 }
 
 void changes_free(Changes *changes)
@@ -44,24 +56,36 @@ Scenario *scenario_changed(const Scenario *scenario, const Changes *changes, Err
     return copy;
 }
 
-bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, int threads,
-                   Error *error)
+/* A large fleet needs few samples of each job, because its groups are large too. */
+static size_t samples_a_job(size_t jobs)
 {
-    Scenario *changed = scenario_changed(scenario, changes, error);
-    *variant = (Variant){.study = study_open(changed, error)};
-    if (!variant->study || !study_validate(variant->study, machine_memory(), error))
+    enum { FEWEST = 64, IN_ALL = 1 << 17 };
+    return min_size(max_size(IN_ALL / jobs / ORDER_LANES * ORDER_LANES, FEWEST), MAX_JOB_SAMPLES);
+}
+
+bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, Error *error)
+{
+    *variant = (Variant){.study = study_open(scenario_changed(scenario, changes, error), error)};
+    if (!variant->study)
+        return false;
+    const Settings *settings = &variant->study->first.settings;
+    const size_t jobs = solves(settings, MODEL_DDE) ? (size_t)settings->fleet.jobs : 0;
+    const size_t samples = jobs > 0 ? samples_a_job(jobs) : 0;
+    const double for_samples = 2 * sizeof(float) * (double)jobs * (double)samples;
+    if (!study_validate(variant->study, greater(machine_memory() - for_samples, 0), error))
         return false;
     variant->record = malloc(variant->study->layout.record_length * sizeof(double));
-    if (!variant->record)
+    if (!variant->record || (jobs > 0 && !job_samples_init(&variant->jobs, jobs, samples)))
         return OUT_OF_MEMORY(error);
-    return study_solve(variant->study, 0, NULL, &(Context){.threads = threads}, variant->record,
-                       error);
+    const Context context = {.threads = 1, .job_samples = &variant->jobs};
+    return study_solve(variant->study, 0, NULL, &context, variant->record, error);
 }
 
 void variant_free(Variant *variant)
 {
     study_free(variant->study);
     free(variant->record);
+    job_samples_free(&variant->jobs);
     *variant = (Variant){0};
 }
 

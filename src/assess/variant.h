@@ -1,6 +1,7 @@
 /* One run of a scenario with some keys changed. */
 #pragma once
 
+#include "dde/measure/job_samples.h"
 #include "study/study.h"
 
 typedef struct {
@@ -14,7 +15,9 @@ typedef struct {
     bool out_of_memory;
 } Changes;
 
+/* Replaces any earlier change to the key. */
 void changes_add(Changes *changes, const char *key, const char *format, ...) PRINTF_LIKE(3, 4);
+void changes_append(Changes *changes, const Changes *more);
 void changes_free(Changes *changes);
 
 /* A copy of the scenario with the changes made, for the caller to free. */
@@ -23,10 +26,11 @@ Scenario *scenario_changed(const Scenario *scenario, const Changes *changes, Err
 typedef struct {
     Study *study;
     double *record;
+    JobSamples jobs; /* empty unless the dde model is solved */
 } Variant;
 
-/* Free the variant even if this fails. */
-bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes, int threads,
+/* Uses one thread, as an assessment has many runs. Free the variant even if this fails. */
+bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *changes,
                    Error *error);
 void variant_free(Variant *variant);
 

@@ -1,43 +1,38 @@
-/* Whether a fleet falls into step, from runs of the dde model. */
+/* The verdict on a scenario: the gravest of three seeds. It is marginal if another of those seeds,
+   or a small nudge to the gain, the delay or the cap, gives a different one. */
 #pragma once
 
-#include "assess/variant.h"
-#include "signal/limits.h"
+#include "assess/trial.h"
 
-typedef enum { SCATTERED, LOCKS, BISTABLE, OSCILLATES, SATURATES } Verdict;
-extern const char *const verdict_names[];
-
-enum { RUN_UNTHROTTLED, RUN_RANDOM, RUN_ALIGNED, RUNS };
+enum { SEEDS = 3, NUDGES = 6 };
 
 typedef struct {
-    double power_mean, power_std, power_peak;
-    double amplification, throughput, time_over_cap;
-    double cap_excess; /* of the mean power, as a share of the cap; the greatest of any domain */
-    LimitMeasures measures;
-    bool meets_limits, settled;
-} RunMetrics;
-
-typedef struct {
-    Verdict verdict;
-    bool limits_met; /* from both starts */
-    RunMetrics metrics[RUNS];
-    Settings settings; /* of the runs */
-    double threshold;  /* the amplification above which the whole fleet oscillates */
-
-    /* The oscillation, if there is one. The harmonic is 0 if there is no order. */
-    char domain[40]; /* empty if the whole fleet oscillates */
-    int harmonic;
-    double frequency, order;
-    bool in_step_unthrottled; /* aligned jobs would not part with no throttle either */
-
-    bool is_saturated[MAX_DOMAINS]; /* each controller, from either start */
-    Study *study;                   /* of the random start */
+    Trial trial;          /* of the gravest seed; the first of them if they are alike */
+    RunMetrics by_chance; /* the greatest figures of the runs with no throttle */
+    bool is_marginal;
+    Verdict other_verdict; /* if it is marginal: the gravest that differs, and what gave it */
+    Changes other_changes;
 } Classification;
 
-/* The caller frees the classification's `study`. */
+/* Free the classification even on failure. */
 bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error);
+void classification_free(Classification *classification);
 
-/* Whether `classify` would say scattered, which is quicker to find out. If it would, a
-   `classification` that is not NULL gets the metrics of both starts and `limits_met`. */
-bool stays_scattered(const Scenario *scenario, const Changes *changes, bool *scattered,
-                     Classification *classification, Error *error);
+/* The seeds of an assessment; the first is the user's own. */
+void set_seed(Changes *changes, int64_t own_seed, size_t index);
+
+/* Empty if the scenario has no such key. */
+Changes nudge(const Trial *now, const Scenario *scenario, size_t index);
+
+/* What a search needs to know of a trial. */
+typedef struct {
+    Verdict verdict;
+    bool limits_met;
+    double excess;
+    RunMetrics metrics;  /* of the run that decided the verdict */
+    LimitMeasures worst; /* of both starts */
+} Outcome;
+
+Outcome outcome_of(const Trial *trial);
+bool find_outcome(Outcome *outcome, const Scenario *scenario, const Changes *changes, Extent extent,
+                  Error *error);
