@@ -16,16 +16,17 @@ static double of_controller(const Variant *variant, size_t index, const char *wh
 
 /* When slowing saves no power, as in the paper, a cap under the mean is the usual way to couple the
    jobs, so only one that is exceeded at every instant counts. */
-bool is_saturated(const ControlTree *tree, const Variant *variant, size_t index)
+Saturation saturation_of(const ControlTree *tree, const Variant *variant, size_t index)
 {
     const Controller *controller = &tree->controllers[index];
     const double slowdown =
         of_controller(variant, index, "dde_throttle_mean", "dde_domain_throttle_mean");
     if (throttle_sits_at_limit(&controller->throttle, slowdown))
-        return true;
+        return AT_LIMIT;
     if (controller->curve.exponent == 0 && controller->cap > controller->sum.power.base)
-        return false;
-    return cautions(variant, DDE_CAP_UNMET) && cap_is_beyond_reach(tree, controller);
+        return UNSATURATED;
+    const bool is_unmet = cautions(variant, DDE_CAP_UNMET) && cap_is_beyond_reach(tree, controller);
+    return is_unmet ? CAP_BEYOND_REACH : UNSATURATED;
 }
 
 static double cap_excess(const ControlTree *tree, const Variant *variant)

@@ -15,8 +15,9 @@ typedef struct {
 
 RunMetrics metrics_of(const ControlTree *tree, const Variant *variant);
 
-/* Whether that controller stays at its limit, or has a cap that it cannot meet. */
-bool is_saturated(const ControlTree *tree, const Variant *variant, size_t index);
+typedef enum { UNSATURATED, CAP_BEYOND_REACH, AT_LIMIT } Saturation;
+
+Saturation saturation_of(const ControlTree *tree, const Variant *variant, size_t index);
 
 /* The greatest of the measures over their limits; 0 with no limits. */
 double limit_ratio(LimitMeasures measures, const LimitSettings *limits);

@@ -22,7 +22,11 @@ static void find_costs(Remedy *remedy, const Trial *now, const Trial *then)
     const double capacity = remedy->cap_factor * (1 + after->cap_excess);
     remedy->throughput_cost = 1 - after->throughput / before->throughput;
     remedy->energy_cost = energy / energy_an_iteration(before, trial_settings(now)) - 1;
-    remedy->capacity_cost = greater(capacity / (1 + before->cap_excess) - 1, 0);
+    /* A weaker throttle gives back throughput, but only by drawing the power that it used to save.
+     */
+    const double needed =
+        greater(capacity / (1 + before->cap_excess), after->power_mean / before->power_mean);
+    remedy->capacity_cost = greater(needed - 1, 0);
 }
 
 static Failing failing_of(const Outcome *outcome)

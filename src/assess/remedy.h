@@ -23,7 +23,7 @@ typedef struct {
     double shortfall; /* 0 if it cures, and otherwise greater the further it is from that */
 
     /* Shares, against the scenario as it stands. The energy is for each iteration, without the
-       background. The capacity is the cap, or the mean power where that is over the cap. */
+       background. The capacity rises with the cap or the mean power, whichever rises more. */
     double throughput_cost, energy_cost, capacity_cost;
 } Remedy;
 

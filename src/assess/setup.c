@@ -9,7 +9,7 @@
 enum { PERIODS = 1000, LOOP_TIMES = 60, MANY_JOBS = 100, MANY_DOMAINS = 8 };
 
 /* Among few jobs one pair can matter, and it takes longer to tell a lock from a slow slip. */
-enum { PERIODS_FOR_FEW = 3000, BRIEF_PERIODS = 300 };
+enum { PERIODS_FOR_FEW = 3000, BRIEF_PERIODS = 300, LONGER_BY = 4 };
 
 static bool is_ignored(const Key *key)
 {
@@ -49,6 +49,14 @@ static double long_enough(const Point *point, RunLength length)
         return duration;
     const Curve *curve = point->background;
     return lesser(duration, curve->knots[curve->count - 1].x - settings->background.start);
+}
+
+Changes longer_runs(const Scenario *scenario, const Settings *present)
+{
+    Changes changes = {0};
+    if (present->fleet.jobs < MANY_JOBS && !present->background.file)
+        choose_time(&changes, scenario, KEY(run.duration), LONGER_BY * present->run.duration);
+    return changes;
 }
 
 static void choose_sampling(Changes *changes, const Scenario *scenario, const Point *point,

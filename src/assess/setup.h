@@ -9,5 +9,9 @@ typedef enum { FULL_RUN, BRIEF_RUN } RunLength;
    leaves the start to the caller, who frees the result. */
 Scenario *assessed_scenario(const Scenario *scenario, RunLength length, Error *error);
 
+/* The change that makes the runs of few jobs much longer; none if their length is not ours to
+   choose. */
+Changes longer_runs(const Scenario *scenario, const Settings *present);
+
 /* Warns of the start and kick keys, which an assessment ignores. */
 void warn_of_ignored_keys(const Scenario *scenario, Warnings *warnings);

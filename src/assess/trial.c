@@ -54,14 +54,18 @@ static bool solve_control(TrialRunner *runner)
     return true;
 }
 
+/* A cap that cannot be met leaves the throttle moving, so it yields to a lock that this causes. */
 static void find_saturation(Trial *trial, const Variant *variant, Finding *finding)
 {
-    for (size_t i = 0; i < trial->tree.controller_count; i++)
-        if (is_saturated(&trial->tree, variant, i)) {
-            trial->is_saturated[i] = true;
+    for (size_t i = 0; i < trial->tree.controller_count; i++) {
+        const Saturation saturation = saturation_of(&trial->tree, variant, i);
+        trial->is_saturated[i] |= saturation != UNSATURATED;
+        if (saturation == AT_LIMIT || (saturation != UNSATURATED && finding->verdict != LOCKS)) {
             finding->verdict = SATURATES;
             finding->domain = variant->study->site.count > 0 ? i : NO_DOMAIN;
+            finding->frequency = NAN;
         }
+    }
 }
 
 static bool find_swing(TrialRunner *runner, const Variant *variant, bool aligned, Finding *finding)
@@ -124,12 +128,13 @@ static bool try_start(TrialRunner *runner, int which)
     if (ok) {
         trial->metrics[which] = metrics_of(&trial->tree, &variant);
         trial->limits_met &= trial->metrics[which].meets_limits;
-        find_saturation(trial, &variant, &finding);
     }
-    if (ok && finding.verdict != SATURATES && trial->verdict == SCATTERED)
+    if (ok && trial->verdict == SCATTERED)
         ok = find_swing(runner, &variant, aligned, &finding);
-    if (ok)
+    if (ok) {
+        find_saturation(trial, &variant, &finding);
         adopt(trial, &finding, aligned);
+    }
     if (!aligned) {
         trial->study = variant.study;
         variant.study = NULL;

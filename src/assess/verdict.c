@@ -1,6 +1,7 @@
 #include "assess/verdict.h"
 
 #include "assess/adjustments.h"
+#include "assess/setup.h"
 #include "assess/tasks.h"
 
 void set_seed(Changes *changes, int64_t own_seed, size_t index)
@@ -56,6 +57,39 @@ static bool try_seed(void *context, size_t index, Error *error)
     return ok;
 }
 
+static void forget_seeds(Variations *all)
+{
+    for (size_t i = 0; i < SEEDS; i++) {
+        trial_free(&all->trials[i]);
+        changes_free(&all->changes[i]);
+    }
+}
+
+static bool seeds_disagree(const Variations *all)
+{
+    for (size_t i = 1; i < SEEDS; i++)
+        if (all->verdicts[i] != all->verdicts[0])
+            return true;
+    return false;
+}
+
+/* Two like jobs drift apart so slowly that one seed may keep them together by chance. A longer run
+   tells that from a lock. The caller frees `longer`. */
+static bool try_seeds(Variations *all, Scenario **longer, int threads, Error *error)
+{
+    if (!run_tasks(try_seed, all, SEEDS, threads, error))
+        return false;
+    Changes changes = longer_runs(all->scenario, trial_settings(&all->trials[0]));
+    bool ok = true;
+    if (seeds_disagree(all) && (changes.count > 0 || changes.out_of_memory)) {
+        forget_seeds(all);
+        all->scenario = *longer = scenario_changed(all->scenario, &changes, error);
+        ok = *longer && run_tasks(try_seed, all, SEEDS, threads, error);
+    }
+    changes_free(&changes);
+    return ok;
+}
+
 static bool try_nudge(void *context, size_t index, Error *error)
 {
     Variations *all = context;
@@ -104,7 +138,8 @@ bool classify(Classification *classification, const Scenario *scenario, int thre
 {
     *classification = (Classification){0};
     Variations all = {.scenario = scenario};
-    bool ok = run_tasks(try_seed, &all, SEEDS, threads, error);
+    Scenario *longer = NULL;
+    bool ok = try_seeds(&all, &longer, threads, error);
     for (size_t i = 1; i < SEEDS; i++)
         if (trial_gravity(&all.trials[i]) > trial_gravity(&all.trials[all.gravest]))
             all.gravest = i;
@@ -115,10 +150,10 @@ bool classify(Classification *classification, const Scenario *scenario, int thre
         classification->trial = all.trials[all.gravest];
         all.trials[all.gravest] = (Trial){0};
     }
-    for (size_t i = 0; i < SEEDS; i++)
-        trial_free(&all.trials[i]);
-    for (size_t i = 0; i < SEEDS + NUDGES; i++)
+    forget_seeds(&all);
+    for (size_t i = SEEDS; i < SEEDS + NUDGES; i++)
         changes_free(&all.changes[i]);
+    scenario_free(longer);
     return ok;
 }
 
