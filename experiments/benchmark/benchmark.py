@@ -13,7 +13,7 @@ from typing import Callable
 
 import numpy as np
 from peers import against_euler, time_against_error
-from timing import CAPSYNC, OVERHEAD, Command, capsync, measure, reference
+from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure, reference
 
 STARTED_IN = Path.cwd()
 
@@ -119,6 +119,22 @@ def logs() -> None:
               f"{cost.megabytes:.0f} MB of memory")
 
 
+def assess() -> None:
+    def command(*arguments: object) -> Command:
+        words = shlex.join([CAPSYNC, "assess", *map(str, arguments)])
+        return ["sh", "-c", f"exec {words} >out.txt 2>&1"]
+
+    halls = [*sorted((ROOT / "tests/data/halls").glob("*.yaml")), ROOT / "configs/site.yaml"]
+    for hall, cost in zip(halls, measure([command(hall) for hall in halls], cores=2)):
+        print(f"- {hall.stem}: {cost.seconds:.1f} s")
+    sizes = (1_000, 10_000, 100_000)
+    for name, delay in [("locked", 0.75), ("scattered", 0.25)]:
+        costs = measure([command(f"--set=fleet.jobs={jobs}", f"--set=throttle.delay={delay}T")
+                         for jobs in sizes], cores=2)
+        for jobs, cost in zip(sizes, costs):
+            print(f"- {jobs:,} jobs, {name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
+
+
 def mix() -> None:
     shares = (0, 0.3, 0.75)
     costs = measure([capsync("models=mix", f"mix.share={share}") for share in shares], budget=2)
@@ -129,7 +145,7 @@ def mix() -> None:
 PARTS: dict[str, Callable[[], None]] = {
     "euler": against_euler, "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
     "events": events, "scaling": scaling, "threads": threads, "onset": onset,
-    "overhead": overhead, "logs": logs, "mix": mix,
+    "overhead": overhead, "logs": logs, "assess": assess, "mix": mix,
 }
 
 

@@ -101,5 +101,6 @@ def judge(hall):
     free = iterations(hall, job_power(hall, "throttle.max_slowdown=0"))
     power = job_power(hall)
     capped = iterations(hall, power)
-    return (locks(hall, power, held_groups(capped, free, 1 / 3), 1.15, 0.1),
-            locks(hall, power, held_groups(capped, free, 1 / 10), 1.25, 0.15))
+    firmly_held = held_groups(capped, free, 1 / 10)
+    return (locks(hall, power, firmly_held + held_groups(capped, free, 1 / 3), 1.15, 0.1),
+            locks(hall, power, firmly_held, 1.25, 0.15))
