@@ -124,7 +124,8 @@ static void print_measure(const char *title, ShortString over, double value, dou
     if (isnan(value) && isinf(limit))
         return;
     printf("  %s %s: %s", title, over.text,
-           isnan(value) ? "the log is too short" : format_brief(value, unit).text);
+           isnan(value) ? "the log is too short, or has too many gaps"
+                        : format_brief(value, unit).text);
     if (isfinite(limit))
         printf("; the limit is %s%s", format_brief(limit, unit).text,
                value > limit ? ": broken" : "");
@@ -134,14 +135,14 @@ static void print_measure(const char *title, ShortString over, double value, dou
 /* Starts and pauses fill the frequencies below the jobs' own. */
 static double strongest_line(const LogAnalysis *analysis)
 {
-    const TotalPower *power = &analysis->power;
+    const LogSpectrum *spectrum = &analysis->power.spectrum;
     double longest = 0;
     for (size_t i = 0; i < analysis->jobs.count; i++)
         longest = fmax(longest, analysis->jobs.items[i].cycle.period);
-    size_t line = power->frequencies.count - 1;
-    for (size_t k = line; k > 0 && uniform_at(power->frequencies, k) * longest > 0.7; k--)
-        line = power->density[k] > power->density[line] ? k : line;
-    return uniform_at(power->frequencies, line);
+    size_t line = spectrum->frequencies.count - 1;
+    for (size_t k = line; k > 0 && uniform_at(spectrum->frequencies, k) * longest > 0.7; k--)
+        line = spectrum->density[k] > spectrum->density[line] ? k : line;
+    return uniform_at(spectrum->frequencies, line);
 }
 
 static void print_fleet(const LogAnalysis *analysis)
@@ -160,7 +161,7 @@ static void print_fleet(const LogAnalysis *analysis)
         printf(" (chance gives about %.2f)\n  Amplification: %.2f\n", order->floor,
                order->amplification);
     }
-    if (power->density && analysis->jobs.cycling > 0)
+    if (power->spectrum.frequencies.count > 0 && analysis->jobs.cycling > 0)
         printf("  Strongest line: %s\n", format_brief(strongest_line(analysis), "Hz").text);
     print_measure("Peak to peak in", format_brief(limits->window, "s"), power->measures.swing,
                   limits->swing, "W");

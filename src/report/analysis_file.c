@@ -12,6 +12,7 @@ typedef struct {
     Layout layout;
     UniformAxis axes[AXES]; /* one that is empty is left out, with its variables */
     size_t dim_of[AXES];
+    Series total; /* with a NaN in each gap */
     double *record;
     bool out_of_memory;
 } ResultBuilder;
@@ -19,6 +20,16 @@ typedef struct {
 static double coordinate(const Dim *dim, size_t index)
 {
     return uniform_at(*(const UniformAxis *)dim->source, index);
+}
+
+static double listed_time(const Dim *dim, size_t index)
+{
+    return ((const double *)dim->source)[index];
+}
+
+static double sample_time(const Dim *dim, size_t index)
+{
+    return ((const Knot *)dim->source)[index].x;
 }
 
 static void add_axis(ResultBuilder *file, int axis, Metadata metadata, UniformAxis points,
@@ -32,6 +43,30 @@ static void add_axis(ResultBuilder *file, int axis, Metadata metadata, UniformAx
                                                             .value = coordinate,
                                                             .source = &file->axes[axis],
                                                             .labels = labels};
+}
+
+/* Gaps leave the axes of time uneven. */
+static void add_times(ResultBuilder *file, int axis, const char *name, size_t count,
+                      double (*value)(const Dim *, size_t), const void *source)
+{
+    add_axis(file, axis, REAL(name, "s", "time"), (UniformAxis){.count = count}, NULL);
+    if (count == 0)
+        return;
+    file->layout.dims[file->dim_of[axis]].value = value;
+    file->layout.dims[file->dim_of[axis]].source = source;
+}
+
+/* A plot's line then breaks at each gap. False if memory is short. */
+static bool mark_gaps(const Series *series, Series *marked)
+{
+    for (size_t i = 0; i < series->count; i++) {
+        const bool follows_gap = i > 0 && series_step(series, i) > series->gap;
+        if (follows_gap && !series_add(marked, series_hold(series, i - 1).until, NAN))
+            return false;
+        if (!series_add(marked, series->samples[i].x, series->samples[i].y))
+            return false;
+    }
+    return true;
 }
 
 static void add_axes(ResultBuilder *file, const LogAnalysis *analysis, const char **labels,
@@ -56,10 +91,10 @@ static void add_axes(ResultBuilder *file, const LogAnalysis *analysis, const cha
              (UniformAxis){.step = 1, .count = analysis->pair_count}, pairs);
     add_axis(file, HARMONIC, metadata_of("harmonic", "1", "harmonic", CELL_INTEGER),
              (UniformAxis){.start = 1, .step = 1, .count = analysis->order.harmonics}, NULL);
-    add_axis(file, TIME, REAL("time", "s", "time"), analysis->order.times, NULL);
-    add_axis(file, POWER_TIME, REAL("power_time", "s", "time"), analysis->power.times, NULL);
-    add_axis(file, FREQUENCY, REAL("frequency", "Hz", "frequency"), analysis->power.frequencies,
-             NULL);
+    add_times(file, TIME, "time", analysis->order.time_count, listed_time, analysis->order.times);
+    add_times(file, POWER_TIME, "power_time", file->total.count, sample_time, file->total.samples);
+    add_axis(file, FREQUENCY, REAL("frequency", "Hz", "frequency"),
+             analysis->power.spectrum.frequencies, NULL);
     add_axis(file, MINUTE, REAL("minute", "s", "start of the minute"), analysis->minutes.starts,
              NULL);
 }
@@ -113,7 +148,8 @@ static Metadata cycle_metadata(int axis, const char *name, const char *unit, con
     return REAL(phrase_format("%s_%s", axis == JOB ? "job" : "device", name).text, unit, long_name);
 }
 
-static void add_cycles(ResultBuilder *file, int axis, const Cycle *first, size_t stride)
+static void add_cycles(ResultBuilder *file, int axis, const Cycle *first, size_t stride,
+                       const double *times)
 {
     add_members(file, cycle_metadata(axis, "period", "s", "period"), axis, &first->period, stride);
     add_members(file, cycle_metadata(axis, "duty", "1", "duty"), axis, &first->duty, stride);
@@ -124,11 +160,11 @@ static void add_cycles(ResultBuilder *file, int axis, const Cycle *first, size_t
     add_members(file, cycle_metadata(axis, "jitter", "1", "jitter"), axis, &first->jitter, stride);
     double *phases =
         add_variable(file, cycle_metadata(axis, "phase", "cycle", "phase"), axis, TIME);
-    const UniformAxis times = file->axes[TIME];
+    const size_t count = file->axes[TIME].count;
     for (size_t k = 0; phases && k < file->axes[axis].count; k++) {
         const Cycle *cycle = (const Cycle *)((const char *)first + k * stride);
-        for (size_t i = 0, cursor = 0; i < times.count; i++)
-            phases[k * times.count + i] = cycle_phase(cycle, uniform_at(times, i), &cursor).cycles;
+        for (size_t i = 0, cursor = 0; i < count; i++)
+            phases[k * count + i] = cycle_phase(cycle, times[i], &cursor).cycles;
     }
 }
 
@@ -143,15 +179,17 @@ static void add_fleet(ResultBuilder *file, const TotalPower *power, const FleetO
     add_scalar(file, "fleet_ramp", "W/s", "fastest change over limits.ramp_time", measures.ramp);
     add_scalar(file, "fleet_band_rms", "W", "RMS of power within limits.band", measures.band_rms);
     add_scalar(file, "fleet_limits_met", "1", "1 if every limit is kept, else 0",
-               limits_met(&power->limits, measures));
+               power->limits_met);
     add_scalar(file, "fleet_amplification", "1", "swing over that of independent jobs",
                order->amplification);
     add_scalar(file, "fleet_r_floor", "1", "order parameter of independent jobs", order->floor);
     add_array(file, REAL("fleet_r", "1", "order parameter"), HARMONIC, NONE, order->mean);
     add_array(file, REAL("fleet_r_series", "1", "order parameter"), TIME, HARMONIC, order->series);
-    add_array(file, REAL("fleet_power_series", "W", "power"), POWER_TIME, NONE, power->series);
+    if (file->total.count > 0)
+        add_members(file, REAL("fleet_power_series", "W", "power"), POWER_TIME,
+                    &file->total.samples->y, sizeof(Knot));
     add_array(file, REAL("fleet_psd", "W^2/Hz", "spectral density of power"), FREQUENCY, NONE,
-              power->density);
+              power->spectrum.density);
 }
 
 static void add_variables(ResultBuilder *file, const LogAnalysis *analysis)
@@ -170,9 +208,9 @@ static void add_variables(ResultBuilder *file, const LogAnalysis *analysis)
               analysis->minutes.of_devices);
     add_members(file, REAL("device_mean_power", "W", "mean power"), DEVICE, &devices->mean_power,
                 sizeof *devices);
-    add_cycles(file, DEVICE, &devices->cycle, sizeof *devices);
+    add_cycles(file, DEVICE, &devices->cycle, sizeof *devices, analysis->order.times);
     add_members(file, REAL("job_gpus", "1", "GPUs"), JOB, &jobs->gpus, sizeof *jobs);
-    add_cycles(file, JOB, &jobs->cycle, sizeof *jobs);
+    add_cycles(file, JOB, &jobs->cycle, sizeof *jobs, analysis->order.times);
     add_members(file, REAL("pair_p_value", "1", "p-value of coupling"), PAIR, &pairs->p_value,
                 sizeof *pairs);
     add_members(file, REAL("pair_locking", "1", "steadiness of the offset"), PAIR, &pairs->locking,
@@ -206,13 +244,15 @@ bool write_analysis(const LogAnalysis *analysis, const char *scenario, const Out
         analysis->devices.count + analysis->jobs.count + analysis->pair_count;
     const char **labels = calloc(label_count, sizeof *labels);
     Phrase *pair_names = calloc(analysis->pair_count + 1, sizeof *pair_names);
-    ResultBuilder file = {.out_of_memory = !labels || !pair_names};
+    ResultBuilder file = {0};
+    file.out_of_memory = !labels || !pair_names || !mark_gaps(&analysis->power.series, &file.total);
     if (!file.out_of_memory) {
         add_axes(&file, analysis, labels, pair_names);
         add_variables(&file, analysis);
     }
     const bool ok = write_record(&file, scenario, output, error);
     free(file.record);
+    free(file.total.samples);
     free(labels);
     free(pair_names);
     return ok;

@@ -11,9 +11,9 @@ static double phase_then(const LoggedJob *job, double time)
 static double last_common_time(const LogAnalysis *analysis)
 {
     const LoggedJob *jobs = analysis->jobs.items;
-    const UniformAxis times = analysis->order.times;
-    for (size_t back = 1; back <= times.count; back += 1 + back / 8) {
-        const double time = uniform_at(times, times.count - back);
+    const FleetOrder *order = &analysis->order;
+    for (size_t back = 1; back <= order->time_count; back += 1 + back / 8) {
+        const double time = order->times[order->time_count - back];
         bool is_common = true;
         for (size_t i = 0; is_common && i < analysis->jobs.count; i++)
             is_common = !has_cycle(&jobs[i].cycle) || !isnan(phase_then(&jobs[i], time));

@@ -69,6 +69,7 @@ static void add_fleet(Json json, const TotalPower *power, const FleetOrder *orde
     json_add_number(json, "swing", power->measures.swing);
     json_add_number(json, "ramp", power->measures.ramp);
     json_add_number(json, "band_rms", power->measures.band_rms);
+    json_add_number(json, "coverage", power->has_times ? power->coverage : NAN);
     json_add_number(json, "amplification", order->amplification);
     json_add_number(json, "r_floor", order->floor);
     json_add_numbers(json, "r", order->mean, order->harmonics);
@@ -98,7 +99,7 @@ bool write_analysis_json(FILE *stream, const LogAnalysis *analysis, Error *error
     add_fleet(json_add_object(json, "fleet"), &analysis->power, &analysis->order);
     add_minutes(json_add_object(json, "minutes"), &analysis->minutes, analysis->origin);
     json_add_limits(json, &analysis->power.limits);
-    const double met = limits_met(&analysis->power.limits, analysis->power.measures);
+    const double met = analysis->power.limits_met;
     if (isnan(met))
         json_add_text(json, "limits_met", NULL);
     else

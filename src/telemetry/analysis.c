@@ -115,7 +115,7 @@ bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error
     free(map.rows);
     if (!ok || !measure_total_power(power, devices, &analysis->jobs, options->scenario, error))
         return false;
-    if (power->series && !measure_minutes(&analysis->minutes, devices, analysis->origin))
+    if (power->has_times && !measure_minutes(&analysis->minutes, devices, analysis->origin))
         return OUT_OF_MEMORY(error);
     if (!measure_order(&analysis->order, &analysis->jobs, power) ||
         !test_pairs(analysis, options->threads))
@@ -130,8 +130,9 @@ void analysis_free(LogAnalysis *analysis)
     devices_free(&analysis->devices);
     jobs_free(&analysis->jobs);
     free(analysis->pairs);
-    free(analysis->power.series);
-    free(analysis->power.density);
+    free(analysis->power.series.samples);
+    free(analysis->power.spectrum.density);
+    free(analysis->order.times);
     free(analysis->order.series);
     free(analysis->minutes.of_devices);
     free(analysis->minutes.total);

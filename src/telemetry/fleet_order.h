@@ -3,11 +3,12 @@
 
 #include "telemetry/total_power.h"
 
-/* With no total power, or no job that cycles, there are no times and no harmonics. */
+/* With no total power, or no job that cycles, there are no times and no harmonics. The caller frees
+   the arrays. */
 typedef struct {
-    UniformAxis times;
-    size_t harmonics;
-    double *series; /* for each time, each harmonic; for the caller to free */
+    double *times; /* the multiples of record.interval at which the total is known */
+    size_t time_count, harmonics;
+    double *series; /* for each time, each harmonic */
     double mean[MAX_HARMONICS];
     double floor; /* what independent jobs would give */
     double amplification;

@@ -1,6 +1,7 @@
 #include "telemetry/minutes.h"
 
 #define MINUTE 60.0
+#define SPARE_CELLS 1e6 /* that the table may have, however few the readings */
 
 static void add_device(MinutePercentiles *minutes, const Devices *devices, size_t index,
                        double *values)
@@ -29,7 +30,7 @@ bool measure_minutes(MinutePercentiles *minutes, const Devices *devices, double 
     }
     const double start = MINUTE * floor(origin / MINUTE) - origin;
     const double count = floor((span - start) / MINUTE) + 1;
-    if (count * (double)devices->count > SPARE_POINTS + 2 * (double)readings)
+    if (count * (double)devices->count > SPARE_CELLS + 2 * (double)readings)
         return true;
     minutes->starts = (UniformAxis){.start = start, .step = MINUTE, .count = (size_t)count};
     minutes->total = calloc(minutes->starts.count, sizeof(double));

@@ -60,7 +60,12 @@ void add_quality_warnings(Warnings *warnings, const Devices *devices, const Logg
         for (size_t i = 0, before = warnings->count;
              i < devices->count && warnings->count == before; i++)
             warn_if_flawed(warnings, &devices->items[i], flaw);
-    if (power->series && isnan(power->mean))
+    if (power->coverage > 0 && power->coverage < MIN_COVERAGE)
+        warnings_add(warnings,
+                     "gaps leave the total known for only %.0f%% of the readings; its measures are "
+                     "from those, and cannot show that a limit is kept",
+                     floor(100 * power->coverage));
+    if (power->has_times && power->series.count == 0)
         warnings_add(warnings,
                      "the devices are never all logged at once, so there is no "
                      "total; if their clocks differ, give offsets with --jobs, and if they are "

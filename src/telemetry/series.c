@@ -53,7 +53,7 @@ void series_measure(Series *series, double gap)
     for (size_t i = 1; i < series->count; i += series->count / ENOUGH + 1)
         if (series_step(series, i) > 0)
             steps[count++] = series_step(series, i);
-    const double median = quantile(steps, count, 0.5);
+    const double median = count > 0 ? quantile(steps, count, 0.5) : 0;
     /* The mean of the usual steps is free of the timestamps' rounding. */
     for (size_t i = 1; i < series->count; i++)
         if (fabs(series_step(series, i) - median) < median / 2) {
@@ -64,10 +64,29 @@ void series_measure(Series *series, double gap)
     series->gap = gap > 0 ? gap : GAP_INTERVALS * series->interval;
 }
 
+size_t series_seek(const Series *series, double time, size_t first)
+{
+    size_t stride = 1;
+    while (first < series->count && series->samples[first].x < time) {
+        if (first + stride < series->count && series->samples[first + stride].x < time) {
+            first += stride;
+            stride *= 2;
+        } else if (stride > 1) {
+            stride /= 2;
+        } else {
+            first++;
+        }
+    }
+    return first;
+}
+
 double series_at(const Series *series, double time, size_t *cursor)
 {
-    while (*cursor + 1 < series->count && series->samples[*cursor + 1].x <= time)
-        ++*cursor;
+    const size_t next = series_seek(series, time, *cursor);
+    if (next < series->count && series->samples[next].x == time)
+        *cursor = next;
+    else if (next > *cursor)
+        *cursor = next - 1;
     const Knot *a = &series->samples[*cursor];
     if (series->count == 0 || time < a->x)
         return NAN;
@@ -76,10 +95,36 @@ double series_at(const Series *series, double time, size_t *cursor)
     return a->y + (a[1].y - a->y) * (time - a->x) / (a[1].x - a->x);
 }
 
+bool series_next_stretch(const Series *series, Series *stretch)
+{
+    const size_t first =
+        stretch->samples ? (size_t)(stretch->samples - series->samples) + stretch->count : 0;
+    if (first == series->count)
+        return false;
+    size_t end = first + 1;
+    while (end < series->count && series_step(series, end) <= series->gap)
+        end++;
+    *stretch = *series;
+    stretch->samples += first;
+    stretch->count = end - first;
+    return true;
+}
+
+double series_duration(const Series *series)
+{
+    double duration = 0;
+    for (size_t i = 0; i < series->count; i++)
+        duration += series_hold_time(series, i);
+    return duration;
+}
+
 double series_mean(const Series *series)
 {
-    double sum = 0;
-    for (size_t i = 0; i < series->count; i++)
-        sum += series->samples[i].y;
-    return sum / (double)series->count;
+    const double first = series->samples->y;
+    double excess = 0, duration = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        excess += series_hold_time(series, i) * (series->samples[i].y - first);
+        duration += series_hold_time(series, i);
+    }
+    return duration > 0 ? first + excess / duration : first;
 }

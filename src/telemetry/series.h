@@ -1,4 +1,4 @@
-/* Readings of power over time, as uneven as the logger left them. */
+/* Readings of power over time, as uneven as the logger left them. Gaps part them into stretches. */
 #pragma once
 
 #include "base/curve.h"
@@ -19,13 +19,23 @@ bool series_add(Series *series, double time, double power);
 /* Sorts by time, keeping the order of samples at one time. False if memory is short. */
 bool series_sort(Series *series);
 
-/* Sets the interval, and the gap unless `gap` is above 0. */
+/* Sets the interval, which is 0 for a lone reading, and the gap unless `gap` is above 0. */
 void series_measure(Series *series, double gap);
+
+/* The first sample from `first` on that is not before the time, or else the count. It costs the
+   logarithm of the distance. */
+size_t series_seek(const Series *series, double time, size_t first);
 
 /* Between its neighbours; NaN in a gap or beyond the ends. `cursor` starts at 0, and the times
    rise. */
 double series_at(const Series *series, double time, size_t *cursor);
 
+/* Moves `stretch`, which starts zeroed, to the next run of samples with no gap. It shares the
+   series' memory. False after the last. */
+bool series_next_stretch(const Series *series, Series *stretch);
+
+/* The time that its readings stand for, which leaves out the gaps, and their mean over it. */
+double series_duration(const Series *series);
 double series_mean(const Series *series);
 
 static inline double series_end(const Series *series)
@@ -44,8 +54,28 @@ static inline double series_step(const Series *series, size_t i)
     return series->samples[i].x - series->samples[i - 1].x;
 }
 
-/* A series that is derived from logs may have this many points, however few their readings. */
-#define SPARE_POINTS 1e6
+typedef struct {
+    double from, until;
+} TimeSpan;
+
+/* The time that a reading stands for: halfway to each neighbour, or half an interval into a gap. */
+static inline TimeSpan series_hold(const Series *series, size_t i)
+{
+    const Knot *at = &series->samples[i];
+    const double edge = lesser(series->interval, series->gap) / 2;
+    TimeSpan hold = {at->x - edge, at->x + edge};
+    if (i > 0 && at->x - at[-1].x <= series->gap)
+        hold.from = (at[-1].x + at->x) / 2;
+    if (i + 1 < series->count && at[1].x - at->x <= series->gap)
+        hold.until = (at->x + at[1].x) / 2;
+    return hold;
+}
+
+static inline double series_hold_time(const Series *series, size_t i)
+{
+    const TimeSpan hold = series_hold(series, i);
+    return hold.until - hold.from;
+}
 
 /* Evenly spaced times or frequencies. */
 typedef struct {

@@ -2,14 +2,13 @@
 
 #include "model/point.h"
 #include "signal/running_stats.h"
-#include "signal/welch.h"
+#include "telemetry/sum.h"
 
-enum { MIN_SEGMENT = 16 };
-#define MAX_ABSENT 0.05 /* of the mean power */
+#define MIN_PRESENCE 0.95 /* of the mean power, for the total to be known */
+#define TIME_SLACK 0.25   /* intervals, by which a logger's times may miss a window's edge */
 
 typedef struct {
     double span, interval, period, peak;
-    size_t readings;
     bool has_times;
 } LogExtent;
 
@@ -20,7 +19,6 @@ static LogExtent extent_of(const Devices *devices, const LoggedJobs *jobs)
          device++) {
         extent.span = greater(extent.span, series_end(&device->series));
         extent.interval = fmax(extent.interval, device->series.interval);
-        extent.readings = max_size(extent.readings, device->series.count);
         extent.peak += device->gpus * fmax(device->cycle.high, device->mean_power);
         extent.has_times &= device->log->has_times;
     }
@@ -45,11 +43,9 @@ static void resolve_keys(TotalPower *total, const Scenario *scenario, LogExtent 
     RecordSettings *record = &point.settings.record;
     LimitSettings *limits = &point.settings.limits;
     if (!ENTRY(scenario, record.power_interval)->given)
-        record->power_interval = extent.interval;
-    /* Logs that lie far apart would otherwise be nearly all gap. */
-    const double finest = extent.span / (SPARE_POINTS + 8 * (double)extent.readings);
-    record->power_interval = greater(record->power_interval, finest);
-    record->interval = greater(record->interval, greater(record->power_interval, 4 * finest));
+        record->power_interval = 0;
+    record->power_interval = greater(record->power_interval, extent.interval);
+    record->interval = greater(record->interval, record->power_interval);
     if (!ENTRY(scenario, record.segment)->given && limits->band.count > 0)
         record->segment = greater(record->segment, 4 / limits->band.values[0]);
     /* The usual swing and ramp are measured with no limit on them too, if the log allows. */
@@ -65,76 +61,131 @@ static void resolve_keys(TotalPower *total, const Scenario *scenario, LogExtent 
 }
 
 /* A few devices that are missing count as their means. With more, the total is unknown: it would
-   seem to swing. */
-static void sum_power(TotalPower *total, const Devices *devices, double *absent)
+   seem to swing. False if memory is short. */
+static bool sum_fleet(TotalPower *total, const Devices *devices)
 {
-    double sum_of_means = 0;
-    for (const Device *device = devices->items; device < devices->items + devices->count;
-         device++) {
-        const double mean = device->gpus * device->mean_power;
-        sum_of_means += mean;
-        for (size_t i = 0, cursor = 0; i < total->times.count; i++) {
-            const double power = series_at(&device->series, uniform_at(total->times, i), &cursor);
-            total->series[i] += isnan(power) ? mean : device->gpus * power;
-            absent[i] += isnan(power) ? mean : 0;
-        }
+    Device **all = calloc(devices->count + 1, sizeof(Device *));
+    if (!all)
+        return false;
+    for (size_t i = 0; i < devices->count; i++)
+        all[i] = &devices->items[i];
+    DeviceSum sum;
+    const bool ok = sum_devices(all, devices->count, &sum);
+    Series *known = &total->series;
+    *known = (Series){.samples = sum.series.samples};
+    double logged = 0, counted = 0;
+    for (size_t i = 0; ok && i < sum.series.count; i++) {
+        logged += sum.presence[i];
+        if (sum.presence[i] < MIN_PRESENCE)
+            continue;
+        counted += sum.presence[i];
+        known->samples[known->count++] = sum.series.samples[i];
     }
-    for (size_t i = 0; i < total->times.count; i++)
-        if (absent[i] > MAX_ABSENT * sum_of_means)
-            total->series[i] = NAN;
+    total->coverage = counted / logged;
+    series_measure(known, sum.series.gap);
+    if (known->interval == 0 || known->interval > sum.series.gap)
+        known->interval = sum.series.interval;
+    free(sum.presence);
+    free(all);
+    return ok;
 }
 
-/* Returns the most samples that come with no gap. */
-static size_t take_statistics(TotalPower *total, LimitTracker *tracker)
+/* Adds the mean over each whole interval of a stretch. False if memory is short. */
+static bool average_stretch(const Series *stretch, Series *means)
 {
-    RunningStats stats = {0};
-    size_t unbroken = 0, longest = 0;
-    for (size_t i = 0; i < total->times.count; i++) {
-        const double power = total->series[i];
-        limit_tracker_add(tracker, power);
-        unbroken = isnan(power) ? 0 : unbroken + 1;
-        longest = max_size(longest, unbroken);
-        if (isnan(power))
-            continue;
-        running_stats_add(&stats, power, 1);
-        total->peak = fmax(total->peak, power);
+    const double step = means->interval, slack = TIME_SLACK * stretch->interval;
+    const double start = series_hold(stretch, 0).from;
+    const double end = series_hold(stretch, stretch->count - 1).until;
+    for (size_t k = 0, i = 0; start + (double)(k + 1) * step <= end + slack; k++) {
+        const double from = start + (double)k * step, until = lesser(from + step, end);
+        double energy = 0;
+        for (; i < stretch->count; i++) {
+            const TimeSpan hold = series_hold(stretch, i);
+            const double overlap = lesser(hold.until, until) - greater(hold.from, from);
+            energy += stretch->samples[i].y * greater(overlap, 0);
+            if (hold.until > until)
+                break;
+        }
+        if (until > from && !series_add(means, from + step / 2, energy / (until - from)))
+            return false;
     }
-    total->mean = stats.weight > 0 ? stats.mean : NAN;
-    total->std = stats.weight > 0 ? running_stats_std(&stats) : NAN;
-    total->measures = limit_tracker_read(tracker);
-    return longest;
+    return true;
+}
+
+/* Puts the means over record.power_interval in place of the readings. False if memory is short. */
+static bool average_total(TotalPower *total)
+{
+    const double step = total->record.power_interval;
+    Series means = {.interval = step, .gap = 1.5 * step};
+    bool ok = true;
+    for (Series stretch = {0}; ok && series_next_stretch(&total->series, &stretch);)
+        ok = average_stretch(&stretch, &means);
+    if (total->series.count > 0)
+        total->coverage *= (double)means.count * step / series_duration(&total->series);
+    free(total->series.samples);
+    total->series = means;
+    return ok;
+}
+
+/* The greatest rise within a window, or with a sign of -1 the greatest fall. A window may span a
+   gap, as the readings on both sides are real. `lows` is room for a queue of every sample, which
+   holds those that may yet be a window's lowest. */
+static double greatest_rise(const Series *series, double window, double sign, Knot *lows)
+{
+    double rise = NAN;
+    size_t first = 0, end = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        const Knot sample = {series->samples[i].x, sign * series->samples[i].y};
+        while (first < end && sample.x - lows[first].x > window + TIME_SLACK * series->interval)
+            first++;
+        if (first < end)
+            rise = fmax(rise, greater(sample.y - lows[first].y, 0));
+        while (first < end && lows[end - 1].y >= sample.y)
+            end--;
+        lows[end++] = sample;
+    }
+    return rise;
+}
+
+/* The power is linear between readings, so the fastest change starts or ends at one. */
+static double greatest_ramp(const Series *series, double time)
+{
+    double change = NAN;
+    for (size_t i = 0, before = 0, after = 0; i < series->count; i++) {
+        const Knot sample = series->samples[i];
+        change = fmax(change, fabs(sample.y - series_at(series, sample.x - time, &before)));
+        change = fmax(change, fabs(sample.y - series_at(series, sample.x + time, &after)));
+    }
+    return change / time;
 }
 
 /* False if memory is short. */
-static bool take_spectrum(TotalPower *total, size_t longest)
+static bool take_measures(TotalPower *total)
 {
-    if (longest < MIN_SEGMENT)
-        return true;
-    const double step = total->times.step, *band = total->limits.band.values;
-    const size_t size =
-        (size_t)clamp(round(total->record.segment / step), MIN_SEGMENT, (double)longest);
-    const double width = 1 / ((double)size * step);
-    total->frequencies = (UniformAxis){.step = width, .count = welch_bins(size)};
-    total->density = malloc(total->frequencies.count * sizeof *total->density);
-    if (!total->density)
-        return false;
-    Welch *welch = welch_new(size, size, step);
-    if (!welch)
-        return false;
-    for (size_t i = 0; i < total->times.count; i++)
-        welch_add(welch, total->series[i]);
-    const double *density = welch_finish(welch);
-    double variance = 0;
-    for (size_t k = 0; k < total->frequencies.count; k++) {
-        const double centre = (double)k * width;
-        const double overlap =
-            lesser(centre + width / 2, band[1]) - greater(centre - width / 2, band[0]);
-        total->density[k] = density[k];
-        variance += density[k] * greater(overlap, 0);
+    const Series *series = &total->series;
+    const LimitSettings *limits = &total->limits;
+    RunningStats stats = {0};
+    for (size_t i = 0; i < series->count; i++) {
+        running_stats_add(&stats, series->samples[i].y, series_hold_time(series, i));
+        total->peak = fmax(total->peak, series->samples[i].y);
     }
-    if (total->limits.band.count > 0 && (band[0] == 0 || band[0] >= 2 * width))
-        total->measures.band_rms = sqrt(variance);
-    welch_free(welch);
+    total->mean = stats.mean;
+    total->std = running_stats_std(&stats);
+    if (isfinite(limits->ramp_time))
+        total->measures.ramp = greatest_ramp(series, limits->ramp_time);
+    if (isfinite(limits->window)) {
+        Knot *queue = malloc(series->count * sizeof *queue);
+        if (!queue)
+            return false;
+        total->measures.swing = fmax(greatest_rise(series, limits->window, 1, queue),
+                                     greatest_rise(series, limits->window, -1, queue));
+        free(queue);
+    }
+    if (!spectrum_measure(&total->spectrum, series, total->record.segment))
+        return false;
+    if (limits->band.count > 0)
+        total->measures.band_rms =
+            spectrum_band_rms(&total->spectrum, limits->band.values[0], limits->band.values[1]);
     return true;
 }
 
@@ -144,24 +195,18 @@ bool measure_total_power(TotalPower *total, const Devices *devices, const Logged
     *total = (TotalPower){.mean = NAN, .std = NAN, .peak = NAN, .measures = {NAN, NAN, NAN}};
     const LogExtent extent = extent_of(devices, jobs);
     resolve_keys(total, scenario, extent);
-    const double step = total->record.power_interval;
-    if (!extent.has_times || extent.interval == 0)
-        return true;
-    if (!limits_check(&total->limits, greater(step, extent.interval), extent.span,
-                      "the logs are too coarse for that", error))
-        return false;
-    total->times = (UniformAxis){.step = step, .count = (size_t)(extent.span / step) + 1};
-    total->series = calloc(total->times.count, sizeof *total->series);
-    double *absent = calloc(total->times.count, sizeof *absent);
-    LimitTracker *tracker = limit_tracker_new(&total->limits, step);
-    bool ok = total->series && absent && tracker;
-    if (ok) {
-        sum_power(total, devices, absent);
-        ok = take_spectrum(total, take_statistics(total, tracker));
+    total->has_times = extent.has_times && extent.interval > 0;
+    if (total->has_times) {
+        const double step = total->record.power_interval;
+        if (!limits_check(&total->limits, step, extent.span, "the logs are too coarse for that",
+                          error))
+            return false;
+        if (!sum_fleet(total, devices) || (step > extent.interval && !average_total(total)) ||
+            (total->series.count > 0 && !take_measures(total)))
+            return OUT_OF_MEMORY(error);
     }
-    free(absent);
-    limit_tracker_free(tracker);
-    if (!ok)
-        return OUT_OF_MEMORY(error);
+    total->limits_met = limits_met(&total->limits, total->measures);
+    if (total->limits_met == 1 && limits_are_set(&total->limits) && total->coverage < MIN_COVERAGE)
+        total->limits_met = NAN;
     return true;
 }

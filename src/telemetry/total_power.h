@@ -1,18 +1,25 @@
-/* The fleet's total power: its series, spectrum and grid-limit measures. */
+/* The fleet's total power, and its grid-limit measures. */
 #pragma once
 
 #include "scenario/scenario.h"
 #include "signal/limits.h"
 #include "telemetry/jobs.h"
+#include "telemetry/spectrum.h"
 
-/* What cannot be known is NaN, and its array NULL. */
+/* With less of the logs than this in the total, limits that seem kept may not be. */
+#define MIN_COVERAGE 0.9
+
+/* What cannot be known is NaN. The caller frees `series.samples` and `spectrum.density`. */
 typedef struct {
     LimitSettings limits; /* these keys and `record` are resolved for the logs */
     RecordSettings record;
-    UniformAxis times, frequencies;
-    double *series, *density; /* for the caller to free */
+    bool has_times;
+    Series series;   /* it has no point where the total is unknown */
+    double coverage; /* the share of the readings, by power, at whose times it is known */
+    LogSpectrum spectrum;
     double mean, std, peak;
     LimitMeasures measures;
+    double limits_met; /* 1 or 0 */
 } TotalPower;
 
 bool measure_total_power(TotalPower *total, const Devices *devices, const LoggedJobs *jobs,

@@ -49,7 +49,7 @@ static void add_segment(Variogram *gram, fftw_plan forward, const Series *series
 /* Returns the one allocation that holds its arrays, for fftw_free; NULL if memory is short. */
 static double complex *allocate_variogram(Variogram *gram, const Series *series)
 {
-    const double span = series_span(series) / series->interval;
+    const double span = lesser(series_span(series) / series->interval, 2 * (double)series->count);
     *gram = (Variogram){.size = 64, .lags = min_size(series->count / 2 + 2, MAX_LAG)};
     while (gram->size < 2 * gram->lags ||
            (gram->size < MAX_SIZE && (double)gram->size < span + 2 + (double)gram->lags))
