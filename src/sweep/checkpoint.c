@@ -1,23 +1,11 @@
 #include "sweep/checkpoint.h"
 
+#include "base/hash.h"
 #include "store/output_file.h"
 #include "study/models.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
-
-/* FNV-1a, of Fowler, Noll and Vo. */
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-    return text ? hash_bytes(hash, text, strlen(text) + 1) : hash;
-}
 
 uint64_t checkpoint_key(const Study *study, const char *stored_scenario)
 {
