@@ -6,12 +6,17 @@
 
 #include <string.h>
 
+static bool is_stamp(const char *text)
+{
+    return timestamp_parse(text, &(double){0}) != STAMP_NONE;
+}
+
 static bool is_date(const char *cell)
 {
     const size_t length = strspn(cell, "0123456789-/.");
     if (length < 6 || length > 10 || cell[length] || (!strpbrk(cell, "-/.") && cell[0] != '2'))
         return false;
-    return timestamp_parse(phrase_format("%s 12:00", cell).text, &(double){0}) != STAMP_NONE;
+    return is_stamp(phrase_format("%s 12:00", cell).text);
 }
 
 CellKind cell_kind(const char *cell)
@@ -19,7 +24,7 @@ CellKind cell_kind(const char *cell)
     enum { MAX_UNIT_LENGTH = 5 };
     static const char *const nothing[] = {"",     "-",    "--",   "N/A",  "NA", "NaN",
                                           "null", "none", "ERR!", "#N/A", NULL};
-    if (timestamp_parse(cell, &(double){0}) != STAMP_NONE)
+    if (is_stamp(cell))
         return HOLDS_STAMP;
     if (!numeral_starts(cell))
         return cell[0] == '[' || word_index(cell, nothing) >= 0 ? HOLDS_NOTHING : HOLDS_WORDS;
@@ -35,14 +40,21 @@ CellKind cell_kind(const char *cell)
 
 bool cells_belong_together(const char *first, const char *second, size_t column)
 {
-    if (numeral_starts(second) && strchr(second, ':'))
+    if (is_digit(second[0]) && strchr(second, ':'))
         return is_date(first);
+    if (strchr(first, ':') && is_stamp(first) &&
+        is_stamp(phrase_format("%s %s", first, second).text))
+        return !numeral_starts(second) || strlen(second) >= strlen("+0100"); /* AM, or a zone */
+    if (numeral_starts(first) && strchr(first, '\0')[-1] == '/')
+        return true; /* "0.5/ 48.0 GB" */
     if (numeral_starts(second))
-        return column == 0 && strncmp(first, "GPU", 3) == 0 && !strpbrk(first, "0123456789");
+        return column <= 1 && strncmp(first, "GPU", 3) == 0 && !strpbrk(first, "0123456789") &&
+               !strpbrk(second, ".,");
     if (first[0] == '[')
         return !strchr(first, ']');
     if (numeral_starts(first))
-        return word_index(second, WORDS("W", "mW", "kW", "%", "MiB", "MHz", "AM", "PM")) >= 0;
+        return word_index(second, WORDS("W", "mW", "kW", "%", "MiB", "MB", "GB", "MHz", "mV", "C",
+                                        "°C", "Mb/s")) >= 0;
     if (strchr("[(", second[0]))
         return strlen(second) <= strlen("[unit]") && strcmp(second, "[N/A]") != 0;
     return word_index(first, WORDS("date", "YYYYMMDD")) >= 0 &&

@@ -1,5 +1,7 @@
 #include "telemetry/cleaning.h"
 
+#include "telemetry/clock.h"
+#include "telemetry/sensor_faults.h"
 #include "telemetry/turns.h"
 
 #include <string.h>
@@ -7,106 +9,101 @@
 /* A mean outside these hints that the unit is not watts. */
 enum { MIN_LIKELY_WATTS = 2, MAX_LIKELY_WATTS = 5000 };
 
+/* A device with this few readings, beside one with this many, is the work of stray rows. */
+enum { FEW_READINGS = 2, MANY_READINGS = 100 };
+
 typedef struct {
-    const LogOverrides *overrides;
+    Log *log;
     Devices *devices;
-    LogSummary *summary;
-    Warnings *warnings;
+    size_t most_rows; /* of a raw device */
+    bool has_many_gaps, may_take_turns;
+    ClockFaults clock;
+    SensorFaults sensor;
 } LogCleaner;
 
-/* Rows with one whole second for their time are spread over it. */
-static void spread_within_seconds(Series *series)
+/* Drops the missing readings, and all but the highest at one time. Returns how many of the latter
+   were clearly another reading. */
+static size_t keep_readings(Series *series, LogSummary *summary)
 {
-    Knot *samples = series->samples;
-    for (size_t first = 0, length; first < series->count; first += length) {
-        length = poll_length(series, first, 0);
-        const bool is_cut = first == 0 && length < series->count;
-        const size_t usual = is_cut ? max_size(length, poll_length(series, length, 0)) : length;
-        for (size_t i = 0; i < length; i++)
-            samples[first + i].x += (double)(usual - length + i) / (double)usual;
-    }
-}
-
-/* Newest first is an order too. */
-static bool is_disordered(const Series *series)
-{
-    size_t rises = 0, falls = 0;
-    for (size_t i = 1; i < series->count; i++) {
-        rises += series_step(series, i) > 0;
-        falls += series_step(series, i) < 0;
-    }
-    return rises > 0 && falls > 0;
-}
-
-/* Sensors now and then give a reading such as 65535. An idle GPU's real bursts must stay. */
-static void drop_outliers(Series *series, LogSummary *summary)
-{
-    enum { ENOUGH = 2048, BUSY_GPU_WATTS = 500, MAX_RATIO = 4 };
-    double sample[ENOUGH];
-    size_t count = 0;
-    for (size_t i = 0; i < series->count; i += series->count / ENOUGH + 1)
-        if (!isnan(series->samples[i].y))
-            sample[count++] = series->samples[i].y;
-    const double bound = MAX_RATIO * fmax(quantile(sample, count, 0.99), BUSY_GPU_WATTS);
-    for (Knot *at = series->samples + 1; at + 1 < series->samples + series->count; at++)
-        if (at->y > bound && !(at[-1].y > bound) && !(at[1].y > bound)) {
-            summary->greatest_outlier = greater(summary->greatest_outlier, at->y);
-            at->y = NAN;
-        }
-}
-
-/* False if memory is short. */
-static bool clean_series(Series *series, const LogOverrides *overrides, LogSummary *summary)
-{
-    size_t kept = 0;
-    const bool is_timed = summary->has_times && overrides->interval == 0;
-    summary->is_disordered |= is_timed && is_disordered(series);
-    if (is_timed && !series_sort(series))
-        return false;
-    if (is_timed && has_whole_times(series))
-        spread_within_seconds(series);
-    if (series->count > 0)
-        drop_outliers(series, summary);
-    const double start = summary->has_times && series->count ? series->samples->x : 0;
+    size_t kept = 0, conflicts = 0;
     for (size_t i = 0; i < series->count; i++) {
-        Knot sample = series->samples[i];
-        if (!is_timed)
-            sample.x = start + (double)i * (overrides->interval > 0 ? overrides->interval : 1);
-        summary->missing += isnan(sample.y) != 0;
-        if (!isnan(sample.y) && (kept == 0 || sample.x > series->samples[kept - 1].x))
+        const Knot sample = series->samples[i];
+        if (isnan(sample.y)) {
+            summary->missing++;
+        } else if (kept == 0 || sample.x > series->samples[kept - 1].x) {
             series->samples[kept++] = sample;
+        } else {
+            Knot *last = &series->samples[kept - 1];
+            conflicts += sample.y != last->y;
+            last->y = greater(last->y, sample.y);
+        }
     }
     series->count = kept;
-    series_measure(series, overrides->gap);
+    return conflicts;
+}
+
+static bool set_times(LogCleaner *cleaner, Series *series, Error *error)
+{
+    const Log *log = cleaner->log;
+    if (log->summary->has_times && log->overrides->interval == 0) {
+        const bool is_coarse = log->added.are_shared || has_whole_times(series);
+        if (!clock_mend(series, &cleaner->clock, error))
+            return false;
+        if (is_coarse)
+            clock_spread_ticks(series);
+        return true;
+    }
+    const double start = series->count > 0 ? series->samples->x : 0;
+    const double step = log->overrides->interval > 0 ? log->overrides->interval : 1;
+    for (size_t i = 0; i < series->count; i++)
+        series->samples[i].x = start + (double)i * step;
     return true;
 }
 
-static void note_timing(const Series *series, LogSummary *summary)
+static bool clean_series(LogCleaner *cleaner, Series *series, Error *error)
 {
+    if (!set_times(cleaner, series, error))
+        return false;
+    sensor_faults_drop(series, &cleaner->sensor);
+    const size_t conflicts = keep_readings(series, cleaner->log->summary);
+    if (conflicts > 1 && conflicts > series->count / 2)
+        return REFUSE(
+            error, "it has several readings at each time; name the columns that tell its devices "
+                   "apart with --device, or give --devices or --interval");
+    series_measure(series, cleaner->log->overrides->gap);
+    return true;
+}
+
+static void note_timing(LogCleaner *cleaner, const Series *series)
+{
+    LogSummary *summary = cleaner->log->summary;
     size_t gaps = 0;
     for (size_t i = 1; i < series->count; i++)
         if (series_step(series, i) > series->gap) {
             gaps++;
             summary->longest_gap = greater(summary->longest_gap, series_step(series, i));
         }
+    cleaner->has_many_gaps |= gaps > FEW_READINGS && 20 * gaps > series->count;
     summary->gaps = max_size(summary->gaps, gaps);
-    summary->interval = fmax(summary->devices ? summary->interval : NAN, series->interval);
+    summary->interval = greater(summary->interval, series->interval);
     summary->span = greater(summary->span, series_span(series));
     summary->devices++;
 }
 
-/* Moves the series into a new device, if it has any readings. */
-static bool add_device(const LogCleaner *cleaner, const char *index, Series *series, Error *error)
+/* Moves the series into a new device, if it has readings enough. */
+static bool add_device(LogCleaner *cleaner, const char *index, Series *series, Error *error)
 {
-    if (!clean_series(series, cleaner->overrides, cleaner->summary))
-        return OUT_OF_MEMORY(error);
-    if (series->count == 0) {
-        warnings_add(cleaner->warnings, "%s%s has no readings", cleaner->summary->prefix.text,
-                     index);
+    const Log *log = cleaner->log;
+    const bool is_stray = series->count <= FEW_READINGS && cleaner->most_rows >= MANY_READINGS;
+    if (!clean_series(cleaner, series, error))
+        return WITHIN(error, "device %s", index);
+    if (series->count == 0 || is_stray) {
+        warnings_add(log->warnings, "%s%s has %s readings, and is left out",
+                     log->summary->prefix.text, index, series->count > 0 ? "only stray" : "no");
         return true;
     }
-    note_timing(series, cleaner->summary);
-    if (!devices_add(cleaner->devices, cleaner->summary, index, error))
+    note_timing(cleaner, series);
+    if (!devices_add(cleaner->devices, log->summary, index, error))
         return false;
     cleaner->devices->items[cleaner->devices->count - 1].series = *series;
     *series = (Series){0};
@@ -132,23 +129,20 @@ static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *seri
     return true;
 }
 
-static bool split_into_devices(const LogCleaner *cleaner, Device *raw, Error *error)
+static bool split_into_devices(LogCleaner *cleaner, Device *raw, Error *error)
 {
-    LogSummary *summary = cleaner->summary;
+    LogSummary *summary = cleaner->log->summary;
     const char *index = raw->name + strlen(summary->prefix.text);
-    const size_t stated = cleaner->overrides->turns;
+    const size_t stated = cleaner->log->overrides->turns;
     const bool has_index = summary->device.text[0];
     /* An index in words may be the name of a model, which several GPUs share. */
-    const bool may_be_several = !summary->is_wide && (!has_index || index[0] > '9');
+    const bool may_be_several =
+        !summary->is_wide && !cleaner->log->added.are_shared && (!has_index || index[0] > '9');
     Turns turns = may_be_several && summary->has_times ? turns_by_timing(&raw->series) : ONE_TURN;
     if (stated && stated != turns.count)
         turns = (Turns){.count = stated, .pause = INFINITY};
-    if (may_be_several && !has_index && !stated && turns.count == 1 &&
-        turns_by_values(&raw->series) > 1)
-        warnings_add(cleaner->warnings,
-                     "%s is read as one device, but its rows go round in a pattern; if several "
-                     "take turns, say how many with --devices",
-                     summary->path);
+    if (!stated && turns.count == 1 && !summary->is_wide && (summary->has_times || !has_index))
+        cleaner->may_take_turns |= may_take_turns(&raw->series, has_index);
     if (turns.count == 1)
         return add_device(cleaner, index, &raw->series, error);
     summary->turns = turns.count;
@@ -166,33 +160,56 @@ static bool split_into_devices(const LogCleaner *cleaner, Device *raw, Error *er
     return ok;
 }
 
-bool clean_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
-               Warnings *warnings, Error *error)
+static void add_warnings(const LogCleaner *cleaner)
 {
-    const LogCleaner cleaner = {
-        .overrides = overrides, .devices = devices, .summary = summary, .warnings = warnings};
-    for (size_t i = 0; i < raw->count; i++)
-        if (!split_into_devices(&cleaner, &raw->items[i], error))
-            return false;
-    if (summary->devices == 0)
-        return REFUSE(error, "every reading of %s is missing", summary->power.text);
-    summary->has_times |= overrides->interval > 0;
+    const LogSummary *summary = cleaner->log->summary;
+    Warnings *warnings = cleaner->log->warnings;
+    const char *path = summary->path;
+    if (cleaner->may_take_turns)
+        warnings_add(warnings,
+                     "%s: rows that are read as one device go round in a pattern; if several take "
+                     "turns, say how many with --devices, or name their column with --device",
+                     path);
     if (!summary->has_times)
         warnings_add(warnings,
                      "%s has no timestamps; give the time between samples, as in --interval 1s",
-                     summary->path);
-    if (summary->is_disordered)
+                     path);
+    if (summary->has_unknown_zone)
+        warnings_add(
+            warnings,
+            "%s: the name of its time zone is unknown or ambiguous, so it is taken as UTC; "
+            "to join it with other logs, give an offset with --jobs",
+            path);
+    if (cleaner->has_many_gaps)
         warnings_add(warnings,
-                     "%s: its times go back as well as forward, so the rows are sorted; was the "
-                     "clock reset?",
-                     summary->path);
-    if (summary->greatest_outlier > 0)
-        warnings_add(warnings, "%s: lone readings of up to %s are taken for faults, and left out",
-                     summary->path, format_value(summary->greatest_outlier, "W").text);
-    const double mean = series_mean(&devices->items[devices->count - 1].series);
-    if (summary->unit_assumed && (mean > MAX_LIKELY_WATTS || mean < MIN_LIKELY_WATTS))
+                     "%s has %zu gaps; if its logger was only slower at times, raise --gap", path,
+                     summary->gaps);
+    clock_warn(&cleaner->clock, path, warnings);
+    sensor_faults_warn(&cleaner->sensor, path, warnings);
+    if (summary->is_guessed)
+        warnings_add(warnings, "%s: nothing says that %s is power; if it is not, use --power", path,
+                     summary->power.text);
+    const double mean = series_mean(&cleaner->devices->items[cleaner->devices->count - 1].series);
+    if (summary->unit_assumed &&
+        (summary->is_guessed || mean > MAX_LIKELY_WATTS || mean < MIN_LIKELY_WATTS))
         warnings_add(warnings,
-                     "%s: %s has no unit, and is taken as watts, which makes %s; see --unit",
-                     summary->path, summary->power.text, format_value(mean, "W").text);
+                     "%s: %s has no unit, and is taken as watts, which makes %s; see --unit", path,
+                     summary->power.text, format_value(mean, "W").text);
+}
+
+bool clean_log(Log *log, Devices *devices, Error *error)
+{
+    LogCleaner cleaner = {.log = log, .devices = devices};
+    if (!devices_number_namesakes(&log->raw))
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < log->raw.count; i++)
+        cleaner.most_rows = max_size(cleaner.most_rows, log->raw.items[i].series.count);
+    for (size_t i = 0; i < log->raw.count; i++)
+        if (!split_into_devices(&cleaner, &log->raw.items[i], error))
+            return false;
+    if (log->summary->devices == 0)
+        return REFUSE(error, "every reading of %s is missing", log->summary->power.text);
+    log->summary->has_times |= log->overrides->interval > 0;
+    add_warnings(&cleaner);
     return true;
 }

@@ -2,9 +2,7 @@
    readings, puts the rest in order, and measures their interval and gaps. */
 #pragma once
 
-#include "telemetry/devices.h"
-#include "telemetry/roles.h"
+#include "telemetry/log.h"
 
-/* Moves the series out of `raw`, to the end of `devices`. */
-bool clean_log(Devices *raw, const LogOverrides *overrides, Devices *devices, LogSummary *summary,
-               Warnings *warnings, Error *error);
+/* Moves the series out of the log's raw devices, to the end of `devices`. */
+bool clean_log(Log *log, Devices *devices, Error *error);

@@ -20,10 +20,12 @@ Phrase column_titles(const LogLayout *layout, const ColumnSet *set)
     return titles;
 }
 
-static bool has_name(const char *heading, const char *name)
+static bool has_name(const LogColumn *column, const char *name)
 {
-    return *heading && (strcasecmp(heading, name) == 0 ||
-                        fnmatch(name, heading_without_unit(heading).text, FNM_CASEFOLD) == 0);
+    return *column->written &&
+           (strcasecmp(column->heading, name) == 0 || strcasecmp(column->written, name) == 0 ||
+            fnmatch(name, heading_without_unit(column->heading).text, FNM_CASEFOLD) == 0 ||
+            fnmatch(name, heading_without_unit(column->written).text, FNM_CASEFOLD) == 0);
 }
 
 bool columns_named(ColumnSet *set, const LogLayout *layout, const char *list, const char *option,
@@ -37,7 +39,7 @@ bool columns_named(ColumnSet *set, const LogLayout *layout, const char *list, co
         char *end;
         const unsigned long number = strtoul(name.text, &end, 10);
         for (size_t k = 0; k < layout->width && set->count < MAX_CELLS; k++)
-            if (*end ? has_name(layout->columns[k].heading, name.text) : number == k + 1)
+            if (*end ? has_name(&layout->columns[k], name.text) : number == k + 1)
                 set->at[set->count++] = k;
         if (set->count == before)
             return REFUSE(error, "%s: there is no column '%.40s'; there are %s", option, name.text,

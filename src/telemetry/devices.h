@@ -8,6 +8,7 @@
 
 enum { MAX_DEVICES = 100000 };
 #define NO_JOB SIZE_MAX
+#define MAX_SECONDS 1e12 /* of a time */
 
 typedef struct {
     const char *path;
@@ -17,10 +18,10 @@ typedef struct {
     size_t missing;             /* readings such as [N/A] */
     Phrase time, device, power; /* the columns; the first two may be empty */
     ShortString unit;
-    bool has_times; /* without times, a device's samples are 1 apart */
-    bool is_wide;   /* it has several columns of power */
-    bool unit_assumed, may_be_averaged, is_disordered;
-    double greatest_outlier; /* of the readings that were left out as faults; 0 if none */
+    bool has_times;  /* without times, a device's samples are 1 apart */
+    bool is_wide;    /* it has several columns of power */
+    bool is_guessed; /* nothing says that it is power */
+    bool unit_assumed, may_be_averaged, has_unknown_zone;
     size_t devices, turns;
     double interval, span;
     size_t gaps; /* in the device that has most */
@@ -44,4 +45,11 @@ typedef struct {
 
 /* Adds a device with no readings, named by its log's prefix and the index. */
 bool devices_add(Devices *devices, const LogSummary *log, const char *index, Error *error);
+
+/* Puts "#2" and so on after names that are taken. False if memory is short. */
+bool devices_number_namesakes(Devices *devices);
+
+/* A pointer to each, in an array for the caller to free. NULL if memory is short. */
+Device **devices_list(const Devices *devices);
+
 void devices_free(Devices *devices);

@@ -2,7 +2,9 @@
 
 #include "base/machine.h"
 #include "telemetry/cleaning.h"
-#include "telemetry/log.h"
+#include "telemetry/prometheus.h"
+#include "telemetry/table_log.h"
+#include "telemetry/unread_forms.h"
 #include "text/textfile.h"
 
 #include <string.h>
@@ -30,6 +32,23 @@ static size_t set_prefixes(char *const *paths, size_t count, bool with_folder, L
     return count;
 }
 
+/* The text changes on the way. An error starts with the log's path. */
+static bool read_text(Log *log, char *text, Error *error)
+{
+    const char *path = log->summary->path;
+    log->text = text;
+    if (is_json(text))
+        return prometheus_read_json(log, error) || WITHIN(error, "%s", path);
+    if (!check_form(text, error))
+        return WITHIN(error, "%s", path);
+    if (!added_times_take(text, &log->added))
+        return OUT_OF_MEMORY(error);
+    log->summary->has_unknown_zone = log->added.has_unknown_zone;
+    if (is_exporter_text(text))
+        return prometheus_read_text(log, error) || WITHIN(error, "%s", path);
+    return table_log_read(log, error);
+}
+
 bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, LogSummary *logs,
                Devices *devices, Warnings *warnings, Error *error)
 {
@@ -48,12 +67,13 @@ bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, 
         if (!text)
             return false;
         logs[i].bytes = strlen(text);
-        Devices raw = {0};
-        ok = log_read(text, overrides, &raw, &logs[i], warnings, error);
+        Log log = {.overrides = overrides, .summary = &logs[i], .warnings = warnings};
+        ok = read_text(&log, text, error);
         free(text);
-        if (ok && !clean_log(&raw, overrides, devices, &logs[i], warnings, error))
+        if (ok && !clean_log(&log, devices, error))
             ok = WITHIN(error, "%s", logs[i].path);
-        devices_free(&raw);
+        free(log.added.of_line);
+        devices_free(&log.raw);
     }
     return ok;
 }

@@ -1,5 +1,9 @@
 #include "telemetry/log_layout.h"
 
+#include "base/hash.h"
+#include "base/quantile.h"
+#include "telemetry/labels.h"
+#include "telemetry/tools.h"
 #include "text/heading_unit.h"
 
 #include <stdlib.h>
@@ -7,6 +11,7 @@
 
 /* How many rows are searched for each, and how many times as many a later delimiter must split. */
 enum { DELIMITER_ROWS = 400, HEADER_ROWS = 200, DELIMITER_MARGIN = 4 };
+enum { CROWD = 64 }; /* rows */
 
 static bool has_reading(const RowReader *rows)
 {
@@ -82,12 +87,26 @@ static bool is_damaged_data(const LogLayout *layout, const RowReader *rows)
            (has_measure || (is_headed && has_reading(rows)));
 }
 
+static void take_heading(LogColumn *column, const char *cell)
+{
+    snprintf(column->written, sizeof column->written, "%s", cell);
+    Labels labels;
+    const char *rest = labels_scan(cell, &labels);
+    snprintf(column->heading, sizeof column->heading, "%s",
+             rest ? phrase_format("%s%s", labels.metric.text, rest).text : cell);
+    column->labelled = rest ? labels_device_name(&labels) : (Phrase){""};
+    column->identity = rest ? labels_identity(&labels) : hash_text(EMPTY_HASH, cell);
+}
+
 static void take_header(LogLayout *layout, const RowReader *rows, bool adds_units)
 {
     for (size_t k = 0; k < rows->count; k++) {
-        char *heading = layout->columns[k].heading;
-        snprintf(heading, sizeof layout->columns->heading, "%.95s",
-                 adds_units ? heading_with_unit(heading, rows->cells[k]).text : rows->cells[k]);
+        LogColumn *column = &layout->columns[k];
+        if (adds_units)
+            snprintf(column->heading, sizeof column->heading, "%s",
+                     heading_with_unit(column->heading, rows->cells[k]).text);
+        else
+            take_heading(column, rows->cells[k]);
     }
     layout->has_header = true;
 }
@@ -124,38 +143,33 @@ static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
     return REFUSE(error, "there are no readings in its first %d rows", HEADER_ROWS);
 }
 
-static uint32_t hash_of(const char *text)
-{
-    uint32_t hash = 2166136261U; /* FNV-1a */
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 16777619U;
-    return hash;
-}
-
 typedef struct {
-    uint32_t hashes[SAMPLE_ROWS];
-    double last;
-    bool has_number;
-    size_t rises, falls;
+    uint64_t hashes[SAMPLE_ROWS];
+    double last, sum, steps[SAMPLE_ROWS];
+    size_t numbers, rises, falls;
 } ColumnSample;
 
 static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, const char *cell)
 {
-    sample->hashes[row] = hash_of(cell);
+    sample->hashes[row] = hash_text(EMPTY_HASH, cell);
+    if (!column->labelled.text[0])
+        column->identity = hash_text(column->identity, cell);
     Decimal decimal;
     if (!decimal_scan(cell, strchr(cell, '.') ? '.' : ',', &decimal))
         return;
-    const double number = decimal_value(&decimal, 0);
+    const double number = clamp(decimal_value(&decimal, 0), -1e300, 1e300);
     column->has_fractions |= strpbrk(cell, ".,") != NULL;
-    if (!sample->has_number)
+    if (sample->numbers++ == 0)
         column->first_number = sample->last = number;
-    sample->has_number = true;
+    if (number != sample->last)
+        sample->steps[sample->rises + sample->falls] = fabs(number - sample->last);
+    sample->sum += number;
     sample->rises += number > sample->last;
     sample->falls += number < sample->last;
     sample->last = number;
 }
 
-static void describe_column(LogColumn *column, const ColumnSample *sample, size_t rows)
+static void describe_column(LogColumn *column, ColumnSample *sample, size_t rows)
 {
     size_t again = 1, same = 0, alike = 0;
     while (again < rows && sample->hashes[again] != sample->hashes[0])
@@ -166,6 +180,9 @@ static void describe_column(LogColumn *column, const ColumnSample *sample, size_
     }
     column->is_constant = same + 1 == rows;
     column->is_sticky = 2 * same > rows;
+    column->is_crowded = (rows - same) * CROWD < rows;
+    column->mean = sample->sum / (double)sample->numbers;
+    column->step = quantile(sample->steps, sample->rises + sample->falls, 0.9);
     column->recurs = again < rows;
     /* "Nearly" is nine times in ten. */
     const bool nearly_always_changes = 10 * same < rows;
@@ -206,7 +223,10 @@ bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error
     if (rows->too_wide > 2) /* fewer may be the work of a crash */
         return rows_check_width(rows, error);
     if (layout->width == 0)
-        return REFUSE(error, "there are no readings in its first %d rows", DELIMITER_ROWS);
+        return REFUSE(error,
+                      "there are no readings in its first %d rows; a log is a table of time and "
+                      "power, such as from: %s",
+                      DELIMITER_ROWS, LOG_COMMAND);
     rows_begin(rows, text, rows->delimiter);
     find_kinds(layout, rows);
     rows_begin(rows, text, rows->delimiter);

@@ -3,20 +3,26 @@
 
 #include "telemetry/cells.h"
 #include "text/delimited.h"
+#include "text/words.h"
 
 enum { SAMPLE_ROWS = 2048 };
 
 /* From the first SAMPLE_ROWS rows. */
 typedef struct {
-    char heading[96]; /* with the unit from a second line of the header; empty if there is none */
-    CellKind kind;    /* of most cells that are not missing */
+    char written[1024]; /* its cell of the header */
+    char heading[320];  /* that, without labels, and with any unit from a second line */
+    Phrase labelled;    /* the device that its labels name; empty if it has none */
+    uint64_t identity;  /* a hash of that device, or else of its heading and its cells */
+    CellKind kind;      /* of most cells that are not missing */
     bool has_fractions;
-    double first_number;
+    double first_number, mean;
+    double step;       /* nine in ten of its changes are no larger */
     bool is_monotonic; /* nearly, and not constant */
     bool is_constant;
-    bool is_sticky; /* most rows repeat the one before */
-    bool recurs;    /* its first value comes again */
-    size_t round;   /* it goes through this many values over and over; 0 if it does not */
+    bool is_sticky;  /* most rows repeat the one before */
+    bool is_crowded; /* dozens of rows in a row share a value */
+    bool recurs;     /* its first value comes again */
+    size_t round;    /* it goes through this many values over and over; 0 if it does not */
 } LogColumn;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "telemetry/power_columns.h"
 
+#include "telemetry/tools.h"
 #include "text/heading_unit.h"
 
 #include <string.h>
@@ -11,23 +12,32 @@ static bool is_number(const LogColumn *column)
     return column->kind == HOLDS_NUMBER || column->kind == HOLDS_WATTS;
 }
 
-static bool is_setting(const LogColumn *column)
+static bool is_setting(const char *heading)
 {
-    return heading_has_word(column->heading, WORDS("limit", "cap", "max", "min", "state",
-                                                   "management", "pviol", "violation", "throttle",
-                                                   "energy", "factor", "tdp", "percent", "pct"));
+    return is_never_power(heading) ||
+           heading_has_word(heading,
+                            WORDS("limit", "lim", "cap", "max", "min", "floor", "ceiling", "budget",
+                                  "setpoint", "target", "threshold", "rated", "state", "management",
+                                  "violation", "throttle", "energy", "joules", "counter", "count",
+                                  "factor", "tdp", "percent", "pct", "ratio"));
+}
+
+bool heading_says_power(const char *heading)
+{
+    Unit unit;
+    const HeadingUnit found = heading_unit(heading, (UnitSet){WATTS}, &unit);
+    const bool is_other = found == UNIT_FOREIGN && strpbrk(heading, "%J");
+    const bool is_named = heading_mentions(heading, WORDS("power", "pwr", "watt", "leistung"));
+    return !is_setting(heading) &&
+           (found == UNIT_FOUND || found == UNIT_AMBIGUOUS || (is_named && !is_other));
 }
 
 static bool says_power(const LogColumn *column)
 {
-    Unit unit;
-    const HeadingUnit found = heading_unit(column->heading, (UnitSet){WATTS}, &unit);
-    const bool is_other = found == UNIT_FOREIGN && strpbrk(column->heading, "%J");
-    const bool is_named =
-        heading_mentions(column->heading, WORDS("power", "pwr", "watt", "powinst", "leistung"));
-    return (is_number(column) || column->kind == HOLDS_NOTHING) && !is_setting(column) &&
-           (column->kind == HOLDS_WATTS || found == UNIT_FOUND || found == UNIT_AMBIGUOUS ||
-            (is_named && !is_other));
+    if (column->kind == HOLDS_WATTS)
+        return !is_setting(column->heading);
+    return (is_number(column) || column->kind == HOLDS_NOTHING) &&
+           heading_says_power(column->heading);
 }
 
 /* For a table whose headings only name the devices. */
@@ -37,20 +47,27 @@ static bool may_be_power(const LogColumn *column)
                                          "volt",  "current", "freq",  "step",  "iter", "loss",
                                          "bytes", "percent", "%",     "index", NULL};
     Unit unit;
-    return is_number(column) && !is_setting(column) && !heading_mentions(column->heading, others) &&
+    return is_number(column) && !is_setting(column->heading) &&
+           !heading_mentions(column->heading, others) &&
            heading_unit(column->heading, (UnitSet){WATTS}, &unit) != UNIT_FOREIGN &&
            !(column->is_monotonic && !column->has_fractions && !column->recurs);
 }
 
 static bool is_instant(const LogColumn *column)
 {
-    return strcasestr(column->heading, "instant") || strcasestr(column->heading, "POWINST");
+    return strcasestr(column->heading, "instant");
+}
+
+static bool is_total(const LogColumn *column)
+{
+    return heading_has_word(column->heading, WORDS("total", "sum", "all"));
 }
 
 static bool is_of_a_device(const LogColumn *column)
 {
-    return !heading_has_word(column->heading, WORDS("total", "sum", "all", "cpu", "dram", "memory",
-                                                    "module", "ram", "process"));
+    return !is_total(column) &&
+           !heading_has_word(column->heading,
+                             WORDS("cpu", "dram", "memory", "module", "ram", "process"));
 }
 
 /* A board's power includes its chip's, and each connector's. */
@@ -67,7 +84,7 @@ static bool is_not_averaged(const LogColumn *column)
 /* A device that has no readings at first is kept, but not a kind of reading that a GPU lacks. */
 static bool is_supported(const LogColumn *column)
 {
-    return is_number(column) || !(is_instant(column) || strcasestr(column->heading, "power.draw"));
+    return is_number(column) || !is_instant(column);
 }
 
 static bool has_fractions(const LogColumn *column)
@@ -122,26 +139,80 @@ static bool differ_only_in_numbers(const char *a, const char *b)
     }
 }
 
+static bool are_unlike(const ColumnSet *set, const LogLayout *layout)
+{
+    for (size_t i = 1; i < set->count; i++)
+        if (!differ_only_in_numbers(layout->columns[set->at[0]].heading,
+                                    layout->columns[set->at[i]].heading))
+            return true;
+    return false;
+}
+
+/* Whether one column is about the sum of two or more others, and so may be their whole. */
+static bool may_hold_a_whole(const ColumnSet *set, const LogLayout *layout)
+{
+    double sum = 0, greatest = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        sum += layout->columns[set->at[i]].mean;
+        greatest = fmax(greatest, layout->columns[set->at[i]].mean);
+    }
+    return set->count > 2 && fabs(sum - 2 * greatest) < 0.02 * greatest;
+}
+
 /* False if it is unclear. */
 static bool choose_named(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles)
 {
     ColumnSet *set = &power->set;
     if (power->are_guessed)
         gather(set, layout, roles, may_be_power);
+    const ColumnSet all = *set;
     prefer(set, layout, is_supported);
     prefer(set, layout, is_of_a_device);
     prefer(set, layout, is_of_the_board);
     prefer(set, layout, is_instant);
     prefer(set, layout, is_not_averaged);
-    for (size_t i = 1; i < set->count; i++)
-        power->are_unlike |= !differ_only_in_numbers(layout->columns[set->at[0]].heading,
-                                                     layout->columns[set->at[i]].heading);
-    return !power->are_guessed || set->count == 1 ||
-           (roles->device.count == 0 && roles->time != NO_COLUMN);
+    /* Unlike columns are more likely the parts of a machine than its devices. */
+    if (are_unlike(set, layout)) {
+        ColumnSet totals = all;
+        prefer(&totals, layout, is_total);
+        if (totals.count == 1)
+            *set = totals;
+    }
+    power->are_unlike = are_unlike(set, layout);
+    if (power->are_unlike)
+        return !power->are_guessed && !may_hold_a_whole(set, layout);
+    return !power->are_guessed || set->count == 1 || roles->device.count == 0;
 }
 
-static bool choose_power(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles,
-                         Error *error)
+static bool has_heading(const LogLayout *layout, const char *name)
+{
+    for (size_t k = 0; k < layout->width; k++)
+        if (is_field(layout->columns[k].heading, name))
+            return true;
+    return false;
+}
+
+/* The best field that has readings, as older GPUs lack some. NULL if the tool is not known. */
+static const PowerField *choose_known(ColumnSet *set, const LogLayout *layout)
+{
+    for (const PowerField *field = power_fields; field->name; field++) {
+        if (field->beside && !has_heading(layout, field->beside))
+            continue;
+        bool has_readings = false;
+        for (size_t k = 0; k < layout->width; k++)
+            if (is_field(layout->columns[k].heading, field->name)) {
+                set->at[set->count++] = k;
+                has_readings |= is_number(&layout->columns[k]);
+            }
+        if (has_readings)
+            return field;
+        set->count = 0;
+    }
+    return NULL;
+}
+
+static bool guess_power(PowerColumns *power, const LogLayout *layout, const ColumnRoles *roles,
+                        Error *error)
 {
     gather(&power->set, layout, roles, says_power);
     power->are_guessed = power->set.count == 0;
@@ -151,12 +222,29 @@ static bool choose_power(PowerColumns *power, const LogLayout *layout, const Col
     else
         is_clear = choose_unnamed(power, layout, roles);
     if (power->set.count == 0)
-        return REFUSE(error, "no column looks like power among %s; name it with --power",
-                      column_titles(layout, NULL).text);
+        return REFUSE(error,
+                      "no column looks like power among %s; name it with --power, or log with: %s",
+                      column_titles(layout, NULL).text, LOG_COMMAND);
     if (!is_clear)
-        return REFUSE(error, "the power could be any of %s; name it with --power",
-                      column_titles(layout, &power->set).text);
+        return REFUSE(
+            error,
+            "the power could be any of %s; name it with --power, which takes several with commas",
+            column_titles(layout, &power->set).text);
     return true;
+}
+
+/* A GPU's partitions have its labels, or its heading and the very same readings. */
+static void find_devices(PowerColumns *power, const LogLayout *layout)
+{
+    for (size_t i = 0; i < power->set.count; i++) {
+        const LogColumn *column = &layout->columns[power->set.at[i]];
+        size_t same = 0;
+        while (layout->columns[power->set.at[same]].identity != column->identity)
+            same++;
+        const bool is_repeat =
+            same < i && (column->labelled.text[0] || (layout->has_header && varies(column)));
+        power->device_of[i] = is_repeat ? power->device_of[same] : power->device_count++;
+    }
 }
 
 static bool read_unit(PowerColumns *power, const LogColumn *column, Unit *unit, Error *error)
@@ -187,20 +275,21 @@ bool power_columns_find(PowerColumns *power, const LogLayout *layout, const Colu
     *power = (PowerColumns){0};
     if (overrides->power && !columns_named(&power->set, layout, overrides->power, "--power", error))
         return false;
-    if (!overrides->power && !choose_power(power, layout, roles, error))
+    const PowerField *field = overrides->power ? NULL : choose_known(&power->set, layout);
+    if (!overrides->power && !field && !guess_power(power, layout, roles, error))
         return false;
     if (power->set.count == 0)
         return REFUSE(error, "--power needs a column");
     for (size_t i = 0; i < power->set.count; i++) {
         const LogColumn *column = &layout->columns[power->set.at[i]];
-        power->may_be_averaged |=
-            !is_not_averaged(column) ||
-            (strcasestr(column->heading, "power.draw") && !is_instant(column));
+        power->may_be_averaged |= field ? field->is_averaged : !is_not_averaged(column);
         if (overrides->unit &&
             !unit_parse(overrides->unit, (UnitSet){WATTS}, &power->units[i], error))
             return WITHIN(error, "--unit");
         if (!overrides->unit && !read_unit(power, column, &power->units[i], error))
             return false;
     }
+    power->unit_assumed &= !field;
+    find_devices(power, layout);
     return true;
 }

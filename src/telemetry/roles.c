@@ -1,17 +1,32 @@
 #include "telemetry/roles.h"
 
+#include "telemetry/tools.h"
 #include "text/heading_unit.h"
 #include "text/timestamp.h"
 
 #include <ctype.h>
 #include <string.h>
 
+#define DAY 86400.0
+
 bool column_has_role(const ColumnRoles *roles, size_t column)
 {
     for (size_t i = 0; i < roles->device.count; i++)
         if (roles->device.at[i] == column)
             return true;
-    return column == roles->time || column == roles->date;
+    return column == roles->time || column == roles->date || column == roles->partition ||
+           column == roles->partition_name;
+}
+
+/* Counts in that range could be seconds too, but those do not come in steps of under a millisecond,
+   or of an odd fraction such as 1/96. */
+static bool has_serial_days(const LogColumn *column)
+{
+    if (column->kind != HOLDS_NUMBER || !column->has_fractions ||
+        !may_be_serial_day(column->first_number))
+        return false;
+    const double minutes = column->step * 24 * 60, whole = round(minutes);
+    return column->step < 9e-4 || (fabs(minutes - whole) < 0.02 && fmod(60, whole) == 0);
 }
 
 /* How likely the column is to hold the time; 0 if it cannot. */
@@ -30,6 +45,8 @@ static size_t time_score(const LogLayout *layout, size_t k)
                                "minute", "minutes", "hour", "hours", "s", "ms", "datetime", "unix",
                                "unixtime", "zeit")))
         return column->is_monotonic ? 3 : 2;
+    if (column->is_monotonic && has_serial_days(column))
+        return k == 0 || heading_has_word(column->heading, WORDS("date", "datum")) ? 3 : 0;
     return column->is_monotonic && column->first_number > MIN_EPOCH_SECONDS &&
            (k == 0 || heading_has_word(column->heading, WORDS("epoch")));
 }
@@ -78,11 +95,15 @@ static bool find_time(ColumnRoles *roles, const LogLayout *layout, const LogOver
         return REFUSE(error,
                       "the unit of '%s' is not understood; give --time-unit s, or ms and so on",
                       column->heading);
-    if (found != UNIT_FOUND)
+    if (found != UNIT_FOUND && has_serial_days(column))
+        roles->time_unit.factor = DAY;
+    else if (found != UNIT_FOUND)
         roles->time_unit.exponent = epoch_exponent(column->first_number);
     if (overrides->time_unit &&
         !unit_parse(overrides->time_unit, (UnitSet){SECONDS}, &roles->time_unit, error))
         return WITHIN(error, "--time-unit");
+    roles->has_serial_days =
+        roles->time_unit.factor == DAY && may_be_serial_day(column->first_number);
     return true;
 }
 
@@ -103,14 +124,17 @@ static bool is_just(const char *heading, const char *const *words)
 }
 
 /* How likely the column is to name the device; 0 if it cannot. */
-static size_t device_score(const LogLayout *layout, const LogColumn *column)
+static size_t device_score(const LogLayout *layout, const LogColumn *column, bool is_crowded)
 {
     enum { GPUS_A_HOST = 8 };
     const bool is_words = column->kind == HOLDS_WORDS, is_number = column->kind == HOLDS_NUMBER;
     if (!layout->has_header && is_number && column->round && column->first_number < GPUS_A_HOST)
         return column->round + 1;
+    /* With thousands of devices, the first rows do not come round to the first one again. */
+    const bool is_in_first_round =
+        is_crowded && !column->recurs && (is_words || column->is_monotonic);
     if (!layout->has_header)
-        return is_words ? column->round : 0;
+        return is_words && column->round ? column->round : is_in_first_round;
     /* A "gpu" that goes up and down, and stays a while each time, is its utilisation. */
     if (is_number && column->is_sticky && !column->is_constant && !column->is_monotonic)
         return 0;
@@ -119,12 +143,14 @@ static size_t device_score(const LogLayout *layout, const LogColumn *column)
         is_just(column->heading,
                 WORDS("gpu", "device", "dev", "entity", "card", "psu", "meter", "sensor")))
         return is_words && !column->round ? 4 : 5;
+    if ((column->recurs || may_have_many) &&
+        is_just(column->heading, WORDS("uuid", "pcibus", "bus", "gpubus", "serial")))
+        return 3;
     if (!column->recurs)
-        return 0; /* an index of the rows */
+        return is_in_first_round; /* or else it counts the rows */
     if (is_just(column->heading, WORDS("index", "idx", "id", "rank", "localrank", "minor")))
         return 5;
-    if (is_just(column->heading,
-                WORDS("uuid", "pcibus", "bus", "gpubus", "serial", "job", "channel")))
+    if (is_just(column->heading, WORDS("job", "channel")))
         return 3;
     if (is_words && column->round)
         return 2;
@@ -134,6 +160,7 @@ static size_t device_score(const LogLayout *layout, const LogColumn *column)
 static void choose_device(ColumnRoles *roles, const LogLayout *layout)
 {
     size_t host = NO_COLUMN, device = NO_COLUMN, best = 0;
+    const bool is_crowded = roles->time != NO_COLUMN && layout->columns[roles->time].is_crowded;
     for (size_t k = 0; k < layout->width; k++) {
         const LogColumn *column = &layout->columns[k];
         if (column_has_role(roles, k) || (column->has_fractions && column->kind != HOLDS_WORDS))
@@ -141,8 +168,8 @@ static void choose_device(ColumnRoles *roles, const LogLayout *layout)
         if (host == NO_COLUMN && is_just(column->heading, WORDS("host", "node", "server", "machine",
                                                                 "instance", "rack"))) {
             host = k;
-        } else if (device_score(layout, column) > best) {
-            best = device_score(layout, column);
+        } else if (device_score(layout, column, is_crowded) > best) {
+            best = device_score(layout, column, is_crowded);
             device = k;
         }
     }
@@ -152,14 +179,40 @@ static void choose_device(ColumnRoles *roles, const LogLayout *layout)
         roles->device.at[roles->device.count++] = device;
 }
 
+/* Rows of temperature and of power, in one column of values, would be read as one series. */
+static bool check_one_quantity(const LogLayout *layout, Error *error)
+{
+    for (size_t k = 0; k < layout->width; k++) {
+        const LogColumn *column = &layout->columns[k];
+        if (column->kind == HOLDS_WORDS && !column->is_constant &&
+            (is_field(column->heading, "__name__") ||
+             is_just(column->heading, WORDS("metric", "field", "measurement", "quantity"))))
+            return REFUSE(error,
+                          "%s names several quantities; keep only the header and the rows of "
+                          "power, or name the devices' columns with --device",
+                          column_title(layout, k).text);
+    }
+    return true;
+}
+
 bool roles_find(ColumnRoles *roles, const LogLayout *layout, const LogOverrides *overrides,
                 Error *error)
 {
-    *roles = (ColumnRoles){.time = NO_COLUMN, .date = NO_COLUMN, .time_unit = SI_UNIT};
+    *roles = (ColumnRoles){.time = NO_COLUMN,
+                           .date = NO_COLUMN,
+                           .time_unit = SI_UNIT,
+                           .partition = NO_COLUMN,
+                           .partition_name = NO_COLUMN};
     if (!find_time(roles, layout, overrides, error))
         return false;
     if (overrides->device)
         return columns_named(&roles->device, layout, overrides->device, "--device", error);
     choose_device(roles, layout);
-    return true;
+    for (size_t k = 0; k < layout->width; k++) {
+        if (is_field(layout->columns[k].heading, PARTITION_FIELD))
+            roles->partition = k;
+        if (may_name_partitions(layout->columns[k].heading))
+            roles->partition_name = k;
+    }
+    return check_one_quantity(layout, error);
 }

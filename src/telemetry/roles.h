@@ -16,7 +16,10 @@ typedef struct {
 typedef struct {
     size_t time, date; /* or NO_COLUMN */
     Unit time_unit;
+    bool has_serial_days; /* as a spreadsheet counts them */
     ColumnSet device;
+    size_t partition;      /* it tells apart the partitions of a device; or NO_COLUMN */
+    size_t partition_name; /* it may name a partition as if it were a device; or NO_COLUMN */
 } ColumnRoles;
 
 bool roles_find(ColumnRoles *roles, const LogLayout *layout, const LogOverrides *overrides,

@@ -120,11 +120,8 @@ double series_duration(const Series *series)
 
 double series_mean(const Series *series)
 {
-    const double first = series->samples->y;
-    double excess = 0, duration = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        excess += series_hold_time(series, i) * (series->samples[i].y - first);
-        duration += series_hold_time(series, i);
-    }
-    return duration > 0 ? first + excess / duration : first;
+    double sum = 0;
+    for (size_t i = 0; i < series->count; i++)
+        sum += series->samples[i].y;
+    return sum / (double)series->count;
 }

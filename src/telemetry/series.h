@@ -34,8 +34,9 @@ double series_at(const Series *series, double time, size_t *cursor);
    series' memory. False after the last. */
 bool series_next_stretch(const Series *series, Series *stretch);
 
-/* The time that its readings stand for, which leaves out the gaps, and their mean over it. */
+/* The time that its readings stand for, which leaves out the gaps. */
 double series_duration(const Series *series);
+
 double series_mean(const Series *series);
 
 static inline double series_end(const Series *series)

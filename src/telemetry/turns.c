@@ -83,12 +83,23 @@ static double round_explains(const Series *series, size_t turns)
     return greater(steady / total, most > 0.8 * total && total > 10 * greatest);
 }
 
-size_t turns_by_values(const Series *series)
+/* Devices behind one index share their times. With no index, they at least come in bursts. */
+static bool may_hide_devices(const Series *series, bool has_index)
 {
-    size_t found = 1;
-    for (size_t turns = MAX_TURNS_BY_VALUES; turns >= 2 && series->count >= MIN_ROUNDS * turns;
-         turns--)
-        if (round_explains(series, turns) > (found > 1 ? 0.9 * round_explains(series, found) : 0.4))
-            found = turns;
-    return found;
+    const double step = mean_step(series);
+    size_t brief = 0;
+    for (size_t i = 1; i < series->count; i++)
+        brief += fabs(series_step(series, i)) <= (has_index ? 0 : 0.9 * fabs(step));
+    return 4 * brief > series->count;
+}
+
+bool may_take_turns(const Series *series, bool has_index)
+{
+    if (series->count < 2 * MIN_ROUNDS || !may_hide_devices(series, has_index))
+        return false;
+    for (size_t turns = 2; turns <= min_size(MAX_TURNS_BY_VALUES, series->count / MIN_ROUNDS);
+         turns++)
+        if (round_explains(series, turns) > 0.4)
+            return true;
+    return false;
 }

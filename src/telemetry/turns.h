@@ -13,8 +13,9 @@ typedef struct {
 /* From rows that come in bursts. */
 Turns turns_by_timing(const Series *series);
 
-/* From readings that go round in a fixed pattern. A cycle could too, so this is only a hint. */
-size_t turns_by_values(const Series *series);
+/* Whether the readings go round in a fixed pattern, and their times leave room for several devices.
+   A cycle could make such a pattern too, so this is only a hint. */
+bool may_take_turns(const Series *series, bool has_index);
 
 /* The rows from `first` on that follow each other within the pause. */
 size_t poll_length(const Series *series, size_t first, double pause);

@@ -1,0 +1,100 @@
+#include "telemetry/sensor_faults.h"
+
+#include "text/units.h"
+
+#define MAX_WATTS 1e11       /* far more than any site draws */
+#define BUSY_GPU_WATTS 500.0 /* an idle GPU's real bursts must stay */
+#define RARE 0.02            /* of the readings */
+
+/* A run of up to `length` readings over `ratio` times a quantile of them all is a fault. The wilder
+   they are, the more of them there may be. */
+static const struct {
+    double quantile, ratio;
+    size_t length;
+} spikes[] = {{0.9, 20, 8}, {0.99, 4, 1}};
+
+static double quantile_of(const Series *series, double share)
+{
+    enum { ENOUGH = 2048 };
+    double sample[ENOUGH];
+    size_t count = 0;
+    for (size_t i = 0; i < series->count; i += series->count / ENOUGH + 1)
+        if (!isnan(series->samples[i].y))
+            sample[count++] = series->samples[i].y;
+    return quantile(sample, count, share);
+}
+
+static void drop_runs_over(Series *series, double bound, size_t longest, SensorFaults *faults)
+{
+    Knot *samples = series->samples;
+    for (size_t first = 0, end = 0; first < series->count; first = ++end) {
+        while (end < series->count && fabs(samples[end].y) > bound)
+            end++;
+        for (size_t i = first; end - first <= longest && i < end; i++) {
+            faults->greatest_dropped = greater(faults->greatest_dropped, fabs(samples[i].y));
+            samples[i].y = NAN;
+        }
+    }
+}
+
+/* Loggers write a code such as -1 for a missing reading. A change in power, or a meter that flows
+   both ways, is often negative, and by varying amounts or as much as it is positive. */
+static bool has_real_negatives(const Series *series)
+{
+    double least = 0, nearest = -INFINITY, greatest = 0, negatives = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        const double power = series->samples[i].y;
+        greatest = power > greatest ? power : greatest;
+        if (power < 0) {
+            negatives++;
+            least = lesser(least, power);
+            nearest = greater(nearest, power);
+        }
+    }
+    const bool is_code = least == nearest && least == floor(least) && least != -greatest;
+    return negatives > RARE * (double)series->count && !is_code;
+}
+
+/* The highest reading, if it is well above all that last longer; or else 0. */
+static double lone_peak(const Series *series)
+{
+    double peak = 0, lasting = 0;
+    for (size_t i = 1; i < series->count; i++) {
+        const double power = series->samples[i].y, before = series->samples[i - 1].y;
+        if (isnan(power + before))
+            continue;
+        peak = greater(peak, greater(power, before));
+        lasting = greater(lasting, lesser(power, before));
+    }
+    return peak > 1.5 * lasting && peak > 1.5 * quantile_of(series, 0.99) ? peak : 0;
+}
+
+void sensor_faults_drop(Series *series, SensorFaults *faults)
+{
+    const bool keeps_negatives = has_real_negatives(series);
+    faults->kept_negatives |= keeps_negatives;
+    for (size_t i = 0; !keeps_negatives && i < series->count; i++)
+        if (series->samples[i].y < 0)
+            series->samples[i].y = NAN;
+    drop_runs_over(series, MAX_WATTS, SIZE_MAX, faults);
+    for (size_t i = 0; i < COUNT_OF(spikes); i++) {
+        const double usual = fmax(fabs(quantile_of(series, spikes[i].quantile)), BUSY_GPU_WATTS);
+        drop_runs_over(series, spikes[i].ratio * usual, spikes[i].length, faults);
+    }
+    faults->greatest_lone = greater(faults->greatest_lone, lone_peak(series));
+}
+
+void sensor_faults_warn(const SensorFaults *faults, const char *path, Warnings *warnings)
+{
+    if (faults->greatest_dropped > 0)
+        warnings_add(warnings, "%s: spikes of up to %s are taken for faults, and left out", path,
+                     format_value(faults->greatest_dropped, "W").text);
+    if (faults->greatest_lone > 0)
+        warnings_add(
+            warnings,
+            "%s: a lone reading of %s is kept; if it is a sensor's spike, the peak and the "
+            "swing are too high",
+            path, format_value(faults->greatest_lone, "W").text);
+    if (faults->kept_negatives)
+        warnings_add(warnings, "%s: many readings are negative, and are taken as they are", path);
+}
