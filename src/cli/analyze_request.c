@@ -57,6 +57,7 @@ static bool read_number(AnalysisOptions *options, int option, Error *error)
         double *times[] = {&options->overrides.interval, &options->overrides.gap,
                            &options->periods.min, &options->periods.max};
         *times[option - INTERVAL] = number;
+        options->periods.is_given |= option == MIN_PERIOD || option == MAX_PERIOD;
     }
     return true;
 }

@@ -84,6 +84,10 @@ static void print_pair(const LogAnalysis *analysis, const JobPair *pair)
 {
     printf("  %s and %s: %s", analysis->jobs.items[pair->first].name,
            analysis->jobs.items[pair->second].name, coupling_names[pair->coupling]);
+    if (pair->may_be_one_job) {
+        printf("; they may be one job, %.2f of a cycle apart\n", fabs(pair->offset));
+        return;
+    }
     if (isnan(pair->p_value)) {
         puts("; their periods differ too much, or they share too few iterations");
         return;

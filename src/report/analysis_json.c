@@ -32,6 +32,7 @@ static void add_cycle(Json json, const Cycle *cycle)
     json_add_number(json, "jitter", cycle->jitter);
     json_add_number(json, "iterations", (double)cycle->iterations);
     json_add_number(json, "active", cycle->active);
+    json_add_number(json, "pause_period", cycle->slower);
     json_add_text(json, "reason", unless_empty(cycle->reason));
 }
 
@@ -46,7 +47,7 @@ static void add_device(Json json, const Device *device, const LoggedJob *jobs)
 static void add_job(Json json, const LoggedJob *job)
 {
     json_add_text(json, "name", job->name);
-    json_add_number(json, "devices", (double)job->devices);
+    json_add_number(json, "devices", (double)job->device_count);
     json_add_number(json, "gpus", job->gpus);
     add_cycle(json, &job->cycle);
 }
@@ -59,6 +60,7 @@ static void add_pair(Json json, const JobPair *pair, const LoggedJob *jobs)
     json_add_number(json, "p_value", pair->p_value);
     json_add_number(json, "locking", pair->locking);
     json_add_number(json, "offset", pair->offset);
+    json_add_flag(json, "may_be_one_job", pair->may_be_one_job);
 }
 
 static void add_fleet(Json json, const TotalPower *power, const FleetOrder *order)

@@ -5,7 +5,6 @@
 #include "telemetry/quality_warnings.h"
 
 enum { MAX_PAIRED_JOBS = 128 };
-#define SLOW_INTERVAL 1.5 /* seconds */
 
 static double clock_offset(const JobMap *map, const Device *device)
 {
@@ -40,9 +39,6 @@ static bool measure_device(Device *device, PeriodRange periods)
             cycle->period);
     else if (!device->log->has_times)
         cycle_reject(cycle, "none is seen, at an unknown interval; give --interval");
-    else if (!has_cycle(cycle) && device->series.interval > SLOW_INTERVAL)
-        cycle_reject(cycle, "readings %.2g s apart are too slow to show iterations",
-                     device->series.interval);
     return true;
 }
 
@@ -90,11 +86,21 @@ static bool test_pairs(LogAnalysis *analysis, int threads)
     analysis->pairs = pairs;
     for (size_t i = 0; i < count; i++)
         for (size_t k = i + 1; k < count; k++)
-            pairs[analysis->pair_count++] = (JobPair){.first = chosen[i], .second = chosen[k]};
+            pairs[analysis->pair_count++] =
+                (JobPair){.first = chosen[i],
+                          .second = chosen[k],
+                          .are_named = jobs[chosen[i]].is_given && jobs[chosen[k]].is_given};
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
     for (size_t i = 0; i < analysis->pair_count; i++)
         ok &= test_pair(&jobs[pairs[i].first].cycle, &jobs[pairs[i].second].cycle, &pairs[i]);
+    size_t untested = 0;
+    for (size_t i = 0; i < analysis->pair_count; i++)
+        untested += pairs[i].may_be_one_job;
+    if (untested > 0)
+        warnings_add(&analysis->warnings,
+                     "jobs that keep step may be one job, whose stages or clocks differ; to test "
+                     "them for coupling, name them with --jobs");
     return ok;
 }
 

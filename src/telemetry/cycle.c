@@ -8,7 +8,9 @@
 
 enum { MIN_SAMPLES = 16, MIN_ITERATIONS = 5, SAMPLES_A_PERIOD = 4, MAX_BRIDGED = 8 };
 
-#define MIN_SWING 0.05        /* of the high level; a smaller swing is ripple */
+#define MIN_SWING 0.01        /* of the high level; a smaller swing is ripple */
+#define STEADY_RANGE 0.05     /* of the highest reading */
+#define BRIEF_GAP 0.1         /* periods; such a gap hides no iteration */
 #define MAX_ITERATION 1.5     /* periods */
 #define MIN_HOLD 1.8          /* intervals, for a reading to count as held */
 #define MAX_SHARE_MIDWAY 0.28 /* of the samples, for a cycle to have two clear levels */
@@ -105,7 +107,6 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Rises
     cycle->high = quantile(values, highs, 0.5);
     cycle->low = quantile(values + series->count - lows, lows, 0.5);
     cycle->mean = energy / samples;
-    cycle->active = time / series_span(series);
     cycle->is_rounded = midway > MAX_SHARE_MIDWAY * samples;
     const double variance = squares / count - square(cycle->period) - square(cycle->resolution) / 4;
     return sqrt(greater(variance, 0)) / cycle->period;
@@ -202,8 +203,8 @@ static void explain_no_repetition(Cycle *cycle, const Series *series)
         low = lesser(low, series->samples[i].y);
         high = greater(high, series->samples[i].y);
     }
-    cycle_reject(cycle, high - low <= MIN_SWING * high ? "the power is steady"
-                                                       : "the power does not repeat");
+    cycle_reject(cycle, high - low <= STEADY_RANGE * high ? "the power is steady"
+                                                          : "the power does not repeat");
 }
 
 bool cycle_measure(const Series *series, PeriodRange range, Cycle *cycle)
@@ -223,16 +224,18 @@ bool cycle_measure(const Series *series, PeriodRange range, Cycle *cycle)
     }
     cycle->period = repetition.period;
     cycle->slower = repetition.slower;
+    Series bridged = *series;
+    bridged.gap = greater(series->gap, BRIEF_GAP * repetition.period);
     Rises rises = {0};
     double *values = malloc(series->count * sizeof *values);
-    bool ok = values && find_rises(series, repetition.period, &rises);
+    bool ok = values && find_rises(&bridged, repetition.period, &rises);
     if (!ok)
         goto cleanup;
-    const double spread = measure_iterations(cycle, series, &rises, values);
+    const double spread = measure_iterations(cycle, &bridged, &rises, values);
     reject_if_doubtful(cycle, &rises, repetition, spread);
     if (!has_cycle(cycle))
         goto cleanup;
-    ok = list_starts(cycle, series, &rises);
+    ok = list_starts(cycle, &bridged, &rises);
     cycle->jitter = ok ? jitter_of(cycle, spread) : NAN;
 cleanup:
     free(values);

@@ -15,20 +15,21 @@ typedef struct {
     double mean;      /* power, while it cycles */
     char reason[160]; /* why there is none */
     size_t iterations;
-    double active; /* the share of the series' time that it cycles for */
+    double active; /* the share of the logged time that it cycles for */
     IterationStart *starts;
     size_t start_count;
 
     double resolution; /* the interval, or the time for which a reading is held if that is longer */
     bool is_rounded;   /* it lingers between its levels, as an averaged or aliased signal does */
     bool is_partial;   /* it was found only in a part of the series */
-    double slower;     /* the period of a longer and stronger cycle, or NaN */
+    double slower;     /* the period of a longer cycle that is taken for pauses, or NaN */
 } Cycle;
 
 enum { FEW_ITERATIONS = 20 };
 
 typedef struct {
     double min, max;
+    bool is_given; /* by the user, who then knows that a long cycle is no rhythm of pauses */
 } PeriodRange;
 
 /* Finds the one cycle that fits the whole series. False if memory is short. The caller frees

@@ -1,5 +1,7 @@
 #include "telemetry/cycle_search.h"
 
+#include "text/words.h"
+
 /* A cycle of more seconds than this, with one MIN_RATIO times as fast in its high part, is a rhythm
    of pauses. */
 #define LONG_ITERATION 15.0
@@ -7,7 +9,17 @@
 #define RAMP 0.5        /* seconds, into a pause or out of it */
 #define IDLE_HEIGHT 0.4 /* of the range of power */
 
+#define SLOW_INTERVAL 1.5     /* seconds; most iterations take under four of these */
+#define MIN_PAUSE_PERIOD 60.0 /* seconds */
+#define MAX_PERIOD 300.0
+#define BRIEF_DIP 0.2 /* of a period */
+
 enum { PARTS = 3, MIN_RATIO = 8 };
+
+static double time_cycling(const Cycle *cycle)
+{
+    return has_cycle(cycle) ? (double)cycle->iterations * cycle->period : 0;
+}
 
 /* Leaves gaps where the power stays low, and where it ramps to and from there. */
 static void drop_idle(const Series *series, double threshold, Series *busy)
@@ -47,9 +59,7 @@ static bool look_between_pauses(const Series *series, PeriodRange range, Cycle *
     bool ok = true;
     if (busy.count < series->count)
         ok = cycle_measure(&busy, range, &inner);
-    if (ok &&
-        (double)inner.iterations * inner.period > 0.5 * (double)busy.count * series->interval) {
-        inner.active *= series_span(&busy) / series_span(series);
+    if (ok && time_cycling(&inner) > 0.5 * (double)busy.count * series->interval) {
         inner.slower = cycle->period;
         free(cycle->starts);
         *cycle = inner;
@@ -69,8 +79,7 @@ static bool look_in_parts(const Series *series, PeriodRange range, Cycle *cycle)
         Cycle found;
         if (!cycle_measure(&part, range, &found))
             return false;
-        found.active *= found.iterations > 0 ? series_span(&part) / series_span(series) : 0;
-        if (found.iterations < FEW_ITERATIONS || found.active <= cycle->active) {
+        if (found.iterations < FEW_ITERATIONS || time_cycling(&found) <= time_cycling(cycle)) {
             free(found.starts);
             continue;
         }
@@ -81,6 +90,29 @@ static bool look_in_parts(const Series *series, PeriodRange range, Cycle *cycle)
     return true;
 }
 
+/* Iterations that are too fast for the logger, or too smooth, leave only the checkpoints to see. */
+static bool is_only_pauses(const Cycle *cycle, double interval)
+{
+    return cycle->period > MIN_PAUSE_PERIOD &&
+           (interval > SLOW_INTERVAL || cycle->duty > 1 - BRIEF_DIP || cycle->period > MAX_PERIOD);
+}
+
+static void explain_no_iterations(Cycle *cycle, double interval, PeriodRange range)
+{
+    Phrase reason = {"no iterations show"};
+    if (interval > SLOW_INTERVAL)
+        reason = phrase_format("readings %.3g s apart are too slow to show iterations", interval);
+    const double period = cycle->period;
+    if (!has_cycle(cycle) && interval > SLOW_INTERVAL) {
+        cycle_reject(cycle, "%s", reason.text);
+    } else if (!range.is_given && is_only_pauses(cycle, interval)) {
+        cycle_reject(cycle,
+                     "%s; it pauses every %.0f s (if that is the iteration, set --min-period)",
+                     reason.text, period);
+        cycle->slower = period;
+    }
+}
+
 bool find_cycle(const Series *series, PeriodRange range, Cycle *cycle)
 {
     if (!cycle_measure(series, range, cycle))
@@ -88,7 +120,10 @@ bool find_cycle(const Series *series, PeriodRange range, Cycle *cycle)
     const bool is_short = cycle->period < LONG_ITERATION;
     if (!is_short && !look_between_pauses(series, range, cycle))
         return false;
-    if (!has_cycle(cycle))
-        return look_in_parts(series, range, cycle);
+    if (!has_cycle(cycle) && !look_in_parts(series, range, cycle))
+        return false;
+    explain_no_iterations(cycle, series->interval, range);
+    if (has_cycle(cycle))
+        cycle->active = lesser(time_cycling(cycle) / series_duration(series), 1);
     return true;
 }

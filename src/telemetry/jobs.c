@@ -1,140 +1,109 @@
 #include "telemetry/jobs.h"
 
 #include "telemetry/cycle_search.h"
+#include "telemetry/grouping.h"
+#include "telemetry/sum.h"
 
-#include <complex.h>
-#include <string.h>
-
-/* How alike two devices must be to be taken for one job. */
-#define MAX_DETUNING 0.02 /* of the period */
-#define MAX_OFFSET 0.1    /* cycles */
-#define MIN_LOCKING 0.95
-#define MIN_OVERLAP 0.3 /* of the iterations */
-
-static size_t start_before(const Cycle *cycle, double time)
+static size_t find_or_add_given(LoggedJobs *jobs, const MapRow *row)
 {
-    size_t low = 0, high = cycle->start_count;
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        if (cycle->starts[middle].time <= time)
-            low = middle;
-        else
-            high = middle;
+    size_t index = 0;
+    while (index < jobs->count &&
+           !(jobs->items[index].is_given && strcmp(jobs->items[index].name, row->job) == 0))
+        index++;
+    LoggedJob *job = &jobs->items[index];
+    if (index == jobs->count) {
+        jobs->count++;
+        *job = (LoggedJob){.gpus = NAN, .is_given = true};
+        snprintf(job->name, sizeof job->name, "%s", row->job);
     }
-    return low;
+    if (!isnan(row->gpus))
+        job->gpus = row->gpus;
+    return index;
 }
 
-/* The devices of one job start together, give or take their clocks. */
-static bool share_a_cycle(const Cycle *a, const Cycle *b)
+/* Jobs come in the order of their first devices, and those not in the map take that one's name. */
+static void list_jobs(LoggedJobs *jobs, Devices *devices, const JobMap *map, DeviceGroup *groups)
 {
-    enum { TRIES = 128 };
-    if (!(fabs(a->period / b->period - 1) < MAX_DETUNING))
-        return false;
-    double complex sum = 0;
-    double seen = 0, tried = 0;
-    for (size_t i = 0; i < a->start_count; i += a->start_count / TRIES + 1) {
-        size_t cursor = start_before(b, a->starts[i].time);
-        const double phase = cycle_phase(b, a->starts[i].time, &cursor).cycles;
-        sum += isnan(phase) ? 0 : cexp(I * TWO_PI * phase);
-        seen += !isnan(phase);
-        tried++;
-        if (seen >= 8 && creal(sum) < 0.2 * seen)
-            return false; /* they are clearly apart already */
-    }
-    const double timing = TWO_PI * greater(a->resolution, b->resolution) / a->period;
-    return seen >= MIN_OVERLAP * tried &&
-           cabs(sum) > MIN_LOCKING * exp(-square(timing) / 12) * seen &&
-           fabs(carg(sum)) < MAX_OFFSET * TWO_PI + timing / 2;
-}
-
-static size_t find_or_add_job(LoggedJobs *jobs, const Device *device, const MapRow *row)
-{
-    for (size_t i = 0; i < jobs->count; i++) {
-        const LoggedJob *job = &jobs->items[i];
-        if (row && job->is_given && strcmp(job->name, row->job) == 0)
-            return i;
-        if (!row && !job->is_given && share_a_cycle(&device->cycle, &job->first_device->cycle))
-            return i;
-    }
-    LoggedJob *job = &jobs->items[jobs->count];
-    *job = (LoggedJob){.first_device = device, .gpus = NAN, .is_given = row != NULL};
-    snprintf(job->name, sizeof job->name, "%s", row ? row->job : device->name);
-    return jobs->count++;
-}
-
-static bool group_devices(LoggedJobs *jobs, Devices *devices, const JobMap *map, Error *error)
-{
-    *jobs = (LoggedJobs){.items = calloc(devices->count, sizeof(LoggedJob))};
-    if (!jobs->items)
-        return OUT_OF_MEMORY(error);
     for (Device *device = devices->items; device < devices->items + devices->count; device++) {
         const MapRow *row = job_map_find(map, device->name);
-        if (!row && !has_cycle(&device->cycle))
-            continue;
-        device->job = find_or_add_job(jobs, device, row);
-        jobs->items[device->job].devices++;
-        if (row && !isnan(row->gpus))
-            jobs->items[device->job].gpus = row->gpus;
-    }
-    for (LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++) {
-        if (job->gpus < (double)job->devices)
-            return REFUSE(error, "%s: '%s' has %.0f GPUs, but %zu devices match it", map->path,
-                          job->name, job->gpus, job->devices);
-        job->gpus = fmax(job->gpus, (double)job->devices);
-    }
-    for (Device *device = devices->items; device < devices->items + devices->count; device++)
+        DeviceGroup *group = device->job == NO_JOB ? NULL : &groups[device->job];
+        if (group && group->job == NO_JOB) {
+            group->job = jobs->count++;
+            LoggedJob *job = &jobs->items[group->job];
+            *job = (LoggedJob){.gpus = NAN, .cycle.period = group->period};
+            snprintf(job->name, sizeof job->name, "%s", device->name);
+        }
+        if (row)
+            device->job = find_or_add_given(jobs, row);
+        else if (group)
+            device->job = group->job;
         if (device->job != NO_JOB)
-            device->gpus = jobs->items[device->job].gpus / (double)jobs->items[device->job].devices;
-    return true;
+            jobs->items[device->job].device_count++;
+    }
 }
 
-/* The sum is at the times of the first device. Those missing there count as the others' mean. */
-static bool sum_devices(LoggedJob *job)
+/* Gives each job its part of `jobs->members`, and each device the GPUs that it stands for. */
+static bool list_members(LoggedJobs *jobs, Devices *devices, const JobMap *map, Error *error)
 {
-    const Series *first = &job->first_device->series;
-    Knot *sum = malloc(first->count * sizeof *sum);
-    job->series = *first;
-    job->series.samples = sum;
-    if (!sum)
-        return false;
-    float *others = calloc(first->count, sizeof *others);
-    if (!others)
-        return false;
-    memcpy(sum, first->samples, first->count * sizeof *sum);
-    const Device *device = job->first_device;
-    for (size_t k = 1; k < job->devices; k++) {
-        device++;
-        while (device->job != job->first_device->job)
-            device++;
-        for (size_t i = 0, cursor = 0; i < first->count; i++) {
-            const double power = series_at(&device->series, sum[i].x, &cursor);
-            sum[i].y += isnan(power) ? 0 : power;
-            others[i] += isnan(power) ? 0.0F : 1.0F;
-        }
+    Device **next = jobs->members;
+    for (LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        if (job->gpus < (double)job->device_count)
+            return REFUSE(error, "%s: '%s' has %.0f GPUs, but %zu devices match it", map->path,
+                          job->name, job->gpus, job->device_count);
+        job->gpus = fmax(job->gpus, (double)job->device_count);
+        next += job->device_count;
+        job->devices = next;
     }
-    for (size_t i = 0; i < first->count; i++)
-        sum[i].y *= job->gpus / (1 + others[i]);
-    free(others);
+    for (size_t i = devices->count; i-- > 0;) {
+        Device *device = &devices->items[i];
+        if (device->job == NO_JOB)
+            continue;
+        LoggedJob *job = &jobs->items[device->job];
+        device->gpus = job->gpus / (double)job->device_count;
+        *--job->devices = device;
+    }
     return true;
 }
 
 static bool measure_job(LoggedJob *job, PeriodRange periods)
 {
-    const Cycle *own = &job->first_device->cycle;
-    /* Its devices' period is known, and the sum must not be read as another. */
-    if (!job->is_given)
-        periods = (PeriodRange){.min = 0.8 * own->period, .max = 1.2 * own->period};
-    if (!sum_devices(job) || !find_cycle(&job->series, periods, &job->cycle))
+    /* The period of its devices is known, and their sum must not be read as another. */
+    if (!job->is_given) {
+        periods.min = 0.8 * job->cycle.period;
+        periods.max = 1.2 * job->cycle.period;
+    }
+    if (!sum_like_devices(job->devices, job->device_count, &job->series) ||
+        !find_cycle(&job->series, periods, &job->cycle))
         return false;
-    if (!job->first_device->log->has_times)
-        cycle_reject(&job->cycle, "%s", own->reason);
+    if (!job->devices[0]->log->has_times)
+        cycle_reject(&job->cycle, "%s", job->devices[0]->cycle.reason);
     return true;
+}
+
+/* False if memory is short. */
+static bool assign_devices(LoggedJobs *jobs, Devices *devices, const JobMap *map,
+                           PeriodRange periods)
+{
+    size_t unnamed = 0;
+    for (size_t i = 0; i < devices->count; i++)
+        if (devices->items[i].log->has_times && !job_map_find(map, devices->items[i].name))
+            jobs->members[unnamed++] = &devices->items[i];
+    DeviceGroup *groups = calloc(unnamed + 1, sizeof *groups);
+    const bool ok = groups && group_devices(jobs->members, unnamed, periods, groups);
+    if (ok)
+        list_jobs(jobs, devices, map, groups);
+    free(groups);
+    return ok;
 }
 
 bool jobs_find(LoggedJobs *jobs, Devices *devices, const JobMap *map, PeriodRange periods,
                int threads, Error *error)
 {
-    if (!group_devices(jobs, devices, map, error))
+    *jobs = (LoggedJobs){.items = calloc(devices->count, sizeof(LoggedJob)),
+                         .members = devices_list(devices)};
+    if (!jobs->items || !jobs->members || !assign_devices(jobs, devices, map, periods))
+        return OUT_OF_MEMORY(error);
+    if (!list_members(jobs, devices, map, error))
         return false;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
@@ -154,4 +123,5 @@ void jobs_free(LoggedJobs *jobs)
         free(jobs->items[i].cycle.starts);
     }
     free(jobs->items);
+    free(jobs->members);
 }

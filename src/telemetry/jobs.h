@@ -5,8 +5,8 @@
 
 typedef struct {
     char name[JOB_NAME_SIZE];
-    const Device *first_device;
-    size_t devices;
+    Device **devices;
+    size_t device_count;
     double gpus;   /* all of them, logged or not */
     bool is_given; /* by the map */
     Series series; /* the power of all its GPUs */
@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
     LoggedJob *items;
     size_t count;
-    size_t cycling; /* how many of them have a cycle */
+    Device **members; /* where the jobs keep their lists of devices */
+    size_t cycling;   /* how many of them have a cycle */
 } LoggedJobs;
 
 /* Also sets each device's job and GPUs, sums each job's power, and finds its cycle. */

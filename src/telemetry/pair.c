@@ -12,6 +12,7 @@ enum { MIN_PERIODS = 24, PATH_POINTS = 256, REARRANGEMENTS = 4 };
 #define OFFSET_WEIGHT 0.3
 #define MIN_LOCKING 0.3   /* for the test of holding to apply */
 #define MAX_DETUNING 0.25 /* of the mean period */
+#define CLOCK_ERROR 1e-3  /* by which two hosts may differ on one period */
 
 /* One mean period in which both jobs cycle. */
 typedef struct {
@@ -178,13 +179,17 @@ static double slip_p_value(const PairTrace *trace, double *work, double *pull)
 }
 
 /* The least p-value of the tests that apply, times their number (Bonferroni). */
-static void test_coupling(const PairTrace *trace, double *work, JobPair *pair)
+static void test_coupling(const PairTrace *trace, double detuning, double *work, JobPair *pair)
 {
     double complex mean = 0;
     for (size_t i = 0; i < trace->count; i++)
         mean += cexp(I * TWO_PI * fmod(trace->periods[i].offset, 1)) / (double)trace->count;
     pair->locking = lesser(cabs(mean), 1);
     pair->offset = carg(mean) / TWO_PI;
+    pair->may_be_one_job =
+        !pair->are_named && (pair->locking > MIN_LOCKING || detuning < CLOCK_ERROR);
+    if (pair->may_be_one_job)
+        return;
 
     double pull = 0;
     const double slipping = slip_p_value(trace, work, &pull);
@@ -201,7 +206,8 @@ bool test_pair(const Cycle *a, const Cycle *b, JobPair *pair)
     pair->coupling = NO_EVIDENCE;
     pair->p_value = pair->locking = pair->offset = NAN;
     const double period = (a->period + b->period) / 2;
-    if (!(fabs(a->period - b->period) < MAX_DETUNING * period))
+    const double detuning = fabs(a->period - b->period) / period;
+    if (!(detuning < MAX_DETUNING))
         return true;
     gsl_use_status_codes();
     double capacity = 1;
@@ -215,7 +221,7 @@ bool test_pair(const Cycle *a, const Cycle *b, JobPair *pair)
     if (ok)
         trace_pair(&trace, a, b, period);
     if (trace.count >= MIN_PERIODS)
-        test_coupling(&trace, work, pair);
+        test_coupling(&trace, detuning, work, pair);
     free(trace.periods);
     free(work);
     return ok;

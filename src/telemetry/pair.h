@@ -14,11 +14,13 @@ extern const char *const coupling_names[];
 
 typedef struct {
     size_t first, second; /* of the jobs */
+    bool are_named;       /* both, by the user, so they are known to be two */
+    bool may_be_one_job;  /* and so they are not tested */
     Coupling coupling;    /* if the p-value is below SIGNIFICANCE */
     double p_value;       /* NaN if they cannot be compared */
     double locking;       /* how steady their offset is, from 0 to 1 */
     double offset;        /* the usual one, in cycles from -1/2 to 1/2 */
 } JobPair;
 
-/* Fills in all but `first` and `second`. False if memory is short. */
+/* Fills in all but the first three members. False if memory is short. */
 bool test_pair(const Cycle *a, const Cycle *b, JobPair *pair);

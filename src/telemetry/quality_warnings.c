@@ -23,7 +23,8 @@ static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
         !(interval > FINE_INTERVAL) && !strstr(cycle->reason, "steady"))
         warnings_add(warnings,
                      "%s: %s may be an average (of 1 s on most GPUs from Ampere on), "
-                     "which flattens cycles of a few seconds; prefer power.draw.instant",
+                     "which flattens cycles of a few seconds; prefer an instant reading, such as "
+                     "power.draw.instant",
                      log->path, log->power.text);
     if (flaw == ROUNDED && cycle->is_rounded)
         warnings_add(warnings,
@@ -40,7 +41,7 @@ static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
                      "%s: the log is too short, at %zu iterations, to measure jitter "
                      "or coupling well",
                      device->name, cycle->iterations);
-    if (flaw == NESTED && !isnan(cycle->slower))
+    if (flaw == NESTED && has_cycle(cycle) && !isnan(cycle->slower))
         warnings_add(warnings,
                      "%s: it also repeats every %.3g s, which is taken for pauses; "
                      "if that is the iteration, set --min-period",
@@ -61,18 +62,23 @@ void add_quality_warnings(Warnings *warnings, const Devices *devices, const Logg
              i < devices->count && warnings->count == before; i++)
             warn_if_flawed(warnings, &devices->items[i], flaw);
     if (power->coverage > 0 && power->coverage < MIN_COVERAGE)
-        warnings_add(warnings,
-                     "gaps leave the total known for only %.0f%% of the readings; its measures are "
-                     "from those, and cannot show that a limit is kept",
-                     floor(100 * power->coverage));
-    if (power->has_times && power->series.count == 0)
+        warnings_add(
+            warnings,
+            "only %.0f%% of the readings lie where the total is known, between its gaps; its "
+            "measures are from those, and cannot show that a limit is kept",
+            floor(100 * power->coverage));
+    if (power->has_times && power->series.count == 0 && power->is_averaged)
+        warnings_add(
+            warnings,
+            "no stretch between gaps lasts for record.power_interval, so there is no total");
+    else if (power->has_times && power->series.count == 0)
         warnings_add(warnings,
                      "the devices are never all logged at once, so there is no "
                      "total; if their clocks differ, give offsets with --jobs, and if they are "
                      "parts of one log, join them with cat");
     bool is_inferred = false;
     for (size_t i = 0; i < jobs->count; i++)
-        is_inferred |= !jobs->items[i].is_given && jobs->items[i].devices > 1;
+        is_inferred |= !jobs->items[i].is_given && jobs->items[i].device_count > 1;
     if (is_inferred)
         warnings_add(warnings, "devices that cycle together are taken for one job; "
                                "without --jobs, locked jobs cannot be told from one job");

@@ -72,3 +72,14 @@ bool sum_devices(Device *const *devices, size_t count, DeviceSum *sum)
     free(absent);
     return ok;
 }
+
+bool sum_like_devices(Device *const *devices, size_t count, Series *series)
+{
+    DeviceSum sum;
+    const bool ok = sum_devices(devices, count, &sum);
+    *series = sum.series;
+    for (size_t i = 0; ok && i < series->count; i++)
+        series->samples[i].y = sum.mean + (series->samples[i].y - sum.mean) / sum.presence[i];
+    free(sum.presence);
+    return ok;
+}

@@ -64,11 +64,9 @@ static void resolve_keys(TotalPower *total, const Scenario *scenario, LogExtent 
    seem to swing. False if memory is short. */
 static bool sum_fleet(TotalPower *total, const Devices *devices)
 {
-    Device **all = calloc(devices->count + 1, sizeof(Device *));
+    Device **all = devices_list(devices);
     if (!all)
         return false;
-    for (size_t i = 0; i < devices->count; i++)
-        all[i] = &devices->items[i];
     DeviceSum sum;
     const bool ok = sum_devices(all, devices->count, &sum);
     Series *known = &total->series;
@@ -120,8 +118,7 @@ static bool average_total(TotalPower *total)
     bool ok = true;
     for (Series stretch = {0}; ok && series_next_stretch(&total->series, &stretch);)
         ok = average_stretch(&stretch, &means);
-    if (total->series.count > 0)
-        total->coverage *= (double)means.count * step / series_duration(&total->series);
+    total->coverage *= (double)means.count * step / series_duration(&total->series);
     free(total->series.samples);
     total->series = means;
     return ok;
@@ -201,7 +198,10 @@ bool measure_total_power(TotalPower *total, const Devices *devices, const Logged
         if (!limits_check(&total->limits, step, extent.span, "the logs are too coarse for that",
                           error))
             return false;
-        if (!sum_fleet(total, devices) || (step > extent.interval && !average_total(total)) ||
+        if (!sum_fleet(total, devices))
+            return OUT_OF_MEMORY(error);
+        total->is_averaged = step > extent.interval && total->series.count > 0;
+        if ((total->is_averaged && !average_total(total)) ||
             (total->series.count > 0 && !take_measures(total)))
             return OUT_OF_MEMORY(error);
     }

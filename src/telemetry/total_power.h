@@ -13,7 +13,7 @@
 typedef struct {
     LimitSettings limits; /* these keys and `record` are resolved for the logs */
     RecordSettings record;
-    bool has_times;
+    bool has_times, is_averaged;
     Series series;   /* it has no point where the total is unknown */
     double coverage; /* the share of the readings, by power, at whose times it is known */
     LogSpectrum spectrum;

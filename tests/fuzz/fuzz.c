@@ -16,7 +16,7 @@ static void analyze_logs(char *log, const char *map, const Scenario *scenario)
     const AnalysisOptions options = {.paths = &log,
                                      .path_count = 1,
                                      .map_path = map,
-                                     .periods = {0, INFINITY},
+                                     .periods = {.max = INFINITY},
                                      .percentile = 70,
                                      .scenario = scenario,
                                      .threads = 1};
