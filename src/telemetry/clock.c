@@ -91,27 +91,24 @@ static bool overlaps(const ClockMender *mender)
     return false;
 }
 
-/* Takes one row or more, or changes the shift so that the next follows on. */
-static bool mend_next(ClockMender *mender, Error *error)
+/* Whether the last kept row came after a gap, or first of all. */
+static bool is_last_alone(const ClockMender *mender)
 {
-    const double tick = mender->series->interval, gap = mender->series->gap;
-    const double time = time_ahead(mender, 0), step = time - last_time(mender);
-    if (step >= 0 && step <= gap) {
+    return mender->kept == 1 || series_step(mender->series, mender->kept - 1) > mender->series->gap;
+}
+
+/* The next row is well before the last, and the rows after it do not go on from the last either. */
+static bool mend_step_back(ClockMender *mender, bool goes_on, Error *error)
+{
+    const double tick = mender->series->interval, time = time_ahead(mender, 0);
+    const double slip = last_time(mender) + tick - time;
+    if (goes_on && is_last_alone(mender)) {
+        mender->faults->strays++;
+        mender->kept--;
         keep_at(mender, time);
-        return true;
-    }
-    const double slip = tick - step, following = time_ahead(mender, 1) - time;
-    const bool goes_on = following >= 0 && following <= gap;
-    if (step < 0 && skip_repeats(mender))
-        return true;
-    if (step < 0 && goes_on && fabs(slip - HOUR) <= lesser(gap, HOUR / 12)) {
-        mender->faults->fell_back = true;
-        mender->shift += HOUR;
-    } else if (fabs(step) > gap && skip_strays(mender)) {
-        return true;
-    } else if (step >= -gap || !overlaps(mender)) {
-        mender->faults->was_disordered |= step < 0;
-        mender->run = step < -gap ? mender->kept : mender->run;
+    } else if (!overlaps(mender)) {
+        mender->faults->was_disordered = true;
+        mender->run = mender->kept;
         keep_at(mender, time);
     } else if (!goes_on) {
         mender->faults->strays++;
@@ -119,13 +116,37 @@ static bool mend_next(ClockMender *mender, Error *error)
     } else if (slip <= MAX_SLIP * mender->span) {
         mender->faults->longest_slip = greater(mender->faults->longest_slip, slip);
         mender->shift += slip;
-        keep_at(mender, last_time(mender) + tick);
+        keep_at(mender, time + slip);
     } else {
         return REFUSE(error,
                       "its times start again after %zu readings; if it holds several devices, name "
                       "their column with --device, and if several logs, give each as its own file",
                       mender->kept);
     }
+    return true;
+}
+
+/* Takes one row or more. */
+static bool mend_next(ClockMender *mender, Error *error)
+{
+    const double tick = mender->series->interval, gap = mender->series->gap;
+    const double time = time_ahead(mender, 0), step = time - last_time(mender);
+    const double following = time_ahead(mender, 1) - time;
+    const bool goes_on = following >= 0 && following <= gap;
+    if (step < 0 && skip_repeats(mender))
+        return true;
+    if (step < 0 && goes_on && fabs(tick - step - HOUR) <= lesser(gap, HOUR / 12)) {
+        mender->faults->fell_back = true;
+        mender->shift += HOUR;
+        keep_at(mender, time + HOUR);
+        return true;
+    }
+    if (fabs(step) > gap && skip_strays(mender))
+        return true;
+    if (step < -gap)
+        return mend_step_back(mender, goes_on, error);
+    mender->faults->was_disordered |= step < 0;
+    keep_at(mender, time);
     return true;
 }
 
