@@ -47,6 +47,11 @@ static inline double cycle_swing(const Cycle *cycle)
     return has_cycle(cycle) ? cycle->high - cycle->low : 0;
 }
 
+static inline double time_cycling(const Cycle *cycle)
+{
+    return has_cycle(cycle) ? (double)cycle->iterations * cycle->period : 0;
+}
+
 /* Forgets the cycle, and says why. */
 void cycle_reject(Cycle *cycle, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -16,11 +16,6 @@
 
 enum { PARTS = 3, MIN_RATIO = 8 };
 
-static double time_cycling(const Cycle *cycle)
-{
-    return has_cycle(cycle) ? (double)cycle->iterations * cycle->period : 0;
-}
-
 /* Leaves gaps where the power stays low, and where it ramps to and from there. */
 static void drop_idle(const Series *series, double threshold, Series *busy)
 {

@@ -18,12 +18,12 @@ typedef struct {
     DeviceGroup *groups;
     size_t group_count;
     PeriodRange periods;
+    int threads;
 } Grouping;
 
 static double strength_of(const Device *device)
 {
-    const Cycle *cycle = &device->cycle;
-    return has_cycle(cycle) ? cycle_swing(cycle) * cycle->period * (double)cycle->iterations : 0;
+    return cycle_swing(&device->cycle) * time_cycling(&device->cycle);
 }
 
 static int by_strength_then_place(const void *first, const void *second)
@@ -34,19 +34,26 @@ static int by_strength_then_place(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* Takes the devices that run a job out of the list, into the next group. Returns how many. */
-static size_t gather(Grouping *grouping, DeviceList *left, const Series *series, const Cycle *cycle)
+/* Takes the devices that run a job out of the list, into the next group. Returns the one of them
+   that cycles for longest, or NULL if there are none. */
+static const Device *gather(Grouping *grouping, DeviceList *left, const Series *series,
+                            const Cycle *cycle)
 {
-    const size_t before = left->count;
-    left->count = 0;
-    for (size_t i = 0; i < before; i++) {
+#pragma omp parallel for schedule(dynamic, 16) num_threads(grouping->threads)
+    for (size_t i = 0; i < left->count; i++)
+        if (runs_job(left->devices[i], series, cycle))
+            left->devices[i]->job = grouping->group_count;
+    const Device *longest = NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < left->count; i++) {
         Device *device = left->devices[i];
-        if (runs_job(device, series, cycle))
-            device->job = grouping->group_count;
-        else
-            left->devices[left->count++] = device;
+        if (device->job == NO_JOB)
+            left->devices[kept++] = device;
+        else if (!longest || time_cycling(&device->cycle) > time_cycling(&longest->cycle))
+            longest = device;
     }
-    return before - left->count;
+    left->count = kept;
+    return longest;
 }
 
 static void close_group(Grouping *grouping, double period)
@@ -60,12 +67,15 @@ static void group_behind_leaders(Grouping *grouping, DeviceList *left)
         Device *leader = *left->devices++;
         left->count--;
         Cycle *cycle = &leader->cycle;
-        if (gather(grouping, left, &leader->series, cycle) == 0 &&
-            cycle_swing(cycle) < MIN_LONE_SWING * cycle->high) {
+        const Device *longest = gather(grouping, left, &leader->series, cycle);
+        if (!longest && cycle_swing(cycle) < MIN_LONE_SWING * cycle->high) {
             cycle_reject(cycle, "the power is steady, but for a ripple of under %.0f%%",
                          100 * MIN_LONE_SWING);
             continue;
         }
+        /* Others may show the cycle only at times when the leader does not. */
+        if (longest && time_cycling(&longest->cycle) > time_cycling(cycle))
+            gather(grouping, left, &longest->series, &longest->cycle);
         leader->job = grouping->group_count;
         close_group(grouping, cycle->period);
     }
@@ -82,7 +92,7 @@ static bool group_behind_mean(Grouping *grouping, DeviceList *left, bool *found)
         mean.samples[i].y /= (double)left->count;
     if (ok)
         ok = find_cycle(&mean, grouping->periods, &cycle);
-    *found = ok && has_cycle(&cycle) && gather(grouping, left, &mean, &cycle) > 0;
+    *found = ok && has_cycle(&cycle) && gather(grouping, left, &mean, &cycle);
     if (*found)
         close_group(grouping, cycle.period);
     free(cycle.starts);
@@ -90,9 +100,10 @@ static bool group_behind_mean(Grouping *grouping, DeviceList *left, bool *found)
     return ok;
 }
 
-bool group_devices(Device **devices, size_t count, PeriodRange periods, DeviceGroup *groups)
+bool group_devices(Device **devices, size_t count, PeriodRange periods, int threads,
+                   DeviceGroup *groups)
 {
-    Grouping grouping = {.groups = groups, .periods = periods};
+    Grouping grouping = {.groups = groups, .periods = periods, .threads = threads};
     DeviceList left = {devices, count};
     qsort(devices, count, sizeof(Device *), by_strength_then_place);
     group_behind_leaders(&grouping, &left);

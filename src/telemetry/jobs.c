@@ -82,14 +82,14 @@ static bool measure_job(LoggedJob *job, PeriodRange periods)
 
 /* False if memory is short. */
 static bool assign_devices(LoggedJobs *jobs, Devices *devices, const JobMap *map,
-                           PeriodRange periods)
+                           PeriodRange periods, int threads)
 {
     size_t unnamed = 0;
     for (size_t i = 0; i < devices->count; i++)
         if (devices->items[i].log->has_times && !job_map_find(map, devices->items[i].name))
             jobs->members[unnamed++] = &devices->items[i];
     DeviceGroup *groups = calloc(unnamed + 1, sizeof *groups);
-    const bool ok = groups && group_devices(jobs->members, unnamed, periods, groups);
+    const bool ok = groups && group_devices(jobs->members, unnamed, periods, threads, groups);
     if (ok)
         list_jobs(jobs, devices, map, groups);
     free(groups);
@@ -101,7 +101,7 @@ bool jobs_find(LoggedJobs *jobs, Devices *devices, const JobMap *map, PeriodRang
 {
     *jobs = (LoggedJobs){.items = calloc(devices->count, sizeof(LoggedJob)),
                          .members = devices_list(devices)};
-    if (!jobs->items || !jobs->members || !assign_devices(jobs, devices, map, periods))
+    if (!jobs->items || !jobs->members || !assign_devices(jobs, devices, map, periods, threads))
         return OUT_OF_MEMORY(error);
     if (!list_members(jobs, devices, map, error))
         return false;

@@ -11,11 +11,18 @@
 #define MIN_OVERLAP 0.3 /* of the iterations */
 
 /* How closely the power of a device follows its job's. */
-#define MIN_CORRELATION 0.6 /* for one with a cycle of its own, which could be another job's */
-#define MIN_GAIN 0.02       /* less is a neighbour's draw on a shared supply */
-#define MIN_SIGMAS 5.0
+#define MIN_CORRELATION 0.75 /* of what each has with itself */
+#define MIN_GAIN 0.02        /* less is a neighbour's draw on a shared supply */
+#define MAX_MISMATCH 0.05    /* of its own period, if it has one, from a harmonic of the job's */
 
-enum { FIRST_LOOK = 12, MAX_ITERATIONS = 512, MAX_POINTS = 64 };
+enum { MIN_COMPARED = 8, MAX_POINTS = 32 };
+
+/* Most devices run some other job, which a few iterations show. Each look takes so many, and needs
+   a correlation of so many standard errors. */
+static const struct {
+    size_t iterations;
+    double sigmas;
+} looks[] = {{MIN_COMPARED, 0}, {32, 1.2}, {256, 5}};
 
 static size_t start_before(const Cycle *cycle, double time)
 {
@@ -53,11 +60,11 @@ static bool share_a_cycle(const Cycle *a, const Cycle *b)
            fabs(carg(sum)) < MAX_OFFSET * TWO_PI + timing / 2;
 }
 
-/* Sums over iterations, with each one's means removed, so that pauses and drift count for nothing.
- */
+/* Each iteration's means are removed, so that pauses and drift count for nothing. */
 typedef struct {
-    RunningStats covariance;
-    double own_variance, job_variance;
+    RunningStats correlation; /* of each iteration */
+    double covariance, job_variance;
+    size_t own_cursor, job_cursor;
 } Likeness;
 
 /* Compares the device in one iteration with the job in the next. Noise that they share, as when the
@@ -65,31 +72,33 @@ typedef struct {
 static void compare_iteration(Likeness *likeness, const Series *own, const Series *job,
                               const IterationStart *start, size_t points)
 {
-    RunningStats x = {0}, y = {0}, sum = {0};
-    for (size_t i = 0, own_cursor = 0, job_cursor = 0; i < points; i++) {
+    RunningStats x = {0}, y = {0};
+    double covariance = 0;
+    for (size_t i = 0; i < points; i++) {
         const double phase = ((double)i + 0.5) / (double)points;
-        const double a =
-            series_at(own, start[0].time + phase * (start[1].time - start[0].time), &own_cursor);
-        const double b =
-            series_at(job, start[1].time + phase * (start[2].time - start[1].time), &job_cursor);
+        const double now = start[0].time + phase * (start[1].time - start[0].time);
+        const double next = start[1].time + phase * (start[2].time - start[1].time);
+        const double a = series_at(own, now, &likeness->own_cursor);
+        const double b = series_at(job, next, &likeness->job_cursor);
         if (isnan(a + b))
             return;
         running_stats_add(&x, a, 1);
+        covariance += (a - x.mean) * (b - y.mean);
         running_stats_add(&y, b, 1);
-        running_stats_add(&sum, a + b, 1);
     }
-    running_stats_add(&likeness->covariance, (sum.squares - x.squares - y.squares) / 2, 1);
-    likeness->own_variance += x.squares;
+    const double scale = sqrt(x.squares * y.squares);
+    running_stats_add(&likeness->correlation, scale > 0 ? covariance / scale : 0, 1);
+    likeness->covariance += covariance;
     likeness->job_variance += y.squares;
 }
 
-/* Takes about `count` iterations, spread over the time for which the device is logged. */
+/* Takes up to `count` iterations, spread over the time for which the device is logged. */
 static Likeness compare(const Series *own, const Series *job, const Cycle *cycle, size_t count)
 {
     Likeness likeness = {0};
     const size_t first = start_before(cycle, own->samples->x);
     const size_t last = start_before(cycle, series_end(own));
-    const size_t points = (size_t)clamp(2 * cycle->period / job->interval, 8, MAX_POINTS);
+    const size_t points = (size_t)clamp(cycle->period / job->interval, 8, MAX_POINTS);
     for (size_t i = first; i + 2 <= last; i += (last - first) / count + 1) {
         const IterationStart *start = &cycle->starts[i];
         if (start[2].stretch == start->stretch && start[2].number == start->number + 2)
@@ -98,26 +107,31 @@ static Likeness compare(const Series *own, const Series *job, const Cycle *cycle
     return likeness;
 }
 
-static double correlation_of(const Likeness *likeness)
+/* Noise lowers a correlation, so it is judged against how well each series repeats itself. */
+static bool follows(const Series *own, const Series *job, const Cycle *cycle)
 {
-    return likeness->covariance.mean * likeness->covariance.weight /
-           sqrt(likeness->own_variance * likeness->job_variance);
-}
-
-/* Whether the covariance is steadily above 0, from one iteration to another. */
-static bool follows(const Likeness *likeness)
-{
-    const RunningStats *covariance = &likeness->covariance;
-    const double error = running_stats_std(covariance) / sqrt(covariance->weight - 1);
-    return covariance->weight >= 8 && covariance->mean > MIN_SIGMAS * error &&
-           covariance->mean * covariance->weight > MIN_GAIN * likeness->job_variance;
+    Likeness likeness;
+    const RunningStats *correlation = &likeness.correlation;
+    for (size_t i = 0; i < COUNT_OF(looks); i++) {
+        likeness = compare(own, job, cycle, looks[i].iterations);
+        const double error = running_stats_std(correlation) / sqrt(correlation->weight - 1);
+        if (correlation->mean <= looks[i].sigmas * error)
+            return false;
+    }
+    if (correlation->weight < MIN_COMPARED ||
+        likeness.covariance < MIN_GAIN * likeness.job_variance)
+        return false;
+    const size_t count = looks[COUNT_OF(looks) - 1].iterations;
+    const double own_repeat = compare(own, own, cycle, count).correlation.mean;
+    const double job_repeat = compare(job, job, cycle, count).correlation.mean;
+    return correlation->mean > MIN_CORRELATION * sqrt(greater(own_repeat * job_repeat, 0));
 }
 
 /* Alone, a device may seem to repeat every second iteration, or twice in each. */
 static bool is_harmonic(double a, double b)
 {
     const double ratio = greater(a / b, b / a);
-    return ratio < 4.5 && fabs(ratio / round(ratio) - 1) < MAX_DETUNING;
+    return ratio < 4.5 && fabs(ratio / round(ratio) - 1) < MAX_MISMATCH;
 }
 
 bool runs_job(const Device *device, const Series *series, const Cycle *cycle)
@@ -125,17 +139,7 @@ bool runs_job(const Device *device, const Series *series, const Cycle *cycle)
     const Series *own = &device->series;
     if (series_end(own) < cycle->starts->time || own->samples->x > series_end(series))
         return false;
-    if (!has_cycle(&device->cycle)) {
-        const Likeness likeness = compare(own, series, cycle, MAX_ITERATIONS);
-        return follows(&likeness);
-    }
-    if (!is_harmonic(device->cycle.period, cycle->period))
+    if (has_cycle(&device->cycle) && !is_harmonic(device->cycle.period, cycle->period))
         return false;
-    if (share_a_cycle(&device->cycle, cycle))
-        return true;
-    Likeness likeness = compare(own, series, cycle, FIRST_LOOK);
-    if (correlation_of(&likeness) < MIN_CORRELATION / 2)
-        return false;
-    likeness = compare(own, series, cycle, MAX_ITERATIONS);
-    return follows(&likeness) && correlation_of(&likeness) > MIN_CORRELATION;
+    return share_a_cycle(&device->cycle, cycle) || follows(own, series, cycle);
 }
