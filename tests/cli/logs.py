@@ -1,5 +1,8 @@
 """Power logs made up for the tests, with no help from capsync."""
+import json
+
 import numpy as np
+from conftest import capsync
 
 
 def square_wave(rng, times, period, duty=0.7, jitter=0.01, low=100, high=400, noise=10):
@@ -27,3 +30,19 @@ def each_its_own_job(path, names):
     with open(path, "w") as file:
         file.writelines(f"{name},job {name}\n" for name in names)
     return path
+
+
+def long_table(path, rows):
+    """Rows of a time, a device and a power."""
+    with open(path, "w") as file:
+        file.write("time,gpu,power [W]\n")
+        file.writelines(f"{time:.3f},{gpu},{power:.2f}\n" for time, gpu, power in rows)
+    return path
+
+
+def analyze(*arguments, **options):
+    return json.loads(capsync("analyze", "--json", *arguments, **options).stdout)
+
+
+def warns(found, words):
+    return any(words in warning for warning in found["warnings"])

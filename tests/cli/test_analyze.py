@@ -1,20 +1,15 @@
 import csv
-import json
 
 import numpy as np
 import pytest
 import xarray
 from conftest import SANITIZED, capsync, load, refusal, write
-from logs import each_its_own_job, sample_times, square_wave, wide_table
+from logs import analyze, each_its_own_job, sample_times, square_wave, wide_table
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(1)
-
-
-def analyze(*arguments):
-    return json.loads(capsync("analyze", "--json", *arguments).stdout)
 
 
 def column(items, name):

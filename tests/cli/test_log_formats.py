@@ -1,9 +1,9 @@
 """Logs as their tools write them. Each holds two GPUs of one job: 2 s, duty 0.7, 400 and 100 W."""
 import datetime
-import json
 
 import pytest
-from conftest import capsync, refusal, write
+from conftest import refusal, write
+from logs import analyze, warns
 
 START = datetime.datetime(2025, 12, 31, 23, 59, 45, 50000)
 
@@ -83,11 +83,60 @@ FORMATS = {
         "t,gpu,power\n"),
     "time of day, over midnight": long(
         lambda t, g: f"{stamp(t, 0, '%I:%M:%S.%f %p')},{g},{watts(t, g)}", "time,gpu,power\n"),
+    "smi among floors and reasons": long(
+        lambda t, g: f"{stamp(t)}, {g}, {watts(t, g):.2f} W, {250 + t % 2}.00 W, Not Active, 0 us",
+        "timestamp, index, power.draw.average [W], power_smoothing.primary_power_floor [W], "
+        "clocks_event_reasons.sw_power_cap, clocks_event_reasons_counters.sw_power_cap [us]\n"),
+    "smi with a module": long(
+        lambda t, g: f"{stamp(t)}, {g}, {watts(t, g) + 90:.2f} W, {watts(t, g):.2f} W",
+        "timestamp, index, module.power.draw.instant [W], power.draw [W]\n"),
+    "smi restarted in other units": long(
+        lambda t, g: "timestamp, index, power.draw [mW]\n" * ((t, g) == (200, 0))
+        + f"{stamp(t)}, {g}, {watts(t, g) * (1000 if t >= 200 else 1):.2f}",
+        "timestamp, index, power.draw [W]\n"),
+    "with a later line of other units": wide(
+        lambda t: "time,a,b\nms,kW,kW\n" * (t == 200) + (
+            f"{t * 100},{watts(t, 0) / 1e3},{watts(t, 1) / 1e3}" if t >= 200
+            else f"{t / 10},{watts(t, 0)},{watts(t, 1)}"), "time,a,b\ns,W,W\n"),
+    "dcgmi with times on its rows alone": long(
+        lambda t, g: f"{stamp(t)} GPU {g}   700.000   {watts(t, g):.3f}", "#Entity EPLMT POWER\n"),
+    "dcgmi under lines of the date": wide(
+        lambda t: f"{stamp(t, 0, '%a %b %e %H:%M:%S CET %Y')}\n{DCGMI}"
+                  f"GPU 0  {watts(t, 0):.3f}  0.9\nGPU 1  {watts(t, 1):.3f}  0.9", ""),
+    "amd-smi monitor": long(
+        lambda t, g: f"{1775009097 + t // 10}  {g}  0  {watts(t, g):.0f} W  750 W  45 °C  "
+                     "1505 MHz  99 %  2.9/ 15.9 GB",
+        "'CTRL' + 'C' to stop watching output:\n"
+        " TIMESTAMP  GPU  XCP  POWER  PWR_CAP  GPU_T  GFX_CLK  GFX%  VRAM_USAGE\n"),
+    "amd-smi monitor with partitions": "timestamp,gpu,xcp,power_usage,max_power\n" + "".join(
+        f"{1775009097 + t // 10},{2 * g + xcp},{xcp},{watts(t, g)},750\n"
+        for t in range(400) for g in (0, 1) for xcp in (0, 1)),
+    "amd-smi metric": long(
+        lambda t, g: f'{1775009097 + t // 10},{g},"[0, 0]",{watts(t, g)},850,ENABLED',
+        "timestamp,gpu,vcn_activity,socket_power,gfx_voltage,power_management\n"),
+    "rocm-smi in a loop": wide(
+        lambda t: f"{1775009097 + t / 10:.3f}\ndevice,Max Graphics Package Power (W),"
+                  "Current Socket Graphics Package Power (W)\n"
+                  f"card0,750.0,{watts(t, 0)}\ncard1,750.0,{watts(t, 1)}\n", ""),
+    "dcgm-exporter in a loop": wide(
+        lambda t: f"{stamp(t, 0, '%Y-%m-%dT%H:%M:%S.%f')}\n# HELP DCGM_FI_DEV_POWER_USAGE In W.\n"
+        + "\n".join(f'DCGM_FI_DEV_{name}{{gpu="{g}",GPU_I_ID="{part}",Hostname="n1"}} {value}'
+                    for g in (0, 1) for part in (1, 2) for name, value in [
+                        ("POWER_USAGE", watts(t, g)), ("POWER_MGMT_LIMIT", 700)]), ""),
+    "dcgm-exporter as a long table": "time,gpu,GPU_I_ID,DCGM_FI_DEV_POWER_USAGE\n" + "".join(
+        f"{t / 10},{g},{part},{watts(t, g) + part / 10}\n"
+        for t in range(400) for g in (0, 1) for part in (1, 2)),
+    "wide, with partitions": wide(
+        lambda t: f"{stamp(t)}" + 3 * f",{watts(t, 0)} W" + f",{watts(t, 1)} W",
+        '"Time","GPU 0","GPU 0","GPU 0","GPU 1"\n'),
+    "a spreadsheet's days": long(
+        lambda t, g: f"{45720.9999 + t / 864000:.10f},{g},{watts(t, g)}", "date,gpu,power\n"),
+    "with spaces and a zone": long(
+        lambda t, g: f"{stamp(t, 0, '%Y-%m-%d %H:%M:%S.%f')} +0100 {g} {watts(t, g)}",
+        "time gpu power\n"),
+    "with seconds cut off": long(
+        lambda t, g: f"05.03.2026 10:0{t // 600},{g},{watts(t, g)}", "time,gpu,power\n", 1800),
 }
-
-
-def analyze(*arguments, **options):
-    return json.loads(capsync("analyze", "--json", *arguments, **options).stdout)
 
 
 def assert_is_the_job(found):
@@ -102,6 +151,60 @@ def assert_is_the_job(found):
 @pytest.mark.parametrize("form", FORMATS)
 def test_forms(form):
     assert_is_the_job(analyze(write("log", FORMATS[form])))
+
+
+@pytest.mark.parametrize("form", ["%b %d %H:%M:%S ", "[%Y-%m-%d %H:%M:%S.%f] ", "%H:%M:%S,%f\t",
+                                  "%a %b %e %H:%M:%S PST %Y: ", "%s.%f,"])
+@pytest.mark.parametrize("header, row", [
+    (DCGMI, "GPU {}   {:.3f}   0.9"), ("index, power.draw [W]\n", "{}, {:.2f} W"),
+    ("# gpu   pwr  sm\n# Idx     W   %\n", "    {}   {:.0f}  99")], ids=["dcgmi", "smi", "dmon"])
+def test_a_time_before_every_line(form, header, row):
+    lines = [(t, line) for t in range(400) for line in [
+        *header.splitlines() * (t % 25 == 0), *(row.format(g, watts(t, g)) for g in (0, 1))]]
+    found = analyze(input="".join(f"{stamp(t, 0, form)}{line}\n" for t, line in lines))
+    assert_is_the_job(found)
+    assert found["logs"][0]["rows_skipped"] == 0
+
+
+def test_limits_and_partitions_of_dcgmi_are_not_power():
+    header = "#Entity  EPLMT  PMLMT  PMMIN  PMMAX  PMDEF  POWER\nID  W  W  W  W  W  W\n"
+    found = analyze("--interval=0.1", input=long(lambda t, g: "\n".join(
+        f"{entity}  700  700  200  700  700  {watts(t, g):.3f}"
+        for entity in (f"GPU {g}", f"GPU-I {g}", f"GPU-CI {g}")), header))
+    assert_is_the_job(found)
+    assert warns(found, "partitions")
+
+
+def test_labels_give_short_names():
+    def heading(gpu, part):
+        return (f'"DCGM_FI_DEV_POWER_USAGE{{DCGM_FI_DRIVER_VERSION=""{"5" * 400}"", gpu=""{gpu}"", '
+                f'Hostname=""n1"", pod=""job-{part}-mw""}}"')
+    found = analyze(input=wide(
+        lambda t: f"{t / 10},{watts(t, 0) if t < 99 else ''},{watts(t, 0) if t > 90 else ''},"
+                  f"{watts(t, 1)}", f"Time,{heading(0, 1)},{heading(0, 2)},{heading(1, 1)}\n"))
+    assert_is_the_job(found)
+    assert [device["name"] for device in found["devices"]] == ["stdin:n1:0", "stdin:n1:1"]
+
+
+def test_devices_with_one_heading_get_different_names():
+    found = analyze(input=wide(lambda t: f"{t / 10},{watts(t, 0)} W,{watts(t, 1)} W",
+                               "Time,GPU 0,GPU 0\n"))
+    assert [device["name"] for device in found["devices"]] == ["stdin:GPU 0", "stdin:GPU 0#2"]
+
+
+def test_a_total_is_taken_before_its_unlike_parts():
+    found = analyze(input=wide(lambda t: f"{t / 10},{watts(t, 0) + 90},{watts(t, 0)},50,40",
+                               "TIME,TOTAL,GPU,SOC,DDR\n"))
+    assert found["logs"][0]["power_column"] == "'TOTAL'" and warns(found, "has no unit")
+
+
+@pytest.mark.parametrize("time, start", [
+    ("Thu, 05 Mar 2026 10:00:{:02} -0800", 1772733600), ("{:.9f}", 1741132680),
+    ("Thu Mar  5 10:00:{:02} CST 2026", 1772704800)])
+def test_when_a_log_starts(time, start):
+    counts = [45720 + (86280 + t) / 86400 if "f" in time else t for t in range(60)]
+    found = analyze(input="time;power\n" + "".join(f"{time.format(c)};300\n" for c in counts))
+    assert found["minutes"]["start"] == start and warns(found, "time zone") == ("CST" in time)
 
 
 def test_a_log_with_no_times_asks_for_the_interval():
@@ -149,6 +252,18 @@ def test_every_guess_can_be_overridden():
     ("time,power\n0,1,40,5\n0,2,41,5\n", "decimal commas"),
     ("time,power [W]\n0,[N/A]\n1,[N/A]\n", "every reading"),
     (SMI + "timestamp, power.draw [W], index\n", "other columns"),
+    ("#Entity POWER\n" + "GPU-I 0 300.5\nGPU-I 1 300.5\n" * 9, "only partitions"),
+    ("#Entity EPLMT\nID W\n" + "GPU 0 700.0\n" * 9, "no column looks like power"),
+    (DCGMI + "GPU 0 300.5 0.9\n" * 9 + "#Entity SMACT POWER\nGPU 0 0.9 300.5\n", "other columns"),
+    ("t,power (W)\n0,40\n1,41\nt,power (kVA)\n2,4\n", "unit of"),
+    ("time,V,I,P\n0,230.5,1.5,345.1\n1,230.1,1.6,368.1\n", "could be any of"),
+    ("t,node (W),a (W),b (W)\n0,700,300,400\n1,710,300,410\n", "could be any of"),
+    ("time,gpu,metric,value\n" + "0,0,power,300\n0,0,temp,40\n" * 9, "several quantities"),
+    ("\n==============NVSMI LOG==============\n", "nvidia-smi -q, which is not read; log"),
+    ("Mon Mar 15 09:00:00 2027\n| Fan  Temp  Pwr:Usage/Cap |\n", "--query-gpu"),
+    ("03-15-2027 09:00:00 RAM 9/80MB EMC_FREQ 5%@800 VDD_IN 9000mW/6500mW\n", "tegrastats"),
+    ("GPU[0] : Average Graphics Package Power (W): 35.0\n", "amd-smi monitor"),
+    ('{"time": 1, "power_w": 250.5}\n' * 3, "JSON lines"),
     (b"\xef\xbb\xbftime,power,\xb0C\n0,40,7\n1,41,7\n", "marked as UTF-8"),
     (b"\x1f\x8b\x08\x00", "compressed"),
 ])
