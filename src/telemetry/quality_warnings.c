@@ -1,11 +1,14 @@
 #include "telemetry/quality_warnings.h"
 
+#include "text/units.h"
+
 #include <string.h>
 
 enum { FEW_SAMPLES_A_PERIOD = 8 };
 
 #define FLATTENED_PERIOD 5.0 /* the longest that an average over a second flattens */
 #define FINE_INTERVAL 0.5    /* a slower log would gain nothing from instant readings */
+#define MAX_UNSEEN 1.03      /* times a measure of the total, where that is unknown */
 
 typedef enum { HELD, AVERAGED, ROUNDED, COARSE, SHORT, NESTED, PARTIAL, FLAWS } Flaw;
 
@@ -53,14 +56,18 @@ static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
                      device->name, cycle->starts->time, cycle->starts[cycle->start_count - 1].time);
 }
 
-void add_quality_warnings(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
-                          const TotalPower *power)
+static void warn_of_total(Warnings *warnings, const TotalPower *power)
 {
-    /* Each flaw is named once, for the first device that has it. */
-    for (Flaw flaw = HELD; flaw < FLAWS; flaw++)
-        for (size_t i = 0, before = warnings->count;
-             i < devices->count && warnings->count == before; i++)
-            warn_if_flawed(warnings, &devices->items[i], flaw);
+    const bool hides_limit =
+        limits_met(&power->limits, power->filled) == 0 && isnan(power->limits_met);
+    if (hides_limit || power->filled_peak > MAX_UNSEEN * power->peak ||
+        power->filled.swing > MAX_UNSEEN * power->measures.swing)
+        warnings_add(
+            warnings,
+            "the total is unknown in some devices' gaps, and may peak or swing more there; "
+            "with those devices at their means, it peaks at %s%s",
+            format_value(fmax(power->filled_peak, power->peak), "W").text,
+            hides_limit ? " and breaks a limit" : "");
     if (power->coverage > 0 && power->coverage < MIN_COVERAGE)
         warnings_add(
             warnings,
@@ -76,6 +83,17 @@ void add_quality_warnings(Warnings *warnings, const Devices *devices, const Logg
                      "the devices are never all logged at once, so there is no "
                      "total; if their clocks differ, give offsets with --jobs, and if they are "
                      "parts of one log, join them with cat");
+}
+
+void add_quality_warnings(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
+                          const TotalPower *power)
+{
+    /* Each flaw is named once, for the first device that has it. */
+    for (Flaw flaw = HELD; flaw < FLAWS; flaw++)
+        for (size_t i = 0, before = warnings->count;
+             i < devices->count && warnings->count == before; i++)
+            warn_if_flawed(warnings, &devices->items[i], flaw);
+    warn_of_total(warnings, power);
     bool is_inferred = false;
     for (size_t i = 0; i < jobs->count; i++)
         is_inferred |= !jobs->items[i].is_given && jobs->items[i].device_count > 1;

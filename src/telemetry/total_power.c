@@ -62,30 +62,23 @@ static void resolve_keys(TotalPower *total, const Scenario *scenario, LogExtent 
 
 /* A few devices that are missing count as their means. With more, the total is unknown: it would
    seem to swing. False if memory is short. */
-static bool sum_fleet(TotalPower *total, const Devices *devices)
+static bool keep_known(TotalPower *total, const DeviceSum *sum)
 {
-    Device **all = devices_list(devices);
-    if (!all)
-        return false;
-    DeviceSum sum;
-    const bool ok = sum_devices(all, devices->count, &sum);
     Series *known = &total->series;
-    *known = (Series){.samples = sum.series.samples};
     double logged = 0, counted = 0;
-    for (size_t i = 0; ok && i < sum.series.count; i++) {
-        logged += sum.presence[i];
-        if (sum.presence[i] < MIN_PRESENCE)
+    for (size_t i = 0; i < sum->series.count; i++) {
+        logged += sum->presence[i];
+        if (sum->presence[i] < MIN_PRESENCE)
             continue;
-        counted += sum.presence[i];
-        known->samples[known->count++] = sum.series.samples[i];
+        counted += sum->presence[i];
+        if (!series_add(known, sum->series.samples[i].x, sum->series.samples[i].y))
+            return false;
     }
     total->coverage = counted / logged;
-    series_measure(known, sum.series.gap);
-    if (known->interval == 0 || known->interval > sum.series.gap)
-        known->interval = sum.series.interval;
-    free(sum.presence);
-    free(all);
-    return ok;
+    series_measure(known, sum->series.gap);
+    if (known->interval == 0 || known->interval > sum->series.gap)
+        known->interval = sum->series.interval;
+    return true;
 }
 
 /* Adds the mean over each whole interval of a stretch. False if memory is short. */
@@ -144,6 +137,19 @@ static double greatest_rise(const Series *series, double window, double sign, Kn
     return rise;
 }
 
+/* The power changes from one side of a gap to the other, so it changes by at least this much
+   within some `time` there. */
+static double least_change_in_gaps(const Series *series, double time)
+{
+    double change = 0;
+    for (size_t i = 1; i < series->count; i++) {
+        const double step = fabs(series->samples[i].y - series->samples[i - 1].y);
+        if (series_step(series, i) > series->gap)
+            change = greater(change, step / ceil(series_step(series, i) / time));
+    }
+    return change;
+}
+
 /* The power is linear between readings, so the fastest change starts or ends at one. */
 static double greatest_ramp(const Series *series, double time)
 {
@@ -153,7 +159,21 @@ static double greatest_ramp(const Series *series, double time)
         change = fmax(change, fabs(sample.y - series_at(series, sample.x - time, &before)));
         change = fmax(change, fabs(sample.y - series_at(series, sample.x + time, &after)));
     }
-    return change / time;
+    return isnan(change) ? NAN : greater(change, least_change_in_gaps(series, time)) / time;
+}
+
+/* False if memory is short. */
+static bool measure_swing(const Series *series, double window, double *swing)
+{
+    Knot *queue = malloc(series->count * sizeof *queue);
+    if (!queue)
+        return false;
+    *swing =
+        fmax(greatest_rise(series, window, 1, queue), greatest_rise(series, window, -1, queue));
+    if (!isnan(*swing))
+        *swing = greater(*swing, least_change_in_gaps(series, window));
+    free(queue);
+    return true;
 }
 
 /* False if memory is short. */
@@ -161,6 +181,10 @@ static bool take_measures(TotalPower *total)
 {
     const Series *series = &total->series;
     const LimitSettings *limits = &total->limits;
+    if (total->is_averaged && !average_total(total))
+        return false;
+    if (series->count == 0)
+        return true;
     RunningStats stats = {0};
     for (size_t i = 0; i < series->count; i++) {
         running_stats_add(&stats, series->samples[i].y, series_hold_time(series, i));
@@ -170,14 +194,8 @@ static bool take_measures(TotalPower *total)
     total->std = running_stats_std(&stats);
     if (isfinite(limits->ramp_time))
         total->measures.ramp = greatest_ramp(series, limits->ramp_time);
-    if (isfinite(limits->window)) {
-        Knot *queue = malloc(series->count * sizeof *queue);
-        if (!queue)
-            return false;
-        total->measures.swing = fmax(greatest_rise(series, limits->window, 1, queue),
-                                     greatest_rise(series, limits->window, -1, queue));
-        free(queue);
-    }
+    if (isfinite(limits->window) && !measure_swing(series, limits->window, &total->measures.swing))
+        return false;
     if (!spectrum_measure(&total->spectrum, series, total->record.segment))
         return false;
     if (limits->band.count > 0)
@@ -186,27 +204,54 @@ static bool take_measures(TotalPower *total)
     return true;
 }
 
+/* Measures the total where it is known. One device's gap must not hide what the others do then, so
+   the sum at every poll is measured too. False if memory is short. */
+static bool measure_sum(TotalPower *total, const Devices *devices, double interval)
+{
+    DeviceSum sum = {0};
+    Device **all = devices_list(devices);
+    TotalPower filled = *total;
+    bool ok = all && sum_devices(all, devices->count, &sum) && keep_known(total, &sum);
+    const bool is_partial = total->series.count > 0 && total->series.count < sum.series.count;
+    filled.series = sum.series;
+    total->is_averaged = total->record.power_interval > interval && total->series.count > 0;
+    filled.is_averaged = total->is_averaged;
+    if (ok)
+        ok = take_measures(total);
+    if (ok && is_partial)
+        ok = take_measures(&filled);
+    total->filled_peak = filled.peak;
+    total->filled = filled.measures;
+    free(filled.series.samples);
+    free(filled.spectrum.density);
+    free(sum.presence);
+    free(all);
+    return ok;
+}
+
 bool measure_total_power(TotalPower *total, const Devices *devices, const LoggedJobs *jobs,
                          const Scenario *scenario, Error *error)
 {
-    *total = (TotalPower){.mean = NAN, .std = NAN, .peak = NAN, .measures = {NAN, NAN, NAN}};
+    const LimitMeasures unknown = {NAN, NAN, NAN};
+    *total = (TotalPower){.mean = NAN,
+                          .std = NAN,
+                          .peak = NAN,
+                          .measures = unknown,
+                          .filled_peak = NAN,
+                          .filled = unknown};
+    const LimitSettings *limits = &total->limits;
     const LogExtent extent = extent_of(devices, jobs);
     resolve_keys(total, scenario, extent);
     total->has_times = extent.has_times && extent.interval > 0;
-    if (total->has_times) {
-        const double step = total->record.power_interval;
-        if (!limits_check(&total->limits, step, extent.span, "the logs are too coarse for that",
-                          error))
-            return false;
-        if (!sum_fleet(total, devices))
-            return OUT_OF_MEMORY(error);
-        total->is_averaged = step > extent.interval && total->series.count > 0;
-        if ((total->is_averaged && !average_total(total)) ||
-            (total->series.count > 0 && !take_measures(total)))
-            return OUT_OF_MEMORY(error);
-    }
-    total->limits_met = limits_met(&total->limits, total->measures);
-    if (total->limits_met == 1 && limits_are_set(&total->limits) && total->coverage < MIN_COVERAGE)
+    if (total->has_times && !limits_check(limits, total->record.power_interval, extent.span,
+                                          "the logs are too coarse for that", error))
+        return false;
+    if (total->has_times && !measure_sum(total, devices, extent.interval))
+        return OUT_OF_MEMORY(error);
+    total->limits_met = limits_met(limits, total->measures);
+    const bool is_doubtful =
+        total->coverage < MIN_COVERAGE || limits_met(limits, total->filled) == 0;
+    if (total->limits_met == 1 && limits_are_set(limits) && is_doubtful)
         total->limits_met = NAN;
     return true;
 }

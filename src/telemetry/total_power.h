@@ -19,6 +19,9 @@ typedef struct {
     LogSpectrum spectrum;
     double mean, std, peak;
     LimitMeasures measures;
+    /* The same with every device that is not logged at its mean, if that adds any times. */
+    double filled_peak;
+    LimitMeasures filled;
     double limits_met; /* 1 or 0 */
 } TotalPower;
 

@@ -104,6 +104,22 @@ def test_a_limit_is_not_called_kept_from_a_small_part_of_the_logs():
     assert found["fleet"]["coverage"] == pytest.approx(2 / 3, abs=0.04)
 
 
+@pytest.mark.parametrize("missing", [(0, 12), (6, 14)])
+@pytest.mark.parametrize("limit", ["limits.swing=250", "limits.ramp=250"])
+def test_one_devices_gap_hides_no_burst_of_another(missing, limit):
+    rows = [(t, 0, 700 if 8 <= t < 11 else 300) for t in np.arange(0, 300, 0.5)]
+    rows += [(t, 1, 300) for t in np.arange(0, 300, 0.5) if not missing[0] <= t < missing[1]]
+    found = analyze(long_table("log.csv", rows), "--set", limit)
+    assert found["limits_met"] is None and warns(found, "peaks at 1 kW and breaks a limit")
+
+
+def test_a_step_within_a_gap_is_a_swing():
+    rows = [(t / 10, 0, 100 if t < 500 else 900) for t in range(1000) if not 500 <= t < 599]
+    found = analyze(long_table("log.csv", rows), "--set=limits.swing=250")
+    assert (found["fleet"]["swing"], found["fleet"]["ramp"]) == pytest.approx((400, 80), rel=0.01)
+    assert found["limits_met"] is False
+
+
 @pytest.mark.parametrize("places", [[50, 60], [0, 119], [7, 8, 9]])
 @pytest.mark.parametrize("fault", [2.5e12, 65535, -1, -9999])
 def test_faults_of_the_sensor_are_missing(places, fault):
