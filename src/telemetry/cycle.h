@@ -27,6 +27,9 @@ typedef struct {
 
 enum { FEW_ITERATIONS = 20 };
 
+/* A cycle of more seconds than this may be a rhythm of pauses. */
+#define LONG_ITERATION 15.0
+
 typedef struct {
     double min, max;
     bool is_given; /* by the user, who then knows that a long cycle is no rhythm of pauses */

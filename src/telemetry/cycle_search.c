@@ -2,9 +2,6 @@
 
 #include "text/words.h"
 
-/* A cycle of more seconds than this, with one MIN_RATIO times as fast in its high part, is a rhythm
-   of pauses. */
-#define LONG_ITERATION 15.0
 #define MIN_PAUSE 1.0   /* seconds */
 #define RAMP 0.5        /* seconds, into a pause or out of it */
 #define IDLE_HEIGHT 0.4 /* of the range of power */
@@ -35,7 +32,8 @@ static void drop_idle(const Series *series, double threshold, Series *busy)
     }
 }
 
-/* A deep drop swamps a shallow cycle in the variogram. */
+/* A deep drop swamps a shallow cycle in the variogram. A long cycle with one MIN_RATIO times as
+   fast in its high part is a rhythm of pauses. */
 static bool look_between_pauses(const Series *series, PeriodRange range, Cycle *cycle)
 {
     Series busy = {.interval = series->interval, .gap = series->gap};

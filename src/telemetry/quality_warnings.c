@@ -9,8 +9,29 @@ enum { FEW_SAMPLES_A_PERIOD = 8 };
 #define FLATTENED_PERIOD 5.0 /* the longest that an average over a second flattens */
 #define FINE_INTERVAL 0.5    /* a slower log would gain nothing from instant readings */
 #define MAX_UNSEEN 1.03      /* times a measure of the total, where that is unknown */
+#define MAX_UNEVENNESS 0.02
+#define BUSY_DUTY 0.75
 
-typedef enum { HELD, AVERAGED, ROUNDED, COARSE, SHORT, NESTED, PARTIAL, FLAWS } Flaw;
+typedef enum {
+    HELD,
+    AVERAGED,
+    ROUNDED,
+    COARSE,
+    SHORT,
+    NESTED,
+    PARTIAL,
+    UNEVEN,
+    PAUSES,
+    FLAWS
+} Flaw;
+
+static double mean_over_time(const Series *series)
+{
+    double energy = 0;
+    for (size_t i = 0; i < series->count; i++)
+        energy += series->samples[i].y * series_hold_time(series, i);
+    return energy / series_duration(series);
+}
 
 static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
 {
@@ -54,6 +75,18 @@ static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
                      "%s: no one period fits the whole log, so it may have changed; these figures "
                      "are from %.0f s to %.0f s",
                      device->name, cycle->starts->time, cycle->starts[cycle->start_count - 1].time);
+    if (flaw == UNEVEN && device->mean_power > 1 &&
+        fabs(mean_over_time(&device->series) / device->mean_power - 1) > MAX_UNEVENNESS)
+        warnings_add(warnings,
+                     "%s: it is read more often at some powers than at others, so its mean over "
+                     "time, %s, is not that of its readings",
+                     device->name, format_value(mean_over_time(&device->series), "W").text);
+    if (flaw == PAUSES && cycle->period > LONG_ITERATION && interval > FINE_INTERVAL &&
+        cycle->duty > BUSY_DUTY)
+        warnings_add(warnings,
+                     "%s: its cycle of %.3g s may be pauses, between iterations that are too fast "
+                     "for readings %.3g s apart",
+                     device->name, cycle->period, interval);
 }
 
 static void warn_of_total(Warnings *warnings, const TotalPower *power)

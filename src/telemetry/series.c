@@ -53,15 +53,16 @@ void series_measure(Series *series, double gap)
     for (size_t i = 1; i < series->count; i += series->count / ENOUGH + 1)
         if (series_step(series, i) > 0)
             steps[count++] = series_step(series, i);
-    const double median = count > 0 ? quantile(steps, count, 0.5) : 0;
-    /* The mean of the usual steps is free of the timestamps' rounding. */
+    /* Uneven steps need a gap that suits the longer ones. The mean of the usual steps is free of
+       the timestamps' rounding. */
+    const double longer = count > 0 ? quantile(steps, count, 0.75) : 0;
     for (size_t i = 1; i < series->count; i++)
-        if (fabs(series_step(series, i) - median) < median / 2) {
+        if (series_step(series, i) > 0 && series_step(series, i) < 1.5 * longer) {
             sum += series_step(series, i);
             usual++;
         }
-    series->interval = usual > 0 ? sum / usual : median;
-    series->gap = gap > 0 ? gap : GAP_INTERVALS * series->interval;
+    series->interval = usual > 0 ? sum / usual : longer;
+    series->gap = gap > 0 ? gap : GAP_INTERVALS * greater(series->interval, longer);
 }
 
 size_t series_seek(const Series *series, double time, size_t first)

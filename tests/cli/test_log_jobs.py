@@ -66,6 +66,12 @@ def test_pauses_are_not_iterations(rng, step, period, pause):
     assert sizes_and_periods(analyze("log.csv", "--min-period=50")) == [(2, period)]
 
 
+def test_a_long_cycle_in_a_slow_log_may_be_pauses(rng):
+    times = np.arange(0, 2000, 5)
+    found = analyze(wide_table("log.csv", times, [square_wave(rng, times, 50, 0.85)]))
+    assert warns(found, "may be pauses")
+
+
 def test_brief_stalls_hide_no_iteration(rng):
     times = np.arange(0, 200, 0.2)
     times = times[(times % 20 < 13) | (times % 20 > 13.7)]

@@ -75,6 +75,25 @@ def test_two_hosts_in_one_file_are_not_taken_for_one(power):
     assert "--device" in refusal("analyze", long_table("b.csv", both))
 
 
+@pytest.mark.parametrize("steps", ["at random", "in pairs"])
+def test_very_uneven_steps_are_no_gaps(steps):
+    rng = np.random.default_rng(1)
+    times = np.cumsum(rng.exponential(0.1, 6000) if steps == "at random" else [0.02, 0.18] * 3000)
+    power = square_wave(rng, times, 4)
+    found = analyze(long_table("log.csv", zip(times, [0] * 6000, power)), *LIMITS)
+    assert (found["jobs"][0]["period"], found["fleet"]["power_mean"]) == pytest.approx(
+        (4, 310), rel=0.02)
+    assert found["fleet"]["band_rms"] > 0
+
+
+def test_a_logger_that_is_slower_under_load_keeps_the_mean():
+    rows = [(t / 10, 0, 400 if t % 200 < 100 else 100) for t in range(2000)
+            if t % 200 >= 100 or t % 2]
+    found = analyze(long_table("log.csv", rows))
+    assert found["fleet"]["power_mean"] == pytest.approx(250, rel=0.01)
+    assert warns(found, "its mean over time")
+
+
 def test_intervals_average(power):
     found = analyze(long_table("log.csv", rows_of(power)), "--set=record.power_interval=2s")
     means = power.sum(0).reshape(-1, 20).mean(1)
