@@ -60,6 +60,21 @@ static void unify_line_ends(char *text)
     *to = '\0';
 }
 
+/* Files that are joined end to end each bring their mark. */
+static void drop_marks(char *text)
+{
+    char *to = strstr(text, UTF8_MARK);
+    if (!to)
+        return;
+    for (const char *from = to; *from;) {
+        if (*from == *UTF8_MARK && strncmp(from, UTF8_MARK, strlen(UTF8_MARK)) == 0)
+            from += strlen(UTF8_MARK);
+        else
+            *to++ = *from++;
+    }
+    *to = '\0';
+}
+
 static void end_lines_at_zeros(Bytes *bytes)
 {
     enum { MIN_TEXT = 32 }; /* a zero sooner than this shows a binary file */
@@ -93,8 +108,7 @@ bool bytes_to_text(Bytes *bytes, TextKind kind, Error *error)
     bytes->data[bytes->length] = '\0';
     if (strlen(bytes->data) != bytes->length)
         return REFUSE(error, "this is a binary file, not text");
-    if (starts_with(bytes, UTF8_MARK))
-        memmove(bytes->data, bytes->data + 3, bytes->length - 2);
+    drop_marks(bytes->data);
     unify_line_ends(bytes->data);
     return true;
 }

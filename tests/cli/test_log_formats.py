@@ -98,6 +98,12 @@ FORMATS = {
         lambda t: "time,a,b\nms,kW,kW\n" * (t == 200) + (
             f"{t * 100},{watts(t, 0) / 1e3},{watts(t, 1) / 1e3}" if t >= 200
             else f"{t / 10},{watts(t, 0)},{watts(t, 1)}"), "time,a,b\ns,W,W\n"),
+    "two files with marks, joined": long(
+        lambda t, g: "\ufefftime;gpu;power (kW)\n" * ((t, g) == (200, 0))
+        + f"{t / 10};{g};{watts(t, g) / (1000 if t >= 200 else 1):.5f}",
+        "\ufefftime;gpu;power (W)\n"),
+    "smi with a header only later": SMI.replace(
+        f"{stamp(200)}, 0", f"{SMI[:71]}{stamp(200)}, 0").split("\n", 1)[1],
     "dcgmi with times on its rows alone": long(
         lambda t, g: f"{stamp(t)} GPU {g}   700.000   {watts(t, g):.3f}", "#Entity EPLMT POWER\n"),
     "dcgmi under lines of the date": wide(
@@ -256,6 +262,11 @@ def test_every_guess_can_be_overridden():
     ("#Entity EPLMT\nID W\n" + "GPU 0 700.0\n" * 9, "no column looks like power"),
     (DCGMI + "GPU 0 300.5 0.9\n" * 9 + "#Entity SMACT POWER\nGPU 0 0.9 300.5\n", "other columns"),
     ("t,power (W)\n0,40\n1,41\nt,power (kVA)\n2,4\n", "unit of"),
+    ("t,power (kW)\n0,4\n1,5\nt,power\n2,4000\n", "had a unit before"),
+    ("t,power\n0,40\n1,41\nt,power (kW)\n2,4\nt,power\n3,40\n", "had a unit before"),
+    ("t (ms),power\n0,40\n1000,41\nt,power\n2,40\n", "had a unit before"),
+    ("t_s,a_w\n0,40\n1,41\nt_ms,a_kw\n2000,0.04\n", "other columns"),
+    ("".join(f"{t},4{t % 3}.5\n" for t in range(9)) + "t,power [mW]\n9,40500\n", "read as watts"),
     ("time,V,I,P\n0,230.5,1.5,345.1\n1,230.1,1.6,368.1\n", "could be any of"),
     ("t,node (W),a (W),b (W)\n0,700,300,400\n1,710,300,410\n", "could be any of"),
     ("time,gpu,metric,value\n" + "0,0,power,300\n0,0,temp,40\n" * 9, "several quantities"),
