@@ -58,7 +58,7 @@ static bool is_tool_text(const char *text)
     const Phrase line = phrase_format("%.*s", (int)strcspn(text, "\n"), text);
     for (const char *at = line.text; *at; at++)
         if (is_digit(*at) && (at == line.text || strchr(" \t,;=:", at[-1])))
-            return strncmp(line.text, "DCGM_FI_", 8) == 0;
+            return strncmp(line.text, "DCGM_FI_", 8) == 0 && strchr(line.text, '{');
     return heading_mentions(line.text, WORDS("pow", "pwr", "# HELP"));
 }
 
@@ -120,6 +120,7 @@ bool added_times_take(char *text, AddedTimes *times)
         if (rest) {
             const bool follows = stamp.kind == STAMP_TIME_OF_DAY && !isnan(time);
             time = follows ? timestamp_after(stamp.seconds, time) : stamp.seconds;
+            times->count++;
             times->has_unknown_zone |= stamp.has_unknown_zone;
             memset(text, ' ', (size_t)(rest - text));
         }

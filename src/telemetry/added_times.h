@@ -8,6 +8,7 @@
 
 typedef struct {
     double *of_line; /* by its number from 1; NULL if the log has none. For the caller to free */
+    size_t count;
     bool are_shared; /* by several lines each */
     bool has_unknown_zone;
 } AddedTimes;

@@ -135,6 +135,12 @@ static bool split_into_devices(LogCleaner *cleaner, Device *raw, Error *error)
     const char *index = raw->name + strlen(summary->prefix.text);
     const size_t stated = cleaner->log->overrides->turns;
     const bool has_index = summary->device.text[0];
+    if (has_index && cleaner->log->raw.count > 2 &&
+        word_index(index, WORDS("total", "sum", "all")) >= 0) {
+        warnings_add(cleaner->log->warnings, "%s is taken for the sum of the others, and left out",
+                     raw->name);
+        return true;
+    }
     /* An index in words may be the name of a model, which several GPUs share. */
     const bool may_be_several =
         !summary->is_wide && !cleaner->log->added.are_shared && (!has_index || index[0] > '9');
@@ -200,6 +206,10 @@ static void add_warnings(const LogCleaner *cleaner)
 bool clean_log(Log *log, Devices *devices, Error *error)
 {
     LogCleaner cleaner = {.log = log, .devices = devices};
+    if (log->added.are_shared && !log->summary->device.text[0] && !log->overrides->turns &&
+        2 * log->summary->rows > 3 * log->added.count)
+        return REFUSE(error, "several rows follow each time, with no index; say how many devices "
+                             "take turns with --devices, which may be 1");
     if (!devices_number_namesakes(&log->raw))
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < log->raw.count; i++)
@@ -210,6 +220,7 @@ bool clean_log(Log *log, Devices *devices, Error *error)
     if (log->summary->devices == 0)
         return REFUSE(error, "every reading of %s is missing", log->summary->power.text);
     log->summary->has_times |= log->overrides->interval > 0;
+    log->summary->may_lack_peaks = cleaner.sensor.may_be_real;
     add_warnings(&cleaner);
     return true;
 }

@@ -22,6 +22,7 @@ typedef struct {
     bool is_wide;    /* it has several columns of power */
     bool is_guessed; /* nothing says that it is power */
     bool unit_assumed, may_be_averaged, has_unknown_zone;
+    bool may_lack_peaks; /* spikes that may be real were left out */
     size_t devices, turns;
     double interval, span;
     size_t gaps; /* in the device that has most */

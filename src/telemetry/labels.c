@@ -82,13 +82,21 @@ const char *labels_scan(const char *text, Labels *labels)
     return text + 1;
 }
 
+/* A long name of a host loses its domain. An address is kept whole. */
+static int host_length(const char *host)
+{
+    enum { LONG_HOST = 24, MAX_HOST = 60 };
+    const bool has_domain = strlen(host) > LONG_HOST && isalpha((unsigned char)*host);
+    return (int)min_size(strcspn(host, has_domain ? "." : ""), MAX_HOST);
+}
+
 Phrase labels_device_name(const Labels *labels)
 {
     const char *host = labels->host.text;
     const char *part = labels->gpu_rank > 0 ? labels->gpu.text : labels->others.text;
     if (!*host && !*part)
         return (Phrase){"0"};
-    return phrase_format("%.60s%s%.60s", host, *host && *part ? ":" : "", part);
+    return phrase_format("%.*s%s%.60s", host_length(host), host, *host && *part ? ":" : "", part);
 }
 
 uint64_t labels_identity(const Labels *labels)

@@ -146,7 +146,7 @@ static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
 typedef struct {
     uint64_t hashes[SAMPLE_ROWS];
     double last, sum, steps[SAMPLE_ROWS];
-    size_t numbers, rises, falls;
+    size_t rises, falls;
 } ColumnSample;
 
 static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, const char *cell)
@@ -159,7 +159,7 @@ static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, con
         return;
     const double number = clamp(decimal_value(&decimal, 0), -1e300, 1e300);
     column->has_fractions |= strpbrk(cell, ".,") != NULL;
-    if (sample->numbers++ == 0)
+    if (column->numbers++ == 0)
         column->first_number = sample->last = number;
     if (number != sample->last)
         sample->steps[sample->rises + sample->falls] = fabs(number - sample->last);
@@ -181,7 +181,7 @@ static void describe_column(LogColumn *column, ColumnSample *sample, size_t rows
     column->is_constant = same + 1 == rows;
     column->is_sticky = 2 * same > rows;
     column->is_crowded = (rows - same) * CROWD < rows;
-    column->mean = sample->sum / (double)sample->numbers;
+    column->mean = sample->sum / (double)column->numbers;
     column->step = quantile(sample->steps, sample->rises + sample->falls, 0.9);
     column->recurs = again < rows;
     /* "Nearly" is nine times in ten. */

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t identity;  /* a hash of that device, or else of its heading and its cells */
     CellKind kind;      /* of most cells that are not missing */
     bool has_fractions;
+    size_t numbers; /* how many of its cells are */
     double first_number, mean;
     double step;       /* nine in ten of its changes are no larger */
     bool is_monotonic; /* nearly, and not constant */

@@ -148,7 +148,7 @@ static bool are_unlike(const ColumnSet *set, const LogLayout *layout)
     return false;
 }
 
-/* Whether one column is about the sum of two or more others, and so may be their whole. */
+/* Whether one column is at least the sum of two or more others, and so may be their whole. */
 static bool may_hold_a_whole(const ColumnSet *set, const LogLayout *layout)
 {
     double sum = 0, greatest = 0;
@@ -156,7 +156,7 @@ static bool may_hold_a_whole(const ColumnSet *set, const LogLayout *layout)
         sum += layout->columns[set->at[i]].mean;
         greatest = fmax(greatest, layout->columns[set->at[i]].mean);
     }
-    return set->count > 2 && fabs(sum - 2 * greatest) < 0.02 * greatest;
+    return set->count > 2 && sum - greatest < 1.02 * greatest;
 }
 
 /* False if it is unclear. */
@@ -179,8 +179,9 @@ static bool choose_named(PowerColumns *power, const LogLayout *layout, const Col
             *set = totals;
     }
     power->are_unlike = are_unlike(set, layout);
+    /* Where a row is one device's, unlike columns are different measures of it. */
     if (power->are_unlike)
-        return !power->are_guessed && !may_hold_a_whole(set, layout);
+        return !power->are_guessed && roles->device.count == 0 && !may_hold_a_whole(set, layout);
     return !power->are_guessed || set->count == 1 || roles->device.count == 0;
 }
 
@@ -192,22 +193,31 @@ static bool has_heading(const LogLayout *layout, const char *name)
     return false;
 }
 
-/* The best field that has readings, as older GPUs lack some. NULL if the tool is not known. */
+/* Returns how many readings the field's columns have. */
+static size_t gather_field(ColumnSet *set, const LogLayout *layout, const PowerField *field)
+{
+    size_t readings = 0;
+    set->count = 0;
+    if (field->beside && !has_heading(layout, field->beside))
+        return 0;
+    for (size_t k = 0; k < layout->width; k++)
+        if (is_field(layout->columns[k].heading, field->name)) {
+            set->at[set->count++] = k;
+            readings += layout->columns[k].numbers;
+        }
+    return readings;
+}
+
+/* The best field that the GPUs have, as older ones lack some. NULL if the tool is not known. */
 static const PowerField *choose_known(ColumnSet *set, const LogLayout *layout)
 {
-    for (const PowerField *field = power_fields; field->name; field++) {
-        if (field->beside && !has_heading(layout, field->beside))
-            continue;
-        bool has_readings = false;
-        for (size_t k = 0; k < layout->width; k++)
-            if (is_field(layout->columns[k].heading, field->name)) {
-                set->at[set->count++] = k;
-                has_readings |= is_number(&layout->columns[k]);
-            }
-        if (has_readings)
+    size_t most = 0;
+    for (const PowerField *field = power_fields; field->name; field++)
+        most = max_size(most, gather_field(set, layout, field));
+    for (const PowerField *field = power_fields; field->name; field++)
+        if (10 * gather_field(set, layout, field) > 9 * most)
             return field;
-        set->count = 0;
-    }
+    set->count = 0;
     return NULL;
 }
 

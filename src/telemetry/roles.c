@@ -29,6 +29,13 @@ static bool has_serial_days(const LogColumn *column)
     return column->step < 9e-4 || (fabs(minutes - whole) < 0.02 && fmod(60, whole) == 0);
 }
 
+/* A spreadsheet's time of day is a fraction of one. No other clock ticks in 1/86,400 s. */
+static bool has_day_fractions(const LogColumn *column)
+{
+    const double seconds = column->step * DAY, whole = round(seconds);
+    return column->first_number < 1 && fabs(seconds - whole) < 0.02 && fmod(60, whole) == 0;
+}
+
 /* How likely the column is to hold the time; 0 if it cannot. */
 static size_t time_score(const LogLayout *layout, size_t k)
 {
@@ -95,7 +102,7 @@ static bool find_time(ColumnRoles *roles, const LogLayout *layout, const LogOver
         return REFUSE(error,
                       "the unit of '%s' is not understood; give --time-unit s, or ms and so on",
                       column->heading);
-    if (found != UNIT_FOUND && has_serial_days(column))
+    if (found != UNIT_FOUND && (has_serial_days(column) || has_day_fractions(column)))
         roles->time_unit.factor = DAY;
     else if (found != UNIT_FOUND)
         roles->time_unit.exponent = epoch_exponent(column->first_number);

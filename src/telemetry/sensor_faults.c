@@ -4,6 +4,7 @@
 
 #define MAX_WATTS 1e11       /* far more than any site draws */
 #define BUSY_GPU_WATTS 500.0 /* an idle GPU's real bursts must stay */
+#define WILD_RATIO 100.0     /* to the usual power; no real burst is so high */
 #define RARE 0.02            /* of the readings */
 
 /* A run of up to `length` readings over `ratio` times a quantile of them all is a fault. The wilder
@@ -24,7 +25,8 @@ static double quantile_of(const Series *series, double share)
     return quantile(sample, count, share);
 }
 
-static void drop_runs_over(Series *series, double bound, size_t longest, SensorFaults *faults)
+static void drop_runs_over(Series *series, double bound, size_t longest, double wild,
+                           SensorFaults *faults)
 {
     Knot *samples = series->samples;
     for (size_t first = 0, end = 0; first < series->count; first = ++end) {
@@ -32,6 +34,7 @@ static void drop_runs_over(Series *series, double bound, size_t longest, SensorF
             end++;
         for (size_t i = first; end - first <= longest && i < end; i++) {
             faults->greatest_dropped = greater(faults->greatest_dropped, fabs(samples[i].y));
+            faults->may_be_real |= fabs(samples[i].y) <= wild;
             samples[i].y = NAN;
         }
     }
@@ -76,10 +79,11 @@ void sensor_faults_drop(Series *series, SensorFaults *faults)
     for (size_t i = 0; !keeps_negatives && i < series->count; i++)
         if (series->samples[i].y < 0)
             series->samples[i].y = NAN;
-    drop_runs_over(series, MAX_WATTS, SIZE_MAX, faults);
+    drop_runs_over(series, MAX_WATTS, SIZE_MAX, MAX_WATTS, faults);
     for (size_t i = 0; i < COUNT_OF(spikes); i++) {
         const double usual = fmax(fabs(quantile_of(series, spikes[i].quantile)), BUSY_GPU_WATTS);
-        drop_runs_over(series, spikes[i].ratio * usual, spikes[i].length, faults);
+        drop_runs_over(series, spikes[i].ratio * usual, spikes[i].length, WILD_RATIO * usual,
+                       faults);
     }
     faults->greatest_lone = greater(faults->greatest_lone, lone_peak(series));
 }
@@ -87,8 +91,10 @@ void sensor_faults_drop(Series *series, SensorFaults *faults)
 void sensor_faults_warn(const SensorFaults *faults, const char *path, Warnings *warnings)
 {
     if (faults->greatest_dropped > 0)
-        warnings_add(warnings, "%s: spikes of up to %s are taken for faults, and left out", path,
-                     format_value(faults->greatest_dropped, "W").text);
+        warnings_add(warnings, "%s: spikes of up to %s are taken for faults, and left out%s", path,
+                     format_value(faults->greatest_dropped, "W").text,
+                     faults->may_be_real ? "; they may be real, so no limit is said to be kept"
+                                         : "");
     if (faults->greatest_lone > 0)
         warnings_add(
             warnings,

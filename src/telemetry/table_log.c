@@ -229,6 +229,9 @@ static bool read_header(LogReader *reader, Error *error)
     for (size_t k = 0; k < layout->width; k++)
         if ((column_has_role(roles, k) && k != roles->partition) || reader->rows.delimiter == ' ')
             reader->cells_needed = k + 1;
+    /* A row that lacks its one reading is more likely to have lost its time. */
+    if (reader->power.set.count == 1)
+        reader->cells_needed = max_size(reader->cells_needed, reader->power.set.at[0] + 1);
     reader->decimal_mark = overrides->decimal_mark;
     if (!reader->decimal_mark)
         reader->decimal_mark = find_decimal_mark(reader);

@@ -9,7 +9,7 @@
 
 typedef struct {
     double span, interval, period, peak;
-    bool has_times;
+    bool has_times, may_lack_peaks;
 } LogExtent;
 
 static LogExtent extent_of(const Devices *devices, const LoggedJobs *jobs)
@@ -21,6 +21,7 @@ static LogExtent extent_of(const Devices *devices, const LoggedJobs *jobs)
         extent.interval = fmax(extent.interval, device->series.interval);
         extent.peak += device->gpus * fmax(device->cycle.high, device->mean_power);
         extent.has_times &= device->log->has_times;
+        extent.may_lack_peaks |= device->log->may_lack_peaks;
     }
     double swing = 0, rate = 0;
     for (const LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++)
@@ -249,8 +250,8 @@ bool measure_total_power(TotalPower *total, const Devices *devices, const Logged
     if (total->has_times && !measure_sum(total, devices, extent.interval))
         return OUT_OF_MEMORY(error);
     total->limits_met = limits_met(limits, total->measures);
-    const bool is_doubtful =
-        total->coverage < MIN_COVERAGE || limits_met(limits, total->filled) == 0;
+    const bool is_doubtful = total->coverage < MIN_COVERAGE || extent.may_lack_peaks ||
+                             limits_met(limits, total->filled) == 0;
     if (total->limits_met == 1 && limits_are_set(limits) && is_doubtful)
         total->limits_met = NAN;
     return true;

@@ -46,6 +46,12 @@ FORMATS = {
     "smi with no instant reading": long(
         lambda t, g: f"{g}, {stamp(t, g)}, {watts(t, g)}, [Not Supported]",
         "index, timestamp, power.draw [W], power.draw.instant [W]\n"),
+    "smi with an instant reading of one GPU": long(
+        lambda t, g: f"{g}, {stamp(t, g)}, {watts(t, g)}, {'[N/A]' if g else watts(t, g)}",
+        "index, timestamp, power.draw [W], power.draw.instant [W]\n"),
+    "long, with rows of the total": wide(
+        lambda t: f"{t / 10},a,{watts(t, 0)}\n{t / 10},b,{watts(t, 1)}\n"
+                  f"{t / 10},Total,{watts(t, 0) + watts(t, 1)}", "time,device,power\n"),
     "smi by uuid": long(lambda t, g: f"{stamp(t, g)}, GPU-{g}f3a-77, {watts(t, g):.2f}"),
     "smi killed in a number": SMI[:SMI.rindex(", 1, ") + 6],
     "smi killed and restarted": SMI[:9000] + "\0" * 700 + SMI[SMI.index("\n", 9000) + 1:],
@@ -184,7 +190,7 @@ def test_limits_and_partitions_of_dcgmi_are_not_power():
 def test_labels_give_short_names():
     def heading(gpu, part):
         return (f'"DCGM_FI_DEV_POWER_USAGE{{DCGM_FI_DRIVER_VERSION=""{"5" * 400}"", gpu=""{gpu}"", '
-                f'Hostname=""n1"", pod=""job-{part}-mw""}}"')
+                f'Hostname=""n1.hall-b.region-2.example"", pod=""job-{part}-mw""}}"')
     found = analyze(input=wide(
         lambda t: f"{t / 10},{watts(t, 0) if t < 99 else ''},{watts(t, 0) if t > 90 else ''},"
                   f"{watts(t, 1)}", f"Time,{heading(0, 1)},{heading(0, 2)},{heading(1, 1)}\n"))
@@ -240,6 +246,17 @@ def test_devices_that_may_take_turns_are_pointed_out():
     assert_is_the_job(analyze("--interval=0.1", "--devices=2", input=text))
 
 
+def test_rows_under_one_time_need_an_index_or_a_count():
+    write("log", wide(lambda t: f"{stamp(t)}\npower.draw [W]\n{watts(t, 0)}\n{watts(t, 1)}", ""))
+    assert "--devices" in refusal("analyze", "log")
+    assert_is_the_job(analyze("log", "--devices=2"))
+
+
+def test_a_spreadsheets_time_of_day():
+    found = analyze(input=wide(lambda t: f"{0.4 + t / 86400:.9f},{watts(t, 0)}", "time,power\n"))
+    assert found["devices"][0]["period"] == pytest.approx(20, rel=1e-3)
+
+
 def test_every_guess_can_be_overridden():
     write("log", long(lambda t, g: f"{t * 100};{watts(t, g) / 1e3:.4f};0.7{t % 2}0", "a;b;c\n"))
     assert "--power" in refusal("analyze", "log")
@@ -269,6 +286,9 @@ def test_every_guess_can_be_overridden():
     ("".join(f"{t},4{t % 3}.5\n" for t in range(9)) + "t,power [mW]\n9,40500\n", "read as watts"),
     ("time,V,I,P\n0,230.5,1.5,345.1\n1,230.1,1.6,368.1\n", "could be any of"),
     ("t,node (W),a (W),b (W)\n0,700,300,400\n1,710,300,410\n", "could be any of"),
+    ("t,node (W),a (W),b (W)\n0,990,300,400\n1,999,300,410\n", "could be any of"),
+    ("t,psu,in (W),out (W)\n" + "0,a,300,280\n0,b,310,290\n" * 9, "could be any of"),
+    (wide(lambda t: f"{1775009097 + t},0, 300.5\n1, 310.5", "time,index,power\n"), "2 cells"),
     ("time,gpu,metric,value\n" + "0,0,power,300\n0,0,temp,40\n" * 9, "several quantities"),
     ("\n==============NVSMI LOG==============\n", "nvidia-smi -q, which is not read; log"),
     ("Mon Mar 15 09:00:00 2027\n| Fan  Temp  Pwr:Usage/Cap |\n", "--query-gpu"),

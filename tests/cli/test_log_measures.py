@@ -149,6 +149,13 @@ def test_faults_of_the_sensor_are_missing(places, fault):
     assert found["fleet"]["power_peak"] == 62
 
 
+@pytest.mark.parametrize("spike, is_met", [(5000, None), (65535, True)])
+def test_a_spike_that_may_be_real_lets_no_limit_pass(spike, is_met):
+    log = wide_table("log.csv", TIMES, [np.where(TIMES == TIMES[200], spike, 300)])
+    found = analyze(log, "--set=limits.swing=250")
+    assert found["limits_met"] is is_met and warns(found, "may be real") == (not is_met)
+
+
 def test_real_bursts_and_real_negatives_stay():
     burst = np.where(abs(TIMES - 30) < 1, 1e6, 0)
     assert analyze(wide_table("log.csv", TIMES, [burst]))["fleet"]["power_peak"] == 1e6
