@@ -126,8 +126,9 @@ const Command analyze_command = {
     .name = "analyze",
     .summary = "find jobs, their cycles and their coupling in logs of power",
     .help = "Usage: capsync analyze LOG... [OPTION]...\n"
-            "Read logs from nvidia-smi, nvidia-smi dmon or dcgmi dmon, or any table of time\n"
-            "and power; - is standard input. Files are joined on their timestamps.\n"
+            "Read logs from nvidia-smi, dcgmi dmon, dcgm-exporter, amd-smi or rocm-smi, the\n"
+            "answer to a Prometheus range query, or any table of time and power; - is\n"
+            "standard input. Files are joined on their timestamps.\n"
             "\n"
             "  --jobs MAP.csv           rows of device pattern, job, its GPUs, clock offset\n"
             "  --set KEY=VALUE          set a limits or record key\n"

@@ -5,6 +5,7 @@
 #include "telemetry/labels.h"
 #include "telemetry/tools.h"
 #include "text/heading_unit.h"
+#include "text/numeral.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,14 +14,19 @@
 enum { DELIMITER_ROWS = 400, HEADER_ROWS = 200, DELIMITER_MARGIN = 4 };
 enum { CROWD = 64 }; /* rows */
 
-static bool has_reading(const RowReader *rows)
+static bool has_value(const RowReader *rows)
 {
-    for (size_t i = 0; !rows->is_comment && i < rows->count; i++) {
+    for (size_t i = 0; i < rows->count; i++) {
         const CellKind kind = cell_kind(rows->cells[i]);
         if (kind != HOLDS_NOTHING && kind != HOLDS_WORDS)
             return true;
     }
     return false;
+}
+
+static bool has_reading(const RowReader *rows)
+{
+    return !rows->is_comment && has_value(rows);
 }
 
 /* Sets the commonest number of cells in a row with readings. If that is over one, the score is how
@@ -126,6 +132,9 @@ static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
             rows->position = rows->start;
             return true;
         }
+        /* A row that is commented out, or starts with a spreadsheet's "#N/A", is no new header. */
+        if (layout->has_header && rows->is_comment && has_value(rows))
+            continue;
         const bool may_be_wider = rows->delimiter != ' ' && !rows->is_comment;
         const bool fits =
             rows->count == layout->width || (may_be_wider && rows->count > layout->width);
@@ -154,11 +163,18 @@ static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, con
     sample->hashes[row] = hash_text(EMPTY_HASH, cell);
     if (!column->labelled.text[0])
         column->identity = hash_text(column->identity, cell);
+    ShortString digits;
+    snprintf(digits.text, sizeof digits.text, "%s", cell);
+    char mark = numeral_decimal_mark(cell);
+    if (!mark)
+        mark = strchr(cell, '.') ? '.' : ',';
+    numeral_remove_groups(digits.text, mark);
     Decimal decimal;
-    if (!decimal_scan(cell, strchr(cell, '.') ? '.' : ',', &decimal))
+    if (!decimal_scan(digits.text, mark, &decimal))
         return;
     const double number = clamp(decimal_value(&decimal, 0), -1e300, 1e300);
     column->has_fractions |= strpbrk(cell, ".,") != NULL;
+    column->has_non_integers |= number != floor(number);
     if (column->numbers++ == 0)
         column->first_number = sample->last = number;
     if (number != sample->last)

@@ -14,7 +14,8 @@ typedef struct {
     Phrase labelled;    /* the device that its labels name; empty if it has none */
     uint64_t identity;  /* a hash of that device, or else of its heading and its cells */
     CellKind kind;      /* of most cells that are not missing */
-    bool has_fractions;
+    bool has_fractions; /* as written, so "1.0" has one */
+    bool has_non_integers;
     size_t numbers; /* how many of its cells are */
     double first_number, mean;
     double step;       /* nine in ten of its changes are no larger */

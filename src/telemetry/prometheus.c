@@ -12,9 +12,8 @@
 #include <json-c/json.h>
 #include <limits.h>
 
-enum {
-    JSON_GROWTH = 48
-}; /* its text may take this share of the memory, as json-c's tree is large */
+/* json-c's tree is large, so its text may take only one part in this many of the memory. */
+enum { JSON_GROWTH = 48 };
 
 #define RANGE_QUERY                                                                             \
     "curl -G http://PROMETHEUS/api/v1/query_range -d query=DCGM_FI_DEV_POWER_USAGE -d step=1s " \
@@ -238,8 +237,7 @@ static bool read_answers(MetricReader *reader, json_tokener *tokener, Error *err
     return true;
 }
 
-/* A GPU's partitions and pods each have a series, and those may overlap. False if memory is short.
- */
+/* The series of a GPU's partitions and pods may overlap. False if memory is short. */
 static bool merge_series(Series *series)
 {
     if (!series_sort(series))
@@ -279,8 +277,14 @@ static bool read_line(MetricReader *reader, const char *line, size_t number, Err
     Log *log = reader->log;
     Labels labels;
     const char *value = labels_scan(line, &labels);
-    if (!value || *value != ' ' || !strchr(value, '\n'))
+    if (!value || *value != ' ')
         return true;
+    if (!strchr(value, '\n')) {
+        log->summary->skipped++;
+        warnings_add(log->warnings, "%s:%zu: this row is skipped: it may be cut short",
+                     log->summary->path, number);
+        return true;
+    }
     DeviceKey *key;
     if (!find_device(reader, &labels, &key, error))
         return false;

@@ -170,7 +170,10 @@ static void choose_device(ColumnRoles *roles, const LogLayout *layout)
     const bool is_crowded = roles->time != NO_COLUMN && layout->columns[roles->time].is_crowded;
     for (size_t k = 0; k < layout->width; k++) {
         const LogColumn *column = &layout->columns[k];
-        if (column_has_role(roles, k) || (column->has_fractions && column->kind != HOLDS_WORDS))
+        /* A table with a missing cell may have its indices written as "1.0". */
+        const bool is_measure =
+            layout->has_header ? column->has_non_integers : column->has_fractions;
+        if (column_has_role(roles, k) || (is_measure && column->kind != HOLDS_WORDS))
             continue;
         if (host == NO_COLUMN && is_just(column->heading, WORDS("host", "node", "server", "machine",
                                                                 "instance", "rack"))) {

@@ -142,9 +142,12 @@ static bool check_whole(LogReader *reader, Error *error)
     const RowReader *rows = &reader->rows;
     const size_t length = strlen(rows->cells[rows->count - 1]), before = reader->last_length;
     reader->last_length = length;
-    if (rows->count < reader->cells_needed || rows->count > reader->layout.width)
-        return REFUSE(error, "it has %zu cells, not %zu", rows->count, reader->layout.width);
     const size_t to_last_power = reader->power.set.at[reader->power.set.count - 1] + 1;
+    /* A row with no cell for its one reading may have lost its time instead. */
+    const bool lacks_power =
+        reader->power.set.count == 1 && rows->count + rows->dropped < to_last_power;
+    if (lacks_power || rows->count < reader->cells_needed || rows->count > reader->layout.width)
+        return REFUSE(error, "it has %zu cells, not %zu", rows->count, reader->layout.width);
     if (rows->position.next[-1] != '\n' &&
         (rows->count < to_last_power || (rows->count == to_last_power && length < before)))
         return REFUSE(error, "it may be cut short");
@@ -229,9 +232,6 @@ static bool read_header(LogReader *reader, Error *error)
     for (size_t k = 0; k < layout->width; k++)
         if ((column_has_role(roles, k) && k != roles->partition) || reader->rows.delimiter == ' ')
             reader->cells_needed = k + 1;
-    /* A row that lacks its one reading is more likely to have lost its time. */
-    if (reader->power.set.count == 1)
-        reader->cells_needed = max_size(reader->cells_needed, reader->power.set.at[0] + 1);
     reader->decimal_mark = overrides->decimal_mark;
     if (!reader->decimal_mark)
         reader->decimal_mark = find_decimal_mark(reader);

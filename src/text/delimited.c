@@ -87,6 +87,7 @@ static bool split_row(RowReader *rows, Error *error)
     }
     rows->position.next = at + (*at == '\n');
     rows->count = filled;
+    rows->dropped = cells - filled;
     for (size_t i = 0; i < filled; i++)
         rows->cells[i] = rows->storage + offsets[i];
     return true;

@@ -22,7 +22,7 @@ typedef struct {
     TextPosition start;
     size_t line;
     bool is_comment;
-    size_t count;
+    size_t count, dropped;
     char *cells[MAX_CELLS];
 
     size_t too_wide; /* how many rows have been over MAX_CELLS, with any delimiter */

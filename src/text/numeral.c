@@ -68,7 +68,7 @@ static size_t separator_length(const char *at, char decimal_mark)
     return 0;
 }
 
-static void remove_groups(char *cell, char decimal_mark)
+void numeral_remove_groups(char *cell, char decimal_mark)
 {
     const char *first = after_first_group(cell);
     if (!first)
@@ -100,6 +100,6 @@ bool numeral_parse(char *cell, char decimal_mark, Unit unit, UnitSet units, Quan
         if (isfinite(quantity->number))
             return true;
     }
-    remove_groups(cell, decimal_mark);
+    numeral_remove_groups(cell, decimal_mark);
     return quantity_parse_in(cell, decimal_mark, unit, units, quantity, error);
 }

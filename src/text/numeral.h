@@ -14,6 +14,9 @@ char numeral_mark_ahead(RowReader *rows, const size_t *columns, size_t count, si
 /* Whether the cell starts like a number. */
 bool numeral_starts(const char *cell);
 
+/* Turns "1,234.5" into "1234.5". */
+void numeral_remove_groups(char *cell, char decimal_mark);
+
 /* Reads a cell whose number is in `unit` unless it names its own. `decimal_mark` is the file's,
    or 0 if nothing shows it. Digit groups are removed from the cell in place. */
 bool numeral_parse(char *cell, char decimal_mark, Unit unit, UnitSet units, Quantity *quantity,

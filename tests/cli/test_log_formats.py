@@ -143,6 +143,15 @@ FORMATS = {
         '"Time","GPU 0","GPU 0","GPU 0","GPU 1"\n'),
     "a spreadsheet's days": long(
         lambda t, g: f"{45720.9999 + t / 864000:.10f},{g},{watts(t, g)}", "date,gpu,power\n"),
+    "a spreadsheet's days, in groups": long(
+        lambda t, g: f"{45720.9999 + t / 864000:,.10f};{g};{watts(t, g)}", "date;gpu;power\n"),
+    "with a spreadsheet's error for its first time": long(
+        lambda t, g: f"{t / 10 if t + g else '#N/A'},r{g},{watts(t, g) / 1e3}", "t,gpu,p (kW)\n"),
+    "with decimals in its index": long(
+        lambda t, g: f"{t / 10},{g}.0,{watts(t, g)}", "time,gpu,power\n"),
+    "with a GPU whose cells are empty": wide(
+        lambda t: f"{t / 10},0,{watts(t, 0)}\n{t / 10},1,{watts(t, 1)}\n{t / 10},2,",
+        "time,gpu,power\n"),
     "with spaces and a zone": long(
         lambda t, g: f"{stamp(t, 0, '%Y-%m-%d %H:%M:%S.%f')} +0100 {g} {watts(t, g)}",
         "time gpu power\n"),
@@ -227,6 +236,12 @@ def test_a_log_with_no_times_asks_for_the_interval():
                                                                     ("stdin:1", None)]
     assert "--interval" in found["warnings"][0] and found["logs"][0]["rows_skipped"] == 0
     assert_is_the_job(analyze("-", "--interval=100ms", input=text))
+
+
+def test_a_last_line_of_the_exporter_may_be_cut_short():
+    found = analyze(input=FORMATS["dcgm-exporter in a loop"] + 'DCGM_FI_DEV_POWER_USAGE{gpu="0"} 4')
+    assert_is_the_job(found)
+    assert warns(found, "cut short")
 
 
 def test_what_was_understood_is_said():
