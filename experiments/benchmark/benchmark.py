@@ -109,8 +109,22 @@ def write_log(rows: int) -> Path:
     return path
 
 
+def write_many_devices(name: str, delay: float) -> Path:
+    """A thousand devices of a thousand readings each. Each starts `delay` after the one before."""
+    path, rng, ticks = Path(f"{name}.csv"), np.random.default_rng(1), np.arange(1000)
+    with path.open("w") as file:
+        file.write("time,gpu,power [W]\n")
+        for gpu in range(1000):
+            watts = np.where(ticks * 0.051 % 1 < 0.7, 400, 100) + rng.normal(0, 5, len(ticks))
+            file.writelines(f"{1.8e9 + gpu * delay + tick / 10:.3f},{gpu},{power:.2f}\n"
+                            for tick, power in enumerate(watts.tolist()))
+    return path
+
+
 def logs() -> None:
     paths = [write_log(rows) for rows in (10 ** 6, 10 ** 7)]
+    paths += [write_many_devices(name, delay)
+              for name, delay in [("together", 0), ("overlapping", 30.013), ("apart", 86400)]]
     costs = measure([["sh", "-c", f"exec {shlex.quote(CAPSYNC)} analyze {path} >out.txt 2>&1"]
                      for path in paths])
     for path, cost in zip(paths, costs):
