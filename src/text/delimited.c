@@ -127,6 +127,8 @@ RowState rows_next(RowReader *rows, Error *error)
         if (rows->is_comment && !rows->reads_comments) {
             skip_line(rows);
         } else if (!split_row(rows, error)) {
+            /* The lines that its quotes took in are read again. */
+            rows->position.lines_read = rows->line;
             skip_line(rows);
             return ROW_BROKEN;
         } else if (rows->count > 0) {

@@ -238,6 +238,16 @@ def test_a_log_with_no_times_asks_for_the_interval():
     assert_is_the_job(analyze("-", "--interval=100ms", input=text))
 
 
+def test_stray_quotes_move_no_added_time():
+    lines = FORMATS["rocm-smi in a loop"].splitlines(True)
+    for first in range(402, 1500, 200):
+        lines[first] = '"' + lines[first]
+        lines[first + 40] = lines[first + 40].replace(",", '"x,', 1)
+    found = analyze(input="".join(lines))
+    assert [job["period"] for job in found["jobs"]] == pytest.approx([2], rel=3e-3)
+    assert found["logs"][0]["gaps"] == 0
+
+
 def test_a_last_line_of_the_exporter_may_be_cut_short():
     found = analyze(input=FORMATS["dcgm-exporter in a loop"] + 'DCGM_FI_DEV_POWER_USAGE{gpu="0"} 4')
     assert_is_the_job(found)
