@@ -31,7 +31,7 @@ ALWAYS_INLINE double mean_product(const float *a, const float *b, size_t count)
     return total_of(&sums) / (double)count;
 }
 
-VECTORISED void raw_phasors(const JobSamples *samples, size_t job, unsigned m, Phasors *z)
+VECTORISED void raw_phasors(const JobSamples *samples, size_t job, unsigned m, PhasorSeries *z)
 {
     const float *x = samples->x + job * samples->count;
     for (size_t i = 0; i < samples->count; i++)
@@ -39,7 +39,7 @@ VECTORISED void raw_phasors(const JobSamples *samples, size_t job, unsigned m, P
     phases_to_phasors(z->re, z->im, samples->count);
 }
 
-VECTORISED void job_phasors(const JobSamples *samples, size_t job, unsigned m, Phasors *z)
+VECTORISED void job_phasors(const JobSamples *samples, size_t job, unsigned m, PhasorSeries *z)
 {
     const size_t count = samples->count;
     raw_phasors(samples, job, m, z);
@@ -50,7 +50,7 @@ VECTORISED void job_phasors(const JobSamples *samples, size_t job, unsigned m, P
     }
 }
 
-VECTORISED void phasors_add(Phasors *sum, float factor, const Phasors *z, size_t count)
+VECTORISED void phasors_add(PhasorSeries *sum, float factor, const PhasorSeries *z, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         sum->re[i] += factor * z->re[i];
@@ -58,12 +58,12 @@ VECTORISED void phasors_add(Phasors *sum, float factor, const Phasors *z, size_t
     }
 }
 
-VECTORISED double phasors_mean_square(const Phasors *z, size_t count)
+VECTORISED double phasors_mean_square(const PhasorSeries *z, size_t count)
 {
     return mean_product(z->re, z->re, count) + mean_product(z->im, z->im, count);
 }
 
-VECTORISED double coherence(const Phasors *z, const Phasors *reference, size_t count)
+VECTORISED double coherence(const PhasorSeries *z, const PhasorSeries *reference, size_t count)
 {
     const double re =
         mean_product(z->re, reference->re, count) + mean_product(z->im, reference->im, count);

@@ -14,15 +14,15 @@ enum { MAX_JOB_SAMPLES = 1024 };
 /* One for each sample. */
 typedef struct {
     float re[MAX_JOB_SAMPLES], im[MAX_JOB_SAMPLES];
-} Phasors;
+} PhasorSeries;
 
 /* exp(2 pi i m x), with its mean left in. */
-void raw_phasors(const JobSamples *samples, size_t job, unsigned m, Phasors *z);
-void job_phasors(const JobSamples *samples, size_t job, unsigned m, Phasors *z);
+void raw_phasors(const JobSamples *samples, size_t job, unsigned m, PhasorSeries *z);
+void job_phasors(const JobSamples *samples, size_t job, unsigned m, PhasorSeries *z);
 
 /* sum += factor * z */
-void phasors_add(Phasors *sum, float factor, const Phasors *z, size_t count);
-double phasors_mean_square(const Phasors *z, size_t count);
+void phasors_add(PhasorSeries *sum, float factor, const PhasorSeries *z, size_t count);
+double phasors_mean_square(const PhasorSeries *z, size_t count);
 
 /* How closely z follows the reference. */
-double coherence(const Phasors *z, const Phasors *reference, size_t count);
+double coherence(const PhasorSeries *z, const PhasorSeries *reference, size_t count);

@@ -153,10 +153,10 @@ static bool keep_group(GroupSearch *search, LockedGroup *group, JobStanding othe
 /* Every member counts alike, so that one large job cannot hide the others. Returns the mean square
    of the field, which is about the number of members if they are independent. */
 static double mean_field(const JobSamples *samples, const LockedGroup *group, unsigned harmonic,
-                         Phasors *field)
+                         PhasorSeries *field)
 {
-    Phasors own;
-    *field = (Phasors){{0}, {0}};
+    PhasorSeries own;
+    *field = (PhasorSeries){{0}, {0}};
     for (size_t i = 0; i < group->count; i++) {
         job_phasors(samples, group->members[i].job, harmonic, &own);
         phasors_add(field, 1, &own, samples->count);
@@ -170,7 +170,7 @@ static unsigned ordered_harmonic(const JobSamples *samples, const LockedGroup *g
 {
     const double jobs = (double)group->count;
     double strengths[MOST_CLUSTERS], greatest = 0;
-    Phasors field;
+    PhasorSeries field;
     for (unsigned m = 0; m < MOST_CLUSTERS; m++) {
         strengths[m] = sqrt(mean_field(samples, group, m + 1, &field) / jobs);
         greatest = greater(greatest, strengths[m]);
@@ -185,10 +185,10 @@ static unsigned ordered_harmonic(const JobSamples *samples, const LockedGroup *g
 
 /* A member is compared with the field of the others. */
 static double coherence_with_field(const GroupSearch *search, size_t job, unsigned harmonic,
-                                   const Phasors *field)
+                                   const PhasorSeries *field)
 {
     const size_t count = search->samples->count;
-    Phasors own, others;
+    PhasorSeries own, others;
     job_phasors(search->samples, job, harmonic, &own);
     if (!search->is_member[job])
         return coherence(&own, field, count);
@@ -203,7 +203,7 @@ static double coherence_with_field(const GroupSearch *search, size_t job, unsign
 static bool follow_mean_field(GroupSearch *search, LockedGroup *group)
 {
     const JobSamples *samples = search->samples;
-    Phasors field;
+    PhasorSeries field;
     const double order =
         sqrt(mean_field(samples, group, group->harmonic, &field)) / (double)group->count;
     const double least = LOCKED_COHERENCE * order - 1 / sqrt((double)samples->count);

@@ -46,7 +46,7 @@ double coherence_at_ratio(const JobSamples *samples, size_t leader, Member membe
                           unsigned harmonic)
 {
     const unsigned common = harmonic * least_common_multiple(LEADER_ITERATIONS, member.iterations);
-    Phasors reference, own;
+    PhasorSeries reference, own;
     job_phasors(samples, leader, common / LEADER_ITERATIONS, &reference);
     job_phasors(samples, member.job, common / member.iterations, &own);
     return coherence(&own, &reference, samples->count);
@@ -70,7 +70,7 @@ double group_order(const LockedGroup *group, const Fleet *fleet, const JobSample
     unsigned common = LEADER_ITERATIONS;
     for (size_t i = 0; i < group->count; i++)
         common = least_common_multiple(common, group->members[i].iterations);
-    Phasors sum = {{0}, {0}}, own;
+    PhasorSeries sum = {{0}, {0}}, own;
     double total = 0, order = 0;
     for (const Member *member = group->members; member < group->members + group->count; member++) {
         raw_phasors(samples, member->job, group->harmonic * common / member->iterations, &own);

@@ -29,7 +29,7 @@ static void find_costs(Remedy *remedy, const Trial *now, const Trial *then)
     remedy->capacity_cost = greater(needed - 1, 0);
 }
 
-static Failing failing_of(const Outcome *outcome)
+static Failing failing_of(const TrialOutcome *outcome)
 {
     if (outcome->verdict != SCATTERED)
         return STILL_UNSAFE;
@@ -39,7 +39,7 @@ static Failing failing_of(const Outcome *outcome)
 }
 
 /* Padding can part the jobs and yet raise their own swing, which is no help to the operator. */
-static bool leaves_the_swing(const Outcome *outcome, const Trial *now)
+static bool leaves_the_swing(const TrialOutcome *outcome, const Trial *now)
 {
     if (now->verdict == SCATTERED || now->verdict == SATURATES)
         return false;
@@ -53,7 +53,7 @@ static bool leaves_the_swing(const Outcome *outcome, const Trial *now)
    which a higher cap always mends. */
 static double shortfall_of(const Remedy *remedy, const Trial *now)
 {
-    const Outcome *outcome = &remedy->outcome;
+    const TrialOutcome *outcome = &remedy->outcome;
     double shortfall = greater(limit_ratio(outcome->worst, &trial_settings(now)->limits) - 1, 0);
     if (remedy->failing == COSTS_TOO_MUCH)
         return 1 + remedy->throughput_cost;
@@ -69,7 +69,7 @@ static bool confirm_by_seeds(Remedy *remedy, const Scenario *changed, Error *err
     for (size_t i = 1; i < SEEDS && remedy->failing == CURES; i++) {
         Changes seed = {0};
         set_seed(&seed, (int64_t)ENTRY(changed, run.seed)->value.number, i);
-        Outcome outcome;
+        TrialOutcome outcome;
         const bool ok =
             find_outcome(&outcome, changed, &seed, UNTIL_VERDICT_OR_BROKEN_LIMIT, error);
         changes_free(&seed);
@@ -87,7 +87,7 @@ static bool confirm_by_nudges(Remedy *remedy, const Trial *then, const Scenario 
 {
     for (size_t i = 0; i < NUDGES && remedy->failing == CURES; i++) {
         Changes changes = nudge(then, changed, i);
-        Outcome outcome = {.verdict = SCATTERED};
+        TrialOutcome outcome = {.verdict = SCATTERED};
         const bool ok =
             changes.count == 0 || find_outcome(&outcome, changed, &changes, UNTIL_VERDICT, error);
         changes_free(&changes);

@@ -19,8 +19,8 @@ typedef struct {
     double cap_factor; /* by which the changes raise the cap */
 
     Failing failing;
-    Outcome outcome;  /* of the trial that failed; or of the user's seed, if it cures */
-    double shortfall; /* 0 if it cures, and otherwise greater the further it is from that */
+    TrialOutcome outcome; /* of the trial that failed; or of the user's seed, if it cures */
+    double shortfall;     /* 0 if it cures, and otherwise greater the further it is from that */
 
     /* Shares, against the scenario as it stands. The energy is for each iteration, without the
        background. The capacity rises with the cap or the mean power, whichever rises more. */

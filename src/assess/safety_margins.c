@@ -99,7 +99,7 @@ static bool is_scattered_at(const EndSearch *search, size_t step, size_t seed, b
 {
     Changes changes = changes_at(search, step);
     set_seed(&changes, (int64_t)ENTRY(search->scenario, run.seed)->value.number, seed);
-    Outcome outcome;
+    TrialOutcome outcome;
     const bool ok = find_outcome(&outcome, search->scenario, &changes, UNTIL_VERDICT, error);
     changes_free(&changes);
     *scattered = ok && outcome.verdict == SCATTERED;

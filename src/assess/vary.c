@@ -89,7 +89,7 @@ Changes varied_changes(const VariedKeys *varied, size_t point)
     return changes;
 }
 
-static bool is_graver(const Outcome *a, const Outcome *b)
+static bool is_graver(const TrialOutcome *a, const TrialOutcome *b)
 {
     if (a->verdict != b->verdict)
         return a->verdict > b->verdict;
@@ -103,12 +103,12 @@ typedef struct {
     const Scenario *scenario;
 } VaryRun;
 
-static bool try_seeds(Outcome *gravest, const Scenario *scenario, Error *error)
+static bool try_seeds(TrialOutcome *gravest, const Scenario *scenario, Error *error)
 {
     for (size_t i = 0; i < SEEDS && (i == 0 || gravest->verdict == SCATTERED); i++) {
         Changes seed = {0};
         set_seed(&seed, (int64_t)ENTRY(scenario, run.seed)->value.number, i);
-        Outcome outcome;
+        TrialOutcome outcome;
         const bool ok = find_outcome(&outcome, scenario, &seed, UNTIL_VERDICT, error);
         changes_free(&seed);
         if (!ok)
@@ -153,7 +153,7 @@ static bool find_safe_ranges(VariedKeys *varied)
 {
     const size_t length = row_length(varied);
     for (size_t row = 0; row < varied->axes[0].count; row++) {
-        const Outcome *outcomes = varied->outcomes + row * length;
+        const TrialOutcome *outcomes = varied->outcomes + row * length;
         for (size_t first = 0, end; first < length; first = end + 1) {
             for (end = first; end < length && outcome_is_safe(&outcomes[end]);)
                 end++;
@@ -166,7 +166,7 @@ static bool find_safe_ranges(VariedKeys *varied)
 
 bool vary_run(VariedKeys *varied, const Scenario *scenario, int threads, Error *error)
 {
-    varied->outcomes = calloc(varied->points, sizeof(Outcome));
+    varied->outcomes = calloc(varied->points, sizeof(TrialOutcome));
     if (!varied->outcomes)
         return OUT_OF_MEMORY(error);
     VaryRun run = {.varied = varied, .scenario = scenario};

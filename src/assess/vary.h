@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     SweepAxis axes[MAX_VARIED_KEYS];
     size_t key_count, points;
-    Outcome *outcomes; /* of the gravest seed at each point */
+    TrialOutcome *outcomes; /* of the gravest seed at each point */
     size_t worst;
     SafeRange *ranges;
     size_t range_count, range_capacity;
@@ -39,7 +39,7 @@ Phrase varied_text(const VariedKeys *varied, size_t key, size_t place);
 /* What sets the keys to their values at a point. */
 Changes varied_changes(const VariedKeys *varied, size_t point);
 
-static inline bool outcome_is_safe(const Outcome *outcome)
+static inline bool outcome_is_safe(const TrialOutcome *outcome)
 {
     return outcome->verdict == SCATTERED && outcome->limits_met;
 }

@@ -19,17 +19,17 @@ Changes nudge(const Trial *now, const Scenario *scenario, size_t index)
     return adjusted(nudges[index].adjustment, nudges[index].amount, now, scenario);
 }
 
-Outcome outcome_of(const Trial *trial)
+TrialOutcome outcome_of(const Trial *trial)
 {
-    return (Outcome){.verdict = trial->verdict,
-                     .limits_met = trial->limits_met,
-                     .excess = trial->excess,
-                     .metrics = *trial_metrics(trial),
-                     .worst = trial_worst_measures(trial)};
+    return (TrialOutcome){.verdict = trial->verdict,
+                          .limits_met = trial->limits_met,
+                          .excess = trial->excess,
+                          .metrics = *trial_metrics(trial),
+                          .worst = trial_worst_measures(trial)};
 }
 
-bool find_outcome(Outcome *outcome, const Scenario *scenario, const Changes *changes, Extent extent,
-                  Error *error)
+bool find_outcome(TrialOutcome *outcome, const Scenario *scenario, const Changes *changes,
+                  Extent extent, Error *error)
 {
     Trial trial;
     const bool ok = trial_run(&trial, scenario, changes, extent, error);
@@ -101,7 +101,7 @@ static bool try_nudge(void *context, size_t index, Error *error)
         return true;
     if (all->gravest > 0)
         changes_append(changes, &all->changes[all->gravest]);
-    Outcome outcome;
+    TrialOutcome outcome;
     if (!find_outcome(&outcome, all->scenario, changes, UNTIL_VERDICT, error))
         return error->fault == FAULT_INPUT; /* a setting that the model refuses tells nothing */
     all->verdicts[SEEDS + index] = outcome.verdict;

@@ -31,8 +31,8 @@ typedef struct {
     double excess;
     RunMetrics metrics;  /* of the run that decided the verdict */
     LimitMeasures worst; /* of both starts */
-} Outcome;
+} TrialOutcome;
 
-Outcome outcome_of(const Trial *trial);
-bool find_outcome(Outcome *outcome, const Scenario *scenario, const Changes *changes, Extent extent,
-                  Error *error);
+TrialOutcome outcome_of(const Trial *trial);
+bool find_outcome(TrialOutcome *outcome, const Scenario *scenario, const Changes *changes,
+                  Extent extent, Error *error);

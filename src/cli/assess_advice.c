@@ -106,7 +106,7 @@ static void print_remedy(const Remedy *remedy)
 
 static Phrase describe_failing(const Remedy *miss, const LimitSettings *limits)
 {
-    const Outcome *outcome = &miss->outcome;
+    const TrialOutcome *outcome = &miss->outcome;
     const Phrase broken = describe_broken_limits(outcome->worst, limits);
     if (miss->failing == COSTS_TOO_MUCH)
         return phrase_format("it costs %.0f%% of the throughput", 100 * miss->throughput_cost);

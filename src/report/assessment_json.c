@@ -176,7 +176,7 @@ static void add_remedies(Json parent, const Remedies *remedies)
 static void add_varied_point(Json parent, const char *name, const VariedKeys *varied, size_t point)
 {
     const Json json = json_add_object(parent, name);
-    const Outcome *outcome = &varied->outcomes[point];
+    const TrialOutcome *outcome = &varied->outcomes[point];
     const Json set = json_add_object(json, "set");
     for (size_t i = 0; i < varied->key_count; i++)
         json_add_text(set, varied->axes[i].key->name,

@@ -111,7 +111,8 @@ def test_the_edge_of_a_lock_is_marginal_and_its_middle_is_not():
 def test_the_ends_of_the_margins_are_safe():
     present = {"throttle.delay": 0.6}
     margins = assess(HALLS / "five-edge.yaml", "--set=throttle.delay=0.6")["margins"]
-    assert margins["safe_delay"]["from"] < 0 < margins["safe_delay"]["to"] < margins["simulated_delay"]
+    delays = margins["safe_delay"]
+    assert delays["from"] < 0 < delays["to"] < margins["simulated_delay"]
     assert margins["safe_gain"]["from"] < 1 <= margins["safe_gain"]["to"]
     for interval in ("safe_delay", "safe_gain"):
         for end in ("set_from", "set_to"):
