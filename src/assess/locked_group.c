@@ -39,7 +39,10 @@ unsigned group_common_factor(const LockedGroup *group)
 
 static unsigned least_common_multiple(unsigned a, unsigned b)
 {
-    return a / greatest_common_divisor(a, b) * b;
+    unsigned multiple = a;
+    while (multiple % b != 0)
+        multiple += a;
+    return multiple;
 }
 
 double coherence_at_ratio(const JobSamples *samples, size_t leader, Member member,
