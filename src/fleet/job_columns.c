@@ -4,21 +4,53 @@
 
 #include <ctype.h>
 
-const char *const column_names[] = {"period", "duty",     "compute_power", "comm_power", "jitter",
-                                    "phase",  "priority", "domain",        "count",      "name",
-                                    NULL};
+const char *const column_names[FILE_COLUMNS] = {
+    [COLUMN_PERIOD] = "period",
+    [COLUMN_DUTY] = "duty",
+    [COLUMN_COMPUTE_POWER] = "compute_power",
+    [COLUMN_COMM_POWER] = "comm_power",
+    [COLUMN_JITTER] = "jitter",
+    [COLUMN_PHASE] = "phase",
+    [COLUMN_PRIORITY] = "priority",
+    [COLUMN_PAUSE_EVERY] = "pause_every",
+    [COLUMN_PAUSE_LENGTH] = "pause_length",
+    [COLUMN_PAUSE_POWER] = "pause_power",
+    [COLUMN_START] = "start",
+    [COLUMN_STOP] = "stop",
+    [COLUMN_IDLE_POWER] = "idle_power",
+    [COLUMN_DOMAIN] = "domain",
+    [COLUMN_JOB_COUNT] = "count",
+    [COLUMN_SHARES] = "shares",
+    [COLUMN_LEVELS] = "levels",
+    [COLUMN_SUSCEPTIBILITY] = "susceptibility",
+    [COLUMN_NAME] = "name",
+};
 
 const Key *column_key(size_t column)
 {
     static const Key any = {.range = {-1e9, 1e9}};
-    const Key *const shared[FILE_COLUMNS] = {[COLUMN_PERIOD] = KEY(fleet.period),
-                                             [COLUMN_DUTY] = KEY(fleet.duty),
-                                             [COLUMN_COMPUTE_POWER] = KEY(fleet.compute_power),
-                                             [COLUMN_COMM_POWER] = KEY(fleet.comm_power),
-                                             [COLUMN_JITTER] = KEY(fleet.jitter),
-                                             [COLUMN_JOB_COUNT] = KEY(fleet.jobs)};
+    static const Key seconds = {.units = {.dimension = SECONDS}, .range = {0, 1e9}};
+    const Key *const shared[FILE_COLUMNS] = {
+        [COLUMN_PERIOD] = KEY(fleet.period),
+        [COLUMN_DUTY] = KEY(fleet.duty),
+        [COLUMN_COMPUTE_POWER] = KEY(fleet.compute_power),
+        [COLUMN_COMM_POWER] = KEY(fleet.comm_power),
+        [COLUMN_JITTER] = KEY(fleet.jitter),
+        [COLUMN_PAUSE_EVERY] = KEY(pause.every),
+        [COLUMN_PAUSE_LENGTH] = &seconds,
+        [COLUMN_PAUSE_POWER] = KEY(pause.power),
+        [COLUMN_START] = &seconds,
+        [COLUMN_STOP] = &seconds,
+        [COLUMN_IDLE_POWER] = KEY(fleet.idle_power),
+        [COLUMN_JOB_COUNT] = KEY(fleet.jobs),
+        [COLUMN_SHARES] = KEY(waveform.shares),
+        [COLUMN_LEVELS] = KEY(waveform.levels),
+        [COLUMN_SUSCEPTIBILITY] = KEY(waveform.susceptibility),
+    };
     return shared[column] ? shared[column] : &any;
 }
+
+#define ITERATION_WORDS WORDS("iterations", "iteration", "iters", "steps")
 
 /* What follows `name` in `cell`, whatever the letter case and the joints between words. */
 static const char *after_name(const char *cell, const char *name)
@@ -36,6 +68,8 @@ static const char *after_name(const char *cell, const char *name)
    that the caller will report. */
 bool is_column_heading(const char *cell, size_t column)
 {
+    if (!column_names[column])
+        return false;
     const Phrase name = heading_without_unit(cell);
     const char *rest = after_name(name.text, column_names[column]);
     if (!rest)
@@ -44,6 +78,8 @@ bool is_column_heading(const char *cell, size_t column)
     if (strncasecmp(rest, "in", 2) == 0 && strchr(" _", rest[2]))
         rest += strspn(rest + 2, " _") + 2;
     if (word_index(rest, WORDS("", "1", "cycles")) >= 0)
+        return true;
+    if (column == COLUMN_PAUSE_EVERY && word_index(rest, ITERATION_WORDS) >= 0)
         return true;
     const bool is_one_word =
         !strpbrk(rest, "_-/,.") && (!strchr(rest, ' ') || strlen(rest) == strlen("k W"));
@@ -112,17 +148,39 @@ static bool seek_header(RowReader *rows, const char *text, Error *error)
     return true;
 }
 
+/* Everyday headings such as "state" and "level" lie close to these names, and may mean otherwise.
+ */
+static bool has_everyday_name(size_t column)
+{
+    return (column >= COLUMN_PAUSE_EVERY && column <= COLUMN_IDLE_POWER) || column >= COLUMN_SHARES;
+}
+
 static bool note_unknown(const char *cell, const char *name, Warnings *warnings, Error *error)
 {
-    Suggestion suggestion = {.word = cell};
+    Suggestion misspelt = {.word = cell}, similar = {.word = cell};
     for (size_t column = 0; column < COLUMN_NAME; column++)
-        suggestion_offer(&suggestion, column_names[column]);
-    if (suggestion.best)
+        if (column_names[column])
+            suggestion_offer(has_everyday_name(column) ? &similar : &misspelt,
+                             column_names[column]);
+    if (misspelt.best)
         return REFUSE(error, "unknown column '%.40s'%s", cell,
-                      suggestion_phrase(&suggestion, "").text);
+                      suggestion_phrase(&misspelt, "").text);
     if (cell[0])
-        warnings_add(warnings, "%s: the column '%.40s' is ignored", name, cell);
+        warnings_add(warnings, "%s: the column '%.40s' is ignored%s", name, cell,
+                     similar.best ? suggestion_phrase(&similar, "").text : "");
     return true;
+}
+
+static bool read_unit(FleetHeader *header, const char *cell, size_t column, Error *error)
+{
+    const Key *key = column_key(column);
+    Unit *unit = &header->unit[column];
+    if (key->counts_iterations && (heading_has_word(cell, ITERATION_WORDS) ||
+                                   heading_unit(cell, key->units, unit) == UNIT_ABSENT)) {
+        *unit = key_bare_unit(key);
+        return true;
+    }
+    return heading_read_unit(cell, key->units, unit, error);
 }
 
 static bool read_heading(FleetHeader *header, const char *cell, size_t place, const char *name,
@@ -136,7 +194,7 @@ static bool read_heading(FleetHeader *header, const char *cell, size_t place, co
     header->cell[column] = place;
     if (column == COLUMN_NAME || column == COLUMN_DOMAIN)
         return true;
-    return heading_read_unit(cell, column_key(column)->units, &header->unit[column], error);
+    return read_unit(header, cell, column, error);
 }
 
 bool fleet_header_find(FleetHeader *header, RowReader *rows, const char *text, const char *name,
@@ -165,13 +223,12 @@ bool fleet_header_repeat(FleetHeader *header, RowReader *rows, Error *error)
     if (!headings)
         return OUT_OF_MEMORY(error);
     bool ok = true;
-    for (size_t column = 0; ok && column < COLUMN_DOMAIN; column++) {
+    for (size_t column = 0; ok && column < COLUMN_NAME; column++) {
         const size_t place = header->cell[column];
-        if (place == NO_COLUMN)
+        if (place == NO_COLUMN || column == COLUMN_DOMAIN || column == COLUMN_JOB_COUNT)
             continue;
         if (place < width && is_column_heading(headings[place].text, column))
-            ok = heading_read_unit(headings[place].text, column_key(column)->units,
-                                   &header->unit[column], error);
+            ok = read_unit(header, headings[place].text, column, error);
         else
             ok = REFUSE(error, "this header differs from the first in where it has '%s'",
                         column_names[column]);

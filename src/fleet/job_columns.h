@@ -5,8 +5,15 @@
 #include "scenario/keys.h"
 #include "text/delimited.h"
 
-/* A file may have each JobColumn, and these too. */
-enum { COLUMN_JOB_COUNT = JOB_COLUMNS, COLUMN_NAME, FILE_COLUMNS };
+/* A file may have each JobColumn that has a heading, and these too. */
+enum {
+    COLUMN_JOB_COUNT = JOB_COLUMNS,
+    COLUMN_SHARES,
+    COLUMN_LEVELS,
+    COLUMN_SUSCEPTIBILITY,
+    COLUMN_NAME,
+    FILE_COLUMNS,
+};
 
 typedef struct {
     size_t width;              /* cells in the header */
@@ -14,7 +21,7 @@ typedef struct {
     Unit unit[FILE_COLUMNS];
 } FleetHeader;
 
-extern const char *const column_names[];
+extern const char *const column_names[FILE_COLUMNS];
 
 /* The key whose units and range a numeric column shares. */
 const Key *column_key(size_t column);

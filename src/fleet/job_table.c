@@ -9,6 +9,9 @@ void job_table_free(JobTable *table)
     for (size_t i = 0; i < table->domain_count; i++)
         free(table->domains[i].name);
     free(table->domains);
+    for (size_t i = 0; i < table->waveform_count; i++)
+        free(table->waveforms[i].stages);
+    free(table->waveforms);
     job_names_free(&table->names);
     *table = (JobTable){0};
 }
@@ -23,12 +26,26 @@ unsigned job_table_priority_rank(const JobTable *table, size_t job)
 
 unsigned job_table_columns(const JobTable *table)
 {
-    return (table->columns[COLUMN_DUTY] ? HAS_DUTY : 0) |
-           (table->columns[COLUMN_COMPUTE_POWER] ? HAS_COMPUTE_POWER : 0) |
-           (table->columns[COLUMN_COMM_POWER] ? HAS_COMM_POWER : 0) |
-           (table->columns[COLUMN_JITTER] ? HAS_JITTER : 0) |
-           (table->columns[COLUMN_PHASE] ? HAS_PHASE : 0) |
-           (table->columns[COLUMN_PRIORITY] ? HAS_PRIORITY : 0);
+    static const unsigned flags[JOB_COLUMNS] = {
+        [COLUMN_DUTY] = HAS_DUTY,
+        [COLUMN_COMPUTE_POWER] = HAS_COMPUTE_POWER,
+        [COLUMN_COMM_POWER] = HAS_COMM_POWER,
+        [COLUMN_JITTER] = HAS_JITTER,
+        [COLUMN_PHASE] = HAS_PHASE,
+        [COLUMN_PRIORITY] = HAS_PRIORITY,
+        [COLUMN_PAUSE_EVERY] = HAS_PAUSE_EVERY,
+        [COLUMN_PAUSE_LENGTH] = HAS_PAUSE_LENGTH,
+        [COLUMN_PAUSE_POWER] = HAS_PAUSE_POWER,
+        [COLUMN_START] = HAS_START_OR_STOP,
+        [COLUMN_STOP] = HAS_START_OR_STOP,
+        [COLUMN_IDLE_POWER] = HAS_IDLE_POWER,
+        [COLUMN_WAVEFORM] = HAS_WAVEFORM,
+    };
+    unsigned present = 0;
+    for (size_t column = 0; column < JOB_COLUMNS; column++)
+        if (table->columns[column])
+            present |= flags[column];
+    return present;
 }
 
 static double total(const JobTable *table, JobColumn column, double otherwise)

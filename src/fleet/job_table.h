@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "fleet/job_names.h"
-#include "scenario/settings.h"
+#include "fleet/waveform.h"
 
 typedef enum {
     COLUMN_PERIOD,
@@ -13,7 +13,16 @@ typedef enum {
     COLUMN_JITTER,
     COLUMN_PHASE,
     COLUMN_PRIORITY,
+    COLUMN_PAUSE_EVERY, /* INFINITY for never */
+    COLUMN_PAUSE_LENGTH,
+    COLUMN_PAUSE_POWER, /* INFINITY for the job's comm_power */
+    COLUMN_START,
+    COLUMN_STOP, /* INFINITY for never */
+    COLUMN_IDLE_POWER,
     COLUMN_DOMAIN, /* an index into `domains` */
+    /* These two follow from a row's cells, and have no heading. */
+    COLUMN_WAVEFORM, /* 0 for two levels; else one more than an index into `waveforms` */
+    COLUMN_PAUSE_COUNTS_ITERATIONS,
     JOB_COLUMNS
 } JobColumn;
 
@@ -34,6 +43,12 @@ typedef struct {
         double sum, sum_over_period;
     } summary[JOB_COLUMNS];
     double total_rate;
+    double stage_rate;              /* the stages that all jobs pass in a second */
+    double shortest_pause_interval; /* of those given as a time */
+
+    Waveform *waveforms;
+    size_t waveform_count;
+    ClockSet clocks;
 
     double priorities[MAX_PRIORITIES]; /* those that occur, lowest first */
     size_t priority_count;

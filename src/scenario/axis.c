@@ -164,7 +164,8 @@ bool axis_from_range(SweepAxis *axis, const Key *key, RangeText range, Error *er
     Quantity parts[3] = {0}, count;
     if (!value_parse(key, range.from, &parts[0], error) ||
         !value_parse(key, range.to, &parts[1], error) ||
-        (range.step && !quantity_parse(range.step, key->units, &parts[2], error)) ||
+        (range.step &&
+         !quantity_parse_in(range.step, '.', key_bare_unit(key), key->units, &parts[2], error)) ||
         !unify_scales(axis, parts, range.step ? 3 : 2, error))
         return false;
     axis->from = parts[0].number;

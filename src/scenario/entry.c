@@ -9,8 +9,9 @@ static bool parse_words(Entry *entry, const Key *key, const char *const *words, 
                         Error *error)
 {
     if (key->type == KEY_LIST) {
-        if (count > MAX_LIST)
-            return REFUSE(error, "the list has %zu items; the limit is %d", count, MAX_LIST);
+        const size_t limit = key->max_items ? key->max_items : MAX_LIST;
+        if (count > limit)
+            return REFUSE(error, "the list has %zu items; the limit is %zu", count, limit);
         entry->value.number = (double)count;
     } else if (count == 0 || (count > 1 && key->type != KEY_CHOICE_SET)) {
         return REFUSE(error, "it takes %s, not a list of %zu; lists of values go under 'sweep'",

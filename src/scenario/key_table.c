@@ -35,6 +35,7 @@ enum {
 #define POWER .units = {WATTS, IN_PERCENT}
 #define OR_NONE .may_be_none = true
 #define OR_AUTO .may_be_none = true, .none_is_auto = true
+#define OF_A_WAVEFORM .models = FLEET_MODELS, .unused_if = FILE_GIVES_STAGES
 #define OF_A_CLOCK .models = CLOCK | STAGGER, .unused_if = NO_CLOCK_READ
 
 const Key keys[] = {
@@ -49,7 +50,7 @@ const Key keys[] = {
      .models = FLEET_MODELS, .unused_if = FILE_LISTS_JOBS,
      .help = "The time of one iteration at the mean rate, T."},
     {ROW(fleet.duty, KEY_NUMBER, "0.7"), RATIO, BETWEEN(0, 1),
-     .models = FLEET_MODELS, .file_column = HAS_DUTY,
+     .models = FLEET_MODELS, .file_column = HAS_DUTY, .unused_if = KEYS_GIVE_STAGES,
      .help = "The share of an unthrottled iteration spent computing."},
     {ROW(fleet.compute_power, KEY_NUMBER, "100 kW"), IN(WATTS), ABOVE_TO(0, 1e15),
      .models = FLEET_MODELS, .file_column = HAS_COMPUTE_POWER,
@@ -57,6 +58,9 @@ const Key keys[] = {
     {ROW(fleet.comm_power, KEY_NUMBER, "30 kW"), IN(WATTS), FROM_TO(0, 1e15),
      .models = FLEET_MODELS, .file_column = HAS_COMM_POWER,
      .help = "The power of one job while it communicates."},
+    {ROW(fleet.idle_power, KEY_NUMBER, "0"), IN(WATTS), FROM_TO(0, 1e15),
+     .models = DDE, .file_column = HAS_IDLE_POWER, .unused_if = NO_START_OR_STOP,
+     .help = "The power of one job's machines before its start and after its stop."},
     {ROW(fleet.spread, KEY_NUMBER, "0.02"), RATIO, FROM_TO(0, 1),
      .models = FLEET_MODELS, .unused_if = FILE_LISTS_JOBS,
      .help = "The scale of the jobs' rates about the mean: the standard deviation (normal), "
@@ -77,7 +81,28 @@ const Key keys[] = {
      .help = "The standard deviation of the log-normal factor on each iteration's length."},
     {ROW(fleet.file, KEY_FILE, "none"), OR_NONE, .models = FLEET_MODELS,
      .help = "A CSV file with one job a row: period, and optionally name, count, duty, "
-             "compute_power, comm_power, jitter, phase, priority and domain."},
+             "compute_power, comm_power, jitter, phase, priority, domain, shares, levels, "
+             "susceptibility, pause_every, pause_length, pause_power, start, stop and idle_power."},
+
+    {ROW(waveform.shares, KEY_LIST, "[]"), RATIO, FROM_TO(1e-9, 1), OF_A_WAVEFORM,
+     .help = "The share of an unthrottled iteration that each stage takes; they sum to 1. With "
+             "none, a job has two levels."},
+    {ROW(waveform.levels, KEY_LIST, "[]"), RATIO, FROM_TO(0, 1), OF_A_WAVEFORM,
+     .help = "The power of each stage, from 0 for fleet.comm_power to 1 for fleet.compute_power."},
+    {ROW(waveform.susceptibility, KEY_LIST, "[]"), RATIO, FROM_TO(0, 1), OF_A_WAVEFORM,
+     .help = "The share of the slowdown that each stage suffers. With none, it is 1 for a level "
+             "of a half or more, and otherwise 0."},
+
+    {ROW(pause.every, KEY_NUMBER, "none"), TIME, ABOVE_TO(0, 1e9), OR_NONE,
+     .counts_iterations = true, .models = FLEET_MODELS, .file_column = HAS_PAUSE_EVERY,
+     .help = "How often a job pauses, as for a checkpoint. A bare number, or one in T, counts the "
+             "job's own iterations."},
+    {ROW(pause.length, KEY_NUMBER, "none"), TIME, FROM_TO(0, 1e9), OR_NONE,
+     .models = DDE, .file_column = HAS_PAUSE_LENGTH, .unused_if = NO_PAUSES,
+     .help = "How long a pause lasts. No throttle slows it."},
+    {ROW(pause.power, KEY_NUMBER, "auto"), IN(WATTS), FROM_TO(0, 1e15), OR_AUTO,
+     .models = DDE, .file_column = HAS_PAUSE_POWER, .unused_if = NO_PAUSES,
+     .help = "The power of one job while it pauses. With auto, its power while it communicates."},
 
     {ROW(throttle.law, KEY_CHOICE, "linear"), .choices = law_names,
      .default_rule = "cap if any cap is set", .models = FLEET_MODELS,
@@ -107,7 +132,8 @@ const Key keys[] = {
      .help = "The share of a job's GPUs that are capped. The whole job slows, but only these "
              "draw less."},
 
-    {ROW(sensor.lags, KEY_LIST, "[]"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
+    {ROW(sensor.lags, KEY_LIST, "[]"), TIME, FROM_TO(0, 1e9), .max_items = MAX_LAGS,
+     .models = FLEET_MODELS,
      .help = "The time constants of first-order lags between the power and its meter."},
     {ROW(sensor.window, KEY_NUMBER, "0"), TIME, FROM_TO(0, 1e9),
      .models = FLEET_MODELS, .default_rule = "7 s for the dimmer law",

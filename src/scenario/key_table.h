@@ -25,6 +25,10 @@ typedef struct {
 typedef enum {
     ALWAYS_USED,
     FILE_LISTS_JOBS,
+    KEYS_GIVE_STAGES,
+    FILE_GIVES_STAGES,
+    NO_PAUSES,
+    NO_START_OR_STOP,
     NOT_CAP_LAW,
     NO_GAIN,
     POWER_IS_FIXED,
@@ -47,7 +51,9 @@ typedef struct Key {
     UnitSet units;
     Range range;
     bool may_be_none;
-    bool none_is_auto; /* "auto" is its word for none */
+    bool none_is_auto;      /* "auto" is its word for none */
+    bool counts_iterations; /* unless it has a unit of time; T is then the job's own iteration */
+    size_t max_items;       /* of a list; 0 stands for MAX_LIST */
     const char *const *choices;
     const char *default_text;
     const char *default_rule; /* when the default depends on other keys, how */

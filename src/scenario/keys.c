@@ -59,16 +59,24 @@ bool key_is_section(const char *name)
     return false;
 }
 
-const char *key_unused_reason(const Key *key, const Settings *settings)
+static const char *unused_reason(UnusedCondition condition, const Settings *settings)
 {
     const int law = settings->throttle.law, policy = settings->stagger.policy;
-    if (settings->file_columns & key->file_column)
-        return "fleet.file has that column";
-    switch (key->unused_if) {
+    const unsigned columns = settings->file_columns;
+    switch (condition) {
     case ALWAYS_USED:
         break;
     case FILE_LISTS_JOBS:
         return settings->fleet.file ? "fleet.file lists the jobs" : NULL;
+    case KEYS_GIVE_STAGES:
+        return keys_give_stages(settings) ? "waveform.shares gives the stages" : NULL;
+    case FILE_GIVES_STAGES:
+        return columns & (HAS_DUTY | HAS_WAVEFORM) ? "fleet.file has a duty or shares column"
+                                                   : NULL;
+    case NO_PAUSES:
+        return !may_pause(settings) ? "pause.every is none" : NULL;
+    case NO_START_OR_STOP:
+        return !(columns & HAS_START_OR_STOP) ? "no fleet.file gives a start or a stop" : NULL;
     case NOT_CAP_LAW:
         return law != LAW_CAP ? "throttle.law is not cap" : NULL;
     case NO_GAIN:
@@ -79,7 +87,7 @@ const char *key_unused_reason(const Key *key, const Settings *settings)
         return settings->throttle.power_exponent == 0 ? "throttle.power_exponent is 0" : NULL;
     case NOT_DIMMER:
     case NO_OUTAGE:
-        if (key->unused_if == NO_OUTAGE && isinf(settings->dimmer.outage_at))
+        if (condition == NO_OUTAGE && isinf(settings->dimmer.outage_at))
             return "dimmer.outage_at is none";
         return law != LAW_DIMMER ? "throttle.law is not dimmer" : NULL;
     case NO_BACKGROUND_FILE:
@@ -102,6 +110,13 @@ const char *key_unused_reason(const Key *key, const Settings *settings)
         return settings->provision.file ? "provision.file gives the curve" : NULL;
     }
     return NULL;
+}
+
+const char *key_unused_reason(const Key *key, const Settings *settings)
+{
+    if (settings->file_columns & key->file_column)
+        return "fleet.file has that column";
+    return unused_reason(key->unused_if, settings);
 }
 
 Phrase key_flat_name(const Key *key)

@@ -14,6 +14,26 @@ static inline size_t key_index(const Key *key)
     return (size_t)(key - keys);
 }
 
+/* The unit of a number that names none. */
+static inline Unit key_bare_unit(const Key *key)
+{
+    return (Unit){.scale = key->counts_iterations ? SCALE_PERIOD : SCALE_SI, .factor = 1};
+}
+
+/* Whether the waveform keys give the jobs their stages. A fleet file's own columns come first. */
+static inline bool keys_give_stages(const Settings *settings)
+{
+    const WaveformSettings *lists = &settings->waveform;
+    return lists->shares.count + lists->levels.count + lists->susceptibility.count > 0 &&
+           !(settings->file_columns & (HAS_DUTY | HAS_WAVEFORM));
+}
+
+/* Whether any job may pause. */
+static inline bool may_pause(const Settings *settings)
+{
+    return isfinite(settings->pause.every) || settings->file_columns & HAS_PAUSE_EVERY;
+}
+
 /* Two scenarios have their own copies of a domain's keys. */
 bool same_key(const Key *a, const Key *b);
 

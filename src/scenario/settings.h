@@ -32,7 +32,7 @@ enum { THROTTLE_LAWS(LAW_CONSTANT) LAW_COUNT };
 
 #define NO_INTEGER INT64_MAX
 
-enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 16 };
+enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 64, MAX_LAGS = 16 };
 
 typedef struct {
     size_t count;
@@ -42,12 +42,21 @@ typedef struct {
 typedef struct {
     int64_t jobs;
     double period, duty;
-    double compute_power, comm_power;
+    double compute_power, comm_power, idle_power;
     double spread, cutoff;
     int distribution, sampling;
     double jitter;
     bool file;
 } FleetSettings;
+
+typedef struct {
+    NumberList shares, levels, susceptibility;
+} WaveformSettings;
+
+typedef struct {
+    double every, length, power;
+    bool counts_iterations; /* whether `every` does, or else seconds; no key */
+} PauseSettings;
 
 typedef struct {
     int law;
@@ -157,6 +166,8 @@ typedef struct {
 typedef struct {
     unsigned models; /* a bit for each */
     FleetSettings fleet;
+    WaveformSettings waveform;
+    PauseSettings pause;
     ThrottleSettings throttle;
     SensorSettings sensor;
     DimmerSettings dimmer;
@@ -187,4 +198,10 @@ enum {
     HAS_JITTER = 1 << 3,
     HAS_PHASE = 1 << 4,
     HAS_PRIORITY = 1 << 5,
+    HAS_WAVEFORM = 1 << 6,
+    HAS_PAUSE_EVERY = 1 << 7,
+    HAS_PAUSE_LENGTH = 1 << 8,
+    HAS_PAUSE_POWER = 1 << 9,
+    HAS_START_OR_STOP = 1 << 10,
+    HAS_IDLE_POWER = 1 << 11,
 };

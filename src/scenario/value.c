@@ -102,7 +102,7 @@ bool value_parse(const Key *key, const char *text, Quantity *value, Error *error
         return true;
     if (key->type != KEY_NUMBER && key->type != KEY_INTEGER && key->type != KEY_LIST)
         return parse_choice(key, text, value, error);
-    if (!quantity_parse(text, key->units, value, error))
+    if (!quantity_parse_in(text, '.', key_bare_unit(key), key->units, value, error))
         return false;
     return value_check(key, *value, error);
 }

@@ -1,5 +1,6 @@
 #include "study/points.h"
 
+#include "fleet/schedule_check.h"
 #include "scenario/value.h"
 #include "study/models.h"
 #include "theory/onset.h"
@@ -35,6 +36,15 @@ bool error_at_point(const Study *study, size_t index, Error *error)
     return WITHIN(error, "at %s", phrase.text);
 }
 
+static bool check_waveform(const Settings *settings, Error *error)
+{
+    Stage stages[MAX_LIST];
+    ClockSet clocks = TWO_LEVEL_CLOCKS;
+    return !keys_give_stages(settings) ||
+           waveform_from_lists(&(Waveform){.stages = stages}, &settings->waveform, "waveform.",
+                               &clocks, error);
+}
+
 static bool check_keys_agree(const Point *point, Error *error)
 {
     const Settings *settings = &point->settings;
@@ -47,6 +57,11 @@ static bool check_keys_agree(const Point *point, Error *error)
                       "scatter.timetable gives all jobs one period, so it excludes scatter.detune");
     if (settings->start.phases == START_FILE && !(settings->file_columns & HAS_PHASE))
         return REFUSE(error, "start.phases is file, so set a fleet.file with a phase column");
+    if (!check_waveform(settings, error) || !check_schedule(settings, point->job_table, error))
+        return false;
+    if (keys_give_stages(settings) || may_pause(settings) ||
+        settings->file_columns & (HAS_WAVEFORM | HAS_START_OR_STOP))
+        return REFUSE(error, "no model covers stages, pauses, starts or stops");
     return true;
 }
 

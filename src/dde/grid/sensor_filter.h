@@ -9,7 +9,7 @@
 #include "control/sensor.h"
 
 typedef struct {
-    double lagged[MAX_LIST]; /* each lag's output at the end of the last step */
+    double lagged[MAX_LAGS]; /* each lag's output at the end of the last step */
     double window_sum;       /* of the last `window_steps` inputs to the window */
     double recent[3];        /* the last inputs to the hold, newest first */
     double held;
@@ -19,8 +19,8 @@ typedef struct {
 
 typedef struct {
     size_t lag_count;
-    double decay[MAX_LIST];      /* of a lag's distance from its input, over a step */
-    double mean_decay[MAX_LIST]; /* of that distance, on average within the step */
+    double decay[MAX_LAGS];      /* of a lag's distance from its input, over a step */
+    double mean_decay[MAX_LAGS]; /* of that distance, on average within the step */
     double window, poll;         /* in steps */
     size_t window_steps;         /* the window's whole part */
     double *inputs;              /* a ring of the last window_steps + 1 */

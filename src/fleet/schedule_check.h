@@ -1,0 +1,12 @@
+/* Refuses pauses, starts and stops that cannot be. */
+#pragma once
+
+#include "fleet/job_table.h"
+
+/* One job's pauses. The message calls the two values by those names. */
+bool check_pause(PauseSettings pause, const char *every_name, const char *length_name,
+                 Error *error);
+
+/* What the keys and a fleet file say together, in a time that does not grow with the fleet. `table`
+   may be NULL. */
+bool check_schedule(const Settings *settings, const JobTable *table, Error *error);

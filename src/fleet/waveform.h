@@ -1,0 +1,81 @@
+/* The stages of one iteration. Stage k has a share of the period, a level l_k from 0 to 1, and a
+   susceptibility sigma_k from 0 to 1. Under the slowdown h,
+
+       it runs at the speed  s_k = 1 - sigma_k h
+       and draws             comm_power + A l_k q(s_k)
+
+   A job's duty d is the share of its period that comes before the last stage, and the leading
+   stages divide that among them. So jobs with different duties can share a waveform, and padding,
+   which lengthens the last stage, changes only the duty. The two-level job has one leading stage,
+   with l = sigma = 1, and a last one with l = sigma = 0. */
+#pragma once
+
+#include "base/error.h"
+#include "scenario/settings.h"
+
+/* Stages of one susceptibility share a clock, which reads the integral of 1 - sigma h. The first
+   two clocks are always there, and have sigma = 1 and sigma = 0. */
+enum { WORK_CLOCK, WALL_CLOCK, FIRST_PARTIAL_CLOCK, MAX_CLOCKS = FIRST_PARTIAL_CLOCK + 8 };
+
+typedef struct {
+    size_t count;
+    double susceptibility[MAX_CLOCKS];
+    double peak_level[MAX_CLOCKS]; /* the highest of any stage on that clock */
+} ClockSet;
+
+#define TWO_LEVEL_CLOCKS \
+    ((ClockSet){.count = FIRST_PARTIAL_CLOCK, .susceptibility = {1, 0}, .peak_level = {1, 0}})
+
+typedef struct {
+    double share, end; /* of a leading stage, over the duty */
+    double level, susceptibility;
+    unsigned clock;
+} Stage;
+
+typedef struct {
+    size_t count;
+    Stage *stages;
+    double duty; /* as the shares give it, before any padding */
+} Waveform;
+
+/* It has no duty of its own. */
+extern const Waveform two_level_waveform;
+
+static inline const Stage *last_stage(const Waveform *waveform)
+{
+    return &waveform->stages[waveform->count - 1];
+}
+
+/* The share of an unthrottled iteration that a stage takes. */
+static inline double stage_share(const Waveform *waveform, const Stage *stage, double duty)
+{
+    return stage == last_stage(waveform) ? 1 - duty : duty * stage->share;
+}
+
+/* The phase x at which it ends. */
+static inline double stage_end(const Waveform *waveform, const Stage *stage, double duty)
+{
+    return stage == last_stage(waveform) ? 1 : duty * stage->end;
+}
+
+/* The stage that the phase x lies in. */
+static inline const Stage *stage_at(const Waveform *waveform, double duty, double x)
+{
+    const Stage *stage = waveform->stages;
+    while (stage < last_stage(waveform) && x >= duty * stage->end)
+        stage++;
+    return stage;
+}
+
+/* 1 - sigma h, from the speed 1 - h. It is exact where sigma is 0 or 1. */
+static inline double speed_at(double susceptibility, double speed)
+{
+    return (1 - susceptibility) + susceptibility * speed;
+}
+
+/* Checks the lists, and fills in a waveform whose `stages` has room for them. It adds the clocks
+   that the set lacks. Messages put `prefix` before the name of a list. */
+bool waveform_from_lists(Waveform *waveform, const WaveformSettings *lists, const char *prefix,
+                         ClockSet *clocks, Error *error);
+
+bool waveform_is_two_level(const Waveform *waveform);
