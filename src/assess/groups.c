@@ -1,5 +1,7 @@
 #include "assess/groups.h"
 
+#include "fleet/baseline.h"
+
 /* Of a held group: its coherence, and how much of that it must owe to the throttle. */
 #define HELD_COHERENCE 0.65
 #define COHERENCE_GAINED 0.25

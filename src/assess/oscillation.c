@@ -2,6 +2,7 @@
 
 #include "assess/locked_group.h"
 #include "dde/measure/output_variables.h"
+#include "fleet/baseline.h"
 
 /* A throttle that raises the RMS swing by this factor, and adds this share of A to it in
    quadrature, swings even if the jobs are too few to reach the threshold. */

@@ -20,7 +20,8 @@ typedef enum {
     STREAM_SYNC_AGE,
     STREAM_ASYMMETRY,
     STREAM_INFERENCE,
-    STREAM_BATCH
+    STREAM_BATCH,
+    STREAM_PAUSE
 } Stream;
 
 /* Philox4x32-10 (Salmon, Moraes, Dror and Shaw 2011), applied to `counter` in place. */

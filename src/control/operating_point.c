@@ -1,24 +1,59 @@
 #include "control/operating_point.h"
 
 #include "fleet/phase.h"
+#include "fleet/schedule.h"
 
-double mean_gate(const Fleet *fleet, JobRange jobs, double speed)
+ALWAYS_INLINE void add_job(MeanLevels *sums, const Fleet *fleet, size_t job,
+                           const Waveform *waveform, double weight, double speed)
 {
-    if (!fleet->duty.values)
-        return duty_at(fleet->duty.shared, speed);
-    double gate = 0, total = 0;
-    for (size_t i = jobs.first; i < jobs.end; i++) {
-        gate += of_job(fleet->net_weight, i) * steady_duty(fleet, i, speed);
-        total += of_job(fleet->net_weight, i);
+    const double duty = of_job(fleet->duty, job),
+                 stretch = job_stretch(fleet, job, waveform, speed);
+    if (fleet->schedule.is_used) {
+        const TimeShares shares = time_shares(fleet, job, stretch);
+        weight *= shares.iterating;
+        sums->rest_power += mean_rest_power(fleet, job, shares);
     }
-    return total > 0 ? gate / total : 0;
+    double left = 1;
+    const Stage *stage = waveform->stages;
+    for (; stage < last_stage(waveform); stage++) {
+        const double share = steady_share(stage, duty, speed, stretch);
+        sums->gate[stage->clock] += weight * net_level(fleet, job, stage) * share;
+        left -= share;
+    }
+    if (stage->level > 0)
+        sums->gate[stage->clock] += weight * net_level(fleet, job, stage) * left;
+}
+
+MeanLevels mean_levels(const Fleet *fleet, JobRange jobs, double speed)
+{
+    MeanLevels means = {{0}, 0};
+    const bool floors_differ =
+        fleet->dummy_power > 0 && fleet->weight.values && !fleet->is_two_level;
+    if (!fleet->duty.values && !floors_differ && !fleet->schedule.is_used) {
+        add_job(&means, fleet, 0, fleet->waveforms, 1, speed);
+        return means;
+    }
+    double total = 0;
+    for (size_t i = jobs.first; i < jobs.end; i++) {
+        const double weight = of_job(fleet->net_weight, i);
+        if (fleet->is_two_level)
+            add_job(&means, fleet, i, &two_level_waveform, weight, speed);
+        else
+            add_job(&means, fleet, i, job_waveform(fleet, i), weight, speed);
+        total += weight;
+    }
+    for (size_t c = 0; total > 0 && c < fleet->clocks.count; c++)
+        means.gate[c] /= total;
+    return means;
 }
 
 ThrottledFleet throttled_fleet(const Fleet *fleet, const Settings *settings)
 {
+    const MeanLevels means = mean_levels(fleet, all_jobs(fleet), 1);
     const Plant plant = {.base_power = fleet->base_power,
                          .swing = fleet->swing,
-                         .unthrottled_load = mean_gate(fleet, all_jobs(fleet), 1)};
+                         .unthrottled_load =
+                             load_of_gates(&fleet->clocks, means.gate, (PowerCurve){0}, 1, 1)};
     return (ThrottledFleet){.fleet = fleet,
                             .curve = power_curve_for(settings),
                             .throttle = throttle_for(settings, &plant)};
@@ -26,13 +61,18 @@ ThrottledFleet throttled_fleet(const Fleet *fleet, const Settings *settings)
 
 SteadyState steady_state(const ThrottledFleet *system, double slowdown)
 {
-    SteadyState steady = {
-        .slowdown = slowdown,
-        .gate = mean_gate(system->fleet, all_jobs(system->fleet), 1 - slowdown),
-        .fraction = power_fraction(system->curve, 1 - slowdown),
-        .slope = power_slope(system->curve, 1 - slowdown),
-    };
-    steady.load = steady.gate * steady.fraction;
+    const ClockSet *clocks = &system->fleet->clocks;
+    const double speed = 1 - slowdown;
+    const MeanLevels means = mean_levels(system->fleet, all_jobs(system->fleet), speed);
+    SteadyState steady = {.slowdown = slowdown,
+                          .load = load_of_gates(clocks, means.gate, system->curve, speed, 1),
+                          .curve = system->curve};
+    for (size_t c = 0; c < clocks->count; c++) {
+        const double susceptibility = clocks->susceptibility[c];
+        steady.gate[c] = means.gate[c];
+        steady.slope[c] =
+            susceptibility * power_slope(system->curve, speed_at(susceptibility, speed));
+    }
     return steady;
 }
 

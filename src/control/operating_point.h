@@ -1,9 +1,9 @@
 /* The steady state of jobs whose phases are scattered. At the speed s = 1 - h,
 
-       u(h) = q(s) * sum of w_i d_i(s),    q(s) = 1 - coverage + coverage * s^p
+       u(h) = sum of w_i t_ik l_ik q(s_k),    q(s) = 1 - coverage + coverage * s^p
 
-   where d_i(s) is the share of its time that job i then computes for. The operating point is the
-   h* nearest 0 that the law returns for the load u(h*). */
+   where t_ik is the share of its time that job i then spends in its stage k. The operating point is
+   the h* nearest 0 that the law returns for the load u(h*). */
 #pragma once
 
 #include "control/throttle.h"
@@ -34,15 +34,49 @@ static inline double power_slope(PowerCurve curve, double speed)
     return curve.coverage * curve.exponent * pow(speed, curve.exponent) / speed;
 }
 
-/* The share of some scattered jobs, by their net swing, that is computing at this speed. */
-double mean_gate(const Fleet *fleet, JobRange jobs, double speed);
-
+/* The means of some scattered jobs at a steady speed. */
 typedef struct {
-    double slowdown;        /* h */
-    double gate;            /* the weighted share of jobs computing */
-    double load;            /* u */
-    double fraction, slope; /* q(s) and q'(s) */
+    double gate[MAX_CLOCKS]; /* the level drawn on each clock, over the jobs' net swing */
+    double rest_power;       /* the watts that pauses and idling add to their base power */
+} MeanLevels;
+
+MeanLevels mean_levels(const Fleet *fleet, JobRange jobs, double speed);
+
+/* `scale` times the load that those gates make at this speed. */
+static inline double load_of_gates(const ClockSet *clocks, const double *gate, PowerCurve curve,
+                                   double speed, double scale)
+{
+    double load = scale * gate[WORK_CLOCK] * power_fraction(curve, speed);
+    for (size_t c = WALL_CLOCK; c < clocks->count; c++)
+        if (gate[c] != 0)
+            load +=
+                scale * gate[c] * power_fraction(curve, speed_at(clocks->susceptibility[c], speed));
+    return load;
+}
+
+/* Of a fleet that never rests. */
+typedef struct {
+    double slowdown; /* h */
+    double load;     /* u */
+    PowerCurve curve;
+    double gate[MAX_CLOCKS];
+    double slope[MAX_CLOCKS]; /* sigma q'(s_k): how q falls with the slowdown on each clock */
 } SteadyState;
+
+/* `gain` times the load that a unit of slowdown takes off at once, before any job has moved. */
+static inline double direct_gain(const SteadyState *steady, double gain)
+{
+    double sum = 0;
+    for (size_t c = 0; c < MAX_CLOCKS; c++)
+        sum += gain * steady->gate[c] * steady->slope[c];
+    return sum;
+}
+
+/* q(s) */
+static inline double steady_fraction(const SteadyState *steady)
+{
+    return power_fraction(steady->curve, 1 - steady->slowdown);
+}
 
 /* A whole fleet under one throttle, as the theories see it. */
 typedef struct {

@@ -12,7 +12,7 @@ static PowerRange power_range(const Fleet *fleet, JobRange jobs)
                             .swing = fleet->swing};
     PowerRange power = {0};
     for (size_t i = jobs.first; i < jobs.end; i++) {
-        power.base += of_job(fleet->comm_power, i) + job_dummy_power(fleet, i);
+        power.base += job_base_power(fleet, i);
         power.net_swing += of_job(fleet->net_weight, i) * fleet->net_swing;
         power.swing += of_job(fleet->compute_power, i) - of_job(fleet->comm_power, i);
     }
@@ -50,8 +50,10 @@ static double load_under(const ControlTree *tree, const PowerSum *sum, const Thr
         const double imposed =
             throttle ? throttle_steady_slowdown(throttle, command, group->priority) : command;
         const double speed = 1 - greater(imposed, group->steady_slowdown);
-        load += group_share(group, sum) * mean_gate(&tree->fleet, group->jobs, speed) *
-                power_fraction(group->curve, speed);
+        const MeanLevels means = mean_levels(&tree->fleet, group->jobs, speed);
+        load += load_of_gates(&tree->fleet.clocks, means.gate, group->curve, speed,
+                              group_share(group, sum));
+        load += means.rest_power / sum->power.swing;
     }
     return load;
 }
@@ -85,6 +87,16 @@ typedef struct {
     const Controller *controller;
 } Subtree;
 
+/* The most that any stage draws at this speed, over the net swing. */
+static double peak_fraction(const ClockSet *clocks, PowerCurve curve, double speed)
+{
+    double peak = 0;
+    for (size_t c = 0; c < clocks->count; c++)
+        peak = greater(peak, clocks->peak_level[c] *
+                                 power_fraction(curve, speed_at(clocks->susceptibility[c], speed)));
+    return peak;
+}
+
 static double peak_over_cap(double slowdown, void *context)
 {
     const Subtree *subtree = context;
@@ -92,7 +104,8 @@ static double peak_over_cap(double slowdown, void *context)
     double watts = sum->power.base;
     for (size_t i = sum->first; i < sum->end; i++) {
         const Group *group = &subtree->tree->groups[i];
-        watts += group->power.net_swing * power_fraction(group->curve, 1 - slowdown);
+        watts += group->power.net_swing *
+                 peak_fraction(&subtree->tree->fleet.clocks, group->curve, 1 - slowdown);
     }
     return watts - subtree->controller->cap;
 }

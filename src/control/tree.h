@@ -1,7 +1,8 @@
 /* The controllers of one point, and the groups of jobs that they slow. Without domains or
    priorities there is one of each.
 
-       power at a controller = its base power + sum over its groups of net swing * gate * q(s)
+       power at a controller = its base power + sum over its groups of net swing * level * q(s_k)
+                               + what jobs at rest add to it
        slowdown of a group   = the greatest that any controller above it commands */
 #pragma once
 

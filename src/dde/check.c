@@ -43,6 +43,21 @@ static bool check_limits(const Settings *settings, Error *error)
     return true;
 }
 
+/* With no job running, the measures would have nothing to compare with. */
+static bool check_jobs_run(const Point *point, Error *error)
+{
+    const JobTable *table = point->job_table;
+    const RunSettings *run = &point->settings.run;
+    if (table && table->summary[COLUMN_START].least >= run->duration)
+        return REFUSE(error, "no job of fleet.file starts before the end of the run (%s)",
+                      format_value(run->duration, "s").text);
+    if (table && table->columns[COLUMN_STOP] && table->summary[COLUMN_STOP].most <= run->transient)
+        return REFUSE(
+            error, "every job of fleet.file stops within run.transient (%s), which is not measured",
+            format_value(run->transient, "s").text);
+    return true;
+}
+
 static bool check_method(const Point *point, Error *error)
 {
     const RunSettings *run = &point->settings.run;
@@ -74,7 +89,7 @@ bool dde_check(const Point *point, Error *error)
         return REFUSE(error, "record.segment must be from 4 to %g times record.power_interval",
                       MAX_SEGMENT);
     if (!check_sampling(settings, error) || !check_controllers(point, error) ||
-        !check_limits(settings, error))
+        !check_limits(settings, error) || !check_jobs_run(point, error))
         return false;
     return check_method(point, error);
 }

@@ -8,12 +8,19 @@
 #include "fleet/smoother.h"
 #include "model/sampler.h"
 
+static bool may_rest(const Point *point)
+{
+    return may_pause(&point->settings) || point->settings.file_columns & HAS_START_OR_STOP;
+}
+
+/* Here and below, `iterations` counts pairs of events. */
 static Cost exact_cost(const Point *point, double jobs, double iterations)
 {
     const double delay = point->settings.throttle.delay, duration = point->settings.run.duration;
-    const double delayed_edges = 2 * point_total_rate(point) * clamp(duration - delay, 0, delay);
+    const double delayed_edges =
+        point_mean_stages(point) * point_total_rate(point) * clamp(duration - delay, 0, delay);
     return (Cost){.seconds = (65e-9 + 12e-9 * log2(jobs) + 2e-6 * jobs / (jobs + 1e6)) * iterations,
-                  .bytes = 64 * jobs + 32 * delayed_edges};
+                  .bytes = (32 + 16 * (double)point_clocks(point)) * jobs + 32 * delayed_edges};
 }
 
 static Cost grid_cost(const Point *point, double jobs, double iterations, double step)
@@ -28,9 +35,12 @@ static Cost grid_cost(const Point *point, double jobs, double iterations, double
                                ? 25e-9 * iterations + 40e-9 * blocks * windows
                                : 0.6e-9 * jobs * windows;
     const double feedback = (times.any_filter ? 25e-9 : 11e-9) * duration / step + 50e-9 * windows;
-    return (Cost){.seconds = 6e-9 * iterations + finding + groups * feedback,
-                  .bytes = 44 * jobs + groups * (sizeof(GroupState) +
-                                                 times.longest_buffer / step * sizeof(double))};
+    const bool is_fast = point_mean_stages(point) == 2 && !may_rest(point);
+    const double clocks = is_fast ? 1 : (double)point_clocks(point);
+    return (Cost){.seconds = (is_fast ? 6e-9 : 30e-9) * iterations + finding + groups * feedback,
+                  .bytes = (42 + 2 * clocks) * jobs +
+                           groups * (clocks * sizeof(GroupState) +
+                                     times.longest_buffer / step * sizeof(double))};
 }
 
 /* The fleet's columns, and the phases. Grouping copies each column. */
@@ -40,7 +50,8 @@ static double bytes_a_job(const Point *point)
     const bool pads = settings->scatter.detune > 0 || isfinite(settings->scatter.timetable);
     const bool is_grouped = point->site->count > 1 || settings->file_columns & HAS_PRIORITY;
     const double listed = 32 + 32 * pads + 24 * smoother_is_on(&settings->smoother);
-    return (is_grouped ? 2 * listed + 48 : listed) + 16 * settings->record.phases;
+    return (is_grouped ? 2 * listed + 48 : listed) + 16 * settings->record.phases +
+           (is_grouped ? 168 : 112) * may_rest(point);
 }
 
 Cost dde_cost(const Point *point)
@@ -49,8 +60,9 @@ Cost dde_cost(const Point *point)
     const double jobs = (double)settings->fleet.jobs;
     const double iterations = point_total_rate(point) * settings->run.duration;
     const MethodChoice choice = choose_method(point);
-    Cost cost = choice.method == &exact_method ? exact_cost(point, jobs, iterations)
-                                               : grid_cost(point, jobs, iterations, choice.step);
+    const double pairs = iterations * point_mean_stages(point) / 2;
+    Cost cost = choice.method == &exact_method ? exact_cost(point, jobs, pairs)
+                                               : grid_cost(point, jobs, pairs, choice.step);
     if (settings->fleet.jitter > 0 || settings->file_columns & HAS_JITTER)
         cost.seconds += 70e-9 * iterations;
 

@@ -5,7 +5,8 @@
        P(t)    = sum of (comm_power_i + A_i chi_i q(s))
        h(t)    = law(sensor(P(t - tau)))
 
-   stepper.h says how it is integrated, and measure/ what is taken from it. */
+   That is the two-level case of the stages in fleet/waveform.h, and job_status.h adds pauses,
+   starts and stops. stepper.h says how it is integrated, and measure/ what is taken from it. */
 #pragma once
 
 #include "model/model.h"

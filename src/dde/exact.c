@@ -1,6 +1,5 @@
 #include "dde/exact.h"
 
-#include "base/heap.h"
 #include "control/sensor.h"
 
 /* Weights are summed as integers, so that the load does not drift with the number of events. */
@@ -9,10 +8,10 @@
 enum { EVENTS_BETWEEN_REPORTS = 1 << 14, FIRST_RING_CAPACITY = 64 };
 
 typedef struct {
-    double due;          /* on the work clock while computing, and in time while communicating */
-    Iteration iteration; /* whose `comm`, once it begins, includes any wait for a slot */
+    double due;          /* the reading of its stage's clock at which the stage ends */
+    Iteration iteration; /* whose `last`, once it begins, includes any wait for a slot */
     uint32_t iterations;
-    bool computing;
+    uint32_t stage;
 } JobState;
 
 /* A new load on its way to the throttle. */
@@ -31,12 +30,14 @@ typedef struct {
     const Fleet *fleet;
     const Controller *controller; /* there is only one */
     JobState *jobs;
-    Heap computing, communicating;
+    Heap due[MAX_CLOCKS]; /* a stopped job stays in one until it falls due */
+    Heap stops;
     DelayRing delayed;
-    int64_t computing_weight;
+    int64_t iterating_weight, resting_weight;
+    double rest_scale; /* the load of a resting weight of 1 */
 
-    /* The work clock read `work` at `time`, the last event, and has run at 1 - slowdown since. */
-    double time, work, slowdown;
+    /* The clocks had these readings at `time`, the last event, and the slowdown has held since. */
+    double time, readings[MAX_CLOCKS], slowdown;
     double paused_at;
     uint64_t events;
     Pieces pieces;
@@ -51,19 +52,50 @@ bool exact_applies(const Point *point)
            settings->smoother.floor == 0 && !settings->background.file;
 }
 
-static double work_at(const Exact *exact, double time)
+static double clock_speed(const Exact *exact, size_t clock)
 {
-    return exact->work + (1 - exact->slowdown) * (time - exact->time);
+    return 1 - exact->fleet->clocks.susceptibility[clock] * exact->slowdown;
+}
+
+static double reading_at(const Exact *exact, size_t clock, double time)
+{
+    if (clock == WALL_CLOCK)
+        return time;
+    return exact->readings[clock] + clock_speed(exact, clock) * (time - exact->time);
+}
+
+/* When the first of the jobs on that clock falls due, if the slowdown holds. */
+static double next_due(const Exact *exact, size_t clock)
+{
+    const double due = heap_next_due(&exact->due[clock]);
+    if (clock == WALL_CLOCK)
+        return due;
+    return exact->time + greater(due - exact->readings[clock], 0) / clock_speed(exact, clock);
 }
 
 static double load_now(const Exact *exact)
 {
-    return (double)exact->computing_weight * WEIGHT_UNIT;
+    return ((double)exact->iterating_weight + exact->rest_scale * (double)exact->resting_weight) *
+           WEIGHT_UNIT;
 }
 
-static int64_t whole_weight(const Exact *exact, size_t job)
+static const Stage *stage_of(const Exact *exact, size_t index)
 {
-    return (int64_t)(of_job(exact->fleet->weight, job) / WEIGHT_UNIT);
+    return &job_waveform(exact->fleet, index)->stages[exact->jobs[index].stage];
+}
+
+/* Adds what a job now draws to the load, or with a sign of -1 takes it off. */
+ALWAYS_INLINE void count_job(Exact *exact, size_t index, int64_t sign)
+{
+    const Activity activity = problem_activity(exact->base.problem, index);
+    if (activity == ITERATING) {
+        const double weight = of_job(exact->fleet->weight, index) * stage_of(exact, index)->level;
+        exact->iterating_weight += sign * (int64_t)(weight / WEIGHT_UNIT);
+        assert(exact->iterating_weight >= 0);
+    } else {
+        exact->resting_weight +=
+            sign * (int64_t)(rest_weight(exact->fleet, index, activity) / WEIGHT_UNIT);
+    }
 }
 
 static bool ring_grow(DelayRing *ring)
@@ -106,48 +138,97 @@ static void sense_load(Exact *exact)
     exact->slowdown = throttle->law->peek(throttle, NULL, load);
 }
 
-static void queue_job(Exact *exact, size_t index)
+ALWAYS_INLINE void queue_job(Exact *exact, size_t index)
 {
-    const JobState *job = &exact->jobs[index];
-    heap_push(job->computing ? &exact->computing : &exact->communicating,
-              (HeapEntry){job->due, index});
+    const bool iterates = problem_activity(exact->base.problem, index) == ITERATING;
+    heap_push(&exact->due[iterates ? stage_of(exact, index)->clock : WALL_CLOCK],
+              (HeapEntry){exact->jobs[index].due, index});
 }
 
-/* Puts a job, which is not counted as computing, at phase x of its present iteration. */
+/* Puts a job into a stage, of which `left` is still to do: as a share of the leading stages, or of
+   the last. */
+ALWAYS_INLINE void enter_stage(Exact *exact, size_t index, const Waveform *waveform,
+                               const Stage *stage, double left)
+{
+    JobState *job = &exact->jobs[index];
+    job->stage = (uint32_t)(stage - waveform->stages);
+    const bool is_last = stage == last_stage(waveform);
+    job->due = exact->readings[stage->clock] +
+               left * (is_last ? job->iteration.last : job->iteration.leading);
+    if (!is_last || exact->fleet->cycle == 0)
+        return;
+    job->due = greater(problem_next_start(exact->base.problem, index, job->due), exact->time);
+    if (job->due > exact->time)
+        job->iteration.last = (job->due - exact->time) / left;
+}
+
+static void enter_rest(Exact *exact, size_t index)
+{
+    exact->jobs[index].due = greater(problem_resumption(exact->base.problem, index), exact->time);
+}
+
+/* Puts a job at phase x of its present iteration. */
 static void place_job(Exact *exact, size_t index, double x)
 {
-    JobState *job = &exact->jobs[index];
+    const Waveform *waveform = job_waveform(exact->fleet, index);
     const double duty = of_job(exact->fleet->duty, index);
-    job->computing = x < duty;
-    if (job->computing) {
-        job->due = exact->work + (1 - x / duty) * job->iteration.compute;
-        exact->computing_weight += whole_weight(exact, index);
-        return;
-    }
-    const double share_left = (1 - x) / (1 - duty);
-    const double ready = exact->time + share_left * job->iteration.comm;
-    job->due = greater(problem_next_start(exact->base.problem, index, ready), exact->time);
-    if (exact->fleet->cycle > 0 && job->due > exact->time)
-        job->iteration.comm = (job->due - exact->time) / share_left;
-}
-
-static void start_next_job(Exact *exact)
-{
-    const size_t index = heap_pop(&exact->communicating);
+    const Stage *stage = stage_at(waveform, duty, x);
     JobState *job = &exact->jobs[index];
-    job->iterations++;
     job->iteration = problem_iteration(exact->base.problem, index, job->iterations);
-    place_job(exact, index, 0);
+    enter_stage(exact, index, waveform, stage, stage_left(waveform, stage, duty, x));
+}
+
+/* Takes a job that has fallen due on to what it does next. */
+static void move_job(Exact *exact, size_t index)
+{
+    const Problem *problem = exact->base.problem;
+    const Waveform *waveform = job_waveform(exact->fleet, index);
+    JobState *job = &exact->jobs[index];
+    const Stage *next = waveform->stages;
+    if (problem_activity(problem, index) != ITERATING) {
+        problem->statuses[index].activity = ITERATING;
+    } else if (job->stage + 1 < waveform->count) {
+        next += job->stage + 1;
+    } else {
+        job->iteration = problem_iteration(problem, index, ++job->iterations);
+        if (problem_pauses(problem, index, job->iterations, exact->time)) {
+            enter_rest(exact, index);
+            return;
+        }
+    }
+    enter_stage(exact, index, waveform, next, next == last_stage(waveform) ? 1 : next->share);
+}
+
+static void end_next_stage(Exact *exact, size_t clock)
+{
+    const size_t index = heap_pop(&exact->due[clock]);
+    if (problem_activity(exact->base.problem, index) == STOPPED)
+        return;
+    count_job(exact, index, -1);
+    move_job(exact, index);
+    count_job(exact, index, 1);
     queue_job(exact, index);
 }
 
-static void finish_next_job(Exact *exact)
+static double phase_at(const Exact *exact, size_t index, double time)
 {
-    const size_t index = heap_pop(&exact->computing);
-    exact->computing_weight -= whole_weight(exact, index);
-    assert(exact->computing_weight >= 0);
-    place_job(exact, index, of_job(exact->fleet->duty, index));
-    queue_job(exact, index);
+    if (problem_activity(exact->base.problem, index) != ITERATING)
+        return exact->base.problem->statuses[index].resting_x;
+    const JobState *job = &exact->jobs[index];
+    const Stage *stage = stage_of(exact, index);
+    return phase_in_stage(job_waveform(exact->fleet, index), stage,
+                          of_job(exact->fleet->duty, index),
+                          job->due - reading_at(exact, stage->clock, time), job->iteration);
+}
+
+static void stop_next_job(Exact *exact)
+{
+    const size_t index = heap_pop(&exact->stops);
+    JobStatus *status = &exact->base.problem->statuses[index];
+    count_job(exact, index, -1);
+    status->resting_x = phase_at(exact, index, exact->time);
+    status->activity = STOPPED;
+    count_job(exact, index, 1);
 }
 
 static void flush_pieces(Exact *exact)
@@ -165,10 +246,26 @@ static void move_clock(Exact *exact, double time)
     pieces->until[pieces->count] = time;
     pieces->load[pieces->count] = load_now(exact);
     pieces->slowdown[pieces->count] = exact->slowdown;
-    exact->work = work_at(exact, time);
-    exact->time = time;
+    exact->readings[WORK_CLOCK] = reading_at(exact, WORK_CLOCK, time);
+    for (size_t c = FIRST_PARTIAL_CLOCK; c < exact->fleet->clocks.count; c++)
+        exact->readings[c] = reading_at(exact, c, time);
+    exact->readings[WALL_CLOCK] = exact->time = time;
     if (++pieces->count == MAX_PIECES)
         flush_pieces(exact);
+}
+
+/* When the next stage ends, and on which clock. */
+static double first_due(const Exact *exact, size_t *clock)
+{
+    const double on_work = next_due(exact, WORK_CLOCK), on_wall = next_due(exact, WALL_CLOCK);
+    double first = lesser(on_wall, on_work);
+    *clock = on_wall < on_work ? WALL_CLOCK : WORK_CLOCK;
+    for (size_t c = FIRST_PARTIAL_CLOCK; c < exact->fleet->clocks.count; c++)
+        if (next_due(exact, c) < first) {
+            first = next_due(exact, c);
+            *clock = c;
+        }
+    return first;
 }
 
 static bool exact_advance(Stepper *stepper, double until, Error *error)
@@ -177,10 +274,9 @@ static bool exact_advance(Stepper *stepper, double until, Error *error)
     exact->paused_at = until;
     for (;;) {
         const double arrival = next_arrival(&exact->delayed);
-        const double start = heap_next_due(&exact->communicating);
-        const double work_left = greater(heap_next_due(&exact->computing) - exact->work, 0);
-        const double finish = exact->time + work_left / (1 - exact->slowdown);
-        const double next = lesser(arrival, lesser(start, finish));
+        size_t clock;
+        const double end = first_due(exact, &clock);
+        const double next = lesser(arrival, lesser(end, heap_next_due(&exact->stops)));
         if (next > until)
             return true;
 
@@ -189,10 +285,10 @@ static bool exact_advance(Stepper *stepper, double until, Error *error)
             sense_load(exact);
             continue;
         }
-        if (next == finish)
-            finish_next_job(exact);
+        if (next == end)
+            end_next_stage(exact, clock);
         else
-            start_next_job(exact);
+            stop_next_job(exact);
         if (!delay_load(exact, next, load_now(exact)))
             return OUT_OF_MEMORY(error);
         if (++exact->events % EVENTS_BETWEEN_REPORTS == 0 &&
@@ -205,15 +301,17 @@ static bool exact_kick(Stepper *stepper, const double *phases)
 {
     Exact *exact = (Exact *)stepper;
     move_clock(exact, exact->paused_at);
-    exact->computing.count = exact->communicating.count = 0;
+    for (size_t c = 0; c < MAX_CLOCKS; c++)
+        exact->due[c].count = 0;
     for (size_t i = 0; i < exact->fleet->count; i++) {
-        JobState *job = &exact->jobs[i];
-        if (!isnan(phases[i])) {
-            exact->computing_weight -= job->computing ? whole_weight(exact, i) : 0;
-            job->iteration = problem_iteration(stepper->problem, i, job->iterations);
+        const Activity activity = problem_activity(stepper->problem, i);
+        if (!isnan(phases[i]) && activity == ITERATING) {
+            count_job(exact, i, -1);
             place_job(exact, i, phases[i]);
+            count_job(exact, i, 1);
         }
-        queue_job(exact, i);
+        if (activity != STOPPED)
+            queue_job(exact, i);
     }
     return delay_load(exact, exact->time, load_now(exact));
 }
@@ -226,28 +324,20 @@ static void exact_finish(Stepper *stepper, ControllerState *final)
     flush_pieces(exact);
 }
 
-static double phase_now(const Exact *exact, size_t index)
-{
-    const JobState *job = &exact->jobs[index];
-    const double duty = of_job(exact->fleet->duty, index);
-    if (job->computing)
-        return duty * (1 - (job->due - work_at(exact, exact->paused_at)) / job->iteration.compute);
-    return 1 - (1 - duty) * (job->due - exact->paused_at) / job->iteration.comm;
-}
-
 static void exact_read_phases(const Stepper *stepper, JobBatch batch, double *x, double *iterations)
 {
     const Exact *exact = (const Exact *)stepper;
     for (size_t i = 0; i < batch.count; i++) {
-        x[i] = phase_now(exact, batch.first + i);
+        x[i] = phase_at(exact, batch.first + i, exact->paused_at);
         iterations[i] = exact->jobs[batch.first + i].iterations;
     }
 }
 
 static void exact_read_phases_f32(const Stepper *stepper, JobBatch batch, float *x)
 {
+    const Exact *exact = (const Exact *)stepper;
     for (size_t i = 0; i < batch.count; i++)
-        x[i] = (float)phase_now((const Exact *)stepper, batch.first + i);
+        x[i] = (float)phase_at(exact, batch.first + i, exact->paused_at);
 }
 
 static double exact_slowdown(const Stepper *stepper, size_t group)
@@ -260,8 +350,9 @@ static void exact_destroy(Stepper *stepper)
 {
     Exact *exact = (Exact *)stepper;
     free(exact->jobs);
-    free(exact->computing.entries);
-    free(exact->communicating.entries);
+    for (size_t c = 0; c < MAX_CLOCKS; c++)
+        free(exact->due[c].entries);
+    free(exact->stops.entries);
     free(exact->delayed.items);
     free(exact);
 }
@@ -272,10 +363,14 @@ static bool start_jobs(Exact *exact, const Problem *problem)
     const double *phases = problem->initial->phases;
     const History *history = &problem->initial->controllers->history;
     for (size_t i = 0; i < exact->fleet->count; i++) {
-        exact->jobs[i] = (JobState){.iteration = problem_iteration(problem, i, 0)};
+        exact->jobs[i] = (JobState){0};
         place_job(exact, i, phases[i] - floor(phases[i]));
+        if (problem_activity(problem, i) != ITERATING)
+            enter_rest(exact, i);
+        count_job(exact, i, 1);
         queue_job(exact, i);
     }
+    list_stops(exact->fleet, all_jobs(exact->fleet), problem->duration, &exact->stops);
     for (size_t i = 0; i < history->count; i++) {
         const double from = i > 0 ? history->pieces[i - 1].until : -INFINITY;
         if (!delay_load(exact, from, history->pieces[i].load))
@@ -286,22 +381,27 @@ static bool start_jobs(Exact *exact, const Problem *problem)
 
 static Stepper *exact_create(const Problem *problem)
 {
-    const size_t count = problem->tree->fleet.count;
+    const Fleet *fleet = &problem->tree->fleet;
+    const size_t count = fleet->count;
     Exact *exact = malloc(sizeof *exact);
     if (!exact)
         return NULL;
     *exact = (Exact){
         .base = {.method = &exact_method, .problem = problem},
-        .fleet = &problem->tree->fleet,
+        .fleet = fleet,
         .controller = problem->tree->controllers,
         .jobs = malloc(count * sizeof(JobState)),
-        .computing.entries = malloc((count + 1) * sizeof(HeapEntry)),
-        .communicating.entries = malloc((count + 1) * sizeof(HeapEntry)),
+        .stops.entries = malloc(((problem->statuses ? count : 0) + 1) * sizeof(HeapEntry)),
+        .rest_scale = fleet->schedule.power_range / fleet->swing,
         .delayed.items = malloc(FIRST_RING_CAPACITY * sizeof(DelayedLoad)),
         .delayed.capacity = FIRST_RING_CAPACITY,
     };
-    if (!exact->jobs || !exact->computing.entries || !exact->communicating.entries ||
-        !exact->delayed.items || !start_jobs(exact, problem)) {
+    bool ok = exact->jobs && exact->stops.entries && exact->delayed.items;
+    for (size_t c = 0; ok && c < fleet->clocks.count; c++) {
+        exact->due[c].entries = malloc((count + 1) * sizeof(HeapEntry));
+        ok = exact->due[c].entries != NULL;
+    }
+    if (!ok || !start_jobs(exact, problem)) {
         exact_destroy(&exact->base);
         return NULL;
     }

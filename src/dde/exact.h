@@ -1,5 +1,5 @@
-/* The exact method goes from one event to the next. The load u changes only when a job starts or
-   finishes computing, and the slowdown
+/* The exact method goes from one event to the next. The load u changes only when a stage or a rest
+   ends, or a job stops, and the slowdown
 
        h(t) = law(u(t - tau))
 

@@ -44,7 +44,9 @@ static bool exact_is_preferred(const Point *point, double step)
 {
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs, period = settings->fleet.period;
-    const double duration = settings->run.duration, iterations = point_total_rate(point) * duration;
+    const double duration = settings->run.duration;
+    /* In pairs of events, which for two levels are iterations. */
+    const double iterations = point_total_rate(point) * duration * (point_mean_stages(point) / 2);
     const double lag = whole_lag(settings->throttle.delay, step);
     const double window = clamp(lesser(lag, round(period / 2 / step)), 1, 256) * step;
     const double windows = duration / window;

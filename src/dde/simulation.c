@@ -40,6 +40,16 @@ static bool set_up_states(Simulation *sim, const Point *point,
     return true;
 }
 
+/* The run changes the statuses, so it takes a copy. */
+static bool copy_statuses(Simulation *sim)
+{
+    const size_t bytes = sim->tree.fleet.count * sizeof(JobStatus);
+    if (!sim->initial.statuses)
+        return true;
+    sim->problem.statuses = malloc(bytes);
+    return sim->problem.statuses && memcpy(sim->problem.statuses, sim->initial.statuses, bytes);
+}
+
 /* False if memory is short. */
 static bool set_up(Simulation *sim, const Point *point, const ContinuationState *continuation,
                    const Context *context)
@@ -57,7 +67,7 @@ static bool set_up(Simulation *sim, const Point *point, const ContinuationState 
     };
     list_interventions(sim->settings, sim->interventions);
     if (!probes_init(&measured->probes, &sim->tree, sim->settings, sim->output) ||
-        !set_up_states(sim, point, continuation))
+        !set_up_states(sim, point, continuation) || !copy_statuses(sim))
         return false;
     if (sim->settings->record.phases) {
         measured->cycles_at_transient = malloc(sim->tree.fleet.count * sizeof(double));
@@ -77,6 +87,7 @@ static void tear_down(Simulation *sim)
     probes_free(&sim->measured.probes);
     free(sim->measured.cycles_at_transient);
     free(sim->measured.cycles_at_end);
+    free(sim->problem.statuses);
     state_free(&sim->initial);
     state_free(&sim->final);
     control_tree_free(&sim->tree);
@@ -165,6 +176,9 @@ static bool integrate(Simulation *sim, Error *error)
         for (size_t i = 0; i < sim->tree.fleet.count; i++)
             sim->final.phases[i] += floor(sim->initial.phases[i]);
     }
+    for (size_t i = 0; sim->final.statuses && i < sim->tree.fleet.count; i++)
+        sim->final.statuses[i] =
+            status_after(sim->problem.statuses[i], &sim->tree.fleet, i, sim->problem.duration);
     sim->stepper->method->finish(sim->stepper, sim->final.controllers);
     return true;
 }

@@ -2,8 +2,14 @@
 
 #include "fleet/phase.h"
 
-static bool allocate_controllers(RunState *state, const ControlTree *tree)
+/* All but the phases. */
+static bool allocate(RunState *state, const ControlTree *tree)
 {
+    if (tree->fleet.schedule.is_used) {
+        state->statuses = malloc(tree->fleet.count * sizeof(JobStatus));
+        if (!state->statuses)
+            return false;
+    }
     state->controllers = calloc(tree->controller_count, sizeof(ControllerState));
     state->controller_count = state->controllers ? tree->controller_count : 0;
     return state->controllers != NULL;
@@ -21,11 +27,15 @@ bool state_start(RunState *state, const ControlTree *tree, const Point *point)
 {
     const StartSettings *start = &point->settings.start;
     *state = (RunState){.phases = starting_phases(&tree->fleet, start, point->job_table)};
-    if (!state->phases || !allocate_controllers(state, tree))
+    if (!state->phases || !allocate(state, tree))
         return false;
-    for (const Group *group = tree->groups; group < tree->groups + tree->group_count; group++)
-        unstretch_phases(&tree->fleet, start, group->jobs, 1 - group->steady_slowdown,
-                         state->phases);
+    for (const Group *group = tree->groups; group < tree->groups + tree->group_count; group++) {
+        const double speed = 1 - group->steady_slowdown;
+        unstretch_phases(&tree->fleet, start, group->jobs, speed, state->phases);
+        for (size_t i = group->jobs.first; state->statuses && i < group->jobs.end; i++)
+            state->statuses[i] = starting_status(&tree->fleet, i, point->settings.pause.together,
+                                                 speed, &state->phases[i]);
+    }
     for (size_t i = 0; i < tree->controller_count; i++) {
         const Controller *controller = &tree->controllers[i];
         history_append(&state->controllers[i].history, 0, steady_load(tree, &controller->sum));
@@ -39,7 +49,7 @@ bool state_prepare_final(RunState *final, const RunState *initial, const Control
 {
     *final = (RunState){.elapsed = initial->elapsed + duration,
                         .phases = malloc(tree->fleet.count * sizeof(double))};
-    if (!final->phases || !allocate_controllers(final, tree))
+    if (!final->phases || !allocate(final, tree))
         return false;
     for (size_t i = 0; i < tree->controller_count; i++) {
         const History *history = &initial->controllers[i].history;
@@ -69,12 +79,14 @@ void state_save(const RunState *state, const ControlTree *tree, Buffer *buffer)
         }
     }
     buffer_append(buffer, state->phases, tree->fleet.count * sizeof(double));
+    if (state->statuses)
+        buffer_append(buffer, state->statuses, tree->fleet.count * sizeof(JobStatus));
 }
 
 bool state_restore(RunState *state, const ControlTree *tree, const char *saved)
 {
     *state = (RunState){.phases = malloc(tree->fleet.count * sizeof(double))};
-    if (!state->phases || !allocate_controllers(state, tree))
+    if (!state->phases || !allocate(state, tree))
         return false;
     state->elapsed = *(const double *)buffer_take(&saved, sizeof(double));
     for (size_t i = 0; i < tree->controller_count; i++) {
@@ -88,7 +100,10 @@ bool state_restore(RunState *state, const ControlTree *tree, const char *saved)
             history_append(&own->history, pieces[k].until,
                            watts_to_load(&controller->sum, pieces[k].load));
     }
-    memcpy(state->phases, saved, tree->fleet.count * sizeof(double));
+    const size_t phase_bytes = tree->fleet.count * sizeof(double);
+    memcpy(state->phases, buffer_take(&saved, phase_bytes), phase_bytes);
+    if (state->statuses)
+        memcpy(state->statuses, saved, tree->fleet.count * sizeof(JobStatus));
     return is_complete(state);
 }
 
@@ -98,4 +113,5 @@ void state_free(RunState *state)
         free(state->controllers[i].history.pieces);
     free(state->controllers);
     free(state->phases);
+    free(state->statuses);
 }

@@ -1,6 +1,7 @@
 /* The state of the delay equation at the start or the end of a run:
 
-       x_i of each job,  and for each controller u(t) for t < 0 and the state of its law
+       x_i and the status of each job,  and for each controller u(t) for t < 0 and the state of its
+   law
 
    It is plain data, and a run only reads the state that it starts from. A saved one restores to the
    bit, except that each past load is rounded on its way through watts. */
@@ -9,6 +10,7 @@
 #include "base/buffer.h"
 #include "control/tree.h"
 #include "dde/history.h"
+#include "dde/job_status.h"
 
 typedef struct {
     History history;
@@ -16,8 +18,9 @@ typedef struct {
 } ControllerState;
 
 typedef struct {
-    double elapsed; /* over the earlier points of a continuation */
-    double *phases; /* x, unwrapped, in the fleet's order */
+    double elapsed;      /* over the earlier points of a continuation */
+    double *phases;      /* x, unwrapped, in the fleet's order */
+    JobStatus *statuses; /* NULL if no job pauses, starts or stops */
     ControllerState *controllers;
     size_t controller_count;
 } RunState;

@@ -1,12 +1,13 @@
 /* What the two methods of integration have in common.
 
-   Neither steps every job at every step. The computing jobs of a group share a speed s(t), so
+   Neither steps every job at every step. The jobs of a group share a slowdown h(t), so
 
-       dx_i/dt = (1 - chi_i h) / T_i
+       dx_i/dt = (1 - sigma_k h) / T_i    in stage k
 
-   is solved by the work clock S(t), the integral of s. A job that starts at t finishes when S
-   reaches S(t) + C, with C = d_i T_i, and starts again M = T_i - C later. It costs two events an
-   iteration. */
+   is solved by one clock for each susceptibility, S(t) = integral of (1 - sigma h) dt. A stage that
+   begins at t ends when its clock has gained the stage's unthrottled length, so a job costs one
+   event a stage. The work clock has sigma = 1, and the wall clock sigma = 0. A pause, or the time
+   before a job's start, ends on the wall clock too. */
 #pragma once
 
 #include "dde/measure/probe.h"
@@ -19,6 +20,7 @@ typedef struct {
     const Point *point;
     const ControlTree *tree;
     const RunState *initial;
+    JobStatus *statuses;  /* which the stepper keeps up to date; NULL if the state has none */
     const Probes *probes; /* which take the load as it is found */
     double duration;
     double step; /* of the grid */
@@ -35,6 +37,25 @@ static inline Iteration problem_iteration(const Problem *problem, size_t job, ui
 static inline double problem_next_start(const Problem *problem, size_t job, double ready)
 {
     return next_start(&problem->tree->fleet, job, ready, problem->initial->elapsed);
+}
+
+static inline Activity problem_activity(const Problem *problem, size_t job)
+{
+    return problem->statuses ? (Activity)problem->statuses[job].activity : ITERATING;
+}
+
+/* Call this when a job is about to begin an iteration. It is true if it pauses first. */
+static inline bool problem_pauses(const Problem *problem, size_t job, uint64_t number, double now)
+{
+    return problem->statuses &&
+           begin_any_pause(&problem->statuses[job], &problem->tree->fleet, job,
+                           floor(problem->initial->phases[job]) + (double)number, now);
+}
+
+/* When a job that is paused, or has not started, begins its next iteration. */
+static inline double problem_resumption(const Problem *problem, size_t job)
+{
+    return problem_next_start(problem, job, problem->statuses[job].resumes_at);
 }
 
 static inline bool background_varies(const Problem *problem, const PowerSum *sum)
@@ -79,7 +100,7 @@ typedef struct Method {
 
     /* Takes every job to time `until`. Where a run pauses changes no bit of it. */
     bool (*advance)(Stepper *, double until, Error *);
-    /* Puts jobs back to these phases of computing; NaN spares a job. False if memory is short. */
+    /* Puts iterating jobs back to these phases; NaN spares a job. False if memory is short. */
     bool (*kick)(Stepper *, const double *phases);
     /* Once the jobs are at the end, gives the probes what is left, and stores the state of each law
        in `final` unless that is NULL. Phases cannot be read afterwards. */

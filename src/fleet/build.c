@@ -1,9 +1,10 @@
 #include "fleet/build.h"
 
 #include "base/random.h"
+#include "fleet/job_waveforms.h"
 #include "fleet/rates.h"
 #include "fleet/scatter.h"
-#include "fleet/smoother.h"
+#include "fleet/schedule.h"
 
 static bool draw_periods(Fleet *fleet, const FleetSettings *settings)
 {
@@ -76,9 +77,12 @@ bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *table, 
     if (!describe_jobs(fleet, settings, table) ||
         (!table && !draw_periods(fleet, &settings->fleet)))
         return OUT_OF_MEMORY(error);
+    if (!assign_waveforms(fleet, settings, table, error))
+        return false;
     fleet->nominal_period = fleet->period;
     if (!smooth_jobs(fleet, &settings->smoother) || !scatter_jobs(fleet, &settings->scatter))
         return OUT_OF_MEMORY(error);
+    schedule_jobs(fleet, settings, table);
     return true;
 }
 
@@ -88,6 +92,8 @@ bool fleet_build_continuum(Fleet *fleet, const Settings *settings, const JobTabl
     if (table)
         return fleet_build(fleet, settings, table, error);
     describe_jobs(fleet, settings, NULL);
+    if (!assign_waveforms(fleet, settings, NULL, error))
+        return false;
     if (settings->scatter.detune > 0 && !detune_distribution(fleet, settings))
         return OUT_OF_MEMORY(error);
     return true;

@@ -1,10 +1,10 @@
 /* The jobs at one point of a sweep.
 
-   Job i has the period T_i, computes for the share d_i of it, and swings by A_i, the difference of
-   its two powers. The fleet's swing is A = sum of A_i, and a job's weight is w_i = A_i / A. */
+   Job i has the period T_i, a waveform with the duty d_i, and swings by A_i, the difference of its
+   two powers. The fleet's swing is A = sum of A_i, and a job's weight is w_i = A_i / A. */
 #pragma once
 
-#include "base/common.h"
+#include "fleet/waveform.h"
 
 /* A number for each job. One that all share takes no memory. */
 typedef struct {
@@ -21,7 +21,16 @@ typedef struct {
     size_t first, end;
 } JobRange;
 
-enum { MAX_OWNED_COLUMNS = 24 };
+/* When jobs pause, start and stop; see schedule.h. All but `is_used` may be unset without it. */
+typedef struct {
+    bool is_used;
+    PerJob pause_every, pause_counts_iterations, pause_length, pause_power;
+    PerJob start, stop, idle_power;
+    double measured_from, measured_until; /* the time over which the operating point is a mean */
+    double power_range; /* in watts: how far pauses and idling can take the fleet from its base */
+} Schedule;
+
+enum { MAX_OWNED_COLUMNS = 40 };
 
 typedef struct {
     size_t count;
@@ -39,6 +48,13 @@ typedef struct {
     /* Gap filling lifts each job's power to a floor with dummy work, which leaves a net swing. */
     double power_floor, dummy_power, net_swing;
     PerJob net_weight; /* a job's share of the net swing */
+
+    Waveform *waveforms; /* the fleet's own; the first one's `stages` holds those of all */
+    size_t waveform_count;
+    PerJob waveform; /* an index into them; if it has values, so has the duty */
+    ClockSet clocks;
+    bool is_two_level; /* every job */
+    Schedule schedule;
 
     double cycle; /* the common period of a timetable; 0 without one */
     PerJob slot;  /* a time at which the timetable lets the job start */
@@ -67,22 +83,10 @@ static inline size_t job_listed_index(const Fleet *fleet, size_t job)
     return fleet->listed_index ? fleet->listed_index[job] : job;
 }
 
-/* How long the two parts of an iteration take when not throttled, and not waiting for a slot. */
-typedef struct {
-    double compute, comm;
-} Iteration;
+static inline const Waveform *job_waveform(const Fleet *fleet, size_t job)
+{
+    return &fleet->waveforms[(size_t)of_job(fleet->waveform, job)];
+}
 
 /* The iteration that covers the job's phases x from `number` to `number` + 1. */
 Iteration job_iteration(const Fleet *fleet, size_t job, int64_t number);
-
-/* sqrt(sum of w_i^2): about what an order parameter reads when the jobs are independent. */
-double fleet_order_floor(const Fleet *fleet);
-
-/* The standard deviation of some jobs' power over A, when they are independent. */
-double fleet_independent_std(const Fleet *fleet, JobRange jobs);
-
-/* The same in watts, and of what gap filling leaves of their swings. */
-double fleet_net_independent_std(const Fleet *fleet, JobRange jobs);
-
-/* The standard deviation over A when they all start computing together; NaN if memory is short. */
-double fleet_aligned_std(const Fleet *fleet, JobRange jobs);

@@ -9,10 +9,15 @@ static void gather(const Fleet *fleet, const double *listed, double *grouped)
 /* Columns that share their values go on sharing them. */
 static bool reorder_columns(Fleet *fleet)
 {
+    Schedule *schedule = &fleet->schedule;
+    // clang-format off
     PerJob *columns[] = {
-        &fleet->period,     &fleet->duty,   &fleet->unpadded_period, &fleet->nominal_period,
-        &fleet->jitter,     &fleet->weight, &fleet->net_weight,      &fleet->compute_power,
-        &fleet->comm_power, &fleet->slot};
+        &fleet->period, &fleet->duty, &fleet->unpadded_period, &fleet->nominal_period,
+        &fleet->jitter, &fleet->weight, &fleet->net_weight, &fleet->compute_power,
+        &fleet->comm_power, &fleet->slot, &fleet->waveform,
+        &schedule->pause_every, &schedule->pause_counts_iterations, &schedule->pause_length,
+        &schedule->pause_power, &schedule->start, &schedule->stop, &schedule->idle_power};
+    // clang-format on
     const double *listed[COUNT_OF(columns)];
     for (size_t k = 0; k < COUNT_OF(columns); k++) {
         listed[k] = columns[k]->values;

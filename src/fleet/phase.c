@@ -38,8 +38,12 @@ double *starting_phases(const Fleet *fleet, const StartSettings *start, const Jo
 void unstretch_phases(const Fleet *fleet, const StartSettings *start, JobRange jobs, double speed,
                       double *phases)
 {
-    for (size_t i = jobs.first; start->phases != START_FILE && i < jobs.end; i++)
-        phases[i] = move_edge(phases[i], steady_duty(fleet, i, speed), of_job(fleet->duty, i));
+    StageBounds bounds;
+    for (size_t i = jobs.first; start->phases != START_FILE && i < jobs.end; i++) {
+        if (i == jobs.first || fleet->duty.values)
+            job_stage_bounds(&bounds, fleet, i, job_waveform(fleet, i), speed);
+        phases[i] = map_phase(phases[i], bounds.theta, bounds.x, bounds.count);
+    }
 }
 
 double *kicked_phases(const Fleet *fleet, double fraction)

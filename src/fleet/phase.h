@@ -1,44 +1,89 @@
 /* A job has two phases, both in cycles. x is the share of the iteration's work done. theta is x
    stretched so that it advances evenly when the job computes at a steady speed; without that,
-   steady throttling alone would crowd jobs into the compute phase and read as order.
+   steady throttling alone would crowd jobs into the slowed stages and read as order.
 
-       an iteration at the speed s is longer by  1 + d (1/s - 1)
-       it computes for the share                 d(s) = (d / s) / (1 + d (1/s - 1))
-       theta is linear in x on either side of the edge, which moves from x = d to theta = d(s) */
+       an iteration at the speed s is longer by  1 + sum of share_k (1/s_k - 1)
+       stage k takes the part                    (share_k / s_k) / that stretch
+       theta is linear in x within each stage */
 #pragma once
 
 #include "fleet/job_table.h"
 #include "fleet/scatter.h"
 
-/* How much longer an iteration takes when the job computes at `speed`. */
-static inline double stretch_at(double duty, double speed)
+/* The periods that an iteration loses at `speed`. */
+ALWAYS_INLINE double time_lost(const Waveform *waveform, double duty, double speed)
 {
-    return 1 + duty * (1 / speed - 1);
+    double lost = 0;
+    for (const Stage *stage = waveform->stages; stage <= last_stage(waveform); stage++)
+        if (stage->clock != WALL_CLOCK)
+            lost += stage_share(waveform, stage, duty) *
+                    (1 / speed_at(stage->susceptibility, speed) - 1);
+    return lost;
 }
 
-/* The share of that longer iteration spent computing. */
-static inline double duty_at(double duty, double speed)
+/* How much longer an iteration takes at `speed`. */
+ALWAYS_INLINE double stretch_at(const Waveform *waveform, double duty, double speed)
 {
-    return duty / speed / stretch_at(duty, speed);
+    return 1 + time_lost(waveform, duty, speed);
 }
 
-/* The share of its time that a job spends computing at a steady speed. On a timetable the period
-   does not stretch: it grows by whole cycles, when the job misses slots. */
-static inline double steady_duty(const Fleet *fleet, size_t job, double speed)
+/* The same for one of the fleet's jobs. On a timetable the period does not stretch: it grows by
+   whole cycles, when the job misses slots. */
+ALWAYS_INLINE double job_stretch(const Fleet *fleet, size_t job, const Waveform *waveform,
+                                 double speed)
 {
-    const double duty = of_job(fleet->duty, job);
+    const double lost = time_lost(waveform, of_job(fleet->duty, job), speed);
     if (fleet->cycle == 0)
-        return duty_at(duty, speed);
-    const double cycles_needed =
-        of_job(fleet->unpadded_period, job) / fleet->cycle + duty * (1 / speed - 1);
-    return duty / speed / ceil(cycles_needed - SLOT_GRACE);
+        return 1 + lost;
+    return ceil(of_job(fleet->unpadded_period, job) / fleet->cycle + lost - SLOT_GRACE);
 }
 
-/* Maps a phase within [0, 1] so that computing, which ended at `from`, ends at `to`. From the duty
-   to the steady duty turns x into theta. */
-static inline double move_edge(double phase, double from, double to)
+/* The part of that longer iteration that a leading stage takes. The last has what they leave. */
+ALWAYS_INLINE double steady_share(const Stage *stage, double duty, double speed, double stretch)
 {
-    return phase < from ? phase * to / from : 1 - (1 - phase) * (1 - to) / (1 - from);
+    return duty * stage->share / speed_at(stage->susceptibility, speed) / stretch;
+}
+
+/* The phases at which a job's stages begin, and then 1. */
+typedef struct {
+    size_t count; /* of stages */
+    double x[MAX_STAGES + 1], theta[MAX_STAGES + 1];
+} StageBounds;
+
+ALWAYS_INLINE void stage_bounds(StageBounds *bounds, const Waveform *waveform, double duty,
+                                double speed, double stretch)
+{
+    const size_t count = bounds->count = waveform->count;
+    bounds->x[0] = bounds->theta[0] = 0;
+    for (size_t k = 0; k + 1 < count; k++) {
+        const Stage *stage = &waveform->stages[k];
+        bounds->x[k + 1] = duty * stage->end;
+        bounds->theta[k + 1] = bounds->theta[k] + steady_share(stage, duty, speed, stretch);
+    }
+    bounds->x[count] = bounds->theta[count] = 1;
+}
+
+ALWAYS_INLINE void job_stage_bounds(StageBounds *bounds, const Fleet *fleet, size_t job,
+                                    const Waveform *waveform, double speed)
+{
+    stage_bounds(bounds, waveform, of_job(fleet->duty, job), speed,
+                 job_stretch(fleet, job, waveform, speed));
+}
+
+/* Maps a phase within [0, 1] so that the stages, which began at `from`, begin at `to`. */
+ALWAYS_INLINE double map_phase(double phase, const double *from, const double *to, size_t stages)
+{
+    size_t k = 0;
+    while (k + 1 < stages && phase >= from[k + 1])
+        k++;
+    if (k + 1 < stages)
+        return to[k] + (phase - from[k]) * (to[k + 1] - to[k]) / (from[k + 1] - from[k]);
+    return from[k] < 1 ? 1 - (1 - phase) * (1 - to[k]) / (1 - from[k]) : to[k];
+}
+
+ALWAYS_INLINE double theta_of(const StageBounds *bounds, double x)
+{
+    return map_phase(x, bounds->x, bounds->theta, bounds->count);
 }
 
 /* Each of these gives an x for every job, for the caller to free; NULL if memory is short. */

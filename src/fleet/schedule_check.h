@@ -1,7 +1,11 @@
-/* Refuses pauses, starts and stops that cannot be. */
+/* Whether jobs pause, start or stop, and refusals of what cannot be. */
 #pragma once
 
 #include "fleet/job_table.h"
+
+/* `table` may be NULL. A file may have those columns and leave them empty. */
+bool has_pauses(const Settings *settings, const JobTable *table);
+bool has_starts_or_stops(const JobTable *table);
 
 /* One job's pauses. The message calls the two values by those names. */
 bool check_pause(PauseSettings pause, const char *every_name, const char *length_name,

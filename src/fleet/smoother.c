@@ -6,10 +6,15 @@ static bool lengthen_compute(Fleet *fleet, double overhead)
     if (!periods || !duties)
         return false;
     for (size_t i = 0; i < fleet->count; i++) {
-        const double duty = of_job(fleet->duty, i), stretch = 1 + duty * overhead;
+        const Waveform *waveform = job_waveform(fleet, i);
+        const double duty = of_job(fleet->duty, i), leading = leading_susceptibility(waveform);
+        const double mean = duty * leading + (1 - duty) * last_stage(waveform)->susceptibility;
+        const double stretch = 1 + mean * overhead;
         periods[i] = of_job(fleet->period, i) * stretch;
-        duties[i] = duty * (1 + overhead) / stretch;
+        duties[i] = duty * (1 + leading * overhead) / stretch;
     }
+    for (size_t i = 0; i < fleet->waveform_count; i++)
+        waveform_lengthen(&fleet->waveforms[i], overhead);
     fleet->period.values = periods;
     fleet->duty.values = duties;
     return true;

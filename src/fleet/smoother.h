@@ -17,5 +17,22 @@ static inline double job_dummy_power(const Fleet *fleet, size_t job)
         fleet->power_floor * of_job(fleet->compute_power, job) - of_job(fleet->comm_power, job), 0);
 }
 
+/* Its power at the level 0. */
+static inline double job_base_power(const Fleet *fleet, size_t job)
+{
+    return of_job(fleet->comm_power, job) + job_dummy_power(fleet, job);
+}
+
+/* A stage's level within the job's net swing. It is 0 for a stage below the floor. */
+static inline double net_level(const Fleet *fleet, size_t job, const Stage *stage)
+{
+    if (fleet->dummy_power == 0)
+        return stage->level;
+    const double swing = of_job(fleet->compute_power, job) - of_job(fleet->comm_power, job);
+    const double dummy = job_dummy_power(fleet, job);
+    return swing > dummy ? greater(swing * stage->level - dummy, 0) / (swing - dummy)
+                         : stage->level;
+}
+
 /* False if memory is short. */
 bool smooth_jobs(Fleet *fleet, const SmootherSettings *smoother);

@@ -3,13 +3,6 @@
 /* Shares that were rounded, such as three of 0.333, are scaled to make a whole. */
 #define SHARE_TOLERANCE 2e-3
 
-static Stage two_levels[] = {
-    {.share = 1, .end = 1, .level = 1, .susceptibility = 1, .clock = WORK_CLOCK},
-    {.clock = WALL_CLOCK},
-};
-
-const Waveform two_level_waveform = {.count = COUNT_OF(two_levels), .stages = two_levels};
-
 static bool check_lengths(const WaveformSettings *lists, const char *prefix, Error *error)
 {
     const size_t count = lists->shares.count;
@@ -36,6 +29,9 @@ static double sum_of(const double *values, size_t count)
 static bool check_values(const WaveformSettings *lists, const char *prefix, Error *error)
 {
     const size_t count = lists->shares.count;
+    for (size_t k = 0; k < count; k++)
+        if (lists->shares.values[k] <= 0)
+            return REFUSE(error, "%sshares leave nothing for stage %zu", prefix, k + 1);
     const double total = sum_of(lists->shares.values, count);
     if (fabs(total - 1) > SHARE_TOLERANCE)
         return REFUSE(error, "%sshares sum to %.6g, and must sum to 1", prefix, total);
@@ -91,5 +87,38 @@ bool waveform_is_two_level(const Waveform *waveform)
 {
     const Stage *stages = waveform->stages;
     return waveform->count == 2 && stages[0].level == 1 && stages[0].clock == WORK_CLOCK &&
-           stages[1].level == 0 && stages[1].clock == WALL_CLOCK;
+           stage_is_wait(&stages[1]);
+}
+
+void waveform_end_with_wait(Waveform *waveform)
+{
+    if (stage_is_wait(last_stage(waveform)))
+        return;
+    Stage *last = &waveform->stages[waveform->count - 1];
+    for (Stage *stage = waveform->stages; stage < last; stage++) {
+        stage->share *= waveform->duty;
+        stage->end *= waveform->duty;
+    }
+    last->share = 1 - waveform->duty;
+    last->end = waveform->duty = 1;
+    waveform->stages[waveform->count++] = (Stage){.clock = WALL_CLOCK};
+}
+
+double leading_susceptibility(const Waveform *waveform)
+{
+    double mean = 0;
+    for (const Stage *stage = waveform->stages; stage < last_stage(waveform); stage++)
+        mean += stage->share * stage->susceptibility;
+    return mean;
+}
+
+void waveform_lengthen(Waveform *waveform, double overhead)
+{
+    const double stretch = 1 + leading_susceptibility(waveform) * overhead;
+    double end = 0;
+    for (Stage *stage = waveform->stages; stage < last_stage(waveform); stage++) {
+        stage->share *= (1 + stage->susceptibility * overhead) / stretch;
+        end += stage->share;
+        stage->end = stage + 1 < last_stage(waveform) ? end : 1;
+    }
 }

@@ -38,24 +38,31 @@ typedef struct {
     double duty; /* as the shares give it, before any padding */
 } Waveform;
 
-/* It has no duty of its own. */
-extern const Waveform two_level_waveform;
+/* Padding may add one to those that the user lists. */
+enum { MAX_STAGES = MAX_LIST + 1 };
+
+/* It has no duty of its own. A loop over jobs that is given this constant compiles to a quick one.
+ */
+static const Stage two_levels[] = {
+    {.share = 1, .end = 1, .level = 1, .susceptibility = 1, .clock = WORK_CLOCK},
+    {.clock = WALL_CLOCK},
+};
+static const Waveform two_level_waveform = {.count = 2, .stages = (Stage *)two_levels};
 
 static inline const Stage *last_stage(const Waveform *waveform)
 {
     return &waveform->stages[waveform->count - 1];
 }
 
+static inline bool stage_is_wait(const Stage *stage)
+{
+    return stage->level == 0 && stage->clock == WALL_CLOCK;
+}
+
 /* The share of an unthrottled iteration that a stage takes. */
 static inline double stage_share(const Waveform *waveform, const Stage *stage, double duty)
 {
     return stage == last_stage(waveform) ? 1 - duty : duty * stage->share;
-}
-
-/* The phase x at which it ends. */
-static inline double stage_end(const Waveform *waveform, const Stage *stage, double duty)
-{
-    return stage == last_stage(waveform) ? 1 : duty * stage->end;
 }
 
 /* The stage that the phase x lies in. */
@@ -65,6 +72,28 @@ static inline const Stage *stage_at(const Waveform *waveform, double duty, doubl
     while (stage < last_stage(waveform) && x >= duty * stage->end)
         stage++;
     return stage;
+}
+
+/* What is left of that stage at the phase x: as a share of the leading stages, or of the last. */
+static inline double stage_left(const Waveform *waveform, const Stage *stage, double duty, double x)
+{
+    if (stage == last_stage(waveform))
+        return x < 1 ? (1 - x) / (1 - duty) : 1e-15;
+    return greater(stage->end - x / duty, 0);
+}
+
+/* How long the leading stages and the last take when not throttled, and not waiting for a slot. */
+typedef struct {
+    double leading, last;
+} Iteration;
+
+/* The phase x, if the stage's clock has `left` to gain. */
+static inline double phase_in_stage(const Waveform *waveform, const Stage *stage, double duty,
+                                    double left, Iteration iteration)
+{
+    if (stage == last_stage(waveform))
+        return 1 - (1 - duty) * left / iteration.last;
+    return duty * (stage->end - left / iteration.leading);
 }
 
 /* 1 - sigma h, from the speed 1 - h. It is exact where sigma is 0 or 1. */
@@ -79,3 +108,13 @@ bool waveform_from_lists(Waveform *waveform, const WaveformSettings *lists, cons
                          ClockSet *clocks, Error *error);
 
 bool waveform_is_two_level(const Waveform *waveform);
+
+/* Makes the last stage one that padding may lengthen, if need be by adding an empty one, for which
+   `stages` must have room. */
+void waveform_end_with_wait(Waveform *waveform);
+
+/* The mean sigma of the leading stages. */
+double leading_susceptibility(const Waveform *waveform);
+
+/* Divides the duty anew, once each stage has grown by sigma times the overhead. */
+void waveform_lengthen(Waveform *waveform, double overhead);

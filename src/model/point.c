@@ -85,6 +85,23 @@ double point_total_rate(const Point *point)
     return point->job_table ? point->job_table->total_rate : (double)fleet->jobs / fleet->period;
 }
 
+double point_mean_stages(const Point *point)
+{
+    if (keys_give_stages(&point->settings))
+        return (double)point->settings.waveform.shares.count;
+    return point->job_table ? point->job_table->stage_rate / point->job_table->total_rate : 2;
+}
+
+size_t point_clocks(const Point *point)
+{
+    Stage stages[MAX_LIST];
+    ClockSet clocks = point->job_table ? point->job_table->clocks : TWO_LEVEL_CLOCKS;
+    if (keys_give_stages(&point->settings))
+        waveform_from_lists(&(Waveform){.stages = stages}, &point->settings.waveform, "", &clocks,
+                            &(Error){0});
+    return clocks.count;
+}
+
 LoopTimes point_loop_times(const Point *point)
 {
     LoopTimes times = {.shortest_poll = INFINITY, .shortest_delay = INFINITY};

@@ -42,6 +42,12 @@ double point_longest_period(const Point *point);
 /* Iterations a second, over all jobs. */
 double point_total_rate(const Point *point);
 
+/* The mean number of stages in those iterations. */
+double point_mean_stages(const Point *point);
+
+/* The clocks that the stages run on. */
+size_t point_clocks(const Point *point);
+
 /* The extremes over a point's controllers. */
 typedef struct {
     double shortest_poll, shortest_delay;

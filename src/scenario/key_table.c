@@ -103,6 +103,9 @@ const Key keys[] = {
     {ROW(pause.power, KEY_NUMBER, "auto"), IN(WATTS), FROM_TO(0, 1e15), OR_AUTO,
      .models = DDE, .file_column = HAS_PAUSE_POWER, .unused_if = NO_PAUSES,
      .help = "The power of one job while it pauses. With auto, its power while it communicates."},
+    {ROW(pause.together, KEY_FLAG, "false"), .models = DDE, .unused_if = NO_PAUSES,
+     .help = "Whether all jobs have just paused at time 0, so that their pauses fall together. "
+             "Otherwise each is anywhere in its cycle of pauses."},
 
     {ROW(throttle.law, KEY_CHOICE, "linear"), .choices = law_names,
      .default_rule = "cap if any cap is set", .models = FLEET_MODELS,

@@ -206,8 +206,12 @@ static bool check_continuable(const SweepAxis *axis, Error *error)
 {
     const char *name = axis->key->name;
     if (axis->key->type != KEY_NUMBER || key_is_in(axis->key, "start") ||
-        key_is_in(axis->key, "run") || key_is_in(axis->key, "record"))
+        key_is_in(axis->key, "run") || key_is_in(axis->key, "record") ||
+        axis->key == KEY(pause.every))
         return REFUSE(error, "a continuation carries the same jobs on, so it cannot walk %s", name);
+    if (axis->key == KEY(pause.length) && axis_value(axis, 0).number == 0)
+        return REFUSE(error, "a continuation cannot turn pauses on, so give %s values above 0",
+                      name);
     for (size_t i = 1; i < (axis->list ? axis->count : min_size(axis->count, 2)); i++)
         if (axis_value(axis, i).number < axis_value(axis, i - 1).number)
             return REFUSE(error, "a continuation goes up and then down, so give %s rising values",

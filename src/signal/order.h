@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     double complex harmonics[MAX_HARMONICS], twisted;
+    double weight; /* for a caller that needs the sum of the weights; order_add leaves it alone */
 } OrderSums;
 
 /* Adds w e^(2 pi i m (theta - 1/2)) over the batch to harmonics[m - 1], to 1e-6 m of the weight,

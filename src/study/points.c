@@ -57,12 +57,7 @@ static bool check_keys_agree(const Point *point, Error *error)
                       "scatter.timetable gives all jobs one period, so it excludes scatter.detune");
     if (settings->start.phases == START_FILE && !(settings->file_columns & HAS_PHASE))
         return REFUSE(error, "start.phases is file, so set a fleet.file with a phase column");
-    if (!check_waveform(settings, error) || !check_schedule(settings, point->job_table, error))
-        return false;
-    if (keys_give_stages(settings) || may_pause(settings) ||
-        settings->file_columns & (HAS_WAVEFORM | HAS_START_OR_STOP))
-        return REFUSE(error, "no model covers stages, pauses, starts or stops");
-    return true;
+    return check_waveform(settings, error) && check_schedule(settings, point->job_table, error);
 }
 
 /* Sets the swept keys, leaving those in relative units in `values`, and describes the fleet. */
@@ -188,6 +183,9 @@ bool prepare_points(Study *study, Error *error)
             study->relative[study->relative_count++] = key;
     }
     study->fixed.file_columns = job_table_columns(&study->job_table);
+    if (scenario_continuation(study->scenario) && has_starts_or_stops(&study->job_table))
+        return REFUSE(error, "a continuation carries the same jobs on, so fleet.file cannot give "
+                             "them a start or a stop");
 
     Quantity values[MAX_KEYS];
     if (!place_point(study, 0, &study->first, values, error))

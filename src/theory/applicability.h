@@ -2,6 +2,7 @@
 #pragma once
 
 #include "control/throttle.h"
+#include "fleet/schedule_check.h"
 #include "fleet/smoother.h"
 #include "model/point.h"
 
@@ -21,6 +22,10 @@ static inline const char *why_no_theory(const Point *point, unsigned theory)
         return "it does not cover gap filling; use the dde model";
     if (settings->background.file)
         return "it needs a constant background; use the dde model";
+    if (has_pauses(settings, point->job_table))
+        return "it does not cover pauses; use the dde model";
+    if (has_starts_or_stops(point->job_table))
+        return "it does not cover jobs that start or stop; use the dde model";
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 /* The delay equation averaged over a period: a Sakaguchi-Daido model of the same jobs.
    daido.h has its equation. */
 #include "control/sensor.h"
+#include "fleet/baseline.h"
 #include "fleet/build.h"
 #include "fleet/phase.h"
 #include "model/axes.h"
@@ -33,7 +34,8 @@ enum {
 };
 
 static const char *const cautions[] = {
-    "does not apply: there is a kick or a timetable, or the throttle can ring by itself",
+    "does not apply: there is a kick or a timetable, or the throttle can ring by itself, "
+    "or jobs pause, start or stop",
     "did not settle: an order parameter still drifts; raise run.duration",
     "strong gain: above 0.5, averaging is only a guide; the dde and onset models hold",
     "uncoupled: at the operating point the cap is not reached, or the throttle is at its limit",
@@ -64,8 +66,7 @@ static bool is_coupled(const Throttle *throttle, SteadyState steady)
 static bool self_oscillates(const Throttle *throttle, SteadyState steady, const Settings *settings)
 {
     const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
-    return is_late && is_coupled(throttle, steady) &&
-           throttle->gain * steady.gate * steady.slope >= 1;
+    return is_late && is_coupled(throttle, steady) && direct_gain(&steady, throttle->gain) >= 1;
 }
 
 static double *starting_thetas(const AveragedRun *run, const JobTable *job_table)
@@ -75,9 +76,11 @@ static double *starting_thetas(const AveragedRun *run, const JobTable *job_table
     if (!phases)
         return NULL;
     unstretch_phases(&run->fleet, &run->settings->start, all_jobs(&run->fleet), speed, phases);
-    for (size_t i = 0; i < run->fleet.count; i++)
-        phases[i] = move_edge(phases[i] - floor(phases[i]), of_job(run->fleet.duty, i),
-                              steady_duty(&run->fleet, i, speed));
+    for (size_t i = 0; i < run->fleet.count; i++) {
+        StageBounds bounds;
+        job_stage_bounds(&bounds, &run->fleet, i, job_waveform(&run->fleet, i), speed);
+        phases[i] = theta_of(&bounds, phases[i] - floor(phases[i]));
+    }
     return phases;
 }
 
@@ -180,8 +183,8 @@ static void store_results(const AveragedRun *run)
     double **values = run->output->values;
     for (size_t m = 0; m < harmonics; m++) {
         values[R][m] = run->stats[m].mean;
-        values[COUPLING][m] =
-            2 * TWO_PI * model->mean_rate * model->strength[m] * cimag(model->response[m]) + 0;
+        const double complex strength = 2 * TWO_PI * model->mean_rate * model->strength[m];
+        values[COUPLING][m] = cimag(strength * model->response[m]) + 0;
         if (order_is_unsettled(&run->stats[m], fleet_order_floor(&run->fleet)))
             run->output->cautions |= UNSETTLED;
     }
@@ -235,14 +238,17 @@ static double estimated_steps(const Settings *settings, double span)
 static bool known_to_self_oscillate(const Point *point)
 {
     const Settings *settings = &point->settings;
-    Fleet fleet;
-    Error ignored;
     if (settings->throttle.power_exponent == 0 || point->job_table ||
-        settings->scatter.detune > 0 || !isnan(point->gain_in_critical) ||
-        !fleet_build_continuum(&fleet, settings, NULL, &ignored))
+        settings->scatter.detune > 0 || !isnan(point->gain_in_critical))
         return false;
-    const ThrottledFleet system = throttled_fleet(&fleet, settings);
-    return self_oscillates(&system.throttle, operating_point(&system), settings);
+    Fleet fleet;
+    bool rings = false;
+    if (fleet_build_continuum(&fleet, settings, NULL, &(Error){0})) {
+        const ThrottledFleet system = throttled_fleet(&fleet, settings);
+        rings = self_oscillates(&system.throttle, operating_point(&system), settings);
+    }
+    fleet_free(&fleet);
+    return rings;
 }
 
 static const char *averaged_why_inapplicable(const Point *point)
@@ -280,7 +286,8 @@ static Cost averaged_cost(const Point *point)
         estimated_steps(settings, lesser(settings->throttle.delay, settings->run.duration));
     return (Cost){.seconds = estimated_steps(settings, settings->run.duration) *
                              (jobs * a_job + 0.5e-6 * harmonics),
-                  .bytes = 210 * jobs + 16 * harmonics * history};
+                  .bytes = (210 + 32 * harmonics * (point_mean_stages(point) > 2)) * jobs +
+                           16 * harmonics * history};
 }
 
 const Model averaged_model = {

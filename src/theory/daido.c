@@ -1,25 +1,29 @@
 #include "theory/daido.h"
 
 #include "control/sensor.h"
-#include "fleet/phase.h"
-#include "theory/gate.h"
 
-/* The arrays for the falling edges are left NULL if all jobs share a duty. */
-static bool allocate(Daido *model, bool duties_differ)
+/* The arrays that this fleet does not need are left NULL. */
+static bool allocate(Daido *model, const Fleet *fleet)
 {
     double **columns[] = {&model->detuning, &model->weight, &model->twist,
                           &model->velocity, &model->duty,   &model->twist_duty};
     Phasors **phasors[] = {&model->rising, &model->scratch, &model->falling};
-    const size_t column_count = duties_differ ? 6 : 4, phasor_count = duties_differ ? 3 : 2;
+    const bool has_edges = fleet->duty.values && fleet->is_two_level;
+    const size_t column_count = has_edges ? 6 : 4, phasor_count = has_edges ? 3 : 2;
+    const size_t table_rows = fleet->duty.values && !has_edges ? model->harmonics : 0;
     const size_t vectors = whole_lanes(model->count) / LANES;
     Lanes *next = model->memory =
-        lanes_allocate((column_count + 2 * phasor_count) * vectors, sizeof(Lanes));
+        lanes_allocate((column_count + 2 * phasor_count + 4 * table_rows) * vectors, sizeof(Lanes));
     if (!next)
         return false;
     for (size_t i = 0; i < column_count; i++, next += vectors)
         *columns[i] = (double *)next;
     for (size_t i = 0; i < phasor_count; i++, next += 2 * vectors)
         *phasors[i] = (Phasors *)next;
+    if (table_rows > 0) {
+        model->sent = (Phasors *)next;
+        model->responses = model->sent + table_rows * vectors;
+    }
     return true;
 }
 
@@ -27,34 +31,61 @@ static void describe_jobs(Daido *model, const Fleet *fleet, double speed, double
 {
     double mean_rate = 0;
     for (size_t i = 0; i < model->count; i++) {
+        const double stretch = job_stretch(fleet, i, job_waveform(fleet, i), speed);
         model->weight[i] = of_job(fleet->weight, i);
-        model->detuning[i] =
-            1 / (of_job(fleet->period, i) * stretch_at(of_job(fleet->duty, i), speed));
+        model->detuning[i] = 1 / (of_job(fleet->period, i) * stretch);
         mean_rate += model->weight[i] * model->detuning[i];
+        if (model->duty)
+            model->duty[i] = steady_share(two_levels, fleet->duty.values[i], speed, stretch);
     }
     /* A named distribution has its own centre, which heavy tails would hide from a sample. */
-    model->mean_rate =
-        model->duty ? mean_rate : 1 / (fleet->mean_period * stretch_at(fleet->duty.shared, speed));
+    model->mean_rate = mean_rate;
+    if (!fleet->duty.values)
+        model->mean_rate =
+            1 / (fleet->mean_period * job_stretch(fleet, 0, fleet->waveforms, speed));
     for (size_t i = 0; i < model->count; i++) {
         model->detuning[i] -= model->mean_rate;
         model->twist[i] = model->detuning[i] * delay;
         model->typical_detuning +=
             model->weight[i] * lesser(fabs(model->detuning[i]), model->mean_rate);
-        if (model->duty) {
-            model->duty[i] = duty_at(fleet->duty.values[i], speed);
+        if (model->duty)
             model->twist_duty[i] = model->twist[i] + model->duty[i];
-        }
     }
 }
 
-static double mean_strength(const Daido *model, size_t harmonic)
+static void set_entry(const Daido *model, Phasors *table, size_t job, size_t m,
+                      double complex value)
 {
-    if (!model->duty)
-        return gate_strength(model->shared_duty, harmonic);
-    double sum = 0;
-    for (size_t i = 0; i < model->count; i++)
-        sum += model->weight[i] * gate_strength(model->duty[i], harmonic);
-    return sum;
+    Phasors *entry = &table[job / LANES * model->harmonics + m - 1];
+    entry->re[job % LANES] = creal(value);
+    entry->im[job % LANES] = cimag(value);
+}
+
+/* The strengths are found up to `harmonics`, which may be more than the model keeps. */
+static void describe_gates(Daido *model, const Fleet *fleet, const SteadyState *steady,
+                           size_t harmonics)
+{
+    for (size_t i = 0; i < (fleet->duty.values ? model->count : 1); i++) {
+        Gates gates;
+        gates_at(&gates, job_waveform(fleet, i), of_job(fleet->duty, i), steady);
+        const double weight = fleet->duty.values ? model->weight[i] : 1;
+        for (size_t m = 1; m <= harmonics; m++) {
+            const double complex strength = gate_strength(&gates, m);
+            model->strength[m - 1] += weight * strength;
+            model->strength_bound[m - 1] += weight * cabs(strength);
+        }
+        for (size_t m = 1; !model->duty && m <= model->harmonics; m++) {
+            const double complex sent = gate_coefficient(&gates, gates.sent, m);
+            const double complex response = gate_coefficient(&gates, gates.response, m);
+            if (model->sent) {
+                set_entry(model, model->sent, i, m, weight * sent);
+                set_entry(model, model->responses, i, m, response);
+            } else {
+                model->shared_sent[m - 1] = sent;
+                model->shared_response[m - 1] = response;
+            }
+        }
+    }
 }
 
 bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
@@ -65,21 +96,21 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, Stea
         .count = fleet->count,
         .harmonics = (size_t)settings->averaged.harmonics,
         .closure = settings->averaged.closure,
-        .shared_duty = duty_at(fleet->duty.shared, speed),
     };
-    if (!allocate(model, fleet->duty.values))
+    if (!allocate(model, fleet))
         return false;
+    const size_t harmonics = max_size(model->harmonics, (size_t)settings->record.harmonics);
     describe_jobs(model, fleet, speed, delay);
+    describe_gates(model, fleet, &steady, harmonics);
 
     /* If throttling lowers power, that loop closes first, at the harmonic's own frequency. */
-    const double through_phases = gain * steady.fraction / speed;
-    const double through_power = gain * steady.gate * steady.slope;
-    for (size_t m = 1; m <= max_size(model->harmonics, (size_t)settings->record.harmonics); m++) {
+    const double through_phases = gain * steady_fraction(&steady) / speed;
+    const double through_power = direct_gain(&steady, gain);
+    for (size_t m = 1; m <= harmonics; m++) {
         const double complex lag =
             unit_phasor(-(double)m * model->mean_rate * delay) *
             sensor_response(&settings->sensor, TWO_PI * I * (double)m * model->mean_rate);
         model->response[m - 1] = through_phases * lag / (1 + through_power * lag);
-        model->strength[m - 1] = mean_strength(model, m);
     }
     return true;
 }
@@ -97,19 +128,23 @@ static const Phasors *shifted(Daido *model, const double *theta, const double *s
     return model->scratch;
 }
 
-/* c_m z^m is (rising^m - falling^m) / (2 pi i m), which needs no table of each job's c_m. */
+/* With two levels c_m z^m is (rising^m - falling^m) / (2 pi i m), which needs no table. */
 void daido_field(Daido *model, const double *theta, double complex *field)
 {
     const bool twisted = model->closure == CLOSURE_TWISTED;
+    const Phasors *z = twisted ? shifted(model, theta, model->twist) : model->rising;
+    if (model->sent) {
+        fourier_analyse_each(z, model->sent, model->count, model->harmonics, field);
+        return;
+    }
     double complex falling[MAX_HARMONICS];
-    fourier_analyse(twisted ? shifted(model, theta, model->twist) : model->rising, model->weight,
-                    model->count, model->harmonics, field);
+    fourier_analyse(z, model->weight, model->count, model->harmonics, field);
     if (model->duty)
         fourier_analyse(twisted ? shifted(model, theta, model->twist_duty) : model->falling,
                         model->weight, model->count, model->harmonics, falling);
     for (size_t m = 1; m <= model->harmonics; m++)
         field[m - 1] = model->duty ? (field[m - 1] - falling[m - 1]) / (TWO_PI * I * (double)m)
-                                   : field[m - 1] * gate_coefficient(model->shared_duty, m);
+                                   : field[m - 1] * model->shared_sent[m - 1];
 }
 
 void daido_order(Daido *model, const double *theta, size_t harmonics, double *r)
@@ -128,12 +163,19 @@ void daido_velocity(Daido *model, const double complex *field, double *velocity)
     for (size_t m = 1; m <= model->harmonics; m++) {
         const double complex pull =
             -2 * model->mean_rate * conj(model->response[m - 1] * field[m - 1]);
-        on_rising[m - 1] = model->duty ? pull / (TWO_PI * I * (double)m)
-                                       : pull * gate_coefficient(model->shared_duty, m);
+        if (model->duty)
+            on_rising[m - 1] = pull / (TWO_PI * I * (double)m);
+        else
+            on_rising[m - 1] = model->responses ? pull : pull * model->shared_response[m - 1];
         on_falling[m - 1] = -on_rising[m - 1];
     }
     memcpy(model->velocity, model->detuning, whole_lanes(model->count) * sizeof(double));
-    fourier_synthesise(model->rising, model->count, on_rising, model->harmonics, model->velocity);
+    if (model->responses)
+        fourier_synthesise_each(model->rising, model->responses, model->count, on_rising,
+                                model->harmonics, model->velocity);
+    else
+        fourier_synthesise(model->rising, model->count, on_rising, model->harmonics,
+                           model->velocity);
     if (model->duty)
         fourier_synthesise(model->falling, model->count, on_falling, model->harmonics,
                            model->velocity);

@@ -1,32 +1,39 @@
 /* The right-hand side of the averaged (Sakaguchi-Daido) model, in cycles and in the frame that
    turns at the mean rate f:
 
-       d theta_i / dt = f_i - f - 2 K f  Re sum over m of conj(c_m,i z_i^m) H_m Z_m
+       d theta_i / dt = f_i - f - 2 K f  Re sum over m of conj(r_m,i z_i^m) H_m Z_m
        Z_m = sum over j of w_j c_m,j z_j^m,    z = e^(2 pi i theta)
 
+   c_m and r_m are the coefficients of what a job sends and of its response, from gate.h.
    H_m holds the delay and the sensor at m f, and the closure says when and how Z_m is taken. */
 #pragma once
 
-#include "control/operating_point.h"
 #include "theory/fourier.h"
+#include "theory/gate.h"
 
 typedef struct {
     size_t count, harmonics;
     int closure;
     double mean_rate;                       /* at the operating point, in Hz */
     double complex response[MAX_HARMONICS]; /* K H_m: the slowdown for a unit Z_m, over the speed */
-    double strength[MAX_HARMONICS];         /* the weighted mean of |c_m|^2 */
+    double complex strength[MAX_HARMONICS]; /* the weighted mean of c_m conj(r_m) */
+    double strength_bound[MAX_HARMONICS];   /* that of its size */
     double typical_detuning;
 
     void *memory; /* of all the arrays below */
     double *detuning, *weight;
-    double *twist;      /* each job's detuning times the delay */
-    double *duty;       /* NULL if all jobs share one */
-    double *twist_duty; /* twist + duty */
-    double shared_duty;
-    Phasors *rising, *falling; /* z at the two edges of each gate */
-    Phasors *scratch;
+    double *twist; /* each job's detuning times the delay */
     double *velocity;
+    Phasors *rising; /* z */
+    Phasors *scratch;
+
+    /* Jobs that share their gates share their coefficients. */
+    double complex shared_sent[MAX_HARMONICS], shared_response[MAX_HARMONICS];
+    /* Two-level jobs that do not have their duty, that plus the twist, and z at the gate's end. */
+    double *duty, *twist_duty;
+    Phasors *falling;
+    /* Any others have tables of w c_m and of r_m. */
+    Phasors *sent, *responses;
 } Daido;
 
 /* `gain` is the slope of the law at the operating point. The caller frees `memory`. */

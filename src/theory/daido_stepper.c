@@ -16,7 +16,7 @@ static double choose_step(const Daido *model, double delay)
 {
     double coupling = 0;
     for (size_t m = 1; m <= model->harmonics; m++)
-        coupling += 2 * (double)m * cabs(model->response[m - 1]) * model->strength[m - 1];
+        coupling += 2 * (double)m * cabs(model->response[m - 1]) * model->strength_bound[m - 1];
     const double beat = sqrt((double)model->harmonics) * 2 * model->typical_detuning;
     return daido_step_size(TWO_PI * model->mean_rate * coupling, TWO_PI * beat,
                            1 / model->mean_rate, delay);

@@ -67,3 +67,34 @@ VECTORISED void fourier_synthesise(const Phasors *z, size_t count,
                         lanes_load(values + (first + i) * LANES) + partial[i].re);
     }
 }
+
+VECTORISED void fourier_analyse_each(const Phasors *z, const Phasors *factors, size_t count,
+                                     size_t harmonics, double complex *sums)
+{
+    Phasors totals[MAX_HARMONICS];
+    memset(totals, 0, harmonics * sizeof *totals);
+    for (size_t i = 0; i < whole_lanes(count) / LANES; i++) {
+        Phasors power = z[i];
+        for (size_t m = 0; m < harmonics; m++) {
+            totals[m] = phasors_plus(totals[m], phasors_times(factors[i * harmonics + m], power));
+            power = phasors_times(power, z[i]);
+        }
+    }
+    for (size_t m = 0; m < harmonics; m++)
+        sums[m] = phasors_sum(totals[m]);
+}
+
+VECTORISED void fourier_synthesise_each(const Phasors *z, const Phasors *factors, size_t count,
+                                        const double complex *coefficients, size_t harmonics,
+                                        double *values)
+{
+    for (size_t i = 0; i < whole_lanes(count) / LANES; i++) {
+        Phasors partial = {{0}, {0}};
+        for (size_t m = harmonics; m-- > 0;) {
+            const Phasors term =
+                phasors_times(factors[i * harmonics + m], phasors_of(coefficients[m]));
+            partial = phasors_times(phasors_plus(partial, term), z[i]);
+        }
+        lanes_store(values + i * LANES, lanes_load(values + i * LANES) + partial.re);
+    }
+}

@@ -1,9 +1,17 @@
-/* The Fourier series of a job's gate, exact where it vanishes. For the duty d,
+/* What a job sends to the throttle, and how it responds to it, at a steady speed s. In stage k,
+   over theta from a_k to b_k,
 
-       c_m = (1 - e^(-2 pi i m d)) / (2 pi i m) */
+       it sends     l_k q(s_k) / q(s)
+       it responds  sigma_k s / s_k
+
+   Both are the gate of a two-level job: 1 while it computes, and otherwise 0. Their Fourier
+   coefficients, which are exact where they vanish, are
+
+       c_m = sum of value_k (e^(-2 pi i m a_k) - e^(-2 pi i m b_k)) / (2 pi i m) */
 #pragma once
 
-#include "base/common.h"
+#include "control/operating_point.h"
+#include "fleet/phase.h"
 
 #include <complex.h>
 
@@ -17,15 +25,25 @@ static inline double complex unit_phasor(double cycles)
     return cexp(TWO_PI * I * (cycles - round(cycles)));
 }
 
-/* c_m */
-static inline double complex gate_coefficient(double duty, size_t harmonic)
-{
-    const double m = (double)harmonic;
-    return (1 - unit_phasor(-m * duty)) / (TWO_PI * I * m);
-}
+typedef struct {
+    StageBounds bounds;
+    double sent[MAX_STAGES], response[MAX_STAGES];
+} Gates;
 
-/* |c_m|^2 */
-static inline double gate_strength(double duty, size_t harmonic)
-{
-    return square(cabs(gate_coefficient(duty, harmonic)));
-}
+void gates_at(Gates *gates, const Waveform *waveform, double duty, const SteadyState *steady);
+
+/* c_m of `sent` or of `response`. */
+double complex gate_coefficient(const Gates *gates, const double *values, size_t harmonic);
+
+/* c_m of what is sent, times the conjugate of c_m of the response. It is exactly real if the two
+   are one curve. A positive angle means that power comes early, which acts as a negative delay. */
+double complex gate_strength(const Gates *gates, size_t harmonic);
+
+/* The mean of `sent` or of `response` over theta. */
+double gate_mean(const Gates *gates, const double *values);
+
+/* The sum of the sizes of its steps, round the cycle. */
+double gate_variation(const Gates *gates, const double *values);
+
+/* Whether what is sent is a constant plus a multiple, not negative, of the response. */
+bool gates_are_one_curve(const Gates *gates);

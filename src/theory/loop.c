@@ -1,6 +1,5 @@
 #include "theory/loop.h"
 
-#include "fleet/phase.h"
 #include "theory/simd.h"
 
 typedef struct NodeVector {
@@ -18,21 +17,57 @@ bool loop_init(Loop *loop, const Quadrature *quadrature, double delay, const Sen
                    .delay = delay,
                    .sensor = sensor};
     loop->vectors = lanes_allocate(loop->vector_count, sizeof(NodeVector));
-    return loop->vectors != NULL;
+    if (quadrature->fleet->is_two_level)
+        return loop->vectors != NULL;
+    loop->gates = malloc((quadrature->fleet->duty.values ? quadrature->count : 1) * sizeof(Gates));
+    return loop->vectors && loop->gates;
+}
+
+void loop_free(Loop *loop)
+{
+    free(loop->vectors);
+    free(loop->gates);
+}
+
+static Gates *gates_of(const Loop *loop, size_t node)
+{
+    return &loop->gates[loop->quadrature->fleet->duty.values ? node : 0];
+}
+
+/* G(0) is the covariance of the two gates. */
+static void linearise_stages(Loop *loop, const SteadyState *steady)
+{
+    loop->static_response = loop->variation = 0;
+    for (size_t i = 0; i < loop->quadrature->count; i++) {
+        const QuadratureNode *node = &loop->quadrature->items[i];
+        Gates *gates = gates_of(loop, i);
+        gates_at(gates, node->waveform, node->duty, steady);
+        const double mean_response = gate_mean(gates, gates->response);
+        double products[MAX_STAGES];
+        for (size_t k = 0; k < gates->bounds.count; k++)
+            products[k] = gates->sent[k] * (gates->response[k] - mean_response);
+        loop->static_response += creal(node->weight) * gate_mean(gates, products);
+        loop->variation = greater(loop->variation, gate_variation(gates, gates->sent) *
+                                                       gate_variation(gates, gates->response));
+        loop->absorbs &= gates_are_one_curve(gates);
+    }
 }
 
 void loop_linearise(Loop *loop, SteadyState steady)
 {
     const double speed = loop->speed = 1 - steady.slowdown;
-    loop->through_phases = steady.fraction / speed;
-    loop->through_power = steady.gate * steady.slope;
+    loop->through_phases = steady_fraction(&steady) / speed;
+    loop->through_power = direct_gain(&steady, 1);
+    loop->absorbs = true;
+    loop->variation = 4;
     loop->static_response = loop->mean_rate = loop->fastest_rate = loop->longest_period = 0;
     for (size_t i = 0; i < loop->vector_count * LANES; i++) {
         /* Spare lanes repeat the first node, with no weight. */
         const QuadratureNode *node = &loop->quadrature->items[i < loop->quadrature->count ? i : 0];
         const double complex weight = i < loop->quadrature->count ? node->weight : 0;
-        const double complex period = node->period * stretch_at(node->duty, speed);
-        const double duty = duty_at(node->duty, speed);
+        const double stretch = stretch_at(node->waveform, node->duty, speed);
+        const double complex period = node->period * stretch;
+        const double duty = steady_share(two_levels, node->duty, speed, stretch);
         NodeVector *vector = &loop->vectors[i / LANES];
         const size_t lane = i % LANES;
         vector->period.re[lane] = creal(period);
@@ -50,6 +85,8 @@ void loop_linearise(Loop *loop, SteadyState steady)
         loop->mean_rate += TWO_PI * creal(weight / period);
         loop->fastest_rate = greater(loop->fastest_rate, TWO_PI * creal(1 / period));
     }
+    if (loop->gates)
+        linearise_stages(loop, &steady);
 }
 
 /* The principal branch of Lambert's W: its series, then Newton's method where that falls short. */
@@ -107,6 +144,91 @@ ALWAYS_INLINE Phasors one_less(Phasors a)
     return (Phasors){1 - a.re, -a.im};
 }
 
+/* The two parts of G that differ between waveforms. */
+typedef struct {
+    Phasors numerator;
+    Phasors below; /* 1 - E(T) */
+} Fraction;
+
+/* `whole` is lambda T, and `exponent` is -log E(T). */
+ALWAYS_INLINE Fraction two_level_fraction(const Loop *loop, const NodeVector *vector, Phasors whole,
+                                          Phasors exponent, bool is_small)
+{
+    Phasors compute = phasors_scaled(whole, vector->duty);
+    Phasors comm = phasors_scaled(whole, 1 - vector->duty);
+    if (loop->jitters) {
+        jitter_exponents(&compute, &vector->log_variance);
+        jitter_exponents(&comm, &vector->log_variance);
+    }
+    const Phasors after_compute = decay(compute, is_small), after_comm = decay(comm, is_small);
+    return (Fraction){.numerator = phasors_times(one_less(after_compute), one_less(after_comm)),
+                      .below = one_less(loop->jitters ? decay(exponent, false)
+                                                      : phasors_times(after_compute, after_comm))};
+}
+
+/* E, over that share of an iteration. */
+static double complex mean_decay(double complex whole, double share, double log_variance)
+{
+    return cexp(jittered_exponent(whole * share, log_variance));
+}
+
+/* The sum over k <= j of R_k (E(b_j - b_k) - E(b_j - a_k)): how late stage j ends, through the work
+   lost within its own iteration. With no jitter it follows from `before`, that of stage j - 1. */
+static double complex lateness(const Gates *gates, size_t j, double complex whole,
+                               double log_variance, double complex before)
+{
+    const double *theta = gates->bounds.theta, *response = gates->response;
+    if (log_variance == 0)
+        return response[j] + (before - response[j]) * cexp(-whole * (theta[j + 1] - theta[j]));
+    double complex sum = response[j];
+    for (size_t k = 0; k <= j; k++) {
+        const double drop = (k > 0 ? response[k - 1] : 0) - response[k];
+        if (drop != 0)
+            sum += drop * mean_decay(whole, theta[j + 1] - theta[k], log_variance);
+    }
+    return sum;
+}
+
+static double complex staged_numerator(const Gates *gates, double complex whole,
+                                       double log_variance, double complex below)
+{
+    const size_t count = gates->bounds.count;
+    double complex late = 0, within = 0, passed_on = 0;
+    for (size_t j = 0; j < count; j++) {
+        const double drop = gates->sent[j] - gates->sent[(j + 1) % count];
+        late = lateness(gates, j, whole, log_variance, late);
+        within += drop * late;
+        if (drop != 0)
+            passed_on += drop * mean_decay(whole, gates->bounds.theta[j + 1], log_variance);
+    }
+    return within * below + late * passed_on;
+}
+
+/* Far to the left of the axis E would overflow, so it is held to the limit of lanes_exp. */
+#define MAX_EXPONENT 300
+
+static void staged_fraction(const Loop *loop, const NodeVector *vector, const Phasors *whole,
+                            Fraction *fraction)
+{
+    const size_t first = (size_t)(vector - loop->vectors) * LANES;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double complex own = greater(whole->re[lane], -MAX_EXPONENT) + I * whole->im[lane];
+        const double log_variance = vector->log_variance[lane];
+        const double complex below = 1 - mean_decay(own, 1, log_variance);
+        double complex numerator = 0;
+        if (first + lane < loop->quadrature->count)
+            numerator = staged_numerator(gates_of(loop, first + lane), own, log_variance, below);
+        fraction->numerator.re[lane] = creal(numerator);
+        fraction->numerator.im[lane] = cimag(numerator);
+        fraction->below.re[lane] = creal(below);
+        fraction->below.im[lane] = cimag(below);
+    }
+}
+
+/* Between resonances G may be real but for the quadrature's error. A lag of this angle keeps that
+   error from reading as a crossing of the real axis. */
+#define LAG_AGAINST_ROUNDING 1e-6
+
 VECTORISED LoopResponse loop_response(const Loop *loop, double complex lambda)
 {
     Phasors sum = {{0}, {0}}, bound = {{0}, {0}};
@@ -115,31 +237,34 @@ VECTORISED LoopResponse loop_response(const Loop *loop, double complex lambda)
     Lanes nearest = (Lanes){0} + INFINITY;
     for (const NodeVector *vector = loop->vectors; vector < loop->vectors + loop->vector_count;
          vector++) {
-        Phasors whole = phasors_times(phasors_of(lambda), vector->period);
-        Phasors compute = phasors_scaled(whole, vector->duty);
-        Phasors comm = phasors_scaled(whole, 1 - vector->duty);
-        if (loop->jitters) {
+        const Phasors unjittered = phasors_times(phasors_of(lambda), vector->period);
+        Phasors whole = unjittered;
+        if (loop->jitters)
             jitter_exponents(&whole, &vector->log_variance);
-            jitter_exponents(&compute, &vector->log_variance);
-            jitter_exponents(&comm, &vector->log_variance);
+        Fraction fraction;
+        if (loop->gates) {
+            Fraction staged;
+            staged_fraction(loop, vector, &(Phasors){unjittered.re, unjittered.im}, &staged);
+            fraction = staged;
+        } else {
+            fraction = two_level_fraction(loop, vector, unjittered, whole, is_small);
         }
-        const Phasors after_compute = decay(compute, is_small), after_comm = decay(comm, is_small);
-        const Phasors below = one_less(loop->jitters ? decay(whole, false)
-                                                     : phasors_times(after_compute, after_comm));
+        const Phasors below = fraction.below;
         const Phasors resonance = phasors_scaled(
             phasors_times(vector->weight_over_period, (Phasors){below.re, -below.im}),
             1 / phasors_norm(below));
         bound = phasors_plus(bound, resonance);
-        sum = phasors_plus(sum, phasors_times(resonance, phasors_times(one_less(after_compute),
-                                                                       one_less(after_comm))));
+        sum = phasors_plus(sum, phasors_times(resonance, fraction.numerator));
 
         const Lanes harmonic = lanes_greater(lanes_round(whole.im * (1 / TWO_PI)), (Lanes){0} + 1);
         whole.im -= TWO_PI * harmonic;
         nearest = lanes_lesser(nearest, phasors_norm(whole) * vector->rate_squared);
     }
+    if (!loop->absorbs)
+        sum = phasors_times(sum, phasors_of(1 - I * LAG_AGAINST_ROUNDING));
     return (LoopResponse){
         .undelayed = loop->through_phases * phasors_sum(sum) / lambda - loop->through_power,
-        .bound = loop->through_phases * 4 * cabs(phasors_sum(bound) / lambda),
+        .bound = loop->through_phases * loop->variation * cabs(phasors_sum(bound) / lambda),
         .clearance = sqrt(lesser(lesser(nearest[0], nearest[1]), lesser(nearest[2], nearest[3]))),
     };
 }
@@ -162,5 +287,5 @@ double complex loop_pole(const Loop *loop, size_t node, size_t harmonic)
     }
     /* Far to the left the saddle point no longer holds. */
     const bool holds = cabs(excess) < 1e-9 && creal(s) <= 0 && -creal(s) < cimag(s);
-    return holds ? s / (job->period * stretch_at(job->duty, loop->speed)) : NAN;
+    return holds ? s / (job->period * stretch_at(job->waveform, job->duty, loop->speed)) : NAN;
 }

@@ -7,7 +7,8 @@
 /* The direct loop alone is critical at infinite frequency. Come this close to it, and stop. */
 #define DIRECT_TOLERANCE 1e-3
 
-/* Behind a lag or a window, L may never cross the axis, so the search must end somewhere. */
+/* Behind a lag or a window, or with stages, L may never cross the axis, so the search must end
+ * somewhere. */
 #define MAX_SEARCHED_GAIN 1e4
 
 static void lower_to(Margins *margins, double gain, double frequency)
@@ -18,13 +19,18 @@ static void lower_to(Margins *margins, double gain, double frequency)
     }
 }
 
-/* The fleet only absorbs: Im G is minus a spectral density. So L starts in the lower half plane,
+/* If the fleet only absorbs, Im G is minus a spectral density. So L starts in the lower half plane,
    and the delay must turn it by at least pi before it can cross the positive axis. Short of that, a
-   crossing is rounding where G is real, between resonances. */
+   crossing is rounding where G is real, between resonances. Any other fleet may cross at once. */
+static double least_turn(const Loop *loop)
+{
+    return loop->absorbs ? PI : 0;
+}
+
 static void check_gain(const NyquistPath *path, Margins *margins)
 {
     NyquistPoint crossing;
-    if (path->to.frequency * loop_group_delay(path->loop) < PI ||
+    if (path->to.frequency * loop_group_delay(path->loop) < least_turn(path->loop) ||
         !nyquist_crosses(path, &crossing) ||
         INTERPOLATION_ALLOWANCE * creal(crossing.gain) * margins->gain < 1)
         return;
@@ -37,7 +43,8 @@ static void check_gain(const NyquistPath *path, Margins *margins)
 static double delay_to_turn(const NyquistPath *path, NyquistPoint point)
 {
     const double angle = carg(point.gain);
-    const bool barely_turned = point.frequency * loop_group_delay(path->loop) < PI / 4;
+    const bool barely_turned =
+        point.frequency * loop_group_delay(path->loop) < least_turn(path->loop) / 4;
     return (angle < (barely_turned ? PI / 4 : 0) ? angle + TWO_PI : angle) / point.frequency;
 }
 
@@ -61,12 +68,21 @@ static double direct_at_infinity(const Loop *loop)
     return sensor_is_bare(loop->sensor) ? loop->through_power : 0;
 }
 
+static bool never_crosses(const Loop *loop)
+{
+    return loop->absorbs && loop_group_delay(loop) == 0;
+}
+
 static bool search_is_complete(const NyquistPath *path, const Margins *margins, double present_gain)
 {
     const Loop *loop = path->loop;
     const double bound = BOUND_ALLOWANCE * path->bound;
     const bool wants_delay_margin = present_gain > 0 && present_gain < margins->gain &&
                                     present_gain * direct_at_infinity(loop) < 1;
+    /* With no delay the cut in power only pulls L away from the positive axis. */
+    if (loop_group_delay(loop) == 0 && !loop->absorbs &&
+        (bound - loop->through_power) * margins->gain >= 1)
+        return false;
     if (loop_group_delay(loop) == 0 && !wants_delay_margin)
         return true;
     const double gain = loop_group_delay(loop) == 0 ? present_gain : margins->gain;
@@ -83,17 +99,18 @@ bool find_margins(const Loop *loop, double max_gain, double present_gain, const 
     if (loop->delay > 0)
         lower_to(margins, 1 / direct_at_infinity(loop), INFINITY);
 
-    if (!sensor_is_bare(loop->sensor) && isnan(margins->frequency))
+    if ((!sensor_is_bare(loop->sensor) || !loop->absorbs) && isnan(margins->frequency))
         margins->gain = lesser(max_gain, greater(MAX_SEARCHED_GAIN, 2 * present_gain));
 
     NyquistPath path;
     /* No crossing comes before pi / tau, but far up a list of jobs has so many resonances that it
        is cheaper to come upon the bound from below. */
     const double furthest = (loop->quadrature->pole_nodes > 1 ? 2.5 : 1e9) * loop->fastest_rate;
-    const double start = present_gain > 0 ? 0 : lesser(0.8 * PI / loop_group_delay(loop), furthest);
+    const bool starts_at_zero = present_gain > 0 || !loop->absorbs;
+    const double start = starts_at_zero ? 0 : lesser(0.8 * PI / loop_group_delay(loop), furthest);
     nyquist_start(&path, loop, loop->quadrature->growth_floor, start);
     while (!search_is_complete(&path, margins, present_gain)) {
-        const double gain = loop_group_delay(loop) == 0 ? present_gain : margins->gain;
+        const double gain = never_crosses(loop) ? present_gain : margins->gain;
         if (!nyquist_step(&path, 1 / gain, context, error))
             return false;
         check_gain(&path, margins);

@@ -67,24 +67,47 @@ static const char *oa_why_inapplicable(const Point *point)
     return NULL;
 }
 
+/* The linear law's operating point is full speed. The point's waveform has been checked. */
+static Gates gates_of(const Settings *settings)
+{
+    Stage stages[MAX_LIST];
+    Waveform waveform = two_level_waveform;
+    waveform.duty = settings->fleet.duty;
+    if (keys_give_stages(settings)) {
+        waveform.stages = stages;
+        waveform_from_lists(&waveform, &settings->waveform, "", &TWO_LEVEL_CLOCKS, &(Error){0});
+    }
+    Gates gates;
+    gates_at(&gates, &waveform, waveform.duty, &(SteadyState){0});
+    return gates;
+}
+
+static double complex strength_of(const Settings *settings, size_t harmonic)
+{
+    const Gates gates = gates_of(settings);
+    return gate_strength(&gates, harmonic);
+}
+
 /* Harmonic m sets in as the fundamental of a fleet m times as fast would. */
 static LorentzianFleet fleet_of(const Settings *settings, size_t harmonic)
 {
     const double rate = TWO_PI * (double)harmonic / settings->fleet.period;
     return (LorentzianFleet){.rate = rate,
                              .width = greater(settings->fleet.spread, LEAST_SPREAD) * rate,
-                             .delay = settings->throttle.delay};
+                             .delay = settings->throttle.delay,
+                             .lead = carg(strength_of(settings, harmonic))};
 }
 
 /* kappa for a gain of 1 */
 static double unit_coupling(const Settings *settings, size_t harmonic)
 {
-    return 2 * gate_strength(settings->fleet.duty, harmonic) * fleet_of(settings, harmonic).rate;
+    return 2 * cabs(strength_of(settings, harmonic)) * fleet_of(settings, harmonic).rate;
 }
 
 static double complex frustration(const Settings *settings, size_t harmonic)
 {
-    return unit_phasor((double)harmonic * settings->throttle.delay / settings->fleet.period);
+    return unit_phasor((double)harmonic * settings->throttle.delay / settings->fleet.period -
+                       fleet_of(settings, harmonic).lead / TWO_PI);
 }
 
 static bool keeps_delay(const Settings *settings)
@@ -131,7 +154,11 @@ static unsigned validity_cautions(const Settings *settings, const double *critic
         if (gain > critical[m - 1])
             bits |= HIGHER_HARMONIC;
     /* Jobs in step take the load this far from its mean. */
-    const double duty = settings->fleet.duty, swing = r * greater(duty, 1 - duty);
+    const Gates gates = gates_of(settings);
+    const double mean = gate_mean(&gates, gates.sent);
+    double swing = 0;
+    for (size_t k = 0; k < gates.bounds.count; k++)
+        swing = greater(swing, r * fabs(gates.sent[k] - mean));
     return gain * swing > settings->throttle.max_slowdown ? bits | CLIPPED : bits;
 }
 

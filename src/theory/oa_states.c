@@ -15,12 +15,13 @@ typedef struct {
 
 static double frequency_at(const Branch *branch, double angle)
 {
-    return ((2 * branch->k + 1) * PI + angle) / branch->fleet.delay;
+    return ((2 * branch->k + 1) * PI + angle + branch->fleet.lead) / branch->fleet.delay;
 }
 
 static Branch nearest_branch(LorentzianFleet fleet, double shift)
 {
-    return (Branch){.fleet = fleet, .k = round(fleet.rate * fleet.delay / TWO_PI - 0.75) + shift};
+    return (Branch){.fleet = fleet,
+                    .k = round((fleet.rate * fleet.delay - fleet.lead) / TWO_PI - 0.75) + shift};
 }
 
 /* For a given r the two equations become  Omega - omega = width cot(alpha). */
@@ -89,7 +90,7 @@ static double frequency_excess(double angle, void *context)
    D / lambda turns by a quarter of a circle up the imaginary axis. */
 static bool is_stable(LorentzianFleet fleet, double coupling, RotatingState state)
 {
-    const double complex lag = cexp(I * state.frequency * fleet.delay);
+    const double complex lag = cexp(I * (state.frequency * fleet.delay - fleet.lead));
     const double c = coupling / 2 * square(state.r);
     const double complex a = I * (fleet.rate - state.frequency) - fleet.width - 2 * I * c * lag;
     const double complex b = -I * coupling / 2 * conj(lag);

@@ -2,17 +2,20 @@
 
        dz/dt = (i omega - gamma) z - i (kappa / 2) (z_tau + conj(z_tau) z^2),
 
-   which satisfy  kappa (1 - r^2) sin(Omega tau) = -2 gamma
-             and  Omega = omega - (kappa / 2) (1 + r^2) cos(Omega tau).
+   where z_tau is z(t - tau) e^(i lead). With beta = Omega tau - lead, they satisfy
 
-   The sine is negative, so Omega tau = (2k + 1) pi + alpha with alpha between 0 and pi, and each
-   whole number k is a branch of states. */
+       kappa (1 - r^2) sin(beta) = -2 gamma
+       Omega = omega - (kappa / 2) (1 + r^2) cos(beta)
+
+   The sine is negative, so beta = (2k + 1) pi + alpha with alpha between 0 and pi, and each whole
+   number k is a branch of states. */
 #pragma once
 
 typedef struct {
     double rate;  /* omega */
     double width; /* gamma, positive */
     double delay; /* tau, positive */
+    double lead;  /* the angle by which a job's power comes before its response; 0 for two levels */
 } LorentzianFleet;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "theory/onset.h"
 
 #include "base/roots.h"
+#include "fleet/baseline.h"
 #include "fleet/build.h"
 #include "model/axes.h"
 #include "theory/applicability.h"
@@ -23,7 +24,8 @@ static const Variable variables[VARIABLES] = {
 };
 
 static const char *const cautions[] = {
-    "does not apply: a timetable, domains, the dimmer, gap filling and background.file need dde",
+    "does not apply: a timetable, domains, the dimmer, gap filling and background.file need dde, "
+    "as do pauses, starts and stops",
     "growth floor: jobs are identical or listed, so only growth above 0.001 a period counts",
     "cap not reached: the mean power is under the cap; only peaks or a locked fleet are throttled",
     "saturated: the throttle sits at throttle.max_slowdown, where it no longer couples the jobs",
@@ -74,7 +76,7 @@ static bool onset_init(Onset *onset, const Point *point, const Context *context,
 
 static void onset_free(Onset *onset)
 {
-    free(onset->loop.vectors);
+    loop_free(&onset->loop);
     free(onset->quadrature.items);
     fleet_free(&onset->fleet);
 }
@@ -213,8 +215,9 @@ static Cost onset_cost(const Point *point)
     const double periods = settings->throttle.delay / settings->fleet.period;
     const double states = law_of(settings)->needs_cap ? 6 + periods : 1;
     const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
-    return (Cost){.seconds = states * ((7e-4 + 1.5e-4 * jobs) * jitter + 2e-5 * periods),
-                  .bytes = 130 * jobs + 1e5};
+    const double stages = point_mean_stages(point), staged = stages > 2 ? 4 * stages : 1;
+    return (Cost){.seconds = states * ((7e-4 + 1.5e-4 * jobs) * jitter * staged + 2e-5 * periods),
+                  .bytes = (130 + (double)sizeof(Gates) * (stages > 2)) * jobs + 1e5};
 }
 
 const Model onset_model = {

@@ -9,6 +9,22 @@
 
 enum { MAX_ARC_NODES = 1024 };
 
+/* Rows of a fleet file may have equal waveforms. */
+static int compare_waveforms(const Waveform *a, const Waveform *b)
+{
+    if (a->count != b->count)
+        return a->count < b->count ? -1 : 1;
+    for (size_t k = 0; k < a->count; k++) {
+        const Stage *ours = &a->stages[k], *theirs = &b->stages[k];
+        const double differences[] = {ours->share - theirs->share, ours->level - theirs->level,
+                                      ours->susceptibility - theirs->susceptibility};
+        for (size_t i = 0; i < COUNT_OF(differences); i++)
+            if (differences[i] != 0)
+                return differences[i] < 0 ? -1 : 1;
+    }
+    return 0;
+}
+
 static int compare_nodes(const void *first, const void *second)
 {
     const QuadratureNode *a = first, *b = second;
@@ -16,7 +32,9 @@ static int compare_nodes(const void *first, const void *second)
         return creal(a->period) < creal(b->period) ? -1 : 1;
     if (a->duty != b->duty)
         return a->duty < b->duty ? -1 : 1;
-    return (a->jitter > b->jitter) - (a->jitter < b->jitter);
+    if (a->jitter != b->jitter)
+        return a->jitter < b->jitter ? -1 : 1;
+    return compare_waveforms(a->waveform, b->waveform);
 }
 
 static void list_distinct_jobs(Quadrature *quadrature, const Fleet *fleet, size_t jobs)
@@ -25,6 +43,7 @@ static void list_distinct_jobs(Quadrature *quadrature, const Fleet *fleet, size_
     for (size_t i = 0; i < jobs; i++)
         items[i] = (QuadratureNode){.weight = of_job(fleet->weight, i),
                                     .period = of_job(fleet->period, i),
+                                    .waveform = job_waveform(fleet, i),
                                     .duty = of_job(fleet->duty, i),
                                     .jitter = of_job(fleet->jitter, i)};
     qsort(items, jobs, sizeof *items, compare_nodes);
@@ -54,7 +73,8 @@ static void add_offset(Quadrature *quadrature, const FleetSettings *fleet, doubl
     quadrature->items[quadrature->count++] =
         (QuadratureNode){.weight = weight,
                          .period = fleet->period / (1 + offset),
-                         .duty = fleet->duty,
+                         .waveform = quadrature->fleet->waveforms,
+                         .duty = quadrature->fleet->duty.shared,
                          .jitter = fleet->jitter};
 }
 
@@ -118,6 +138,7 @@ static void integrate_detuned(Quadrature *quadrature, const Fleet *fleet)
             quadrature->items[quadrature->count++] =
                 (QuadratureNode){.weight = extrapolation[k] * of_job(fleet->weight, i),
                                  .period = 1 / (1 / period[0] + I * lift * (double)(k + 1)),
+                                 .waveform = job_waveform(fleet, i),
                                  .duty = of_job(fleet->duty, i),
                                  .jitter = of_job(fleet->jitter, i)};
     }
@@ -131,7 +152,8 @@ static void integrate_detuned(Quadrature *quadrature, const Fleet *fleet)
 Quadrature quadrature_for(const Fleet *fleet, const FleetSettings *settings)
 {
     const size_t jobs = fleet->period.values ? fleet->count : 1;
-    Quadrature quadrature = {.items =
+    Quadrature quadrature = {.fleet = fleet,
+                             .items =
                                  malloc(max_size(settings->file ? jobs : 3 * jobs, MAX_ARC_NODES) *
                                         sizeof(QuadratureNode)),
                              .smoothness = 1};

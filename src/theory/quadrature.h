@@ -1,6 +1,6 @@
 /* The onset model's mean over the fleet, as a quadrature rule:
 
-       mean of g over the jobs = sum over nodes of weight * g(period, duty, jitter)
+       mean of g over the jobs = sum over nodes of weight * g(period, waveform, duty, jitter)
 
    A fleet file gives one node for each distinct job. A distribution of rates gives a rule along an
    arc through the complex plane. The arc keeps clear of the poles that resonance puts on the real
@@ -15,10 +15,12 @@
 
 typedef struct {
     double complex weight, period;
+    const Waveform *waveform;
     double duty, jitter;
 } QuadratureNode;
 
 typedef struct {
+    const Fleet *fleet;
     QuadratureNode *items;
     size_t count;
     size_t pole_nodes; /* the first this many stand for poles of the fleet, the rest for an arc */
@@ -31,7 +33,7 @@ typedef struct {
 /* Where poles lie on the axis, the growth floor is this many e-foldings a period. */
 #define GROWTH_FLOOR 1e-3
 
-/* `fleet` is from fleet_build_continuum. NULL items if memory is short. */
+/* `fleet` is from fleet_build_continuum, and outlives the rule. NULL items if memory is short. */
 Quadrature quadrature_for(const Fleet *fleet, const FleetSettings *settings);
 
 /* Whether the sum still stands for the distribution where this complex offset resonates. */

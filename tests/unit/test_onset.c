@@ -100,9 +100,9 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
                 (listed ? fleet_build : fleet_build_continuum)(&fleet, &settings, NULL, &error));
             const Quadrature quadrature = quadrature_for(&fleet, &settings.fleet);
             cr_assert(loop_init(&loop, &quadrature, 0, &settings.sensor));
-            loop_linearise(&loop, (SteadyState){.slowdown = 0.2, .fraction = 1});
+            loop_linearise(&loop, (SteadyState){.slowdown = 0.2});
             response[listed] = loop_gain(&loop, lambda);
-            free(loop.vectors);
+            loop_free(&loop);
             free(quadrature.items);
             fleet_free(&fleet);
         }

@@ -1,25 +1,27 @@
 #include "dde/grid/block.h"
 
-static Ticks to_ticks(double ticks)
+Draw block_draw(const Block *block, size_t job)
 {
-    return (Ticks)(int64_t)(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS) + 0.5);
-}
-
-static Ticks shorter(Ticks a, Ticks b)
-{
-    return a < b ? a : b;
+    const Activity activity = block_activity(block, job);
+    if (activity == ITERATING)
+        return block_draw_in(block, job, block_stage(block, job));
+    const double weight = rest_weight(block->fleet, block->first + job, activity);
+    return (Draw){.channel = rest_channel(block->fleet),
+                  .weight = (uint64_t)llrint(weight * FULL_WEIGHT)};
 }
 
 void block_time_iteration(Block *block, size_t job, uint64_t number)
 {
     const Iteration iteration = problem_iteration(block->problem, block->first + job, number);
-    const Ticks compute = to_ticks(iteration.compute * block->ticks_a_second);
-    const Ticks comm = to_ticks(iteration.comm * block->ticks_a_second);
-    block->compute[job] = compute;
-    block->comm[job] = comm;
-    block->rate[job] = 1 / (float)(int64_t)(compute + comm);
-    block->shortest_compute = shorter(block->shortest_compute, compute);
-    block->shortest_comm = shorter(block->shortest_comm, comm);
+    const Ticks leading = to_ticks(iteration.leading * block->ticks_a_second);
+    const Ticks last = to_ticks(iteration.last * block->ticks_a_second);
+    block->leading[job] = leading;
+    block->last[job] = last;
+    block->rate[job] = 1 / (float)(int64_t)(leading + last);
+    if (block->stage)
+        return; /* each stage is then noted when it begins */
+    block_note_stage(block, WORK_CLOCK, leading);
+    block_note_stage(block, WALL_CLOCK, last);
 }
 
 void block_wait_for_slot(Block *block, size_t job, Ticks now, double share_left)
@@ -28,24 +30,39 @@ void block_wait_for_slot(Block *block, size_t job, Ticks now, double share_left)
     const double start = problem_next_start(block->problem, block->first + job, ready);
     const double wait = start * block->ticks_a_second - (double)now;
     block->due[job] = WAITING + now + to_ticks(wait);
-    block->comm[job] = to_ticks(wait / share_left);
-    block->shortest_comm = shorter(block->shortest_comm, block->comm[job]);
+    block->last[job] = to_ticks(wait / share_left);
+    block_note_stage(block, WALL_CLOCK, block->last[job]);
+}
+
+void block_begin_rest(Block *block, size_t job, Ticks now)
+{
+    const double end =
+        problem_resumption(block->problem, block->first + job) * block->ticks_a_second;
+    block->due[job] = NEVER;
+    if (end > (MAX_RUN_STEPS + MAX_WINDOW) * STEP_TICKS)
+        return;
+    const Ticks length = (Ticks)llrint(greater(end - (double)now, 1));
+    block->due[job] = WAITING + now + length;
+    /* A rest that is under way at time 0 is in the queue from the first. */
+    if (block->iterations[job] > 0)
+        block_note_stage(block, WALL_CLOCK, length);
 }
 
 /* Puts a job at phase x of its iteration. */
-static void place_job(Block *block, size_t job, ClockReading now, double x)
+static void place_job(Block *block, size_t job, const ClockReadings *now, double x)
 {
+    const Waveform *waveform = block_waveform(block, job);
     const double duty = of_job(block->fleet->duty, block->first + job);
+    const Stage *stage = stage_at(waveform, duty, x);
+    const bool is_last = stage == last_stage(waveform);
+    const double left = greater(stage_left(waveform, stage, duty, x), 1e-15);
     block_time_iteration(block, job, block->iterations[job]);
-    if (x < duty) {
-        block->due[job] =
-            now.work + to_ticks((1 - x / duty) * (double)(int64_t)block->compute[job]);
-        return;
-    }
-    const double share_left = greater((1 - x) / (1 - duty), 1e-15);
-    block->due[job] = WAITING + now.time + to_ticks(share_left * (double)(int64_t)block->comm[job]);
-    if (block->fleet->cycle > 0)
-        block_wait_for_slot(block, job, now.time, share_left);
+    if (block->stage)
+        block->stage[job] = (uint8_t)(stage - waveform->stages);
+    const Ticks whole = is_last ? block->last[job] : block->leading[job];
+    block->due[job] = now->of[stage->clock] + to_ticks(left * (double)(int64_t)whole);
+    if (is_last && block->fleet->cycle > 0)
+        block_wait_for_slot(block, job, now->of[WALL_CLOCK] - WAITING, left);
 }
 
 static void *next_array(char *memory, size_t *used, size_t bytes)
@@ -62,20 +79,22 @@ static size_t lay_out(Block *block, char *memory)
     size_t used = 0;
     block->equal_weights = !block->fleet->net_weight.values;
     block->due = next_array(memory, &used, jobs * sizeof(Ticks));
-    block->compute = next_array(memory, &used, jobs * sizeof(Ticks));
-    block->comm = next_array(memory, &used, jobs * sizeof(Ticks));
+    block->leading = next_array(memory, &used, jobs * sizeof(Ticks));
+    block->last = next_array(memory, &used, jobs * sizeof(Ticks));
     block->weight = next_array(memory, &used, (block->equal_weights ? 1 : jobs) * sizeof(uint64_t));
     block->iterations = next_array(memory, &used, jobs * sizeof(uint32_t));
     block->rate = next_array(memory, &used, jobs * sizeof(float));
+    if (!FAST_PATHS || !only_two_levels(block->fleet))
+        block->stage = next_array(memory, &used, jobs);
+    if (block->fleet->schedule.is_used)
+        block->stops.entries = next_array(memory, &used, (jobs + 1) * sizeof(HeapEntry));
     if (!block->has_queues)
         return used;
-    block->finishes = next_array(memory, &used, sizeof(BucketQueue));
-    block->starts = next_array(memory, &used, sizeof(BucketQueue));
-    BlockIndex *queued = next_array(memory, &used, 2 * jobs * sizeof(BlockIndex));
-    if (memory) {
-        *block->finishes = (BucketQueue){.jobs = queued};
-        *block->starts = (BucketQueue){.jobs = queued + jobs};
-    }
+    const size_t clocks = block->fleet->clocks.count;
+    block->queues = next_array(memory, &used, clocks * sizeof(BucketQueue));
+    BlockIndex *queued = next_array(memory, &used, clocks * jobs * sizeof(BlockIndex));
+    for (size_t c = 0; memory && c < clocks; c++)
+        block->queues[c] = (BucketQueue){.jobs = queued + c * jobs};
     return used;
 }
 
@@ -89,7 +108,11 @@ WeightSums block_start(Block *block, char *memory)
     const Fleet *fleet = block->fleet;
     const double *phases = block->problem->initial->phases + block->first;
     block->iterations_differ = fleet_jitters(fleet) || fleet->cycle > 0;
-    block->shortest_compute = block->shortest_comm = WAITING / 2;
+    ClockReadings origin;
+    for (size_t c = 0; c < MAX_CLOCKS; c++) {
+        origin.of[c] = clock_base(c);
+        block->shortest[c] = to_ticks(fleet->mean_period * block->ticks_a_second);
+    }
     lay_out(block, memory);
     WeightSums sums = {0};
     for (size_t job = 0; job < block->count; job++) {
@@ -97,10 +120,15 @@ WeightSums block_start(Block *block, char *memory)
         const uint64_t weight = (uint64_t)(int64_t)(share * FULL_WEIGHT + 0.5);
         block->iterations[job] = 0;
         block->weight[block->equal_weights ? 0 : job] = weight;
-        place_job(block, job, (ClockReading){0}, phases[job] - floor(phases[job]));
+        place_job(block, job, &origin, phases[job] - floor(phases[job]));
+        if (block_activity(block, job) != ITERATING)
+            block_begin_rest(block, job, 0);
+        const Draw draw = block_draw(block, job);
         sums.all += weight;
-        sums.computing += block->due[job] < WAITING ? weight : 0;
+        sums.drawn[draw.channel] += draw.weight;
     }
+    list_stops(fleet, (JobRange){block->first, block->first + block->count},
+               block->problem->duration, &block->stops);
     for (size_t job = block->count; job % SIMD_BATCH != 0; job++)
         block->due[job] = WAITING - 1;
     return sums;
@@ -108,22 +136,22 @@ WeightSums block_start(Block *block, char *memory)
 
 void block_clear_queues(Block *block)
 {
-    if (block->has_queues)
-        block->finishes->until = block->starts->until = 0;
+    for (size_t c = 0; block->has_queues && c < block->fleet->clocks.count; c++)
+        block->queues[c].until = 0;
 }
 
-void block_kick(Block *block, const WorkClock *clock, Ticks now, const double *phases, Edges *edges)
+void block_kick(Block *block, const StageClocks *clocks, Ticks now, const double *phases,
+                Edges *edges)
 {
-    const Ticks time = now - clock->origin.time;
+    const Ticks time = now - clocks->work.origin.time;
+    ClockReadings readings;
+    read_clocks(clocks, block->fleet->clocks.count, now, &readings);
     for (size_t job = 0; job < block->count; job++) {
-        if (isnan(phases[block->first + job]))
+        if (isnan(phases[block->first + job]) || block_activity(block, job) != ITERATING)
             continue;
-        if (block->due[job] >= WAITING) {
-            edges[time >> STEP_BITS].change += block_weight(block, job);
-            edges[time >> STEP_BITS].moment += block_weight(block, job) * time;
-        }
-        place_job(block, job, work_clock_at(clock, now), phases[block->first + job]);
-        assert(block->due[job] < WAITING);
+        add_edge(edges, block_draw(block, job), -1, time);
+        place_job(block, job, &readings, phases[block->first + job]);
+        add_edge(edges, block_draw(block, job), 1, time);
     }
     block_clear_queues(block);
 }

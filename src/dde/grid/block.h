@@ -1,6 +1,6 @@
 /* A block of one group's jobs, as flat arrays of integers. Within a window the speed is known, so
    each block advances on its own, in cache, and reports only its edges. An edge is a change w of
-   the weight that is computing, at a time t. Over a step that ends at t_end,
+   the weight that is drawn, at a time t. Over a step that ends at t_end,
 
        integral of that weight = its value at the start * step + sum of w (t_end - t)
 
@@ -8,15 +8,34 @@
 #pragma once
 
 #include "dde/grid/bucket_queue.h"
+#include "dde/grid/stage_clocks.h"
 #include "dde/stepper.h"
 
 /* A weight of 1 as an integer. A sum of weights times a time within a step then fits in 63 bits. */
 #define FULL_WEIGHT 0x1p36
 
-/* This bit of `due` marks a job that communicates. */
-#define WAITING ((Ticks)1 << 63)
+enum { MAX_CHANNELS = MAX_CLOCKS + 1 };
 
-/* The edges within one step. Both sums are signed, modulo 2^64. */
+/* Whether jobs only ever compute and communicate. */
+static inline bool only_two_levels(const Fleet *fleet)
+{
+    return fleet->is_two_level && !fleet->schedule.is_used;
+}
+
+/* Throttling lowers the power of each clock's stages by its own factor, so each clock's weights are
+   summed apart, in a channel. One more is for jobs at rest. */
+static inline size_t channel_count(const Fleet *fleet)
+{
+    return only_two_levels(fleet) ? 1 : fleet->clocks.count + 1;
+}
+
+static inline size_t rest_channel(const Fleet *fleet)
+{
+    return fleet->clocks.count;
+}
+
+/* The edges within one step. Both sums are signed, modulo 2^64. A window has MAX_WINDOW of these
+   for each channel. */
 typedef struct {
     _Alignas(16) uint64_t change; /* the sum of w */
     uint64_t moment;              /* the sum of w t, with t counted from the window's start */
@@ -32,20 +51,21 @@ typedef struct {
 
     bool equal_weights; /* `weight` then holds only one */
     bool iterations_differ;
-    Ticks shortest_compute, shortest_comm; /* so far */
-    int avx2_rest; /* scans to go before events_avx2 tries this block again */
+    Ticks shortest[MAX_CLOCKS]; /* stage on each clock, so far */
+    int avx2_rest;              /* scans to go before events_avx2 tries this block again */
 
-    /* The work at which a computing job finishes, or WAITING plus the time of its next start. */
-    Ticks *due;
-    Ticks *compute, *comm; /* C, and M with any wait for a slot */
+    Ticks *due;            /* the reading of its clock at which a job's stage or rest ends */
+    Ticks *leading, *last; /* of its iteration, with any wait for a slot: C and M for two levels */
+    uint8_t *stage;        /* NULL if the block takes the fast path of events.h */
     uint64_t *weight;
     uint32_t *iterations; /* begun since time 0 */
     float *rate;          /* cycles a tick, when not throttled */
-    BucketQueue *finishes, *starts;
+    BucketQueue *queues;  /* one for each clock */
+    Heap stops;
 } Block;
 
 typedef struct {
-    uint64_t all, computing;
+    uint64_t all, drawn[MAX_CHANNELS];
 } WeightSums;
 
 /* These two take a block whose members up to `has_queues` are set. Its memory is aligned to a
@@ -53,20 +73,70 @@ typedef struct {
 size_t block_bytes(Block block);
 WeightSums block_start(Block *block, char *memory);
 
-static inline uint64_t block_weight(const Block *block, size_t job)
+static inline Ticks to_ticks(double ticks)
 {
-    return block->weight[block->equal_weights ? 0 : job];
+    return (Ticks)(int64_t)(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS) + 0.5);
 }
 
-/* Sets a job's C and M to those of the iteration with that number. */
+static inline void block_note_stage(Block *block, size_t clock, Ticks length)
+{
+    if (length < block->shortest[clock])
+        block->shortest[clock] = length;
+}
+
+static inline const Waveform *block_waveform(const Block *block, size_t job)
+{
+    return job_waveform(block->fleet, block->first + job);
+}
+
+static inline const Stage *block_stage(const Block *block, size_t job)
+{
+    const size_t stage = block->stage ? block->stage[job] : block->due[job] >= WAITING;
+    return &block_waveform(block, job)->stages[stage];
+}
+
+static inline Activity block_activity(const Block *block, size_t job)
+{
+    return problem_activity(block->problem, block->first + job);
+}
+
+/* What a job draws. A weight at rest may be negative, modulo 2^64. */
+typedef struct {
+    size_t channel;
+    uint64_t weight;
+} Draw;
+
+static inline Draw block_draw_in(const Block *block, size_t job, const Stage *stage)
+{
+    const double weight = (double)(int64_t)block->weight[block->equal_weights ? 0 : job];
+    const double level = net_level(block->fleet, block->first + job, stage);
+    return (Draw){.channel = stage->clock, .weight = (uint64_t)(int64_t)(weight * level + 0.5)};
+}
+
+Draw block_draw(const Block *block, size_t job);
+
+/* Adds the draw at a time within the window, or with a sign of -1 takes it off. */
+static inline void add_edge(Edges *edges, Draw draw, int sign, Ticks time)
+{
+    if (draw.weight == 0)
+        return;
+    Edges *own = &edges[draw.channel * MAX_WINDOW + (time >> STEP_BITS)];
+    own->change += (uint64_t)sign * draw.weight;
+    own->moment += (uint64_t)sign * draw.weight * time;
+}
+
+/* Sets a job's `leading` and `last` to those of the iteration with that number. */
 void block_time_iteration(Block *block, size_t job, uint64_t number);
 
-/* Holds a job back for its slot. It has `share_left` of its communication still to do at `now`. */
+/* Holds a job back for its slot. It has `share_left` of its last stage still to do at `now`. */
 void block_wait_for_slot(Block *block, size_t job, Ticks now, double share_left);
+
+/* Sets when a job that is paused, or has not started, falls due. */
+void block_begin_rest(Block *block, size_t job, Ticks now);
 
 /* Must follow any change of `due` that the queues did not make. */
 void block_clear_queues(Block *block);
 
 /* Puts jobs back to the phases, indexed by the fleet's jobs, that are not NaN. */
-void block_kick(Block *block, const WorkClock *clock, Ticks now, const double *phases,
+void block_kick(Block *block, const StageClocks *clocks, Ticks now, const double *phases,
                 Edges *edges);

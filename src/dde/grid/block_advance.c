@@ -1,36 +1,57 @@
 #include "dde/grid/block_advance.h"
 
 #include "dde/grid/events_avx2.h"
+#include "dde/grid/stage_events.h"
 
-/* False if there may be events left. */
-static bool advance_by_queue(Block *block, const WorkClock *clock, ClockReading from,
-                             ClockReading until, Edges *edges)
+/* A part of a window. `is_fast` is known when the functions below are compiled. */
+typedef struct {
+    bool is_fast;
+    size_t clock_count;
+    const StageClocks *clocks;
+    const ClockReadings *from, *until;
+    Edges *edges;
+} Passage;
+
+ALWAYS_INLINE void give_events(Block *block, Passage passage, size_t clock, DueJobs jobs)
 {
-    if (until.work - from.work > block->shortest_compute ||
-        until.time - from.time > block->shortest_comm)
-        return false;
-    BucketQueue *finishes = block->finishes, *starts = block->starts;
-    const Ticks now = WAITING + from.time, then = WAITING + until.time;
-    if (!bucket_queue_reaches(finishes, until.work, block->shortest_compute))
-        bucket_queue_fill(finishes, block->due, block->count, from.work,
-                          from.work + block->shortest_compute);
-    if (!bucket_queue_reaches(starts, then, block->shortest_comm))
-        bucket_queue_fill(starts, block->due, block->count, now, now + block->shortest_comm);
-    finish_computing(block, bucket_queue_take(finishes, block->due, until.work), clock, edges);
-    start_computing(block, bucket_queue_take(starts, block->due, then), clock, edges);
-    /* Jitter may just have made a stage shorter than any before. */
-    return bucket_queue_reaches(finishes, until.work, block->shortest_compute) &&
-           bucket_queue_reaches(starts, then, block->shortest_comm);
+    if (!passage.is_fast)
+        end_stages(block, jobs, passage.clocks, passage.until, passage.edges);
+    else if (clock == WORK_CLOCK)
+        finish_computing(block, jobs, &passage.clocks->work, passage.edges);
+    else
+        start_computing(block, jobs, &passage.clocks->work, passage.edges);
 }
 
-/* Lists the jobs due for that event before `limit`, apart from any that it moves itself. */
-static DueJobs scan(Block *block, Event event, Ticks limit, const WorkClock *clock, Edges *edges,
-                    DueList *list)
+/* False if there may be events left. */
+ALWAYS_INLINE bool advance_by_queue(Block *block, Passage passage)
 {
+    const Ticks *from = passage.from->of, *until = passage.until->of;
+    for (size_t c = 0; c < passage.clock_count; c++)
+        if (until[c] - from[c] > block->shortest[c])
+            return false;
+    for (size_t c = 0; c < passage.clock_count; c++)
+        if (!bucket_queue_reaches(&block->queues[c], until[c], block->shortest[c]))
+            bucket_queue_fill(&block->queues[c], block->due, block->count, from[c],
+                              from[c] + block->shortest[c]);
+#pragma GCC unroll 2
+    for (size_t c = 0; c < passage.clock_count; c++)
+        give_events(block, passage, c, bucket_queue_take(&block->queues[c], block->due, until[c]));
+    /* A stage that has just begun may be shorter than any before. */
+    for (size_t c = 0; c < passage.clock_count; c++)
+        if (!bucket_queue_reaches(&block->queues[c], until[c], block->shortest[c]))
+            return false;
+    return true;
+}
+
+/* Lists the jobs that are due on that clock, apart from any that it moves itself. */
+ALWAYS_INLINE DueJobs scan(Block *block, Passage passage, size_t clock, DueList *list)
+{
+    const Ticks limit = passage.until->of[clock];
     BatchList batches;
-    if (!events_avx2(block, event, limit, clock, edges, &batches))
+    if (!passage.is_fast || !events_avx2(block, clock == WORK_CLOCK ? FINISH : START, limit,
+                                         &passage.clocks->work, passage.edges, &batches))
         list_all_batches(block->count, &batches);
-    due_scan(block->due, &batches, event == START ? WAITING : 0, limit, list);
+    due_scan(block->due, &batches, clock_base(clock), limit, list);
     return (DueJobs){.at = list->jobs, .count = list->count};
 }
 
@@ -42,25 +63,47 @@ static bool any_finishes_before(const Block *block, Ticks work, DueList *list)
     return list->count > 0;
 }
 
-/* One round is enough unless a job can both start and finish within it. */
-static void advance_by_scan(Block *block, const WorkClock *clock, ClockReading from,
-                            ClockReading until, Edges *edges)
+/* The fast path gives a job one event at a time, so it needs another round if a job can both start
+   and finish within one. */
+ALWAYS_INLINE void advance_by_scan(Block *block, Passage passage)
 {
+    const Ticks work = passage.until->of[WORK_CLOCK];
     DueList list;
     do {
-        DueJobs jobs = scan(block, FINISH, until.work, clock, edges, &list);
-        finish_computing(block, jobs, clock, edges);
-        jobs = scan(block, START, WAITING + until.time, clock, edges, &list);
-        start_computing(block, jobs, clock, edges);
-    } while (block->shortest_compute <= until.work - from.work &&
-             any_finishes_before(block, until.work, &list));
+#pragma GCC unroll 2
+        for (size_t c = 0; c < passage.clock_count; c++)
+            give_events(block, passage, c, scan(block, passage, c, &list));
+    } while (passage.is_fast &&
+             block->shortest[WORK_CLOCK] <= work - passage.from->of[WORK_CLOCK] &&
+             any_finishes_before(block, work, &list));
 }
 
-void block_advance(Block *block, const WorkClock *clock, Ticks from, Ticks until, Edges *edges)
+ALWAYS_INLINE void advance(Block *block, bool is_fast, const StageClocks *clocks, Ticks from,
+                           Ticks until, Edges *edges)
 {
-    const ClockReading start = work_clock_at(clock, from), end = work_clock_at(clock, until);
-    if (!block->has_queues || !advance_by_queue(block, clock, start, end, edges)) {
+    ClockReadings start, end;
+    const Passage passage = {
+        .is_fast = is_fast,
+        .clock_count = is_fast ? FIRST_PARTIAL_CLOCK : block->fleet->clocks.count,
+        .clocks = clocks,
+        .from = &start,
+        .until = &end,
+        .edges = edges,
+    };
+    read_clocks(clocks, passage.clock_count, from, &start);
+    read_clocks(clocks, passage.clock_count, until, &end);
+    if (!block->has_queues || !advance_by_queue(block, passage)) {
         block_clear_queues(block);
-        advance_by_scan(block, clock, start, end, edges);
+        advance_by_scan(block, passage);
     }
+}
+
+void block_advance(Block *block, const StageClocks *clocks, Ticks from, Ticks until, Edges *edges)
+{
+    if (!block->stage) {
+        advance(block, true, clocks, from, until, edges);
+        return;
+    }
+    stop_jobs(block, clocks, until, edges);
+    advance(block, false, clocks, from, until, edges);
 }

@@ -5,4 +5,4 @@
 #include "dde/grid/block.h"
 
 /* Handles the events at the times from <= t < until, and adds their edges to the window's. */
-void block_advance(Block *block, const WorkClock *clock, Ticks from, Ticks until, Edges *edges);
+void block_advance(Block *block, const StageClocks *clocks, Ticks from, Ticks until, Edges *edges);

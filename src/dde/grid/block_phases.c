@@ -1,34 +1,41 @@
 #include "dde/grid/block_phases.h"
 
-VECTORISED void block_read_phases(const Block *block, ClockReading now, size_t first, size_t count,
-                                  double *x)
+double block_phase(const Block *block, const ClockReadings *now, size_t job)
 {
-    const Ticks *due = block->due + first, *compute = block->compute + first;
-    const Ticks *comm = block->comm + first;
-    /* A wait for a slot is no fixed share of the iteration, so each stage has its own scale. */
-    if (block->fleet->cycle > 0) {
-        for (size_t i = 0; i < count; i++) {
-            const double duty = of_job(block->fleet->duty, block->first + first + i);
-            if (due[i] < WAITING)
-                x[i] = duty * (1 - (double)(due[i] - now.work) / (double)compute[i]);
-            else
-                x[i] = 1 - (1 - duty) * (double)(due[i] - WAITING - now.time) / (double)comm[i];
-        }
+    if (block_activity(block, job) != ITERATING)
+        return block->problem->statuses[block->first + job].resting_x;
+    const Stage *stage = block_stage(block, job);
+    const Iteration ticks = {.leading = (double)(int64_t)block->leading[job],
+                             .last = (double)(int64_t)block->last[job]};
+    return phase_in_stage(block_waveform(block, job), stage,
+                          of_job(block->fleet->duty, block->first + job),
+                          (double)(int64_t)(block->due[job] - now->of[stage->clock]), ticks);
+}
+
+VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, size_t first,
+                                  size_t count, double *x)
+{
+    /* A wait for a slot is no fixed share of the iteration, so the last stage has its own scale. */
+    if (block->fleet->cycle > 0 || !only_two_levels(block->fleet)) {
+        for (size_t i = 0; i < count; i++)
+            x[i] = block_phase(block, now, first + i);
         return;
     }
+    const Ticks *due = block->due + first, *compute = block->leading + first;
+    const Ticks *comm = block->last + first;
+    const Ticks work = now->of[WORK_CLOCK], wall = now->of[WALL_CLOCK];
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         const Ticks length = compute[i] + comm[i];
-        const Ticks reached =
-            (int64_t)due[i] < 0 ? length + (WAITING + now.time) : compute[i] + now.work;
+        const Ticks reached = (int64_t)due[i] < 0 ? length + wall : compute[i] + work;
         x[i] = ticks_to_double(reached - due[i]) / ticks_to_double(length);
     }
 }
 
-VECTORISED void block_read_phases_f32(const Block *block, ClockReading now, size_t first,
+VECTORISED void block_read_phases_f32(const Block *block, const ClockReadings *now, size_t first,
                                       size_t count, float *x)
 {
-    if (block->fleet->duty.values) {
+    if (block->fleet->duty.values || !only_two_levels(block->fleet)) {
         double precise[ORDER_BATCH];
         block_read_phases(block, now, first, count, precise);
         for (size_t i = 0; i < count; i++)
@@ -36,11 +43,12 @@ VECTORISED void block_read_phases_f32(const Block *block, ClockReading now, size
         return;
     }
     const Ticks *due = block->due + first;
+    const Ticks work = now->of[WORK_CLOCK], time = now->of[WALL_CLOCK] - WAITING;
     const float *rate = block->rate + first, duty = (float)block->fleet->duty.shared;
 #pragma omp simd
     for (size_t i = 0; i < count; i++) {
         /* The bit for WAITING becomes the sign of the ticks that are left. */
-        const Ticks marked = due[i] - ((int64_t)due[i] < 0 ? now.time : now.work);
+        const Ticks marked = due[i] - ((int64_t)due[i] < 0 ? time : work);
         const double biased = (DoubleBits){.bits = marked | TWO_TO_52_BITS}.value;
         const float left = (float)(biased - __builtin_copysign(0x1p52 - 0.5, biased));
         x[i] = (left < 0 ? 1 : duty) - __builtin_fabsf(left) * rate[i];

@@ -9,7 +9,7 @@ ALWAYS_INLINE void move_jobs(const Block *block, DueJobs jobs, const WorkClock *
                              Edges *restrict edges, Event event, KnownCase known)
 {
     const ClockReading origin = clock->origin;
-    const Ticks *restrict length = event == START ? block->compute : block->comm;
+    const Ticks *restrict length = event == START ? block->leading : block->last;
     const uint64_t *restrict weight = block->weight;
     const uint64_t first_weight = weight[0];
     Ticks *restrict due = block->due;
@@ -59,7 +59,7 @@ void finish_computing(Block *block, DueJobs jobs, const WorkClock *clock, Edges 
     if (block->fleet->cycle == 0)
         return;
     for (const BlockIndex *job = jobs.at; job < jobs.at + jobs.count; job++)
-        block_wait_for_slot(block, *job, block->due[*job] - WAITING - block->comm[*job], 1);
+        block_wait_for_slot(block, *job, block->due[*job] - WAITING - block->last[*job], 1);
 }
 
 void start_computing(Block *block, DueJobs jobs, const WorkClock *clock, Edges *edges)

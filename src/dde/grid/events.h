@@ -1,4 +1,5 @@
-/* The two events of a job on the grid. This is where a run spends its time.
+/* The fast path of stage_events.h for two-level jobs, which have two events. This is where a run
+   spends its time.
 
        START at the time t:    it will finish when the work clock reads S(t) + C
        FINISH at the work S:   it will start again at the time t(S) + M */

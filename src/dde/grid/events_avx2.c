@@ -69,7 +69,7 @@ AVX2 ALWAYS_INLINE size_t move_run(Block block, size_t first, Ticks limit, const
         for (size_t i = 0; i < VECTORS; i++) {
             const __m256i mapped =
                 _mm256_srli_epi64(_mm256_mul_epu32(offsets[i], slopes), STEP_BITS);
-            const __m256i next = vector_at((event == START ? block.compute : block.comm) + job, i);
+            const __m256i next = vector_at((event == START ? block.leading : block.last) + job, i);
             times = _mm256_add_epi64(times, event == START ? offsets[i] : mapped);
             _mm256_store_si256((__m256i *)(block.due + job) + i,
                                _mm256_add_epi64(_mm256_add_epi64(to, next), mapped));

@@ -2,6 +2,21 @@
 
 #include "dde/grid/step_size.h"
 
+static bool equip_group(GroupState *group, const Fleet *fleet)
+{
+    const size_t channels = channel_count(fleet),
+                 partial = fleet->clocks.count - FIRST_PARTIAL_CLOCK;
+    group->edges = calloc(channels * MAX_WINDOW, sizeof(Edges));
+    if (channels > 1)
+        group->later_means = calloc(channels - 1, sizeof *group->later_means);
+    if (partial > 0)
+        group->clocks.partial = calloc(partial, sizeof(WorkClock));
+    for (size_t i = 0; group->clocks.partial && i < partial; i++)
+        group->clocks.partial[i].origin.work = clock_base(FIRST_PARTIAL_CLOCK + i);
+    return group->edges && (channels == 1 || group->later_means) &&
+           (partial == 0 || group->clocks.partial);
+}
+
 bool feedback_init(Feedback *feedback, const Problem *problem)
 {
     const ControlTree *tree = problem->tree;
@@ -13,10 +28,14 @@ bool feedback_init(Feedback *feedback, const Problem *problem)
         .window_steps = MAX_WINDOW,
         .window = {.length = problem->step, .run_end = problem->duration},
         .groups = calloc(tree->group_count, sizeof(GroupState)),
+        .channels = channel_count(&tree->fleet),
         .controllers = calloc(tree->controller_count, sizeof(GridController)),
     };
     if (!feedback->groups || !feedback->controllers)
         return false;
+    for (size_t i = 0; i < tree->group_count; i++)
+        if (!equip_group(&feedback->groups[i], &tree->fleet))
+            return false;
     Predictor *predictor = &feedback->predictor;
     *predictor = (Predictor){
         .problem = problem, .groups = feedback->groups, .controllers = feedback->controllers};
@@ -39,6 +58,11 @@ void feedback_free(Feedback *feedback)
 {
     for (size_t i = 0; feedback->controllers && i < feedback->problem->tree->controller_count; i++)
         grid_controller_free(&feedback->controllers[i]);
+    for (size_t i = 0; feedback->groups && i < feedback->problem->tree->group_count; i++) {
+        free(feedback->groups[i].edges);
+        free(feedback->groups[i].later_means);
+        free(feedback->groups[i].clocks.partial);
+    }
     free(feedback->controllers);
     free(feedback->groups);
 }
@@ -46,7 +70,8 @@ void feedback_free(Feedback *feedback)
 void feedback_add_weights(Feedback *feedback, size_t group, WeightSums weights)
 {
     GroupState *state = &feedback->groups[group];
-    state->weights.computing += weights.computing;
+    for (size_t c = 0; c < feedback->channels; c++)
+        state->weights.drawn[c] += weights.drawn[c];
     state->weights.all += weights.all;
     state->per_weight = state->weights.all ? 1 / (double)state->weights.all : 0;
 }
@@ -70,6 +95,16 @@ static void apply_commands(Feedback *feedback, GridController *controller)
     }
 }
 
+static void open_partial_clocks(GroupState *group, const ClockSet *set, size_t steps)
+{
+    for (size_t c = FIRST_PARTIAL_CLOCK; c < set->count; c++) {
+        double slowdown[MAX_WINDOW];
+        for (size_t i = 0; i < steps; i++)
+            slowdown[i] = set->susceptibility[c] * group->pieces.slowdown[i];
+        work_clock_open(&group->clocks.partial[c - FIRST_PARTIAL_CLOCK], slowdown, steps);
+    }
+}
+
 void feedback_open_window(Feedback *feedback)
 {
     const ControlTree *tree = feedback->problem->tree;
@@ -85,28 +120,44 @@ void feedback_open_window(Feedback *feedback)
             apply_commands(feedback, &feedback->controllers[i]);
     if (feedback->any_implicit)
         predict_slowdowns(&feedback->predictor, *window);
-    for (GroupState *group = feedback->groups; group < end; group++)
-        work_clock_open(&group->clock, group->pieces.slowdown, window->count);
+    for (GroupState *group = feedback->groups; group < end; group++) {
+        work_clock_open(&group->clocks.work, group->pieces.slowdown, window->count);
+        if (group->clocks.partial)
+            open_partial_clocks(group, &tree->fleet.clocks, window->count);
+    }
 }
 
-/* Makes each step a piece, whose load is for now the exact mean of the gate. */
-static void integrate_edges(GroupState *restrict group, Steps window)
+/* Finds the exact mean of a channel over each step, and clears its edges. */
+ALWAYS_INLINE void integrate_channel(GroupState *group, size_t channel, double unit, size_t steps)
 {
-    const double scale = group->per_weight / STEP_TICKS;
-    uint64_t computing = group->weights.computing;
+    const double scale = unit / STEP_TICKS;
+    Edges *restrict edges = group->edges + channel * MAX_WINDOW;
+    double *restrict means = channel_means(group, channel);
+    uint64_t drawn = group->weights.drawn[channel];
+    for (size_t step = 0; step < steps; step++) {
+        const Ticks end = (step + 1) * STEP_TICKS;
+        const uint64_t area = drawn * STEP_TICKS + edges[step].change * end - edges[step].moment;
+        drawn += edges[step].change;
+        assert(channel != WORK_CLOCK || drawn <= group->weights.all);
+        means[step] = (double)(int64_t)area * scale;
+        edges[step] = (Edges){0};
+    }
+    group->weights.drawn[channel] = drawn;
+}
+
+/* Makes each step a piece, whose load is for now that of the work clock at full speed. */
+static void integrate_edges(const Feedback *feedback, GroupState *group)
+{
+    const Steps window = feedback->window;
     group->pieces.count = window.count;
     group->pieces.from = (double)(int64_t)window.first * window.length;
-    for (size_t step = 0; step < window.count; step++) {
-        const Edges edges = group->edges[step];
-        const Ticks end = (step + 1) * STEP_TICKS;
-        const uint64_t area = computing * STEP_TICKS + edges.change * end - edges.moment;
-        computing += edges.change;
-        assert(computing <= group->weights.all && area <= group->weights.all * STEP_TICKS);
-        group->pieces.load[step] = (double)(int64_t)area * scale;
-        group->pieces.until[step] = (double)(int64_t)(window.first + step + 1) * window.length;
-        group->edges[step] = (Edges){0};
-    }
-    group->weights.computing = computing;
+    const double first = (double)(int64_t)window.first;
+    for (int step = 0; step < (int)window.count; step++)
+        group->pieces.until[step] = (first + (step + 1)) * window.length;
+    integrate_channel(group, WORK_CLOCK, group->per_weight, window.count);
+    for (size_t c = WALL_CLOCK; c < feedback->channels; c++)
+        integrate_channel(group, c, channel_unit(group, &feedback->problem->tree->fleet, c),
+                          window.count);
 }
 
 static void apply_power_curve(Pieces *pieces, PowerCurve curve)
@@ -129,9 +180,10 @@ static const Pieces *sum_groups(const Feedback *feedback, const PowerSum *sum,
 {
     const Problem *problem = feedback->problem;
     const Group *groups = problem->tree->groups;
+    const Fleet *fleet = &problem->tree->fleet;
     const bool varies = background_varies(problem, sum);
     if (sum->end == sum->first + 1 && groups[sum->first].power.net_swing == sum->power.swing &&
-        !varies)
+        !varies && !fleet->schedule.is_used)
         return &feedback->groups[sum->first].pieces;
 
     total->count = feedback->window.count;
@@ -150,6 +202,8 @@ static const Pieces *sum_groups(const Feedback *feedback, const PowerSum *sum,
             total->load[i] += share * own->load[i];
             total->slowdown[i] += weight * own->slowdown[i];
         }
+        for (size_t i = 0; fleet->schedule.is_used && i < total->count; i++)
+            total->load[i] += rest_watts(&feedback->groups[group], fleet, i) / sum->power.swing;
     }
     return total;
 }
@@ -159,11 +213,16 @@ void feedback_close_window(Feedback *feedback)
     const ControlTree *tree = feedback->problem->tree;
     const Probes *probes = feedback->problem->probes;
     for (size_t i = 0; i < tree->group_count; i++)
-        integrate_edges(&feedback->groups[i], feedback->window);
+        integrate_edges(feedback, &feedback->groups[i]);
     if (feedback->any_implicit)
         correct_slowdowns(&feedback->predictor, feedback->window);
-    for (size_t i = 0; i < tree->group_count; i++)
-        apply_power_curve(&feedback->groups[i].pieces, tree->groups[i].curve);
+    for (size_t i = 0; i < tree->group_count; i++) {
+        GroupState *group = &feedback->groups[i];
+        apply_power_curve(&group->pieces, tree->groups[i].curve);
+        for (size_t step = 0; group->later_means && step < group->pieces.count; step++)
+            group->pieces.load[step] += later_load(group, &tree->fleet, tree->groups[i].curve, step,
+                                                   1 - group->pieces.slowdown[step]);
+    }
     for (size_t i = 0; i < probes->count; i++) {
         Pieces total;
         const Pieces *pieces = sum_groups(feedback, &probes->items[i].sum, &total);

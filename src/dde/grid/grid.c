@@ -24,14 +24,15 @@ typedef struct {
     Feedback feedback;
 } Grid;
 
-static void add_edges(GroupState *group, Edges *edges)
+static void add_edges(const Feedback *feedback, GroupState *group, Edges *edges)
 {
 #pragma omp critical
-    for (size_t step = 0; step < group->clock.steps; step++) {
-        group->edges[step].change += edges[step].change;
-        group->edges[step].moment += edges[step].moment;
-        edges[step] = (Edges){0};
-    }
+    for (size_t c = 0; c < feedback->channels; c++)
+        for (size_t i = c * MAX_WINDOW; i < c * MAX_WINDOW + feedback->window.count; i++) {
+            group->edges[i].change += edges[i].change;
+            group->edges[i].moment += edges[i].moment;
+            edges[i] = (Edges){0};
+        }
 }
 
 /* Each thread sums its own edges, and adds them to a group's when it moves on to another. */
@@ -39,19 +40,20 @@ static void advance_in_parallel(Grid *grid, Ticks until)
 {
 #pragma omp parallel num_threads(grid->threads)
     {
-        Edges edges[MAX_WINDOW];
-        memset(edges, 0, grid->feedback.window.count * sizeof *edges);
+        Edges edges[MAX_CHANNELS * MAX_WINDOW];
+        for (size_t c = 0; c < grid->feedback.channels; c++)
+            memset(edges + c * MAX_WINDOW, 0, grid->feedback.window.count * sizeof *edges);
         GroupState *last = NULL;
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < grid->block_count; i++) {
             GroupState *group = &grid->feedback.groups[grid->blocks[i].group];
             if (last && last != group)
-                add_edges(last, edges);
+                add_edges(&grid->feedback, last, edges);
             last = group;
-            block_advance(&grid->blocks[i], &group->clock, grid->now, until, edges);
+            block_advance(&grid->blocks[i], &group->clocks, grid->now, until, edges);
         }
         if (last)
-            add_edges(last, edges);
+            add_edges(&grid->feedback, last, edges);
     }
 }
 
@@ -69,7 +71,7 @@ static void advance_within_window(Grid *grid, Ticks time)
     } else {
         for (Block *block = grid->blocks; block < grid->blocks + grid->block_count; block++) {
             GroupState *group = &grid->feedback.groups[block->group];
-            block_advance(block, &group->clock, grid->now, time, group->edges);
+            block_advance(block, &group->clocks, grid->now, time, group->edges);
         }
     }
     grid->now = time;
@@ -104,7 +106,7 @@ static bool grid_kick(Stepper *stepper, const double *phases)
     Grid *grid = (Grid *)stepper;
     for (Block *block = grid->blocks; block < grid->blocks + grid->block_count; block++) {
         GroupState *group = &grid->feedback.groups[block->group];
-        block_kick(block, &group->clock, grid->now, phases, group->edges);
+        block_kick(block, &group->clocks, grid->now, phases, group->edges);
     }
     return true;
 }
@@ -125,9 +127,10 @@ static const Block *block_of(const Grid *grid, JobBatch batch)
     return first + (batch.first - first->first) / grid->block_jobs;
 }
 
-static ClockReading reading_now(const Grid *grid, size_t group)
+static void read_clocks_now(const Grid *grid, size_t group, ClockReadings *now)
 {
-    return work_clock_at(&grid->feedback.groups[group].clock, grid->now);
+    read_clocks(&grid->feedback.groups[group].clocks, grid->base.problem->tree->fleet.clocks.count,
+                grid->now, now);
 }
 
 static void grid_read_phases(const Stepper *stepper, JobBatch batch, double *x, double *iterations)
@@ -135,7 +138,9 @@ static void grid_read_phases(const Stepper *stepper, JobBatch batch, double *x, 
     const Grid *grid = (const Grid *)stepper;
     const Block *block = block_of(grid, batch);
     const size_t first = batch.first - block->first;
-    block_read_phases(block, reading_now(grid, batch.group), first, batch.count, x);
+    ClockReadings now;
+    read_clocks_now(grid, batch.group, &now);
+    block_read_phases(block, &now, first, batch.count, x);
     for (size_t i = 0; i < batch.count; i++)
         iterations[i] = block->iterations[first + i];
 }
@@ -144,15 +149,16 @@ static void grid_read_phases_f32(const Stepper *stepper, JobBatch batch, float *
 {
     const Grid *grid = (const Grid *)stepper;
     const Block *block = block_of(grid, batch);
-    block_read_phases_f32(block, reading_now(grid, batch.group), batch.first - block->first,
-                          batch.count, x);
+    ClockReadings now;
+    read_clocks_now(grid, batch.group, &now);
+    block_read_phases_f32(block, &now, batch.first - block->first, batch.count, x);
 }
 
 static double grid_slowdown(const Stepper *stepper, size_t group)
 {
     const Grid *grid = (const Grid *)stepper;
     const GroupState *state = &grid->feedback.groups[group];
-    return state->pieces.slowdown[(grid->now - state->clock.origin.time) >> STEP_BITS];
+    return state->pieces.slowdown[(grid->now - state->clocks.work.origin.time) >> STEP_BITS];
 }
 
 static void grid_destroy(Stepper *stepper)

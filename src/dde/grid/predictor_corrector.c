@@ -9,12 +9,17 @@ typedef struct {
 ALWAYS_INLINE double law_response(const ImplicitStep *step, double slowdown)
 {
     const Controller *settings = step->controller->settings;
+    const Fleet *fleet = &step->predictor->problem->tree->fleet;
     double watts = 0;
     for (size_t i = settings->sum.first; i < settings->sum.end; i++) {
         const Group *group = &step->predictor->problem->tree->groups[i];
-        const Pieces *pieces = &step->predictor->groups[i].pieces;
+        const GroupState *state = &step->predictor->groups[i];
+        const Pieces *pieces = &state->pieces;
         const double speed = 1 - greater(slowdown, pieces->slowdown[0]);
         watts += group->power.net_swing * pieces->load[0] * power_fraction(group->curve, speed);
+        if (state->later_means)
+            watts += group->power.net_swing * later_load(state, fleet, group->curve, 0, speed) +
+                     rest_watts(state, fleet, 0);
     }
     return settings->throttle.law->peek(&settings->throttle, &step->controller->law,
                                         step->known + step->per_watt * watts);
@@ -64,10 +69,15 @@ static void solve_controllers(const Predictor *predictor, Steps step)
 void predict_slowdowns(const Predictor *predictor, Steps step)
 {
     assert(step.count <= 1);
+    const Fleet *fleet = &predictor->problem->tree->fleet;
     GroupState *end = predictor->groups + predictor->problem->tree->group_count;
     for (GroupState *group = predictor->groups; group < end; group++) {
         group->explicit_slowdown = group->pieces.slowdown[0];
-        group->pieces.load[0] = (double)(int64_t)group->weights.computing * group->per_weight;
+        group->pieces.load[0] =
+            (double)(int64_t)group->weights.drawn[WORK_CLOCK] * group->per_weight;
+        for (size_t c = WALL_CLOCK; group->later_means && c < channel_count(fleet); c++)
+            *channel_means(group, c) =
+                (double)(int64_t)group->weights.drawn[c] * channel_unit(group, fleet, c);
     }
     solve_controllers(predictor, step);
     for (GroupState *group = predictor->groups; group < end; group++) {

@@ -3,7 +3,7 @@
 
        h_k = law(known + slope * u_k(h_k))
 
-   The load u_k is not known when the step opens. It is predicted from the jobs computing then, and
+   The load u_k is not known when the step opens. It is predicted from what jobs draw then, and
    the error in h_k is added to the next step. The work clock is then never off by more than one
    step's error, which keeps the method second order. */
 #pragma once
@@ -22,5 +22,5 @@ typedef struct {
 /* Call this once the explicit controllers have set the slowdown of each group's step. */
 void predict_slowdowns(const Predictor *predictor, Steps step);
 
-/* Call this once each group's piece holds the step's mean gate. */
+/* Call this once each group's channels hold their means over the step. */
 void correct_slowdowns(const Predictor *predictor, Steps step);

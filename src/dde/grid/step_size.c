@@ -2,7 +2,7 @@
 
 #include "control/sensor.h"
 #include "dde/grid/delay_line.h"
-#include "dde/grid/work_clock.h"
+#include "dde/grid/stage_clocks.h"
 
 /* A quarter of the limit on an iteration leaves a margin for jitter. */
 #define MAX_PERIOD_STEPS (MAX_ITERATION_STEPS / 4)
@@ -52,10 +52,12 @@ bool grid_check_step(const Point *point, double step, Error *error)
         remedy = "raise throttle.delay, or make it 0";
     else if (times.shortest_poll < run->step)
         remedy = "raise sensor.poll, or make it 0";
-    if (run->duration / step > MAX_RUN_STEPS)
+    const double limit =
+        point_clocks(point) > FIRST_PARTIAL_CLOCK ? MAX_PARTIAL_CLOCK_STEPS : MAX_RUN_STEPS;
+    if (run->duration / step > limit)
         return REFUSE(error,
                       "run.duration is %.3g steps of %s, and the limit is %.3g; shorten it, or %s",
-                      run->duration / step, format_value(step, "s").text, MAX_RUN_STEPS, remedy);
+                      run->duration / step, format_value(step, "s").text, limit, remedy);
     if (point_longest_period(point) / step > MAX_PERIOD_STEPS)
         return REFUSE(error,
                       "the slowest job's period is %.3g steps of %s, and the limit is %.3g; %s",

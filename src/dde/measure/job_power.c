@@ -1,18 +1,25 @@
 #include "dde/measure/job_power.h"
 
-#include "fleet/smoother.h"
-
 void batch_power(const Stepper *stepper, JobBatch batch, const double *x, double *watts)
 {
     const ControlTree *tree = stepper->problem->tree;
     const Fleet *fleet = &tree->fleet;
     const double speed = 1 - stepper->method->slowdown(stepper, batch.group);
-    const double fraction = power_fraction(tree->groups[batch.group].curve, speed);
+    double fractions[MAX_CLOCKS];
+    for (size_t c = 0; c < fleet->clocks.count; c++)
+        fractions[c] = power_fraction(tree->groups[batch.group].curve,
+                                      speed_at(fleet->clocks.susceptibility[c], speed));
     for (size_t i = 0; i < batch.count; i++) {
         const size_t job = batch.first + i;
-        watts[i] = of_job(fleet->comm_power, job) + job_dummy_power(fleet, job);
-        if (x[i] < of_job(fleet->duty, job))
-            watts[i] += (of_job(fleet->compute_power, job) - watts[i]) * fraction;
+        const Activity activity = problem_activity(stepper->problem, job);
+        if (activity != ITERATING) {
+            watts[i] = rest_power(fleet, job, activity);
+            continue;
+        }
+        const Stage *stage = stage_at(job_waveform(fleet, job), of_job(fleet->duty, job), x[i]);
+        const double base = job_base_power(fleet, job);
+        watts[i] = base + (of_job(fleet->compute_power, job) - base) *
+                              net_level(fleet, job, stage) * fractions[stage->clock];
     }
 }
 

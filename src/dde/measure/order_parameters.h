@@ -3,6 +3,7 @@
        r_m     = | sum of w_i exp(2 pi i m theta_i) |
        twisted = | sum of w_i exp(2 pi i (theta_i - tau / T_i)) |
 
+   Jobs at rest are left out, and the weights of the others are scaled to sum to 1.
    Sums run over fixed parts of the fleet in a fixed order, so threads do not change them. */
 #pragma once
 
@@ -19,6 +20,7 @@ typedef struct {
     /* For each domain and harmonic, the sum within one sample, and the total of r over samples. */
     double complex *domain_sums;
     double *domain_totals;
+    double *domain_weights; /* for each domain, that of its iterating jobs within one sample */
 } OrderParameters;
 
 /* False if memory is short; free them either way. */

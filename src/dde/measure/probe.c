@@ -17,6 +17,7 @@ static Probe *add_probe(Probes *probes, const ControlTree *tree, PowerSum sum, d
         .from = run->transient,
         .until = run->duration,
         .reference = steady_load(tree, &sum),
+        .peak = -INFINITY,
         /* Rounding must not lift a load that equals the cap over it. */
         .cap = watts_to_load(&sum, cap) + ROUNDING_ERROR,
     };

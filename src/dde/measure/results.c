@@ -1,6 +1,8 @@
 #include "dde/measure/results.h"
 
 #include "dde/measure/output_variables.h"
+#include "dde/measure/rest_means.h"
+#include "fleet/baseline.h"
 
 #define NOTABLE_TIME_AT_LIMIT 0.01
 
@@ -35,14 +37,15 @@ static double amplification(const Probes *probes, const Probe *probe, const Flee
            (fleet->swing * fleet_independent_std(fleet, probe->sum.jobs));
 }
 
-static void store_power(const Measurements *measured, const Fleet *fleet, double **values)
+static void store_power(const Measurements *measured, const Fleet *fleet, RestMeans rest,
+                        double **values)
 {
     const Probe *whole = measured->probes.whole;
     *values[DDE_POWER_MEAN] = mean_power(whole);
     *values[DDE_POWER_STD] = power_std(whole);
     *values[DDE_POWER_PEAK] = load_to_watts(&whole->sum, whole->stats.peak);
     *values[DDE_AMPLIFICATION] = amplification(&measured->probes, whole, fleet);
-    *values[DDE_THROUGHPUT] = measured->work.seconds / whole->stats.time;
+    *values[DDE_THROUGHPUT] = measured->work.seconds / whole->stats.time / rest.iterating_alone;
     *values[DDE_THROTTLE_MEAN] = whole->stats.slowdown / whole->stats.time;
 }
 
@@ -102,26 +105,28 @@ static void store_priorities(const Measurements *measured, const Problem *proble
     for (size_t i = 0; i < tree->group_count; i++)
         swing[tree->groups[i].priority] += tree->groups[i].power.swing;
     for (size_t i = 0; i < problem->point->job_table->priority_count; i++)
-        throughput[i] = measured->work.by_priority[i] / time * tree->fleet.swing / swing[i];
+        throughput[i] = measured->work.by_priority[i] / time * tree->fleet.swing / swing[i] /
+                        rest_means(tree, (unsigned)i).iterating_alone;
 }
 
 /* A job's dummy work is its dummy power times 1 - chi q(s). The mean of chi q(s) is measured with
    other weights, so it is rescaled by the ratio of the work done under the two. That is exact,
-   unless throttling and their ratios of the two powers both differ. */
-static double extra_energy(const Measurements *measured, const Fleet *fleet)
+   unless throttling differs between jobs or stages whose ratios of the two weights differ too. */
+static double extra_energy(const Measurements *measured, const Fleet *fleet, RestMeans rest)
 {
     const Probe *jobs = measured->probes.jobs_alone;
     const WorkDone *work = &measured->work;
+    const double load = mean_load(&jobs->stats) - rest.rest_power / fleet->swing;
     double busy = work->by_dummy_power / jobs->stats.time;
     if (fleet->net_swing > 0 && work->by_net_swing > 0)
-        busy = mean_load(&jobs->stats) * fleet->swing / fleet->net_swing * work->by_dummy_power /
-               work->by_net_swing;
-    const double dummy = fleet->dummy_power * (1 - busy);
+        busy = load * fleet->swing / fleet->net_swing * work->by_dummy_power / work->by_net_swing;
+    const double dummy = fleet->dummy_power * (1 - busy) + rest.dummy_change;
     const double power = mean_power(jobs) - (jobs->sum.has_background ? fleet->background : 0);
     return dummy / (power - dummy);
 }
 
-static void store_spectrum(const Measurements *measured, double swing, ModelOutput *output)
+static void store_spectrum(const Measurements *measured, double swing, RestMeans rest,
+                           ModelOutput *output)
 {
     const PowerSeries *series = &measured->probes.whole->series;
     if (!series->welch) {
@@ -132,10 +137,10 @@ static void store_spectrum(const Measurements *measured, double swing, ModelOutp
     for (size_t k = 0; k < output->lengths[DDE_PSD]; k++)
         output->values[DDE_PSD][k] = square(swing) * density[k];
 
-    const double rate = measured->work.cycles / measured->probes.whole->stats.time;
+    const double rate = measured->work.cycles / measured->probes.whole->stats.time / rest.iterating;
     for (size_t m = 1; m <= measured->order.harmonics; m++) {
         const double line = (double)m * rate;
-        if (line >= 0.5 / series->interval) {
+        if (!(line < 0.5 / series->interval)) {
             output->cautions |= DDE_LINES_UNRESOLVED;
             continue;
         }
@@ -170,7 +175,8 @@ static void store_jobs(const Measurements *measured, const Problem *problem, dou
     for (size_t job = 0; job < fleet->count; job++) {
         const size_t listed = job_listed_index(fleet, job);
         values[DDE_PHASE][listed] = end[job] + floor(problem->initial->phases[job]);
-        values[DDE_JOB_RATE][listed] = (end[job] - start[job]) / measured->probes.whole->stats.time;
+        const double time = measured->probes.whole->stats.time * running_share(fleet, job);
+        values[DDE_JOB_RATE][listed] = time > 0 ? (end[job] - start[job]) / time : 0;
     }
 }
 
@@ -178,10 +184,11 @@ void store_results(const Measurements *measured, const Problem *problem, ModelOu
 {
     const Fleet *fleet = &problem->tree->fleet;
     double **values = output->values;
+    const RestMeans rest = rest_means(problem->tree, EVERY_PRIORITY);
     store_order(&measured->order, output);
-    store_power(measured, fleet, values);
+    store_power(measured, fleet, rest, values);
     store_controllers(&measured->probes, problem, output);
-    store_spectrum(measured, fleet->swing, output);
+    store_spectrum(measured, fleet->swing, rest, output);
     store_limits(&measured->probes.whole->series, &problem->point->settings.limits, fleet->swing,
                  values);
     if (values[DDE_DOMAIN_R])
@@ -189,7 +196,7 @@ void store_results(const Measurements *measured, const Problem *problem, ModelOu
     if (values[DDE_PRIORITY_THROUGHPUT])
         store_priorities(measured, problem, values[DDE_PRIORITY_THROUGHPUT]);
     if (values[DDE_EXTRA_ENERGY])
-        *values[DDE_EXTRA_ENERGY] = extra_energy(measured, fleet);
+        *values[DDE_EXTRA_ENERGY] = extra_energy(measured, fleet, rest);
     if (values[DDE_PHASE])
         store_jobs(measured, problem, values);
 }

@@ -1,6 +1,6 @@
 /* Turns what a finished run has measured into the variables and cautions of the dde model.
 
-       amplification    = standard deviation of P / sqrt(sum of A_i^2 d_i (1 - d_i))
+       amplification    = standard deviation of P / that of independent jobs (fleet/baseline.h)
        line amplitude m = sqrt(2 * the variance within f/2 of m f), at the achieved mean rate f */
 #pragma once
 

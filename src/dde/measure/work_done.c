@@ -1,6 +1,21 @@
 #include "dde/measure/work_done.h"
 
-#include "fleet/smoother.h"
+static void add_filled_job(WorkDone *work, const Fleet *fleet, size_t job, double whole, double x)
+{
+    const Waveform *waveform = job_waveform(fleet, job);
+    const double duty = of_job(fleet->duty, job), dummy = job_dummy_power(fleet, job);
+    const double swing = of_job(fleet->compute_power, job) - of_job(fleet->comm_power, job);
+    double from = 0;
+    for (const Stage *stage = waveform->stages; stage <= last_stage(waveform); stage++) {
+        const double share = stage_share(waveform, stage, duty);
+        const double time =
+            (whole * share + clamp(x - from, 0, share)) * of_job(fleet->period, job);
+        work->by_net_swing += of_job(fleet->net_weight, job) * net_level(fleet, job, stage) * time;
+        const double needless = stage->level == 1 ? dummy : lesser(swing * stage->level, dummy);
+        work->by_dummy_power += needless / fleet->dummy_power * time;
+        from += share;
+    }
+}
 
 static void add_batch(WorkDone *work, const Stepper *stepper, JobBatch batch, double *cycles)
 {
@@ -17,14 +32,8 @@ static void add_batch(WorkDone *work, const Stepper *stepper, JobBatch batch, do
     work->cycles += total;
     work->seconds += seconds;
     work->by_priority[tree->groups[batch.group].priority] += seconds;
-    for (size_t i = 0; fleet->dummy_power > 0 && i < batch.count; i++) {
-        const size_t job = batch.first + i;
-        const double duty = of_job(fleet->duty, job);
-        const double computed =
-            ((done[i] - x[i]) * duty + lesser(x[i], duty)) * of_job(fleet->period, job);
-        work->by_net_swing += of_job(fleet->net_weight, job) * computed;
-        work->by_dummy_power += job_dummy_power(fleet, job) / fleet->dummy_power * computed;
-    }
+    for (size_t i = 0; fleet->dummy_power > 0 && i < batch.count; i++)
+        add_filled_job(work, fleet, batch.first + i, done[i] - x[i], x[i]);
     if (cycles)
         memcpy(cycles + batch.first, done, batch.count * sizeof *done);
 }

@@ -11,7 +11,8 @@
 typedef struct {
     double cycles, seconds;
     double by_priority[MAX_PRIORITIES]; /* the parts of `seconds` */
-    /* With gap filling, the full-speed time spent computing, under two weightings of the jobs. */
+    /* With gap filling, the full-speed time of each stage, weighted by the net swing that it draws,
+       and by the dummy power that it makes needless. */
     double by_net_swing, by_dummy_power;
 } WorkDone;
 
