@@ -22,7 +22,7 @@ static bool read_axis(SweepAxis *axis, const Scenario *scenario, const char *nam
         ok = REFUSE(error, "'%.80s' is not one key", name);
     if (ok) {
         ok = axis_copy(axis, &copy->axes[0]) || OUT_OF_MEMORY(error);
-        axis->key = scenario_key(scenario, scenario_key_index(copy, copy->axes[0].key));
+        axis->key = scenario_own_key(scenario, copy->axes[0].key);
     }
     scenario_free(copy);
     return ok;

@@ -19,6 +19,10 @@ static double in_si(const Point *point, const Key *key, Quantity value, double p
 void point_store(const Point *point, const Key *key, Quantity value, const Quantity *items,
                  double period, Settings *settings)
 {
+    if (key->list) {
+        item_store(key, in_si(point, key, value, period), settings);
+        return;
+    }
     if (key->counts_iterations) {
         settings->pause.counts_iterations = value.scale == SCALE_PERIOD;
         period = 1;

@@ -16,7 +16,7 @@ typedef struct {
     const Curve *background, *speeds;
     double gain_in_critical; /* the gain's multiple of Kc, until it is resolved; else NaN */
     size_t override_count;
-    Override overrides[MAX_SWEEP_AXES]; /* the swept keys of domains */
+    Override overrides[MAX_SWEEP_AXES]; /* the swept keys of domains, and swept items */
 } Point;
 
 /* Stores a key's value, or a list's `items`, in SI units. `period` is what T stands for. */

@@ -22,6 +22,8 @@ static void make_keys(DomainRow *row, const char *name)
         key->units.scales &= ~(unsigned)IN_CRITICAL_GAINS;
         snprintf(row->key_names[count++], sizeof *row->key_names, "domains.%s.%s", name,
                  base == KEY(throttle.cap) ? "cap" : base->name);
+        for (size_t i = 0; base == KEY(sensor.lags) && i < MAX_LAGS; i++)
+            item_key_init(&row->lag_keys[i], key, i + 1);
     }
 }
 
@@ -95,6 +97,11 @@ const Key *domain_key_for(const DomainRow *row, const Key *base)
         if (key->base == base)
             return key;
     return NULL;
+}
+
+const Key *item_key(const DomainRow *row, const Key *list, size_t number)
+{
+    return list->domain ? &row->lag_keys[number - 1].key : table_item_key(list, number);
 }
 
 bool domain_set_parent(DomainRow *row, const char *parent, Error *error)

@@ -2,7 +2,7 @@
    which stand in for throttle, sensor and dimmer keys within that domain. */
 #pragma once
 
-#include "scenario/entry.h"
+#include "scenario/list_item.h"
 
 enum { MAX_DOMAIN_ROWS = 1024, MAX_DOMAINS = 4096, MAX_DOMAIN_NAME = 24, DOMAIN_KEYS = 17 };
 
@@ -12,6 +12,7 @@ typedef struct {
     Key keys[DOMAIN_KEYS];
     char key_names[DOMAIN_KEYS][64];
     Entry entries[DOMAIN_KEYS];
+    ItemKey lag_keys[MAX_LAGS]; /* sensor.lags is a domain's only list */
 } DomainRow;
 
 bool domain_check_name(const char *name, Error *error);
@@ -26,6 +27,9 @@ const Key *domain_key(const DomainRow *row, const char *member, Error *error);
 
 /* The row's key that stands in for `base`; NULL if a domain cannot set that. */
 const Key *domain_key_for(const DomainRow *row, const Key *base);
+
+/* The key of an item of a list, which is the table's or one of the row's. */
+const Key *item_key(const DomainRow *row, const Key *list, size_t number);
 
 bool domain_set_parent(DomainRow *row, const char *parent, Error *error);
 bool domain_set_count(DomainRow *row, const char *count, Error *error);

@@ -85,6 +85,7 @@ const Key keys[] = {
              "susceptibility, pause_every, pause_length, pause_power, start, stop and idle_power."},
 
     {ROW(waveform.shares, KEY_LIST, "[]"), RATIO, FROM_TO(1e-9, 1), OF_A_WAVEFORM,
+     .sums_to_one = true,
      .help = "The share of an unthrottled iteration that each stage takes; they sum to 1. With "
              "none, a job has two levels."},
     {ROW(waveform.levels, KEY_LIST, "[]"), RATIO, FROM_TO(0, 1), OF_A_WAVEFORM,

@@ -54,6 +54,7 @@ typedef struct Key {
     bool none_is_auto;      /* "auto" is its word for none */
     bool counts_iterations; /* unless it has a unit of time; T is then the job's own iteration */
     size_t max_items;       /* of a list; 0 stands for MAX_LIST */
+    bool sums_to_one;       /* a list whose last item makes up for a change in any other */
     const char *const *choices;
     const char *default_text;
     const char *default_rule; /* when the default depends on other keys, how */
@@ -67,6 +68,10 @@ typedef struct Key {
     /* A domain's key has the offset of the key that it stands in for. */
     const struct Key *base;
     const char *domain;
+
+    /* The key of one item of a list, which is counted from 1; see list_item.h. */
+    const struct Key *list;
+    size_t item;
 } Key;
 
 enum { MAX_KEYS = 160 };

@@ -13,7 +13,8 @@ const Key *key_at(size_t offset)
 
 bool same_key(const Key *a, const Key *b)
 {
-    return a == b || (a->domain && a->base == b->base && strcasecmp(a->domain, b->domain) == 0);
+    return a == b || (a->domain && a->base == b->base && a->item == b->item &&
+                      strcasecmp(a->domain, b->domain) == 0);
 }
 
 static const char *last_part(const char *name)

@@ -94,7 +94,12 @@ static bool set_key(ScenarioReader *reader, const Key *key, const yaml_node_t *n
     const char **words;
     size_t count;
     bool ok = list_words(reader, node, &words, &count);
-    if (ok)
+    if (ok && key->list && count != 1)
+        ok = REFUSE(reader->error, "%s takes one value; lists of values go under 'sweep'",
+                    key->name);
+    else if (ok && key->list)
+        ok = item_assign(scenario_entry(reader->scenario, key), key, words[0], reader->error);
+    else if (ok)
         ok = entry_assign(scenario_entry(reader->scenario, key), key, words, count,
                           reader->name ? origin : NULL, reader->folder, reader->error);
     else
@@ -169,6 +174,20 @@ static bool read_key(ScenarioReader *reader, const Key *key, const yaml_node_t *
     return scenario_continue(reader->scenario, axis, error);
 }
 
+/* The key that a name stands for, in a domain's row or else in the table. NULL if there is none. */
+static const Key *find_key(const DomainRow *row, const char *name, Error *error)
+{
+    Phrase list_name;
+    size_t number;
+    const bool is_item = split_item_name(name, &list_name, &number);
+    if (is_item)
+        name = list_name.text;
+    const Key *key = row ? domain_key(row, name, error) : key_find(name, error);
+    if (!key || !is_item)
+        return key;
+    return check_item_number(key, number, error) ? item_key(row, key, number) : NULL;
+}
+
 static bool read_domain_list(ScenarioReader *reader, const yaml_node_t *list)
 {
     scenario_clear_domains(reader->scenario);
@@ -233,7 +252,7 @@ static bool read_domains(ScenarioReader *reader, const char *name, const yaml_no
             return WITHIN(reader->error, "%s", name);
         return true;
     }
-    const Key *key = domain_key(row, dot + 1, reader->error);
+    const Key *key = find_key(row, dot + 1, reader->error);
     if (!key)
         return false;
     return read_key(reader, key, node, mode);
@@ -253,7 +272,7 @@ static bool read_named(ScenarioReader *reader, const char *name, const yaml_node
         return read_domains(reader, name, node, mode);
     if (key_is_section(name))
         return read_section(reader, name, node, mode);
-    const Key *key = key_find(name, reader->error);
+    const Key *key = find_key(NULL, name, reader->error);
     if (key)
         return read_key(reader, key, node, mode);
 

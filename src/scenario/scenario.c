@@ -29,7 +29,7 @@ Scenario *scenario_copy(const Scenario *scenario)
     for (size_t i = 0; i < scenario->axis_count; i++) {
         ok &= axis_copy(&copy->axes[i], &scenario->axes[i]);
         if (ok) /* a domain's keys lie in its row */
-            copy->axes[i].key = scenario_key(copy, scenario_key_index(scenario, copy->axes[i].key));
+            copy->axes[i].key = scenario_own_key(copy, copy->axes[i].key);
     }
     if (ok)
         return copy;
@@ -82,10 +82,19 @@ static size_t domain_index(const Scenario *scenario, const char *name)
     return i;
 }
 
+const Key *scenario_own_key(const Scenario *scenario, const Key *key)
+{
+    if (!key->domain)
+        return key;
+    const DomainRow *row = scenario->domains[domain_index(scenario, key->domain)];
+    const Key *own = domain_key_for(row, key->base);
+    return key->list ? item_key(row, own, key->item) : own;
+}
+
 Entry *scenario_entry(const Scenario *scenario, const Key *key)
 {
     if (!key->domain)
-        return (Entry *)&scenario->entries[key_index(key)];
+        return (Entry *)&scenario->entries[key_index(key->list ? key->list : key)];
     DomainRow *row = scenario->domains[domain_index(scenario, key->domain)];
     return &row->entries[domain_key_for(row, key->base) - row->keys];
 }

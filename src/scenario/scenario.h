@@ -26,7 +26,10 @@ size_t scenario_key_count(const Scenario *scenario);
 const Key *scenario_key(const Scenario *scenario, size_t index);
 size_t scenario_key_index(const Scenario *scenario, const Key *key);
 
-/* A domain's key may come from another scenario that has the same domains. */
+/* This scenario's copy of a key, which may come from another that has the same domains. */
+const Key *scenario_own_key(const Scenario *scenario, const Key *key);
+
+/* The key may come from another scenario likewise. An item has the entry of its list. */
 Entry *scenario_entry(const Scenario *scenario, const Key *key);
 
 /* Appends a row to `domains`. */

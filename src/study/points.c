@@ -79,7 +79,7 @@ static bool place_point(const Study *study, size_t index, Point *point, Quantity
     for (size_t i = 0; i < scenario->axis_count; i++) {
         const Key *key = scenario->axes[i].key;
         const Quantity value = value_plain(key, axis_value(&scenario->axes[i], indices[i]));
-        if (key->domain) {
+        if (key->domain || key->list) {
             point->overrides[point->override_count++] = (Override){.key = key, .value = value};
         } else {
             values[key_index(key)] = value;
@@ -137,6 +137,11 @@ bool study_point(const Study *study, size_t index, Point *point, Error *error)
             !resolve_key(study, key, values[key_index(key)], point, error))
             return false;
     }
+    for (const Override *each = point->overrides; each < point->overrides + point->override_count;
+         each++)
+        if (!each->key->domain)
+            point_store(point, each->key, each->value, NULL, point->settings.fleet.period,
+                        &point->settings);
     /* One domain is the whole fleet, so every model can take its keys as the fleet's own. */
     if (study->site.count == 1)
         point->settings = controller_settings(point, 0);
@@ -172,6 +177,16 @@ bool check_point(const Study *study, size_t index, Point *point, Error *error)
     return true;
 }
 
+static bool check_swept_items(const Scenario *scenario, Error *error)
+{
+    for (size_t i = 0; i < scenario->axis_count; i++) {
+        const Key *key = scenario->axes[i].key;
+        if (key->list && !check_item_exists(key, scenario_entry(scenario, key), error))
+            return false;
+    }
+    return true;
+}
+
 bool prepare_points(Study *study, Error *error)
 {
     for (const Key *key = keys; key < keys + key_count; key++) {
@@ -182,6 +197,8 @@ bool prepare_points(Study *study, Error *error)
             value_plain(key, axis ? axis_value(axis, 0) : value).scale != SCALE_SI)
             study->relative[study->relative_count++] = key;
     }
+    if (!check_swept_items(study->scenario, error))
+        return false;
     study->fixed.file_columns = job_table_columns(&study->job_table);
     if (scenario_continuation(study->scenario) && has_starts_or_stops(&study->job_table))
         return REFUSE(error, "a continuation carries the same jobs on, so fleet.file cannot give "

@@ -25,6 +25,8 @@ static bool same_value(const Key *key, Quantity a, Quantity b)
 static Quantity own_value(const Scenario *scenario, const Key *key)
 {
     const Entry *entry = scenario_entry(scenario, key);
+    if (key->list)
+        return entry->items[key->item - 1];
     return key->domain && !entry->given ? (Quantity){NAN, SCALE_SI} : entry->value;
 }
 
