@@ -62,7 +62,34 @@ def random_extras(dice, name):
     ]
 
 
-def write_random_scenario(seed):
+def random_waveform(dice):
+    lengths = [dice.choice([0.02, 1, 1, 2]) for _ in range(dice.randint(2, 7))]
+    return {"shares": [length / sum(lengths) for length in lengths],
+            "levels": [1, *(dice.choice([0, 0.3, 0.8]) for _ in lengths[1:])],
+            "susceptibility": [dice.choice([0, 0.4, 0.7, 1]) for _ in lengths]}
+
+
+def make_jobs_real(dice, keys):
+    """Adds stages and pauses, and to a fleet file starts and stops."""
+    if "fleet.file" not in keys:
+        keys["waveform"] = random_waveform(dice)
+        if "models" not in keys and dice.random() < 0.5:
+            keys["pause"] = {"every": dice.choice([3, "17 s"]), "length": dice.choice([0.01, 3])}
+        return
+    keys.pop("models", None)
+    path = Path(keys["fleet.file"])
+    header, *rows = path.read_text().splitlines()
+    lines = [f"{header},shares,levels,susceptibility,pause_every,pause_length,start,stop"]
+    for row in rows:
+        lists = [" ".join(map(str, items)) for items in random_waveform(dice).values()]
+        times = [dice.choice(["", str(dice.uniform(low, low + 20))]) for low in (0, 21)]
+        lines.append(",".join([row, *dice.choice([lists, lists, ["", "", ""]]),
+                               dice.choice([",", "4,1.5", "9 s,0.2"]),
+                               *(["", ""] if "continuation" in keys or len(lines) == 1 else times)]))
+    path.write_text("\n".join(lines) + "\n")
+
+
+def write_random_scenario(seed, real_jobs=False):
     """Writes a scenario and its input files into the current folder, and returns its name."""
     dice, name = random.Random(seed), f"random-{seed}"
     law = dice.choice(["linear", "linear", "cap", "cap", "dimmer"])
@@ -90,5 +117,7 @@ def write_random_scenario(seed):
     if keys.get("fleet.jobs", 0) > 1000:
         keys.pop("models", None)
         keys.pop("record.job_power", None)
+    if real_jobs:
+        make_jobs_real(dice, keys)
     Path(f"{name}.yaml").write_text(json.dumps(keys))
     return f"{name}.yaml"

@@ -36,6 +36,9 @@ def test_a_fleet_locks_late_and_lets_go_later():
     ("run.method=exact throttle.delay=0", 1e-9),
     ("run.method=grid sensor.lags=[0.1,0.3T] sensor.window=0.7 sensor.poll=0.3T", 1e-5),
     ("run.method=exact scatter.timetable=0.3", 1e-9),
+    ("run.method=exact waveform.shares=[0.3,0.4,0.3] waveform.levels=[1,0.6,0.1]", 1e-9),
+    ("run.method=exact pause.every=3 pause.length=2.3T pause.power=5kW", 1e-9),
+    ("run.method=grid pause.every=9s pause.length=1.1T", 1e-5),
 ])
 def test_a_run_in_pieces_is_the_unbroken_run(settings, tolerance):
     """The limit of slowdown is never reached, so walking it changes nothing."""

@@ -35,6 +35,11 @@ def test_a_random_scenario(seed):
     assert_same_bits(write_random_scenario(seed))
 
 
+@pytest.mark.parametrize("seed", SEEDS[::3])
+def test_a_random_scenario_with_stages_and_rests(seed):
+    assert_same_bits(write_random_scenario(seed, real_jobs=True))
+
+
 @pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "configs").glob("*.yaml")))
 def test_an_example(name):
     assert_same_bits(ROOT / "configs" / name)

@@ -45,7 +45,7 @@ Test(jitter, has_mean_one_and_the_stated_deviation)
     const Fleet fleet = {.period.shared = 2, .jitter.shared = 0.2, .seed = 1};
     static double lengths[MANY];
     for (size_t i = 0; i < MANY; i++)
-        lengths[i] = job_iteration(&fleet, i % 100, (int64_t)i / 100).comm;
+        lengths[i] = job_iteration(&fleet, i % 100, (int64_t)i / 100).last;
     EXPECT_NEAR(gsl_stats_mean(lengths, 1, MANY), 2, 4 * 0.4 / sqrt(MANY));
     EXPECT_RELATIVE(gsl_stats_sd(lengths, 1, MANY), 0.4, 0.03);
 }
@@ -54,9 +54,12 @@ Test(phases, theta_is_the_share_of_time_gone)
 {
     for (int i = 0; i < 100; i++) {
         const double duty = draw(0.01, 0.99), speed = draw(0.1, 1.9), x = draw(0, 1);
-        const double steady = duty_at(duty, speed), theta = move_edge(x, duty, steady);
-        EXPECT_NEAR(move_edge(theta, steady, duty), x, 1e-13);
-        EXPECT_NEAR(theta * stretch_at(duty, speed), x + lesser(x, duty) * (1 / speed - 1), 1e-13);
+        const double stretch = stretch_at(&two_level_waveform, duty, speed);
+        StageBounds bounds;
+        stage_bounds(&bounds, &two_level_waveform, duty, speed, stretch);
+        const double theta = theta_of(&bounds, x);
+        EXPECT_NEAR(map_phase(theta, bounds.theta, bounds.x, 2), x, 1e-13);
+        EXPECT_NEAR(theta * stretch, x + lesser(x, duty) * (1 / speed - 1), 1e-13);
     }
 }
 

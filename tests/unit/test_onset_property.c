@@ -1,5 +1,5 @@
 /* Random fleets: the simulation must do what the onset model says. */
-#include "support.h"
+#include "plain_jobs.h"
 
 #include <stdio.h>
 
@@ -38,6 +38,22 @@ static double gain_for_growth(const char *fleet, double low, double limit, size_
     return high;
 }
 
+/* Strong locking may give way to another pattern, so look at the harmonic's whole history. */
+static void expect_order(const char *fleet, double gain, size_t harmonic)
+{
+    const double ordered = pow(JOBS, -0.25);
+    capsync_result *above = solve("%s throttle.gain=%g run.duration=400", fleet, gain);
+    const double *series = values(above, "dde_r_series");
+    size_t time = 0;
+    while (time < 400 && series[time * HARMONICS + strongest(series + time * HARMONICS)] < ordered)
+        time++;
+    double peak = 0;
+    for (; time <= 400; time++)
+        peak = fmax(peak, series[time * HARMONICS + harmonic]);
+    cr_expect(peak > ordered, "r_%zu reaches only %g at gain %g: %s", harmonic + 1, peak, gain,
+              fleet);
+}
+
 static void check_fleet(const char *shape, double duty, double spread, double delay)
 {
     char fleet[256];
@@ -64,17 +80,7 @@ static void check_fleet(const char *shape, double duty, double spread, double de
         cr_log_info("checked as a static runaway: %s", fleet);
         return;
     }
-    /* Strong locking may give way to another pattern, so look at the harmonic's whole history. */
-    capsync_result *above = solve("%s throttle.gain=%g run.duration=400", fleet, gain);
-    const double *series = values(above, "dde_r_series");
-    size_t time = 0;
-    while (time < 400 && series[time * HARMONICS + strongest(series + time * HARMONICS)] < ordered)
-        time++;
-    double peak = 0;
-    for (; time <= 400; time++)
-        peak = fmax(peak, series[time * HARMONICS + harmonic]);
-    cr_expect(peak > ordered, "r_%zu reaches only %g at gain %g: %s", harmonic + 1, peak, gain,
-              fleet);
+    expect_order(fleet, gain, harmonic);
 }
 
 Test(onset_property, random_fleets_scatter_below_onset_and_order_above)
@@ -84,6 +90,56 @@ Test(onset_property, random_fleets_scatter_below_onset_and_order_above)
         const double duty = draw(0.2, 0.8), spread = draw(0.005, 0.04), delay = draw(0, 2);
         check_fleet(shapes[trial % 4], duty, spread, delay);
     }
+}
+
+/* Every other fleet has a cap, which moves the operating point, and every third next to no delay.
+ */
+static void describe_staged_fleet(char *fleet, size_t size, int trial)
+{
+    const PlainStages stages = random_stages();
+    const double spread = draw(0.005, 0.02), jitter = draw(0, 0.02), exponent = draw(0.1, 1);
+    const double delay = trial % 3 ? draw(0, 2) : 0;
+    double level = 0;
+    for (size_t k = 0; k < stages.count; k++)
+        level += stages.share[k] * stages.level[k];
+    const int length = snprintf(
+        fleet, size,
+        "fleet.period=1 fleet.jobs=%d record.harmonics=%d run.method=grid %s fleet.spread=%g "
+        "fleet.jitter=%g throttle.power_exponent=%g throttle.delay=%g ",
+        JOBS, HARMONICS, waveform_settings(&stages), spread, jitter, exponent, delay);
+    if (trial % 2)
+        snprintf(fleet + length, size - (size_t)length, "throttle.cap=%g%%",
+                 30 + 70 * (level - 0.2));
+}
+
+/* False if no gain near the critical one makes any harmonic grow at the target rate. */
+static bool check_staged_fleet(const char *fleet)
+{
+    const double critical = value(solve("%s models=onset", fleet), "onset_gain_critical");
+    capsync_result *below =
+        solve("%s throttle.gain=%g run.duration=400", fleet, lesser(0.9 * critical, 20));
+    EXPECT_NEAR(values(below, "dde_r")[strongest(values(below, "dde_r"))], 0, pow(JOBS, -0.25));
+    for (int rung = 1; critical < 20 && rung <= 4; rung++) {
+        const double gain = critical * pow(1.2, rung);
+        size_t harmonic;
+        if (fastest_growth(fleet, gain, &harmonic) > TARGET_GROWTH) {
+            expect_order(fleet, gain, harmonic);
+            return true;
+        }
+    }
+    return false;
+}
+
+Test(onset_property, so_do_fleets_with_stages)
+{
+    int ordered = 0;
+    for (int trial = 0; trial < 18; trial++) {
+        char fleet[1024];
+        describe_staged_fleet(fleet, sizeof fleet, trial);
+        ordered += check_staged_fleet(fleet);
+    }
+    cr_log_info("%d of 18 fleets with stages were checked above onset too", ordered);
+    cr_expect_geq(ordered, 9);
 }
 
 Test(onset_property, with_no_delay_the_throttle_runs_away)
