@@ -47,6 +47,27 @@ def scaling() -> None:
           f"{long.megabytes / short.megabytes:.2f} times the memory")
 
 
+def stages() -> None:
+    """Equal stages at falling levels. The last is not slowed."""
+    def staged(count: int, partial: bool) -> list[str]:
+        levels = [1 - stage / (count - 1) for stage in range(count)]
+        susceptibility = [round(8 * level) / 8 if partial else int(level > 0) for level in levels]
+        return [f"waveform.shares={[1 / count] * count}", f"waveform.levels={levels}",
+                f"waveform.susceptibility={susceptibility}"]
+
+    counts = (2, 4, 8, 16, 32, 64)
+    for name, settings, partial in [
+            ("grid, delay 0.25 T", ["fleet.jobs=1e4", "throttle.delay=0.25T"], False),
+            ("grid, delay 1 ms", ["fleet.jobs=1e4", "throttle.delay=1ms"], False),
+            ("grid, 9 susceptibilities", ["fleet.jobs=1e4", "throttle.delay=0.25T"], True),
+            ("exact", ["fleet.jobs=500", "throttle.delay=0.25T", "run.method=exact"], False)]:
+        costs = measure([capsync("run.method=grid", "run.duration=200T", "throttle.gain=0.1",
+                                 *settings, *staged(count, partial)) for count in counts])
+        print(f"- {name}: " + ", ".join(
+            f"×{large.seconds / small.seconds:.2f} to {count} stages"
+            for count, small, large in zip(counts[1:], costs, costs[1:])))
+
+
 def threads() -> None:
     sweep = ["--sweep", "throttle.delay=0:1.5T:31", "--sweep", "run.seed=1:16:16"]
     for name, options in [("A sweep of 496 default points", sweep),
@@ -158,8 +179,8 @@ def mix() -> None:
 
 PARTS: dict[str, Callable[[], None]] = {
     "euler": against_euler, "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
-    "events": events, "scaling": scaling, "threads": threads, "onset": onset,
-    "overhead": overhead, "logs": logs, "assess": assess, "mix": mix,
+    "events": events, "scaling": scaling, "stages": stages, "threads": threads,
+    "onset": onset, "overhead": overhead, "logs": logs, "assess": assess, "mix": mix,
 }
 
 

@@ -3,12 +3,14 @@
 #include "fleet/phase.h"
 #include "fleet/schedule.h"
 
-ALWAYS_INLINE void add_job(MeanLevels *sums, const Fleet *fleet, size_t job,
-                           const Waveform *waveform, double weight, double speed)
+/* `is_plain` says that the job has two levels and never rests, which the loop is compiled for. */
+ALWAYS_INLINE void add_job(MeanLevels *sums, const Fleet *fleet, size_t job, bool is_plain,
+                           double weight, double speed)
 {
+    const Waveform *waveform = is_plain ? &two_level_waveform : job_waveform(fleet, job);
     const double duty = of_job(fleet->duty, job),
                  stretch = job_stretch(fleet, job, waveform, speed);
-    if (fleet->schedule.is_used) {
+    if (!is_plain && fleet->schedule.is_used) {
         const TimeShares shares = time_shares(fleet, job, stretch);
         weight *= shares.iterating;
         sums->rest_power += mean_rest_power(fleet, job, shares);
@@ -24,27 +26,31 @@ ALWAYS_INLINE void add_job(MeanLevels *sums, const Fleet *fleet, size_t job,
         sums->gate[stage->clock] += weight * net_level(fleet, job, stage) * left;
 }
 
-MeanLevels mean_levels(const Fleet *fleet, JobRange jobs, double speed)
+ALWAYS_INLINE MeanLevels mean_over(const Fleet *fleet, JobRange jobs, bool is_plain, double speed)
 {
     MeanLevels means = {{0}, 0};
+    double total = 0;
+    for (size_t i = jobs.first; i < jobs.end; i++) {
+        add_job(&means, fleet, i, is_plain, of_job(fleet->net_weight, i), speed);
+        total += of_job(fleet->net_weight, i);
+    }
+    for (size_t c = 0; total > 0 && c < (is_plain ? 1 : fleet->clocks.count); c++)
+        means.gate[c] /= total;
+    return means;
+}
+
+MeanLevels mean_levels(const Fleet *fleet, JobRange jobs, double speed)
+{
     const bool floors_differ =
         fleet->dummy_power > 0 && fleet->weight.values && !fleet->is_two_level;
     if (!fleet->duty.values && !floors_differ && !fleet->schedule.is_used) {
-        add_job(&means, fleet, 0, fleet->waveforms, 1, speed);
+        MeanLevels means = {{0}, 0};
+        add_job(&means, fleet, 0, false, 1, speed);
         return means;
     }
-    double total = 0;
-    for (size_t i = jobs.first; i < jobs.end; i++) {
-        const double weight = of_job(fleet->net_weight, i);
-        if (fleet->is_two_level)
-            add_job(&means, fleet, i, &two_level_waveform, weight, speed);
-        else
-            add_job(&means, fleet, i, job_waveform(fleet, i), weight, speed);
-        total += weight;
-    }
-    for (size_t c = 0; total > 0 && c < fleet->clocks.count; c++)
-        means.gate[c] /= total;
-    return means;
+    if (FAST_PATHS && only_two_levels(fleet))
+        return mean_over(fleet, jobs, true, speed);
+    return mean_over(fleet, jobs, false, speed);
 }
 
 ThrottledFleet throttled_fleet(const Fleet *fleet, const Settings *settings)

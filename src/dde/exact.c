@@ -84,18 +84,23 @@ static const Stage *stage_of(const Exact *exact, size_t index)
     return &job_waveform(exact->fleet, index)->stages[exact->jobs[index].stage];
 }
 
-/* Adds what a job now draws to the load, or with a sign of -1 takes it off. */
-ALWAYS_INLINE void count_job(Exact *exact, size_t index, int64_t sign)
+/* These add what a job draws to the load, or with a sign of -1 take it off. */
+ALWAYS_INLINE void count_stage(Exact *exact, size_t index, const Stage *stage, int64_t sign)
+{
+    if (stage->level > 0)
+        exact->iterating_weight +=
+            sign * (int64_t)(of_job(exact->fleet->weight, index) * stage->level / WEIGHT_UNIT);
+    assert(exact->iterating_weight >= 0);
+}
+
+static void count_job(Exact *exact, size_t index, int64_t sign)
 {
     const Activity activity = problem_activity(exact->base.problem, index);
-    if (activity == ITERATING) {
-        const double weight = of_job(exact->fleet->weight, index) * stage_of(exact, index)->level;
-        exact->iterating_weight += sign * (int64_t)(weight / WEIGHT_UNIT);
-        assert(exact->iterating_weight >= 0);
-    } else {
+    if (activity == ITERATING)
+        count_stage(exact, index, stage_of(exact, index), sign);
+    else
         exact->resting_weight +=
             sign * (int64_t)(rest_weight(exact->fleet, index, activity) / WEIGHT_UNIT);
-    }
 }
 
 static bool ring_grow(DelayRing *ring)
@@ -138,7 +143,7 @@ static void sense_load(Exact *exact)
     exact->slowdown = throttle->law->peek(throttle, NULL, load);
 }
 
-ALWAYS_INLINE void queue_job(Exact *exact, size_t index)
+static void queue_job(Exact *exact, size_t index)
 {
     const bool iterates = problem_activity(exact->base.problem, index) == ITERATING;
     heap_push(&exact->due[iterates ? stage_of(exact, index)->clock : WALL_CLOCK],
@@ -178,39 +183,58 @@ static void place_job(Exact *exact, size_t index, double x)
     enter_stage(exact, index, waveform, stage, stage_left(waveform, stage, duty, x));
 }
 
-/* Takes a job that has fallen due on to what it does next. */
-static void move_job(Exact *exact, size_t index)
+ALWAYS_INLINE void begin_stage(Exact *exact, size_t index, const Waveform *waveform,
+                               const Stage *stage)
 {
-    const Problem *problem = exact->base.problem;
-    const Waveform *waveform = job_waveform(exact->fleet, index);
-    JobState *job = &exact->jobs[index];
-    const Stage *next = waveform->stages;
-    if (problem_activity(problem, index) != ITERATING) {
-        problem->statuses[index].activity = ITERATING;
-    } else if (job->stage + 1 < waveform->count) {
-        next += job->stage + 1;
-    } else {
-        job->iteration = problem_iteration(problem, index, ++job->iterations);
-        if (problem_pauses(problem, index, job->iterations, exact->time)) {
-            enter_rest(exact, index);
-            return;
-        }
-    }
-    enter_stage(exact, index, waveform, next, next == last_stage(waveform) ? 1 : next->share);
+    enter_stage(exact, index, waveform, stage, stage == last_stage(waveform) ? 1 : stage->share);
+    count_stage(exact, index, stage, 1);
+    heap_push(&exact->due[stage->clock], (HeapEntry){exact->jobs[index].due, index});
 }
 
-static void end_next_stage(Exact *exact, size_t clock)
+ALWAYS_INLINE void end_stage(Exact *exact, size_t index, const Waveform *waveform,
+                             const Stage *stage)
 {
-    const size_t index = heap_pop(&exact->due[clock]);
-    if (problem_activity(exact->base.problem, index) == STOPPED)
+    count_stage(exact, index, stage, -1);
+    if (stage != last_stage(waveform)) {
+        begin_stage(exact, index, waveform, stage + 1);
         return;
-    count_job(exact, index, -1);
-    move_job(exact, index);
+    }
+    JobState *job = &exact->jobs[index];
+    job->iteration = problem_iteration(exact->base.problem, index, ++job->iterations);
+    if (!problem_pauses(exact->base.problem, index, job->iterations, exact->time)) {
+        begin_stage(exact, index, waveform, waveform->stages);
+        return;
+    }
+    enter_rest(exact, index);
     count_job(exact, index, 1);
     queue_job(exact, index);
 }
 
-static double phase_at(const Exact *exact, size_t index, double time)
+/* Takes the first job that is due on that clock on to what it does next. */
+static void move_next_job(Exact *exact, size_t clock)
+{
+    const size_t index = heap_pop(&exact->due[clock]);
+    const Activity activity = problem_activity(exact->base.problem, index);
+    if (activity == ITERATING) {
+        end_stage(exact, index, job_waveform(exact->fleet, index), stage_of(exact, index));
+    } else if (activity != STOPPED) {
+        const Waveform *waveform = job_waveform(exact->fleet, index);
+        count_job(exact, index, -1);
+        exact->base.problem->statuses[index].activity = ITERATING;
+        begin_stage(exact, index, waveform, waveform->stages);
+    }
+}
+
+/* With two levels the clock tells the stage, so each event is compiled for its own. */
+ALWAYS_INLINE void move_next_two_level_job(Exact *exact, size_t clock)
+{
+    if (clock == WORK_CLOCK)
+        end_stage(exact, heap_pop(&exact->due[WORK_CLOCK]), &two_level_waveform, &two_levels[0]);
+    else
+        end_stage(exact, heap_pop(&exact->due[WALL_CLOCK]), &two_level_waveform, &two_levels[1]);
+}
+
+ALWAYS_INLINE double phase_at(const Exact *exact, size_t index, double time)
 {
     if (problem_activity(exact->base.problem, index) != ITERATING)
         return exact->base.problem->statuses[index].resting_x;
@@ -271,6 +295,7 @@ static double first_due(const Exact *exact, size_t *clock)
 static bool exact_advance(Stepper *stepper, double until, Error *error)
 {
     Exact *exact = (Exact *)stepper;
+    const bool is_fast = FAST_PATHS && only_two_levels(exact->fleet);
     exact->paused_at = until;
     for (;;) {
         const double arrival = next_arrival(&exact->delayed);
@@ -285,8 +310,10 @@ static bool exact_advance(Stepper *stepper, double until, Error *error)
             sense_load(exact);
             continue;
         }
-        if (next == end)
-            end_next_stage(exact, clock);
+        if (is_fast)
+            move_next_two_level_job(exact, clock);
+        else if (next == end)
+            move_next_job(exact, clock);
         else
             stop_next_job(exact);
         if (!delay_load(exact, next, load_now(exact)))

@@ -73,6 +73,12 @@ static inline bool fleet_jitters(const Fleet *fleet)
     return fleet->jitter.values || fleet->jitter.shared > 0;
 }
 
+/* Whether jobs only ever compute and communicate. */
+static inline bool only_two_levels(const Fleet *fleet)
+{
+    return fleet->is_two_level && !fleet->schedule.is_used;
+}
+
 static inline JobRange all_jobs(const Fleet *fleet)
 {
     return (JobRange){.first = 0, .end = fleet->count};

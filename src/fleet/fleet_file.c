@@ -116,6 +116,13 @@ static bool read_cell(FleetParser *parser, size_t column, double *values, Error 
 /* Adds the row's waveform to the table, unless its lists are empty. */
 static bool read_waveform(FleetParser *parser, double *number, Error *error)
 {
+    const char *shares = cell_of(parser, COLUMN_SHARES);
+    const char *mark = shares + strspn(shares, "0123456789");
+    if (mark > shares && (!*mark || !mark[1 + strspn(mark + 1, "0123456789")]))
+        return REFUSE(error,
+                      "shares has one number, '%.40s'; give two or more, with spaces between "
+                      "them, so that they stay in one cell",
+                      shares);
     WaveformSettings lists;
     NumberList *const of_column[] = {&lists.shares, &lists.levels, &lists.susceptibility};
     size_t items = 0;

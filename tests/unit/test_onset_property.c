@@ -94,9 +94,8 @@ Test(onset_property, random_fleets_scatter_below_onset_and_order_above)
 
 /* Every other fleet has a cap, which moves the operating point, and every third next to no delay.
  */
-static void describe_staged_fleet(char *fleet, size_t size, int trial)
+static void describe_staged_fleet(char *fleet, size_t size, PlainStages stages, int trial)
 {
-    const PlainStages stages = random_stages();
     const double spread = draw(0.005, 0.02), jitter = draw(0, 0.02), exponent = draw(0.1, 1);
     const double delay = trial % 3 ? draw(0, 2) : 0;
     double level = 0;
@@ -113,7 +112,7 @@ static void describe_staged_fleet(char *fleet, size_t size, int trial)
 }
 
 /* False if no gain near the critical one makes any harmonic grow at the target rate. */
-static bool check_staged_fleet(const char *fleet)
+static bool check_staged_fleet(const char *fleet, bool is_coupled)
 {
     const double critical = value(solve("%s models=onset", fleet), "onset_gain_critical");
     capsync_result *below =
@@ -122,10 +121,13 @@ static bool check_staged_fleet(const char *fleet)
     for (int rung = 1; critical < 20 && rung <= 4; rung++) {
         const double gain = critical * pow(1.2, rung);
         size_t harmonic;
-        if (fastest_growth(fleet, gain, &harmonic) > TARGET_GROWTH) {
+        if (fastest_growth(fleet, gain, &harmonic) < TARGET_GROWTH)
+            continue;
+        if (is_coupled)
             expect_order(fleet, gain, harmonic);
-            return true;
-        }
+        else
+            cr_expect_gt(value(solve("%s throttle.gain=%g", fleet, gain), "dde_amplification"), 3);
+        return true;
     }
     return false;
 }
@@ -135,8 +137,13 @@ Test(onset_property, so_do_fleets_with_stages)
     int ordered = 0;
     for (int trial = 0; trial < 18; trial++) {
         char fleet[1024];
-        describe_staged_fleet(fleet, sizeof fleet, trial);
-        ordered += check_staged_fleet(fleet);
+        const PlainStages stages = random_stages();
+        describe_staged_fleet(fleet, sizeof fleet, stages, trial);
+        /* If all stages slow alike, jobs keep their distances, and only the throttle can ring. */
+        bool is_coupled = false;
+        for (size_t k = 1; k < stages.count; k++)
+            is_coupled |= stages.susceptibility[k] != stages.susceptibility[0];
+        ordered += check_staged_fleet(fleet, is_coupled);
     }
     cr_log_info("%d of 18 fleets with stages were checked above onset too", ordered);
     cr_expect_geq(ordered, 9);

@@ -31,7 +31,6 @@ Test(stages, exact_agrees_with_an_independent_integrator)
         double phases[PLAIN_JOBS];
         const double power = integrate_plainly(&fleet, phases);
         capsync_result *result = solve("%s run.method=exact", plain_settings(&fleet));
-        cr_log_info("off by %.2g cycles", worst_error(result, phases));
         EXPECT_NEAR(worst_error(result, phases), 0, 1e-9);
         EXPECT_RELATIVE(value(result, "dde_power_mean"), power, 1e-10);
     }
@@ -49,8 +48,7 @@ Test(stages, so_does_a_fine_grid_with_a_power_curve_and_gap_filling)
         const double power = integrate_plainly(&fleet, phases), step = 0x1p-15;
         capsync_result *result =
             solve("%s run.method=grid run.step=%.17g", plain_settings(&fleet), step);
-        cr_log_info("off by %.2g", worst_error(result, phases));
-        EXPECT_NEAR(worst_error(result, phases), 0, step);
+        EXPECT_NEAR(worst_error(result, phases), 0, 1e-6);
         EXPECT_RELATIVE(value(result, "dde_power_mean"), power, 1e-6);
     }
 }
@@ -72,11 +70,13 @@ Test(stages, grid_is_second_order)
         capsync_result *reference =
             solve(SMOOTH "%s", waveform_settings(&stages), extra,
                   strstr(extra, "floor") ? "run.method=grid run.step=T/8192" : "run.method=exact");
+        /* With no delay the third-order term is large, and has not died away at T/64. */
+        const int coarse = strstr(extra, "delay") ? 256 : 64;
         double errors[2];
         for (int i = 0; i < 2; i++)
             errors[i] = rms_difference(reference,
                                        solve(SMOOTH "run.method=grid run.step=T/%d",
-                                             waveform_settings(&stages), extra, 64 << 2 * i),
+                                             waveform_settings(&stages), extra, coarse << 2 * i),
                                        "dde_phase");
         cr_log_info("order %.2f", log2(errors[0] / errors[1]) / 2);
         EXPECT_NEAR(log2(errors[0] / errors[1]) / 2, 2, 0.15);

@@ -16,12 +16,6 @@
 
 enum { MAX_CHANNELS = MAX_CLOCKS + 1 };
 
-/* Whether jobs only ever compute and communicate. */
-static inline bool only_two_levels(const Fleet *fleet)
-{
-    return fleet->is_two_level && !fleet->schedule.is_used;
-}
-
 /* Throttling lowers the power of each clock's stages by its own factor, so each clock's weights are
    summed apart, in a channel. One more is for jobs at rest. */
 static inline size_t channel_count(const Fleet *fleet)

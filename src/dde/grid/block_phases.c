@@ -1,24 +1,35 @@
 #include "dde/grid/block_phases.h"
 
+ALWAYS_INLINE double phase_of(const Block *block, const ClockReadings *now, size_t job,
+                              const Waveform *waveform, const Stage *stage)
+{
+    const Iteration ticks = {.leading = (double)(int64_t)block->leading[job],
+                             .last = (double)(int64_t)block->last[job]};
+    return phase_in_stage(waveform, stage, of_job(block->fleet->duty, block->first + job),
+                          (double)(int64_t)(block->due[job] - now->of[stage->clock]), ticks);
+}
+
 double block_phase(const Block *block, const ClockReadings *now, size_t job)
 {
     if (block_activity(block, job) != ITERATING)
         return block->problem->statuses[block->first + job].resting_x;
-    const Stage *stage = block_stage(block, job);
-    const Iteration ticks = {.leading = (double)(int64_t)block->leading[job],
-                             .last = (double)(int64_t)block->last[job]};
-    return phase_in_stage(block_waveform(block, job), stage,
-                          of_job(block->fleet->duty, block->first + job),
-                          (double)(int64_t)(block->due[job] - now->of[stage->clock]), ticks);
+    return phase_of(block, now, job, block_waveform(block, job), block_stage(block, job));
 }
 
 VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, size_t first,
                                   size_t count, double *x)
 {
-    /* A wait for a slot is no fixed share of the iteration, so the last stage has its own scale. */
-    if (block->fleet->cycle > 0 || !only_two_levels(block->fleet)) {
+    if (!only_two_levels(block->fleet)) {
         for (size_t i = 0; i < count; i++)
             x[i] = block_phase(block, now, first + i);
+        return;
+    }
+    /* A wait for a slot is no fixed share of the iteration, so each stage has its own scale. */
+    if (block->fleet->cycle > 0) {
+        for (size_t i = 0, job = first; i < count; i++, job++)
+            x[i] = block->due[job] < WAITING
+                       ? phase_of(block, now, job, &two_level_waveform, &two_levels[0])
+                       : phase_of(block, now, job, &two_level_waveform, &two_levels[1]);
         return;
     }
     const Ticks *due = block->due + first, *compute = block->leading + first;
