@@ -66,12 +66,11 @@ static const char *after_name(const char *cell, const char *name)
 
 /* "period (ms)" and "period_ms" are periods, "period_std" is not, and "period (kW)" is an error
    that the caller will report. */
-bool is_column_heading(const char *cell, size_t column)
+static bool names_column(const char *name, size_t column)
 {
     if (!column_names[column])
         return false;
-    const Phrase name = heading_without_unit(cell);
-    const char *rest = after_name(name.text, column_names[column]);
+    const char *rest = after_name(name, column_names[column]);
     if (!rest)
         return false;
     rest += strspn(rest, " _-/,");
@@ -87,10 +86,16 @@ bool is_column_heading(const char *cell, size_t column)
     return is_one_word && (found == UNIT_FOUND || found == UNIT_AMBIGUOUS);
 }
 
+bool is_column_heading(const char *cell, size_t column)
+{
+    return names_column(heading_without_unit(cell).text, column);
+}
+
 static size_t column_of(const char *cell)
 {
+    const Phrase name = heading_without_unit(cell);
     size_t column = 0;
-    while (column < FILE_COLUMNS && !is_column_heading(cell, column))
+    while (column < FILE_COLUMNS && !names_column(name.text, column))
         column++;
     return column;
 }
@@ -148,8 +153,7 @@ static bool seek_header(RowReader *rows, const char *text, Error *error)
     return true;
 }
 
-/* Everyday headings such as "state" and "level" lie close to these names, and may mean otherwise.
- */
+/* Headings such as "state" and "level" lie close to these names, and may mean something else. */
 static bool has_everyday_name(size_t column)
 {
     return (column >= COLUMN_PAUSE_EVERY && column <= COLUMN_IDLE_POWER) || column >= COLUMN_SHARES;
