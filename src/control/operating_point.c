@@ -48,7 +48,7 @@ MeanLevels mean_levels(const Fleet *fleet, JobRange jobs, double speed)
         add_job(&means, fleet, 0, false, 1, speed);
         return means;
     }
-    if (FAST_PATHS && only_two_levels(fleet))
+    if (takes_fast_path(fleet))
         return mean_over(fleet, jobs, true, speed);
     return mean_over(fleet, jobs, false, speed);
 }

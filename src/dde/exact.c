@@ -186,7 +186,7 @@ static void place_job(Exact *exact, size_t index, double x)
 ALWAYS_INLINE void begin_stage(Exact *exact, size_t index, const Waveform *waveform,
                                const Stage *stage)
 {
-    enter_stage(exact, index, waveform, stage, stage == last_stage(waveform) ? 1 : stage->share);
+    enter_stage(exact, index, waveform, stage, stage->share);
     count_stage(exact, index, stage, 1);
     heap_push(&exact->due[stage->clock], (HeapEntry){exact->jobs[index].due, index});
 }
@@ -295,7 +295,7 @@ static double first_due(const Exact *exact, size_t *clock)
 static bool exact_advance(Stepper *stepper, double until, Error *error)
 {
     Exact *exact = (Exact *)stepper;
-    const bool is_fast = FAST_PATHS && only_two_levels(exact->fleet);
+    const bool is_fast = takes_fast_path(exact->fleet);
     exact->paused_at = until;
     for (;;) {
         const double arrival = next_arrival(&exact->delayed);

@@ -57,6 +57,7 @@ bool begin_any_pause(JobStatus *status, const Fleet *fleet, size_t job, double n
     const double every = of_job(fleet->schedule.pause_every, job);
     status->next_pause += every * (floor(overdue / every) + 1);
     status->resumes_at = now + of_job(fleet->schedule.pause_length, job);
+    status->time_paused += of_job(fleet->schedule.pause_length, job);
     status->activity = PAUSED;
     return true;
 }

@@ -11,7 +11,8 @@ typedef struct {
     double next_pause; /* the time at which it falls due, or the iteration that it comes before */
     double resumes_at; /* the end of a pause, or the start; a timetable may add a wait */
     double resting_x;
-    int64_t activity; /* an Activity */
+    double time_paused; /* from any origin, and up to the end of the latest pause */
+    int64_t activity;   /* an Activity */
 } JobStatus;
 
 /* At time 0, for a job whose steady speed is `speed`. It makes the phase of a job at rest whole. */
@@ -20,6 +21,13 @@ JobStatus starting_status(const Fleet *fleet, size_t job, bool pauses_together, 
 
 /* Call this when a job is about to begin the iteration `number`. It is true if it pauses first. */
 bool begin_any_pause(JobStatus *status, const Fleet *fleet, size_t job, double number, double now);
+
+/* The time that it has spent in pauses so far, from any origin. */
+static inline double time_paused_until(const JobStatus *status, double now)
+{
+    return status->time_paused -
+           (status->activity == PAUSED ? greater(status->resumes_at - now, 0) : 0);
+}
 
 /* The same status in a run that begins `duration` later. */
 JobStatus status_after(JobStatus status, const Fleet *fleet, size_t job, double duration);

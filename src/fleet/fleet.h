@@ -79,6 +79,12 @@ static inline bool only_two_levels(const Fleet *fleet)
     return fleet->is_two_level && !fleet->schedule.is_used;
 }
 
+/* Loops that are compiled for such jobs give the bits of the general ones. */
+static inline bool takes_fast_path(const Fleet *fleet)
+{
+    return FAST_PATHS && only_two_levels(fleet);
+}
+
 static inline JobRange all_jobs(const Fleet *fleet)
 {
     return (JobRange){.first = 0, .end = fleet->count};

@@ -26,6 +26,8 @@ void schedule_jobs(Fleet *fleet, const Settings *settings, const JobTable *table
         .measured_from = settings->run.transient,
         .measured_until = settings->run.duration,
     };
+    if (!pause->enabled)
+        fleet->schedule.pause_length = (PerJob){0};
     for (size_t i = 0; i < fleet->count; i++) {
         const double base = job_base_power(fleet, i);
         fleet->schedule.power_range += greater(fabs(rest_power(fleet, i, PAUSED) - base),

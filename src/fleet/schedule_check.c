@@ -10,7 +10,7 @@ bool has_pauses(const Settings *settings, const JobTable *table)
         lists_every ? table->summary[COLUMN_PAUSE_EVERY].least : settings->pause.every;
     const double length =
         lists_length ? table->summary[COLUMN_PAUSE_LENGTH].most : settings->pause.length;
-    return isfinite(every) && length > 0;
+    return settings->pause.enabled && isfinite(every) && length > 0;
 }
 
 bool has_starts_or_stops(const JobTable *table)
@@ -38,7 +38,8 @@ bool check_schedule(const Settings *settings, const JobTable *table, Error *erro
 {
     const bool lists_every = settings->file_columns & HAS_PAUSE_EVERY;
     const bool lists_length = settings->file_columns & HAS_PAUSE_LENGTH;
-    if (lists_length && !may_pause(settings) && table->summary[COLUMN_PAUSE_LENGTH].most > 0)
+    if (settings->pause.enabled && lists_length && !may_pause(settings) &&
+        table->summary[COLUMN_PAUSE_LENGTH].most > 0)
         return REFUSE(error, "fleet.file has a pause_length, so give it a pause_every column, or "
                              "set pause.every");
     if (!has_pauses(settings, table) || (lists_every && lists_length))

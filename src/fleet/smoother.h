@@ -26,7 +26,7 @@ static inline double job_base_power(const Fleet *fleet, size_t job)
 /* A stage's level within the job's net swing. It is 0 for a stage below the floor. */
 static inline double net_level(const Fleet *fleet, size_t job, const Stage *stage)
 {
-    if (stage->level == 1 || fleet->dummy_power == 0)
+    if (fleet->dummy_power == 0 || stage->level == 1)
         return stage->level;
     const double swing = of_job(fleet->compute_power, job) - of_job(fleet->comm_power, job);
     const double dummy = job_dummy_power(fleet, job);

@@ -68,8 +68,8 @@ bool waveform_from_lists(Waveform *waveform, const WaveformSettings *lists, cons
     waveform->duty = fabs(total - 1) < ROUNDING_ERROR ? leading : leading / total;
     for (size_t k = 0; k < count; k++) {
         Stage *stage = &waveform->stages[k];
-        *stage = (Stage){.share = shares[k] / leading,
-                         .end = sum_of(shares, k + 1) / leading,
+        *stage = (Stage){.share = k + 1 < count ? shares[k] / leading : 1,
+                         .end = k + 1 < count ? sum_of(shares, k + 1) / leading : 1,
                          .level = lists->levels.values[k],
                          .susceptibility = lists->levels.values[k] >= 0.5};
         if (lists->susceptibility.count > 0)
@@ -101,7 +101,7 @@ void waveform_end_with_wait(Waveform *waveform)
     }
     last->share = 1 - waveform->duty;
     last->end = waveform->duty = 1;
-    waveform->stages[waveform->count++] = (Stage){.clock = WALL_CLOCK};
+    waveform->stages[waveform->count++] = two_levels[1];
 }
 
 double leading_susceptibility(const Waveform *waveform)

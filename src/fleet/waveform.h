@@ -27,7 +27,7 @@ typedef struct {
     ((ClockSet){.count = FIRST_PARTIAL_CLOCK, .susceptibility = {1, 0}, .peak_level = {1, 0}})
 
 typedef struct {
-    double share, end; /* of a leading stage, over the duty */
+    double share, end; /* over the duty; both are 1 for the last stage, which fills the rest */
     double level, susceptibility;
     unsigned clock;
 } Stage;
@@ -45,7 +45,7 @@ enum { MAX_STAGES = MAX_LIST + 1 };
  */
 static const Stage two_levels[] = {
     {.share = 1, .end = 1, .level = 1, .susceptibility = 1, .clock = WORK_CLOCK},
-    {.clock = WALL_CLOCK},
+    {.share = 1, .end = 1, .clock = WALL_CLOCK},
 };
 static const Waveform two_level_waveform = {.count = 2, .stages = (Stage *)two_levels};
 
@@ -87,13 +87,16 @@ typedef struct {
     double leading, last;
 } Iteration;
 
-/* The phase x, if the stage's clock has `left` to gain. */
+/* The phase x, if the stage's clock has `left` to gain. In a leading stage that is
+   duty (end - left / leading), and in the last 1 - (1 - duty) left / last. Tables choose between
+   them, because a branch would be a toss-up from one job to the next. */
 static inline double phase_in_stage(const Waveform *waveform, const Stage *stage, double duty,
                                     double left, Iteration iteration)
 {
-    if (stage == last_stage(waveform))
-        return 1 - (1 - duty) * left / iteration.last;
-    return duty * (stage->end - left / iteration.leading);
+    const size_t is_last = stage == last_stage(waveform);
+    const double scale[] = {duty, 1}, share[] = {1, 1 - duty};
+    const double length[] = {iteration.leading, iteration.last};
+    return scale[is_last] * (stage->end - share[is_last] * left / length[is_last]);
 }
 
 /* 1 - sigma h, from the speed 1 - h. It is exact where sigma is 0 or 1. */

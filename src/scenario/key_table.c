@@ -107,6 +107,8 @@ const Key keys[] = {
     {ROW(pause.together, KEY_FLAG, "false"), .models = DDE, .unused_if = NO_PAUSES,
      .help = "Whether all jobs have just paused at time 0, so that their pauses fall together. "
              "Otherwise each is anywhere in its cycle of pauses."},
+    {ROW(pause.enabled, KEY_FLAG, "true"), .models = FLEET_MODELS, .unused_if = NO_PAUSES,
+     .help = "With false, no job pauses, whatever fleet.file says. The theories then apply."},
 
     {ROW(throttle.law, KEY_CHOICE, "linear"), .choices = law_names,
      .default_rule = "cap if any cap is set", .models = FLEET_MODELS,

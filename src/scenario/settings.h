@@ -55,7 +55,7 @@ typedef struct {
 
 typedef struct {
     double every, length, power;
-    bool together;
+    bool together, enabled;
     bool counts_iterations; /* whether `every` does, or else seconds; no key */
 } PauseSettings;
 

@@ -23,7 +23,7 @@ static inline const char *why_no_theory(const Point *point, unsigned theory)
     if (settings->background.file)
         return "it needs a constant background; use the dde model";
     if (has_pauses(settings, point->job_table))
-        return "it does not cover pauses; use the dde model";
+        return "it does not cover pauses; use the dde model, or set pause.enabled to false";
     if (has_starts_or_stops(point->job_table))
         return "it does not cover jobs that start or stop; use the dde model";
     return NULL;

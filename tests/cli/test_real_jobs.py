@@ -94,6 +94,12 @@ def test_empty_columns_for_rests_change_nothing():
                   "--set=models=[dde,onset]") == phases(fleet("period\n1\n1.1\n"))
 
 
+def test_pauses_can_be_switched_off():
+    assert phases(fleet("period,pause_every,pause_length\n1,3,1\n1.1,,\n"),
+                  "--set=pause.enabled=false",
+                  "--set=models=[dde,onset]") == phases(fleet("period\n1\n1.1\n"))
+
+
 def test_a_continuation_has_no_starts_or_stops():
     assert "a start or a stop" in refusal("run", fleet(CLEAN),
                                           "--set=continuation.throttle.gain=0.1,0.2")

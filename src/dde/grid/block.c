@@ -84,7 +84,7 @@ static size_t lay_out(Block *block, char *memory)
     block->weight = next_array(memory, &used, (block->equal_weights ? 1 : jobs) * sizeof(uint64_t));
     block->iterations = next_array(memory, &used, jobs * sizeof(uint32_t));
     block->rate = next_array(memory, &used, jobs * sizeof(float));
-    if (!FAST_PATHS || !only_two_levels(block->fleet))
+    if (!takes_fast_path(block->fleet))
         block->stage = next_array(memory, &used, jobs);
     if (block->fleet->schedule.is_used)
         block->stops.entries = next_array(memory, &used, (jobs + 1) * sizeof(HeapEntry));
@@ -149,7 +149,10 @@ void block_kick(Block *block, const StageClocks *clocks, Ticks now, const double
     for (size_t job = 0; job < block->count; job++) {
         if (isnan(phases[block->first + job]) || block_activity(block, job) != ITERATING)
             continue;
-        add_edge(edges, block_draw(block, job), -1, time);
+        /* The fast path has no channel for the wall clock, where its jobs draw nothing. */
+        const Draw before = block_draw(block, job);
+        if (before.weight != 0)
+            add_edge(edges, before, -1, time);
         place_job(block, job, &readings, phases[block->first + job]);
         add_edge(edges, block_draw(block, job), 1, time);
     }

@@ -20,7 +20,7 @@ enum { MAX_CHANNELS = MAX_CLOCKS + 1 };
    summed apart, in a channel. One more is for jobs at rest. */
 static inline size_t channel_count(const Fleet *fleet)
 {
-    return only_two_levels(fleet) ? 1 : fleet->clocks.count + 1;
+    return takes_fast_path(fleet) ? 1 : fleet->clocks.count + 1;
 }
 
 static inline size_t rest_channel(const Fleet *fleet)
@@ -112,8 +112,6 @@ Draw block_draw(const Block *block, size_t job);
 /* Adds the draw at a time within the window, or with a sign of -1 takes it off. */
 static inline void add_edge(Edges *edges, Draw draw, int sign, Ticks time)
 {
-    if (draw.weight == 0)
-        return;
     Edges *own = &edges[draw.channel * MAX_WINDOW + (time >> STEP_BITS)];
     own->change += (uint64_t)sign * draw.weight;
     own->moment += (uint64_t)sign * draw.weight * time;

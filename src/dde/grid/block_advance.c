@@ -15,7 +15,7 @@ typedef struct {
 ALWAYS_INLINE void give_events(Block *block, Passage passage, size_t clock, DueJobs jobs)
 {
     if (!passage.is_fast)
-        end_stages(block, jobs, passage.clocks, passage.until, passage.edges);
+        end_stages(block, clock, jobs, passage.clocks, passage.until, passage.edges);
     else if (clock == WORK_CLOCK)
         finish_computing(block, jobs, &passage.clocks->work, passage.edges);
     else

@@ -9,11 +9,16 @@ ALWAYS_INLINE double phase_of(const Block *block, const ClockReadings *now, size
                           (double)(int64_t)(block->due[job] - now->of[stage->clock]), ticks);
 }
 
-double block_phase(const Block *block, const ClockReadings *now, size_t job)
+ALWAYS_INLINE double any_phase(const Block *block, const ClockReadings *now, size_t job)
 {
     if (block_activity(block, job) != ITERATING)
         return block->problem->statuses[block->first + job].resting_x;
     return phase_of(block, now, job, block_waveform(block, job), block_stage(block, job));
+}
+
+double block_phase(const Block *block, const ClockReadings *now, size_t job)
+{
+    return any_phase(block, now, job);
 }
 
 VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, size_t first,
@@ -21,7 +26,7 @@ VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, 
 {
     if (!only_two_levels(block->fleet)) {
         for (size_t i = 0; i < count; i++)
-            x[i] = block_phase(block, now, first + i);
+            x[i] = any_phase(block, now, first + i);
         return;
     }
     /* A wait for a slot is no fixed share of the iteration, so each stage has its own scale. */

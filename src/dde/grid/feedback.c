@@ -4,17 +4,11 @@
 
 static bool equip_group(GroupState *group, const Fleet *fleet)
 {
-    const size_t channels = channel_count(fleet),
-                 partial = fleet->clocks.count - FIRST_PARTIAL_CLOCK;
-    group->edges = calloc(channels * MAX_WINDOW, sizeof(Edges));
-    if (channels > 1)
-        group->later_means = calloc(channels - 1, sizeof *group->later_means);
-    if (partial > 0)
-        group->clocks.partial = calloc(partial, sizeof(WorkClock));
-    for (size_t i = 0; group->clocks.partial && i < partial; i++)
-        group->clocks.partial[i].origin.work = clock_base(FIRST_PARTIAL_CLOCK + i);
-    return group->edges && (channels == 1 || group->later_means) &&
-           (partial == 0 || group->clocks.partial);
+    group->edges = calloc(channel_count(fleet) * MAX_WINDOW, sizeof(Edges));
+    if (takes_fast_path(fleet))
+        return group->edges != NULL;
+    group->later_means = calloc(channel_count(fleet) - 1, sizeof *group->later_means);
+    return group->edges && group->later_means && stage_clocks_init(&group->clocks, &fleet->clocks);
 }
 
 bool feedback_init(Feedback *feedback, const Problem *problem)
@@ -61,7 +55,7 @@ void feedback_free(Feedback *feedback)
     for (size_t i = 0; feedback->groups && i < feedback->problem->tree->group_count; i++) {
         free(feedback->groups[i].edges);
         free(feedback->groups[i].later_means);
-        free(feedback->groups[i].clocks.partial);
+        free(feedback->groups[i].clocks.later);
     }
     free(feedback->controllers);
     free(feedback->groups);
@@ -95,16 +89,6 @@ static void apply_commands(Feedback *feedback, GridController *controller)
     }
 }
 
-static void open_partial_clocks(GroupState *group, const ClockSet *set, size_t steps)
-{
-    for (size_t c = FIRST_PARTIAL_CLOCK; c < set->count; c++) {
-        double slowdown[MAX_WINDOW];
-        for (size_t i = 0; i < steps; i++)
-            slowdown[i] = set->susceptibility[c] * group->pieces.slowdown[i];
-        work_clock_open(&group->clocks.partial[c - FIRST_PARTIAL_CLOCK], slowdown, steps);
-    }
-}
-
 void feedback_open_window(Feedback *feedback)
 {
     const ControlTree *tree = feedback->problem->tree;
@@ -122,8 +106,8 @@ void feedback_open_window(Feedback *feedback)
         predict_slowdowns(&feedback->predictor, *window);
     for (GroupState *group = feedback->groups; group < end; group++) {
         work_clock_open(&group->clocks.work, group->pieces.slowdown, window->count);
-        if (group->clocks.partial)
-            open_partial_clocks(group, &tree->fleet.clocks, window->count);
+        if (group->clocks.later)
+            open_later_clocks(&group->clocks, &tree->fleet.clocks, group->pieces.slowdown);
     }
 }
 

@@ -22,33 +22,30 @@ static inline Ticks clock_base(size_t clock)
     return WAITING + WAITING / 2 + ((Ticks)(clock - FIRST_PARTIAL_CLOCK) << 59);
 }
 
-/* The wall clock needs no table. */
+/* A fleet on the fast path of events.h has only the work clock. */
 typedef struct {
     WorkClock work;
-    WorkClock *partial; /* those from FIRST_PARTIAL_CLOCK on */
+    WorkClock *later; /* those from WALL_CLOCK on */
+    const WorkClock *of[MAX_CLOCKS];
 } StageClocks;
 
-static inline const WorkClock *tabled_clock(const StageClocks *clocks, size_t clock)
+/* False if memory is short. The caller frees `later`, and must not move the clocks. */
+bool stage_clocks_init(StageClocks *clocks, const ClockSet *set);
+
+/* Opens the window that the work clock has just opened on the others too. */
+void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *slowdown);
+
+/* These two convert between a reading and a time within the window, counted from its start. */
+ALWAYS_INLINE Ticks reading_in_window(const WorkClock *clock, Ticks time)
 {
-    return clock == WORK_CLOCK ? &clocks->work : &clocks->partial[clock - FIRST_PARTIAL_CLOCK];
+    return clock->origin.work + linear_at(&clock->work_by_time, time >> STEP_BITS, time);
 }
 
-/* The time must lie from the window's start to its end. */
-ALWAYS_INLINE Ticks clock_reading(const StageClocks *clocks, size_t clock, Ticks time)
+ALWAYS_INLINE Ticks time_in_window(const WorkClock *clock, Ticks reading)
 {
-    if (clock == WALL_CLOCK)
-        return WAITING + time;
-    return work_clock_at(tabled_clock(clocks, clock), time).work;
-}
-
-/* When a clock has a reading that lies within the window, counted from the window's start. */
-ALWAYS_INLINE Ticks time_of_reading(const StageClocks *clocks, size_t clock, Ticks reading)
-{
-    if (clock == WALL_CLOCK)
-        return reading - (WAITING + clocks->work.origin.time);
-    const WorkClock *own = tabled_clock(clocks, clock);
-    const Ticks work = reading - own->origin.work;
-    return linear_at(&own->time_by_work, step_reaching(own, work, own->below_half_speed), work);
+    const Ticks work = reading - clock->origin.work;
+    return linear_at(&clock->time_by_work, step_reaching(clock, work, clock->below_half_speed),
+                     work);
 }
 
 /* What each clock reads at one time. */
@@ -59,8 +56,8 @@ typedef struct {
 ALWAYS_INLINE void read_clocks(const StageClocks *clocks, size_t count, Ticks time,
                                ClockReadings *readings)
 {
-    readings->of[WORK_CLOCK] = clock_reading(clocks, WORK_CLOCK, time);
-    readings->of[WALL_CLOCK] = clock_reading(clocks, WALL_CLOCK, time);
+    readings->of[WORK_CLOCK] = work_clock_at(&clocks->work, time).work;
+    readings->of[WALL_CLOCK] = WAITING + time;
     for (size_t c = FIRST_PARTIAL_CLOCK; c < count; c++)
-        readings->of[c] = clock_reading(clocks, c, time);
+        readings->of[c] = work_clock_at(clocks->of[c], time).work;
 }

@@ -8,9 +8,9 @@
 #include "dde/grid/block.h"
 
 /* Takes each of those jobs through all its events before the clocks have the readings `until`, and
-   adds their edges to those of the window. A job that is not due is left alone. */
-void end_stages(Block *block, DueJobs jobs, const StageClocks *clocks, const ClockReadings *until,
-                Edges *edges);
+   adds their edges to those of the window. A job that is not due on `clock` is left alone. */
+void end_stages(Block *block, size_t clock, DueJobs jobs, const StageClocks *clocks,
+                const ClockReadings *until, Edges *edges);
 
 /* Takes each job that stops before that time to its stop. */
 void stop_jobs(Block *block, const StageClocks *clocks, Ticks until, Edges *edges);

@@ -8,8 +8,9 @@ bool job_samples_init(JobSamples *samples, size_t jobs, size_t count)
     *samples = (JobSamples){.count = count,
                             .x = malloc(jobs * count * sizeof(float)),
                             .watts = malloc(jobs * count * sizeof(float)),
-                            .rates = malloc(jobs * sizeof(double))};
-    return samples->x && samples->watts && samples->rates;
+                            .rates = malloc(jobs * sizeof(double)),
+                            .paused = malloc(jobs * sizeof(double))};
+    return samples->x && samples->watts && samples->rates && samples->paused;
 }
 
 void job_samples_free(JobSamples *samples)
@@ -17,6 +18,7 @@ void job_samples_free(JobSamples *samples)
     free(samples->x);
     free(samples->watts);
     free(samples->rates);
+    free(samples->paused);
     *samples = (JobSamples){0};
 }
 
@@ -36,7 +38,8 @@ void job_samples_take(JobSamples *samples, const Stepper *stepper)
 {
     const RunSettings *run = &stepper->problem->point->settings.run;
     const size_t index = samples->taken++;
-    const double elapsed = time_of(samples, run, index) - time_of(samples, run, 0);
+    const double now = time_of(samples, run, index), elapsed = now - time_of(samples, run, 0);
+    const JobStatus *statuses = stepper->problem->statuses;
     for (JobBatch batch = {0}; next_batch(stepper->problem->tree, &batch);) {
         double x[ORDER_BATCH], iterations[ORDER_BATCH], watts[ORDER_BATCH];
         stepper->method->read_phases(stepper, batch, x, iterations);
@@ -46,10 +49,15 @@ void job_samples_take(JobSamples *samples, const Stepper *stepper)
             samples->x[job * samples->count + index] = (float)x[i];
             samples->watts[job * samples->count + index] = (float)watts[i];
             /* A job's rate holds its first phase until the last is known. */
-            if (index == 0)
+            const double paused = statuses ? time_paused_until(&statuses[job], now) : 0;
+            if (index == 0) {
                 samples->rates[job] = iterations[i] + x[i];
-            else if (samples->taken == samples->count)
-                samples->rates[job] = (iterations[i] + x[i] - samples->rates[job]) / elapsed;
+                samples->paused[job] = paused;
+            } else if (samples->taken == samples->count) {
+                const double time = elapsed - (paused - samples->paused[job]);
+                const double cycles = iterations[i] + x[i] - samples->rates[job];
+                samples->rates[job] = cycles > 0 ? cycles / time : 0;
+            }
         }
     }
 }

@@ -8,7 +8,8 @@
 typedef struct JobSamples {
     size_t count;     /* for each job; a multiple of ORDER_LANES */
     float *x, *watts; /* a job's samples lie together, and jobs are in the fleet's order */
-    double *rates;    /* that the jobs achieve from the first sample to the last */
+    double *rates;    /* that the jobs achieve from the first sample to the last, between pauses */
+    double *paused;   /* the time that each had spent in pauses at the first sample */
     size_t taken;
 } JobSamples;
 
