@@ -6,9 +6,10 @@ from typing import Callable
 
 import facility_verdicts
 import operating_verdicts
+import real_job_verdicts
 import verdicts
 from matplotlib.figure import Figure
-from paper import coupling, facility, hysteresis, locking, operating
+from paper import coupling, facility, hysteresis, locking, operating, real_jobs
 from paper.measures import Results
 
 
@@ -40,6 +41,10 @@ EXPERIMENTS = {
     "blocks": Experiment([f"blocks-{count}" for count in operating.BLOCKS], operating.blocks,
                          operating_verdicts.blocks),
     "dimmer": Experiment(["dimmer", "gap-filling"], operating.dimmer, operating_verdicts.dimmer),
+    "waveforms": Experiment(["waveform-onset", "waveform-capped"], real_jobs.waveforms,
+                            real_job_verdicts.waveforms),
+    "checkpoints": Experiment([f"checkpoints-{case}" for case in ("break", "apart", "together")],
+                              real_jobs.checkpoints, real_job_verdicts.checkpoints),
     "stagger": Experiment(["stagger", "stagger-edge", "stagger-four"], facility.stagger,
                           facility_verdicts.stagger),
     "clock": Experiment(["clock"], facility.clock, facility_verdicts.clock),
@@ -68,6 +73,9 @@ QUICK = {
     **{f"blocks-{count}": ["throttle.gain=0.4,0.8"] for count in operating.BLOCKS},
     "dimmer": ["throttle.cap=72%,84%", "run.seed=1,2"],
     "gap-filling": ["throttle.cap=90%,100%", "run.seed=1,2"],
+    "waveform-onset": ["throttle.delay=0:0.3T:13", "waveform.levels.2=0.2:1:5"],
+    "waveform-capped": ["throttle.delay=0:0.3T:7"],
+    **{f"checkpoints-{case}": ["run.seed=1,2"] for case in ("break", "apart", "together")},
     "stagger": ["stagger.jitter=0,5us,10us,60us"],
     "mix": ["mix.share=0:1:5", "run.seed=1:8:8"],
     "mix-large": ["mix.share=0:1:5", "run.seed=1,2"],
