@@ -6,7 +6,7 @@ from capsync_plots.result import Variable
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from .canvas import JOINED, column, dots, key, line, rule
+from .canvas import JOINED, column, dots, key, rule
 from .measures import Results
 
 # The levels of the two throttled stages.
@@ -25,9 +25,10 @@ def waveforms(results: Results) -> Figure:
     mesh = sweeps.draw_map(theory, results["waveform-onset"]["onset_gain_critical"],
                            LogNorm(0.2, 5, clip=True))
     theory.set_ylabel("later level")
-    figure.colorbar(mesh, ax=theory, label="critical gain", pad=0.02)
+    figure.colorbar(mesh, ax=theory, label="critical gain", pad=0.02, format="%g",
+                    ticks=[0.2, 0.5, 1, 2, 5])
     for shade, shape in enumerate(SHAPES):
-        line(simulated, capped_swing(results, shape), shade, shape)
+        dots(simulated, capped_swing(results, shape), shade, shape, **JOINED)
     simulated.set(ylabel="amplification", yscale="log")
     rule(simulated, 1)
     key(simulated, 3)

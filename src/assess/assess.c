@@ -2,6 +2,7 @@
 
 #include "assess/setup.h"
 #include "assess/tasks.h"
+#include "fleet/schedule_check.h"
 #include "scenario/read.h"
 
 enum { FEW_PERIODS = 400 };
@@ -16,6 +17,22 @@ static void warn_of_short_run(const Trial *trial, const Scenario *scenario, Warn
     warnings_add(warnings,
                  "only %.0f periods were simulated, as %s; jobs may take longer to lock or to part",
                  periods, is_stated ? "run.duration says" : "background.file ends then");
+}
+
+static void warn_of_pauses(const Trial *trial, Warnings *warnings)
+{
+    const Settings *settings = trial_settings(trial);
+    const double cycle = longest_pause_cycle(settings, trial->study->first.job_table);
+    const double measured = settings->run.duration - settings->run.transient;
+    if (cycle > measured)
+        warnings_add(warnings,
+                     "a job pauses only every %s, and %s was measured, so the limits may miss its "
+                     "pauses; raise run.duration",
+                     format_duration(cycle).text, format_duration(measured).text);
+    if (trial->is_of_unpaused_jobs)
+        warnings_add(warnings,
+                     "the verdict and groups are those of the jobs without their pauses, which may "
+                     "break the lock or only hide it; the figures and limits are with them");
 }
 
 /* A cap needs its delay stated, so only the gain can then be the paper's. */
@@ -69,6 +86,7 @@ bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Err
     Warnings *warnings = &assessment->warnings;
     warn_of_ignored_keys(scenario, warnings);
     warn_of_short_run(trial, scenario, warnings);
+    warn_of_pauses(trial, warnings);
     warn_of_default_throttle(trial, scenario, warnings);
     for (size_t i = 0; i < trial->study->warnings.count; i++)
         warnings_add(warnings, "%s", trial->study->warnings.lines[i]);

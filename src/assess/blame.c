@@ -1,32 +1,72 @@
 #include "assess/blame.h"
 
+#include "fleet/schedule.h"
+#include "theory/gate.h"
+
 #define NOTABLE_SHARE 0.05
 
 /* Those above it hold under 1% of a job's variance. */
 enum { LAST_HARMONIC = 200 };
 
-static double net_swing_of(const Fleet *fleet, size_t job)
+/* An unthrottled job's stages, which send their power in watts above its base. */
+static Gates watts_by_stage(const Fleet *fleet, size_t job)
 {
-    return of_job(fleet->net_weight, job) * fleet->net_swing;
+    const Waveform *waveform = job_waveform(fleet, job);
+    const double net_swing = of_job(fleet->net_weight, job) * fleet->net_swing;
+    Gates gates;
+    gates_at(&gates, waveform, of_job(fleet->duty, job), &(SteadyState){0});
+    for (size_t k = 0; k < waveform->count; k++)
+        gates.sent[k] = net_swing * net_level(fleet, job, &waveform->stages[k]);
+    return gates;
 }
 
-/* Its rate is the unthrottled one, slowed as the fleet is on average. */
+static double paused_watts(const Fleet *fleet, size_t job)
+{
+    return rest_power(fleet, job, PAUSED) - job_base_power(fleet, job);
+}
+
+static double peak_to_peak(const Fleet *fleet, size_t job)
+{
+    const Gates gates = watts_by_stage(fleet, job);
+    double least = job_pauses(fleet, job) ? paused_watts(fleet, job) : gates.sent[0], most = least;
+    for (size_t k = 0; k < gates.bounds.count; k++) {
+        least = lesser(least, gates.sent[k]);
+        most = greater(most, gates.sent[k]);
+    }
+    return most - least;
+}
+
+static double harmonics_in_band(const Gates *gates, double rate, const double *band)
+{
+    double variance = 0;
+    for (size_t m = 1; m <= LAST_HARMONIC && (double)m * rate <= band[1]; m++)
+        if ((double)m * rate >= band[0])
+            variance += 2 * square(cabs(gate_coefficient(gates, gates->sent, m)));
+    return variance;
+}
+
+/* Its rate is the unthrottled one, slowed as the fleet is on average. Its pauses are a slower wave
+   of two levels. */
 static double variance_in_band(const Trial *trial, size_t job)
 {
     const Fleet *fleet = &trial->tree.fleet;
     const double *band = trial_settings(trial)->limits.band.values;
     const double rate = trial_metrics(trial)->throughput / of_job(fleet->nominal_period, job);
-    double variance = 0;
-    for (int m = 1; m <= LAST_HARMONIC && m * rate <= band[1]; m++)
-        if (m * rate >= band[0])
-            variance += 2 * square(sin(PI * m * of_job(fleet->duty, job)) / (PI * m));
-    return square(net_swing_of(fleet, job)) * variance;
+    const Gates gates = watts_by_stage(fleet, job);
+    const double paused = pause_share(fleet, job, 1 / rate, false);
+    const double variance = (1 - paused) * harmonics_in_band(&gates, rate, band);
+    if (paused == 0)
+        return variance;
+    const Gates slow = {.bounds = {.count = 2, .theta = {0, paused, 1}},
+                        .sent = {paused_watts(fleet, job), gate_mean(&gates, gates.sent)}};
+    return variance +
+           harmonics_in_band(&slow, paused / of_job(fleet->schedule.pause_length, job), band);
 }
 
 static double watts_of_job(const Trial *trial, BlameKind kind, size_t job)
 {
     return kind == FOR_BAND ? sqrt(variance_in_band(trial, job))
-                            : net_swing_of(&trial->tree.fleet, job);
+                            : peak_to_peak(&trial->tree.fleet, job);
 }
 
 static double watts_of_group(const Trial *trial, BlameKind kind, const LockedGroup *group)

@@ -2,6 +2,7 @@
 
 #include "control/sensor.h"
 #include "dde/exact.h"
+#include "fleet/schedule_check.h"
 #include "study/open.h"
 #include "study/points.h"
 
@@ -10,6 +11,9 @@ enum { PERIODS = 1000, LOOP_TIMES = 60, MANY_JOBS = 100, MANY_DOMAINS = 8 };
 
 /* Among few jobs one pair can matter, and it takes longer to tell a lock from a slow slip. */
 enum { PERIODS_FOR_FEW = 3000, BRIEF_PERIODS = 300, LONGER_BY = 4 };
+
+/* A run should hold this many of every job's pauses, as long as that takes no more periods. */
+enum { PAUSE_CYCLES = 4, MOST_PERIODS_FOR_PAUSES = 20000 };
 
 static bool is_ignored(const Key *key)
 {
@@ -45,6 +49,10 @@ static double long_enough(const Point *point, RunLength length)
                             band->count > 0 ? 1 / band->values[0] : 0};
     for (size_t i = 0; i < COUNT_OF(spans); i++)
         duration = greater(duration, isfinite(spans[i]) ? 10 * spans[i] : 0);
+    if (length != BRIEF_RUN)
+        duration =
+            greater(duration, lesser(PAUSE_CYCLES * longest_pause_cycle(settings, point->job_table),
+                                     MOST_PERIODS_FOR_PAUSES * settings->fleet.period));
     if (!settings->background.file)
         return duration;
     const Curve *curve = point->background;
@@ -103,6 +111,10 @@ static void choose_method(Changes *changes, const Scenario *scenario, const Poin
 static bool choose_keys(Changes *changes, const Scenario *scenario, Point point, RunLength length,
                         Error *error)
 {
+    if (has_starts_or_stops(point.job_table))
+        return REFUSE(error, "assess judges a steady set of jobs, but in fleet.file some start or "
+                             "stop; remove those columns and assess each set that runs together, "
+                             "or use 'capsync run'");
     const bool in_critical = !isnan(point.gain_in_critical);
     if (!resolve_gain(&point, &(Context){.threads = 1}, error))
         return false;

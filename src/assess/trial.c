@@ -4,6 +4,7 @@
 #include "assess/groups.h"
 #include "assess/oscillation.h"
 #include "assess/setup.h"
+#include "fleet/schedule_check.h"
 
 const char *const verdict_names[] = {[SCATTERED] = "scattered",
                                      [BISTABLE] = "bistable",
@@ -179,6 +180,44 @@ static bool make_runs(TrialRunner *runner)
     return solve_control(runner) && (trial->verdict != BISTABLE || check_aligned_control(runner));
 }
 
+static bool pauses_may_hide_a_lock(const TrialRunner *runner)
+{
+    const Trial *trial = runner->trial;
+    const Verdict gravest = runner->extent == ALL_RUNS ? BISTABLE : SCATTERED;
+    return runner->extent != ONE_BRIEF_RUN && trial->verdict <= gravest &&
+           has_pauses(trial_settings(trial), trial->study->first.job_table);
+}
+
+/* A pause takes a job out of its group for a while, and adds to the swing of independent jobs. Both
+   can hide jobs that lock between their pauses, so the same jobs must be safe without them too. */
+static bool try_without_pauses(const TrialRunner *paused)
+{
+    Trial *trial = paused->trial, unpaused = {.limits_met = true};
+    Changes changes = {0};
+    changes_add(&changes, "pause.enabled", "false");
+    TrialRunner runner = {.trial = &unpaused,
+                          .scenario = scenario_changed(paused->scenario, &changes, paused->error),
+                          .extent = paused->extent == ALL_RUNS ? ALL_RUNS : UNTIL_VERDICT,
+                          .error = paused->error};
+    const bool ok = runner.scenario && make_runs(&runner);
+    /* Pauses lower the mean power, so they may well keep a throttle off its limit. */
+    if (ok && unpaused.verdict > trial->verdict && unpaused.verdict != SATURATES) {
+        const GroupList earlier = trial->groups;
+        trial->verdict = unpaused.verdict;
+        trial->groups = unpaused.groups;
+        trial->domain = unpaused.domain;
+        trial->frequency = unpaused.frequency;
+        trial->in_step_unthrottled = unpaused.in_step_unthrottled;
+        trial->is_of_unpaused_jobs = true;
+        unpaused.groups = earlier;
+    }
+    variant_free(&runner.control);
+    scenario_free(runner.scenario);
+    changes_free(&changes);
+    trial_free(&unpaused);
+    return ok;
+}
+
 bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, Extent extent,
                Error *error)
 {
@@ -190,7 +229,9 @@ bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, E
                           .extent = extent,
                           .error = error};
     scenario_free(changed);
-    const bool ok = runner.scenario && make_runs(&runner);
+    bool ok = runner.scenario && make_runs(&runner);
+    if (ok && pauses_may_hide_a_lock(&runner))
+        ok = try_without_pauses(&runner);
     variant_free(&runner.control);
     scenario_free(runner.scenario);
     return ok;

@@ -1,4 +1,5 @@
-/* The verdict for one seed, from up to three runs of the dde model. */
+/* The verdict for one seed, from up to three runs of the dde model, and as many again if jobs
+   pause. */
 #pragma once
 
 #include "assess/locked_group.h"
@@ -26,6 +27,7 @@ typedef struct {
     double frequency; /* of the swing; NaN if there is none, or it was not looked for */
 
     bool in_step_unthrottled;       /* aligned jobs would not part with no throttle either */
+    bool is_of_unpaused_jobs;       /* the verdict and groups are; the metrics never are */
     bool is_saturated[MAX_DOMAINS]; /* each controller */
 
     Study *study; /* of the random start */

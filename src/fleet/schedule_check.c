@@ -21,6 +21,26 @@ bool has_starts_or_stops(const JobTable *table)
            (table->columns[COLUMN_STOP] && isfinite(table->summary[COLUMN_STOP].least));
 }
 
+static double cell_or(const JobTable *table, JobColumn column, size_t job, double otherwise)
+{
+    return table && table->columns[column] ? table->columns[column][job] : otherwise;
+}
+
+double longest_pause_cycle(const Settings *settings, const JobTable *table)
+{
+    const PauseSettings *pause = &settings->pause;
+    double longest = 0;
+    for (size_t i = 0; pause->enabled && i < (table ? table->jobs : 1); i++) {
+        double cycle = cell_or(table, COLUMN_PAUSE_EVERY, i, pause->every);
+        const double length = cell_or(table, COLUMN_PAUSE_LENGTH, i, pause->length);
+        if (cell_or(table, COLUMN_PAUSE_COUNTS_ITERATIONS, i, pause->counts_iterations) != 0)
+            cycle = cycle * cell_or(table, COLUMN_PERIOD, i, settings->fleet.period) + length;
+        if (isfinite(cycle) && length > 0)
+            longest = greater(longest, cycle);
+    }
+    return longest;
+}
+
 bool check_pause(PauseSettings pause, const char *every_name, const char *length_name, Error *error)
 {
     if (pause.counts_iterations && pause.every != floor(pause.every))

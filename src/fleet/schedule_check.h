@@ -7,6 +7,10 @@
 bool has_pauses(const Settings *settings, const JobTable *table);
 bool has_starts_or_stops(const JobTable *table);
 
+/* The longest time from one pause to the next, at full speed; 0 if no job pauses. Without a fleet
+   file it is that of a job at the mean period. It visits every job of a file. */
+double longest_pause_cycle(const Settings *settings, const JobTable *table);
+
 /* One job's pauses. The message calls the two values by those names. */
 bool check_pause(PauseSettings pause, const char *every_name, const char *length_name,
                  Error *error);

@@ -9,7 +9,7 @@
 #define EARLY "waveform.shares=[0.35,0.35,0.3] waveform.levels=[1,0.6,0] "
 #define LORENTZIAN "fleet.period=1 fleet.distribution=lorentzian fleet.cutoff=none "
 
-/* The figures are from a separate program, which sums the Fourier series over real rates. */
+/* The figures, which docs/theory.md also has, were first found by a separate program. */
 Test(stage_onset, matches_the_reference_table)
 {
     static const struct {
