@@ -15,11 +15,13 @@ def verdict(*settings):
                               *(f"--set={setting}" for setting in settings)).stdout)
 
 
-def test_early_power_locks_behind_a_fast_throttle():
+def test_early_power_is_unsafe_behind_a_fast_throttle():
     fast = [*SMALL, "throttle.delay=T/128", "throttle.gain=0.9"]
     assert verdict(*fast)["verdict"] == "scattered"
     found = verdict(*fast, *EARLY)
-    assert (found["verdict"], found["harmonic"]) == ("locks", 1)
+    # The coupling is mostly a shift in frequency, so many jobs slip through the swing.
+    assert found["verdict"] in ("locks", "oscillates")
+    assert found["random_start"]["amplification"] > 5
 
 
 def test_a_lock_between_pauses_has_the_frequency_of_the_iterations():
