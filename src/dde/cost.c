@@ -37,7 +37,7 @@ static Cost grid_cost(const Point *point, double jobs, double iterations, double
     const double feedback = (times.any_filter ? 25e-9 : 11e-9) * duration / step + 50e-9 * windows;
     const bool is_fast = point_mean_stages(point) == 2 && !may_rest(point);
     const double clocks = is_fast ? 1 : (double)point_clocks(point);
-    return (Cost){.seconds = (is_fast ? 6e-9 : 30e-9) * iterations + finding + groups * feedback,
+    return (Cost){.seconds = (is_fast ? 6e-9 : 35e-9) * iterations + finding + groups * feedback,
                   .bytes = (42 + 2 * clocks) * jobs +
                            groups * (clocks * sizeof(GroupState) +
                                      times.longest_buffer / step * sizeof(double))};
