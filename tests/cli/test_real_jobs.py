@@ -100,6 +100,13 @@ def test_pauses_can_be_switched_off():
                   "--set=models=[dde,onset]") == phases(fleet("period\n1\n1.1\n"))
 
 
+def test_jobs_that_never_run_measure_zero():
+    capsync("run", fleet("period,start,priority,domain\n1,,1,a\n1,1 h,2,b\n"), "-o", "out.h5",
+            "--set=domains=[{name: a}, {name: b}]")
+    data = load("out.h5")
+    assert data["dde_priority_throughput"][1] == data["dde_domain_amplification"][1] == 0
+
+
 def test_a_continuation_has_no_starts_or_stops():
     assert "a start or a stop" in refusal("run", fleet(CLEAN),
                                           "--set=continuation.throttle.gain=0.1,0.2")

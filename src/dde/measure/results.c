@@ -20,6 +20,12 @@ static void store_order(const OrderParameters *order, ModelOutput *output)
     }
 }
 
+/* Jobs that never run in the measured time leave nothing to compare with. */
+static double ratio_or_zero(double measured, double expected)
+{
+    return expected > 0 ? measured / expected : 0;
+}
+
 static double mean_power(const Probe *probe)
 {
     return load_to_watts(&probe->sum, mean_load(&probe->stats));
@@ -33,8 +39,8 @@ static double power_std(const Probe *probe)
 /* This is of the jobs' own power, because a background that varies is not their doing. */
 static double amplification(const Probes *probes, const Probe *probe, const Fleet *fleet)
 {
-    return power_std(probe == probes->whole ? probes->jobs_alone : probe) /
-           (fleet->swing * fleet_independent_std(fleet, probe->sum.jobs));
+    return ratio_or_zero(power_std(probe == probes->whole ? probes->jobs_alone : probe),
+                         fleet->swing * fleet_independent_std(fleet, probe->sum.jobs));
 }
 
 static void store_power(const Measurements *measured, const Fleet *fleet, RestMeans rest,
@@ -45,7 +51,8 @@ static void store_power(const Measurements *measured, const Fleet *fleet, RestMe
     *values[DDE_POWER_STD] = power_std(whole);
     *values[DDE_POWER_PEAK] = load_to_watts(&whole->sum, whole->stats.peak);
     *values[DDE_AMPLIFICATION] = amplification(&measured->probes, whole, fleet);
-    *values[DDE_THROUGHPUT] = measured->work.seconds / whole->stats.time / rest.iterating_alone;
+    *values[DDE_THROUGHPUT] =
+        ratio_or_zero(measured->work.seconds / whole->stats.time, rest.iterating_alone);
     *values[DDE_THROTTLE_MEAN] = whole->stats.slowdown / whole->stats.time;
 }
 
@@ -80,12 +87,10 @@ static void store_domains(const Measurements *measured, const ControlTree *tree,
     for (size_t i = 0; i < tree->controller_count; i++) {
         const Probe *probe = &measured->probes.items[i];
         const PowerStats *stats = &probe->stats;
-        const bool has_jobs = probe->sum.end > probe->sum.first;
         values[DDE_DOMAIN_POWER_MEAN][i] = mean_power(probe);
         values[DDE_DOMAIN_POWER_PEAK][i] = load_to_watts(&probe->sum, stats->peak);
         values[DDE_DOMAIN_HEADROOM][i] = tree->controllers[i].cap - mean_power(probe);
-        values[DDE_DOMAIN_AMPLIFICATION][i] =
-            has_jobs ? amplification(&measured->probes, probe, &tree->fleet) : 0;
+        values[DDE_DOMAIN_AMPLIFICATION][i] = amplification(&measured->probes, probe, &tree->fleet);
         values[DDE_DOMAIN_THROTTLE_MEAN][i] = stats->slowdown / stats->time;
         values[DDE_DOMAIN_TIME_OVER_CAP][i] = stats->time_over_cap / stats->time;
         if (values[DDE_DOMAIN_POWER_SERIES] && probe == measured->probes.whole)
@@ -105,8 +110,9 @@ static void store_priorities(const Measurements *measured, const Problem *proble
     for (size_t i = 0; i < tree->group_count; i++)
         swing[tree->groups[i].priority] += tree->groups[i].power.swing;
     for (size_t i = 0; i < problem->point->job_table->priority_count; i++)
-        throughput[i] = measured->work.by_priority[i] / time * tree->fleet.swing / swing[i] /
-                        rest_means(tree, (unsigned)i).iterating_alone;
+        throughput[i] =
+            ratio_or_zero(measured->work.by_priority[i] / time * tree->fleet.swing / swing[i],
+                          rest_means(tree, (unsigned)i).iterating_alone);
 }
 
 /* A job's dummy work is its dummy power times 1 - chi q(s). The mean of chi q(s) is measured with
@@ -176,7 +182,7 @@ static void store_jobs(const Measurements *measured, const Problem *problem, dou
         const size_t listed = job_listed_index(fleet, job);
         values[DDE_PHASE][listed] = end[job] + floor(problem->initial->phases[job]);
         const double time = measured->probes.whole->stats.time * running_share(fleet, job);
-        values[DDE_JOB_RATE][listed] = time > 0 ? (end[job] - start[job]) / time : 0;
+        values[DDE_JOB_RATE][listed] = ratio_or_zero(end[job] - start[job], time);
     }
 }
 
