@@ -22,19 +22,22 @@ typedef struct {
     double variance; /* of its level times its weight */
 } LevelStats;
 
+static double level_of(const Fleet *fleet, size_t job, const Stage *stage, bool is_net)
+{
+    return is_net ? net_level(fleet, job, stage) : stage->level;
+}
+
 /* The variance is that between the leading stages and the last, plus that within the former. */
 static LevelStats while_iterating(const Fleet *fleet, size_t job, bool is_net)
 {
     const Waveform *waveform = job_waveform(fleet, job);
-    double levels[MAX_STAGES], leading = 0, within = 0;
-    for (size_t k = 0; k < waveform->count; k++)
-        levels[k] =
-            is_net ? net_level(fleet, job, &waveform->stages[k]) : waveform->stages[k].level;
-    for (size_t k = 0; k + 1 < waveform->count; k++)
-        leading += waveform->stages[k].share * levels[k];
-    for (size_t k = 0; k + 1 < waveform->count; k++)
-        within += waveform->stages[k].share * square(levels[k] - leading);
-    const double duty = of_job(fleet->duty, job), last = levels[waveform->count - 1];
+    double leading = 0, within = 0;
+    for (const Stage *stage = waveform->stages; stage < last_stage(waveform); stage++)
+        leading += stage->share * level_of(fleet, job, stage, is_net);
+    for (const Stage *stage = waveform->stages; stage < last_stage(waveform); stage++)
+        within += stage->share * square(level_of(fleet, job, stage, is_net) - leading);
+    const double duty = of_job(fleet->duty, job),
+                 last = level_of(fleet, job, last_stage(waveform), is_net);
     const double scale = square(of_job(is_net ? fleet->net_weight : fleet->weight, job)) * duty;
     return (LevelStats){.mean = duty * leading + (1 - duty) * last,
                         .variance = scale * (1 - duty) * square(leading - last) + scale * within};

@@ -34,8 +34,8 @@ enum {
 };
 
 static const char *const cautions[] = {
-    "does not apply: there is a kick or a timetable, or the throttle can ring by itself, "
-    "or jobs pause, start or stop",
+    ("does not apply: there is a kick or a timetable, or the throttle can ring by itself, "
+     "or jobs pause, start or stop"),
     "did not settle: an order parameter still drifts; raise run.duration",
     "strong gain: above 0.5, averaging is only a guide; the dde and onset models hold",
     "uncoupled: at the operating point the cap is not reached, or the throttle is at its limit",

@@ -24,8 +24,8 @@ static const Variable variables[VARIABLES] = {
 };
 
 static const char *const cautions[] = {
-    "does not apply: a timetable, domains, the dimmer, gap filling and background.file need dde, "
-    "as do pauses, starts and stops",
+    ("does not apply: a timetable, domains, the dimmer, gap filling and background.file need dde, "
+     "as do pauses, starts and stops"),
     "growth floor: jobs are identical or listed, so only growth above 0.001 a period counts",
     "cap not reached: the mean power is under the cap; only peaks or a locked fleet are throttled",
     "saturated: the throttle sits at throttle.max_slowdown, where it no longer couples the jobs",

@@ -102,7 +102,7 @@ void end_stages(Block *block, size_t clock, DueJobs jobs, const StageClocks *clo
 {
     const Ticks base = clock_base(clock), span = until->of[clock] - base;
     for (size_t first = 0; first < jobs.count; first += CHUNK_JOBS) {
-        BlockIndex due[CHUNK_JOBS];
+        BlockIndex due[CHUNK_JOBS] = {0};
         size_t count = 0;
         for (size_t i = first; i < min_size(first + CHUNK_JOBS, jobs.count); i++) {
             due[count] = jobs.at[i];
