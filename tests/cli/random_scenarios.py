@@ -83,9 +83,10 @@ def make_jobs_real(dice, keys):
     for row in rows:
         lists = [" ".join(map(str, items)) for items in random_waveform(dice).values()]
         times = [dice.choice(["", str(dice.uniform(low, low + 20))]) for low in (0, 21)]
+        if "continuation" in keys or len(lines) == 1:
+            times = ["", ""]
         lines.append(",".join([row, *dice.choice([lists, lists, ["", "", ""]]),
-                               dice.choice([",", "4,1.5", "9 s,0.2"]),
-                               *(["", ""] if "continuation" in keys or len(lines) == 1 else times)]))
+                               dice.choice([",", "4,1.5", "9 s,0.2"]), *times]))
     path.write_text("\n".join(lines) + "\n")
 
 

@@ -148,6 +148,7 @@ def test_threads_change_no_bit():
 
 
 def test_grouping_keeps_each_job_its_own_stages_and_rests():
-    rows = CLEAN.replace("stop\n", "stop,priority\n").replace(",,\n", ",,,2\n").replace("18", "18,1")
+    rows = CLEAN.replace("stop\n", "stop,priority\n").replace(",,\n", ",,,2\n")
+    rows = rows.replace("18", "18,1")
     unthrottled = ["--set=throttle.gain=0", "--set=run.method=grid"]
     assert phases(fleet(rows), *unthrottled) == phases(fleet(CLEAN), *unthrottled)

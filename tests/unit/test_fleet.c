@@ -65,7 +65,9 @@ Test(phases, theta_is_the_share_of_time_gone)
 
 Test(operating_point, matches_worked_examples)
 {
-    const Fleet fleet = {.count = 1, .duty.shared = 0.7};
+    Waveform waveform = two_level_waveform;
+    const Fleet fleet = {
+        .count = 1, .duty.shared = 0.7, .waveforms = &waveform, .clocks = TWO_LEVEL_CLOCKS};
     ThrottledFleet system = {
         &fleet, .throttle = {&cap_law, .gain = 0.5, .setpoint = 0.5, .max_slowdown = 0.9}};
     EXPECT_NEAR(operating_point(&system).slowdown, 0.11219, 5e-6);
