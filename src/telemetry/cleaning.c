@@ -21,27 +21,6 @@ typedef struct {
     SensorFaults sensor;
 } LogCleaner;
 
-/* Drops the missing readings, and all but the highest at one time. Returns how many of the latter
-   were clearly another reading. */
-static size_t keep_readings(Series *series, LogSummary *summary)
-{
-    size_t kept = 0, conflicts = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        const Knot sample = series->samples[i];
-        if (isnan(sample.y)) {
-            summary->missing++;
-        } else if (kept == 0 || sample.x > series->samples[kept - 1].x) {
-            series->samples[kept++] = sample;
-        } else {
-            Knot *last = &series->samples[kept - 1];
-            conflicts += sample.y != last->y;
-            last->y = greater(last->y, sample.y);
-        }
-    }
-    series->count = kept;
-    return conflicts;
-}
-
 static bool set_times(LogCleaner *cleaner, Series *series, Error *error)
 {
     const Log *log = cleaner->log;
@@ -65,7 +44,7 @@ static bool clean_series(LogCleaner *cleaner, Series *series, Error *error)
     if (!set_times(cleaner, series, error))
         return false;
     sensor_faults_drop(series, &cleaner->sensor);
-    const size_t conflicts = keep_readings(series, cleaner->log->summary);
+    const size_t conflicts = series_keep_readings(series, &cleaner->log->summary->missing);
     if (conflicts > 1 && conflicts > series->count / 2)
         return REFUSE(
             error, "it has several readings at each time; name the columns that tell its devices "
@@ -117,9 +96,6 @@ static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *seri
 {
     for (size_t first = 0, length; first < rows->count; first += length) {
         length = poll_length(rows, first, turns.pause);
-        if (length % turns.count != 0 && first + length < rows->count &&
-            (length + poll_length(rows, first + length, turns.pause)) % turns.count == 0)
-            length += poll_length(rows, first + length, turns.pause); /* it was held up halfway */
         const bool is_whole = length % turns.count == 0 || isinf(turns.pause);
         summary->missing += !is_whole && turn == 0 ? length : 0;
         for (size_t i = first + turn; is_whole && i < first + length; i += turns.count)

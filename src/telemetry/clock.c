@@ -174,17 +174,6 @@ static void reverse(Series *series)
     }
 }
 
-/* Leaves out the few that may be strays. */
-static double span_of(const Series *series)
-{
-    enum { ENOUGH = 1024 };
-    double times[ENOUGH];
-    size_t count = 0;
-    for (size_t i = 0; i < series->count; i += series->count / ENOUGH + 1)
-        times[count++] = series->samples[i].x;
-    return (quantile(times, count, 0.95) - quantile(times, count, 0.05)) / 0.9;
-}
-
 bool clock_mend(Series *series, ClockFaults *faults, Error *error)
 {
     size_t rises = 0, falls = 0;
@@ -201,8 +190,11 @@ bool clock_mend(Series *series, ClockFaults *faults, Error *error)
     const bool is_shuffled = 10 * min_size(rises, falls) > rises + falls;
     faults->was_disordered |= is_shuffled;
     if (!is_shuffled && min_size(rises, falls) > 0) {
+        /* The span leaves out the few times that may be strays. */
+        const double span =
+            (series_quantile(series, OF_TIME, 0.95) - series_quantile(series, OF_TIME, 0.05)) / 0.9;
         ClockMender mender = {
-            .series = series, .kept = 1, .next = 1, .span = span_of(series), .faults = faults};
+            .series = series, .kept = 1, .next = 1, .span = span, .faults = faults};
         while (mender.next < series->count)
             if (!mend_next(&mender, error))
                 return false;

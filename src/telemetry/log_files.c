@@ -4,7 +4,7 @@
 #include "telemetry/cleaning.h"
 #include "telemetry/prometheus.h"
 #include "telemetry/table_log.h"
-#include "telemetry/unread_forms.h"
+#include "telemetry/tools.h"
 #include "text/textfile.h"
 
 #include <string.h>

@@ -12,30 +12,20 @@ static bool is_number(const LogColumn *column)
     return column->kind == HOLDS_NUMBER || column->kind == HOLDS_WATTS;
 }
 
-static bool is_setting(const char *heading)
-{
-    return is_never_power(heading) ||
-           heading_has_word(heading,
-                            WORDS("limit", "lim", "cap", "max", "min", "floor", "ceiling", "budget",
-                                  "setpoint", "target", "threshold", "rated", "state", "management",
-                                  "violation", "throttle", "energy", "joules", "counter", "count",
-                                  "factor", "tdp", "percent", "pct", "ratio"));
-}
-
 bool heading_says_power(const char *heading)
 {
     Unit unit;
     const HeadingUnit found = heading_unit(heading, (UnitSet){WATTS}, &unit);
     const bool is_other = found == UNIT_FOREIGN && strpbrk(heading, "%J");
     const bool is_named = heading_mentions(heading, WORDS("power", "pwr", "watt", "leistung"));
-    return !is_setting(heading) &&
+    return !is_never_power(heading) &&
            (found == UNIT_FOUND || found == UNIT_AMBIGUOUS || (is_named && !is_other));
 }
 
 static bool says_power(const LogColumn *column)
 {
     if (column->kind == HOLDS_WATTS)
-        return !is_setting(column->heading);
+        return !is_never_power(column->heading);
     return (is_number(column) || column->kind == HOLDS_NOTHING) &&
            heading_says_power(column->heading);
 }
@@ -47,7 +37,7 @@ static bool may_be_power(const LogColumn *column)
                                          "volt",  "current", "freq",  "step",  "iter", "loss",
                                          "bytes", "percent", "%",     "index", NULL};
     Unit unit;
-    return is_number(column) && !is_setting(column->heading) &&
+    return is_number(column) && !is_never_power(column->heading) &&
            !heading_mentions(column->heading, others) &&
            heading_unit(column->heading, (UnitSet){WATTS}, &unit) != UNIT_FOREIGN &&
            !(column->is_monotonic && !column->has_fractions && !column->recurs);
@@ -66,8 +56,8 @@ static bool is_total(const LogColumn *column)
 static bool is_of_a_device(const LogColumn *column)
 {
     return !is_total(column) &&
-           !heading_has_word(column->heading,
-                             WORDS("cpu", "dram", "memory", "module", "ram", "process"));
+           !heading_has_word(column->heading, WORDS("cpu", "dram", "memory", "module", "ram",
+                                                    "process", "reactive", "apparent"));
 }
 
 /* A board's power includes its chip's, and each connector's. */

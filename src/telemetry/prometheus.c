@@ -1,7 +1,7 @@
 #include "telemetry/prometheus.h"
 
 #include "base/machine.h"
-#include "telemetry/device_keys.h"
+#include "telemetry/devices.h"
 #include "telemetry/labels.h"
 #include "telemetry/power_columns.h"
 #include "telemetry/tools.h"
@@ -237,23 +237,6 @@ static bool read_answers(MetricReader *reader, json_tokener *tokener, Error *err
     return true;
 }
 
-/* The series of a GPU's partitions and pods may overlap. False if memory is short. */
-static bool merge_series(Series *series)
-{
-    if (!series_sort(series))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        const Knot sample = series->samples[i];
-        if (kept > 0 && series->samples[kept - 1].x == sample.x)
-            series->samples[kept - 1].y = fmax(series->samples[kept - 1].y, sample.y);
-        else
-            series->samples[kept++] = sample;
-    }
-    series->count = kept;
-    return true;
-}
-
 bool prometheus_read_json(Log *log, Error *error)
 {
     MetricReader reader = {.log = log};
@@ -265,9 +248,12 @@ bool prometheus_read_json(Log *log, Error *error)
     device_keys_free(&reader.keys);
     log->summary->has_times = true;
     log->summary->time = (Phrase){"the points"};
-    for (size_t i = 0; ok && i < log->raw.count; i++)
-        if (!merge_series(&log->raw.items[i].series))
+    /* The series of a GPU's partitions, pods and scrapes may overlap. */
+    for (size_t i = 0; ok && i < log->raw.count; i++) {
+        if (!series_sort(&log->raw.items[i].series))
             return OUT_OF_MEMORY(error);
+        series_keep_readings(&log->raw.items[i].series, &log->summary->missing);
+    }
     return ok;
 }
 

@@ -62,17 +62,6 @@ static void find_levels(const Extremes *ranges, size_t count, double *scratch, R
     rises->high = quantile(highs, active, 0.5);
 }
 
-/* The standard deviation of noise. For normal noise, the median step is 0.954 of it. */
-static double noise_of(const Series *series)
-{
-    enum { ENOUGH = 1024 };
-    double steps[ENOUGH];
-    size_t count = 0;
-    for (size_t i = 1; i < series->count; i += series->count / ENOUGH + 1)
-        steps[count++] = fabs(series->samples[i].y - series->samples[i - 1].y);
-    return quantile(steps, count, 0.5) / 0.954;
-}
-
 static void smooth(const Series *series, size_t reach, double *power)
 {
     double sum = 0;
@@ -151,7 +140,7 @@ bool find_rises(const Series *series, double period, Rises *rises)
     smooth(series, 0, power);
     find_levels(ranges, list_ranges(series, power, WINDOW * period, ranges), scratch, rises);
     /* Smooth only as much as the noise needs, and never enough to hide a short phase. */
-    const double wanted = square(noise_of(series) / (MAX_NOISE * (rises->high - rises->low)));
+    const double wanted = square(series_noise(series) / (MAX_NOISE * (rises->high - rises->low)));
     const double reach = floor(fmin(wanted + 1, period / series->interval / 6) / 2);
     if (reach > 0) {
         smooth(series, (size_t)reach, power);

@@ -14,17 +14,6 @@ static const struct {
     size_t length;
 } spikes[] = {{0.9, 20, 8}, {0.99, 4, 1}};
 
-static double quantile_of(const Series *series, double share)
-{
-    enum { ENOUGH = 2048 };
-    double sample[ENOUGH];
-    size_t count = 0;
-    for (size_t i = 0; i < series->count; i += series->count / ENOUGH + 1)
-        if (!isnan(series->samples[i].y))
-            sample[count++] = series->samples[i].y;
-    return quantile(sample, count, share);
-}
-
 static void drop_runs_over(Series *series, double bound, size_t longest, double wild,
                            SensorFaults *faults)
 {
@@ -69,7 +58,7 @@ static double lone_peak(const Series *series)
         peak = greater(peak, greater(power, before));
         lasting = greater(lasting, lesser(power, before));
     }
-    return peak > 1.5 * lasting && peak > 1.5 * quantile_of(series, 0.99) ? peak : 0;
+    return peak > 1.5 * lasting && peak > 1.5 * series_quantile(series, OF_POWER, 0.99) ? peak : 0;
 }
 
 void sensor_faults_drop(Series *series, SensorFaults *faults)
@@ -81,7 +70,8 @@ void sensor_faults_drop(Series *series, SensorFaults *faults)
             series->samples[i].y = NAN;
     drop_runs_over(series, MAX_WATTS, SIZE_MAX, MAX_WATTS, faults);
     for (size_t i = 0; i < COUNT_OF(spikes); i++) {
-        const double usual = fmax(fabs(quantile_of(series, spikes[i].quantile)), BUSY_GPU_WATTS);
+        const double usual =
+            fmax(fabs(series_quantile(series, OF_POWER, spikes[i].quantile)), BUSY_GPU_WATTS);
         drop_runs_over(series, spikes[i].ratio * usual, spikes[i].length, WILD_RATIO * usual,
                        faults);
     }

@@ -126,3 +126,37 @@ double series_mean(const Series *series)
         sum += series->samples[i].y;
     return sum / (double)series->count;
 }
+
+double series_quantile(const Series *series, SeriesPart part, double share)
+{
+    enum { ENOUGH = 2048 };
+    double sample[ENOUGH];
+    size_t count = 0;
+    for (size_t i = part == OF_POWER_STEP; i < series->count; i += series->count / ENOUGH + 1) {
+        const Knot *at = &series->samples[i];
+        sample[count] = part == OF_TIME ? at->x : at->y;
+        if (part == OF_POWER_STEP)
+            sample[count] = fabs(at->y - at[-1].y);
+        count += isnan(sample[count]) ? 0 : 1;
+    }
+    return quantile(sample, count, share);
+}
+
+size_t series_keep_readings(Series *series, size_t *missing)
+{
+    size_t kept = 0, conflicts = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        const Knot sample = series->samples[i];
+        if (isnan(sample.y)) {
+            ++*missing;
+            continue;
+        }
+        if (kept == 0 || sample.x > series->samples[kept - 1].x)
+            series->samples[kept++] = sample;
+        Knot *last = &series->samples[kept - 1];
+        conflicts += sample.y != last->y;
+        last->y = greater(last->y, sample.y);
+    }
+    series->count = kept;
+    return conflicts;
+}

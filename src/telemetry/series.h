@@ -39,6 +39,21 @@ double series_duration(const Series *series);
 
 double series_mean(const Series *series);
 
+typedef enum { OF_TIME, OF_POWER, OF_POWER_STEP } SeriesPart;
+
+/* From an even sample of the readings, without the missing ones. */
+double series_quantile(const Series *series, SeriesPart part, double share);
+
+/* Drops the missing readings of a sorted series, which it adds to `missing`, and all but the
+   highest at one time. Returns how many of the latter differed from it. */
+size_t series_keep_readings(Series *series, size_t *missing);
+
+/* The standard deviation of noise. For normal noise, the median step is 0.954 of it. */
+static inline double series_noise(const Series *series)
+{
+    return series_quantile(series, OF_POWER_STEP, 0.5) / 0.954;
+}
+
 static inline double series_end(const Series *series)
 {
     return series->samples[series->count - 1].x;

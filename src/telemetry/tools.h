@@ -1,7 +1,7 @@
 /* The fields of the tools that log a GPU's power, by their exact names. */
 #pragma once
 
-#include "base/common.h"
+#include "base/error.h"
 
 #define LOG_COMMAND \
     "nvidia-smi --query-gpu=timestamp,index,power.draw.instant --format=csv -lms 100 > log.csv"
@@ -28,3 +28,6 @@ bool is_never_power(const char *heading);
 /* Some tools give a partition a name of its own, and the power to the whole GPU's row too. */
 bool may_name_partitions(const char *heading);
 bool names_a_partition(const char *heading, const char *cell);
+
+/* Refuses a screen or a report, with what it is and the command to log with instead. */
+bool check_form(const char *text, Error *error);
