@@ -79,6 +79,7 @@ static bool add_device(LogCleaner *cleaner, const char *index, Series *series, E
     if (series->count == 0 || is_stray) {
         warnings_add(log->warnings, "%s%s has %s readings, and is left out",
                      log->summary->prefix.text, index, series->count > 0 ? "only stray" : "no");
+        log->summary->may_lack_peaks |= !is_stray;
         return true;
     }
     note_timing(cleaner, series);
@@ -96,6 +97,9 @@ static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *seri
 {
     for (size_t first = 0, length; first < rows->count; first += length) {
         length = poll_length(rows, first, turns.pause);
+        if (length % turns.count != 0 && first + length < rows->count &&
+            (length + poll_length(rows, first + length, turns.pause)) % turns.count == 0)
+            length += poll_length(rows, first + length, turns.pause); /* it was held up halfway */
         const bool is_whole = length % turns.count == 0 || isinf(turns.pause);
         summary->missing += !is_whole && turn == 0 ? length : 0;
         for (size_t i = first + turn; is_whole && i < first + length; i += turns.count)
@@ -186,7 +190,7 @@ bool clean_log(Log *log, Devices *devices, Error *error)
         2 * log->summary->rows > 3 * log->added.count)
         return REFUSE(error, "several rows follow each time, with no index; say how many devices "
                              "take turns with --devices, which may be 1");
-    if (!devices_number_namesakes(&log->raw))
+    if (!devices_number_namesakes(&log->raw, log->warnings))
         return OUT_OF_MEMORY(error);
     for (size_t i = 0; i < log->raw.count; i++)
         cleaner.most_rows = max_size(cleaner.most_rows, log->raw.items[i].series.count);
@@ -196,7 +200,7 @@ bool clean_log(Log *log, Devices *devices, Error *error)
     if (log->summary->devices == 0)
         return REFUSE(error, "every reading of %s is missing", log->summary->power.text);
     log->summary->has_times |= log->overrides->interval > 0;
-    log->summary->may_lack_peaks = cleaner.sensor.may_be_real;
+    log->summary->may_lack_peaks |= cleaner.sensor.may_be_real;
     add_warnings(&cleaner);
     return true;
 }

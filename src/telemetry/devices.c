@@ -1,9 +1,13 @@
 #include "telemetry/devices.h"
 
 #include "base/array.h"
+#include "base/hash.h"
 
 #include <search.h>
 #include <stdio.h>
+
+#define KEEP_ONE \
+    "if they are one, as when two jobs of Prometheus scrape a GPU, keep only one in the log"
 
 bool devices_add(Devices *devices, const LogSummary *log, const char *index, Error *error)
 {
@@ -27,18 +31,22 @@ static int by_name_then_place(const void *first, const void *second)
     return order ? order : (a > b) - (a < b);
 }
 
-bool devices_number_namesakes(Devices *devices)
+bool devices_number_namesakes(Devices *devices, Warnings *warnings)
 {
     Device **sorted = devices_list(devices);
     if (!sorted)
         return false;
     qsort(sorted, devices->count, sizeof(Device *), by_name_then_place);
+    const size_t warned = warnings->count;
     bool ok = true;
     for (size_t i = 1, first = 0; ok && i < devices->count; i++) {
         if (strcmp(sorted[i]->name, sorted[first]->name) != 0) {
             first = i;
             continue;
         }
+        if (warnings->count == warned)
+            warnings_add(warnings, "several devices are named %s, and all are counted; " KEEP_ONE,
+                         sorted[i]->name);
         free(sorted[i]->name);
         ok = asprintf(&sorted[i]->name, "%s#%zu", sorted[first]->name, i - first + 1) >= 0;
         if (!ok)
@@ -46,6 +54,49 @@ bool devices_number_namesakes(Devices *devices)
     }
     free(sorted);
     return ok;
+}
+
+typedef struct {
+    uint64_t hash;
+    const Device *device;
+} ReadingsHash;
+
+static int by_hash_then_place(const void *first, const void *second)
+{
+    const ReadingsHash *a = first, *b = second;
+    return a->hash != b->hash ? (a->hash > b->hash) - (a->hash < b->hash)
+                              : (a->device > b->device) - (a->device < b->device);
+}
+
+bool devices_warn_of_copies(const Devices *devices, Warnings *warnings)
+{
+    enum { COMPARED = 256, MIN_CHANGES = 16 }; /* idle devices may well read alike */
+    ReadingsHash *hashes = calloc(devices->count + 1, sizeof *hashes);
+    if (!hashes)
+        return false;
+    size_t count = 0;
+    for (const Device *device = devices->items; device < devices->items + devices->count;
+         device++) {
+        const Series *series = &device->series;
+        uint64_t hash = EMPTY_HASH;
+        size_t changes = 0;
+        for (size_t i = 1; i < series->count && changes < COMPARED; i++)
+            if (series->samples[i].y != series->samples[i - 1].y) {
+                hash = hash_bytes(hash, &series->samples[i], sizeof(Knot));
+                changes++;
+            }
+        if (changes >= MIN_CHANGES)
+            hashes[count++] = (ReadingsHash){hash, device};
+    }
+    qsort(hashes, count, sizeof *hashes, by_hash_then_place);
+    size_t i = 1;
+    while (i < count && hashes[i].hash != hashes[i - 1].hash)
+        i++;
+    if (i < count)
+        warnings_add(warnings, "%s and %s have the same readings, and both are counted; " KEEP_ONE,
+                     hashes[i - 1].device->name, hashes[i].device->name);
+    free(hashes);
+    return true;
 }
 
 Device **devices_list(const Devices *devices)

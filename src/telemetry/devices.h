@@ -22,7 +22,7 @@ typedef struct {
     bool is_wide;    /* it has several columns of power */
     bool is_guessed; /* nothing says that it is power */
     bool unit_assumed, may_be_averaged, has_unknown_zone;
-    bool may_lack_peaks; /* spikes that may be real were left out */
+    bool may_lack_peaks; /* a device, or spikes that may be real, were left out */
     size_t devices, turns;
     double interval, span;
     size_t gaps; /* in the device that has most */
@@ -47,8 +47,11 @@ typedef struct {
 /* Adds a device with no readings, named by its log's prefix and the index. */
 bool devices_add(Devices *devices, const LogSummary *log, const char *index, Error *error);
 
-/* Puts "#2" and so on after names that are taken. False if memory is short. */
-bool devices_number_namesakes(Devices *devices);
+/* Puts "#2" and so on after names that are taken, with a warning. False if memory is short. */
+bool devices_number_namesakes(Devices *devices, Warnings *warnings);
+
+/* Warns if two devices have the very same readings. False if memory is short. */
+bool devices_warn_of_copies(const Devices *devices, Warnings *warnings);
 
 /* A pointer to each, in an array for the caller to free. NULL if memory is short. */
 Device **devices_list(const Devices *devices);

@@ -75,5 +75,7 @@ bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, 
         free(log.added.of_line);
         devices_free(&log.raw);
     }
+    if (ok && !devices_warn_of_copies(devices, warnings))
+        return OUT_OF_MEMORY(error);
     return ok;
 }

@@ -153,14 +153,13 @@ static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
 }
 
 typedef struct {
-    uint64_t hashes[SAMPLE_ROWS];
     double last, sum, steps[SAMPLE_ROWS];
     size_t rises, falls;
 } ColumnSample;
 
 static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, const char *cell)
 {
-    sample->hashes[row] = hash_text(EMPTY_HASH, cell);
+    column->hashes[row] = hash_text(EMPTY_HASH, cell);
     if (!column->labelled.text[0])
         column->identity = hash_text(column->identity, cell);
     ShortString digits;
@@ -185,25 +184,34 @@ static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, con
     sample->last = number;
 }
 
-static void describe_column(LogColumn *column, ColumnSample *sample, size_t rows)
+size_t round_of(const uint64_t *hashes, size_t count)
 {
     size_t again = 1, same = 0, alike = 0;
-    while (again < rows && sample->hashes[again] != sample->hashes[0])
+    while (again < count && hashes[again] != hashes[0])
         again++;
+    for (size_t i = 1; i < count; i++) {
+        same += hashes[i] == hashes[i - 1];
+        alike += i >= again && hashes[i] == hashes[i - again];
+    }
+    /* "Nearly" is nine times in ten. */
+    const bool nearly_always_changes = 10 * same < count;
+    const bool nearly_repeats = 2 * again <= count && 10 * alike >= 9 * (count - again);
+    return again > 1 && nearly_always_changes && nearly_repeats ? again : 0;
+}
+
+static void describe_column(LogColumn *column, ColumnSample *sample, size_t rows)
+{
+    size_t same = 0;
     for (size_t i = 1; i < rows; i++) {
-        same += sample->hashes[i] == sample->hashes[i - 1];
-        alike += i >= again && sample->hashes[i] == sample->hashes[i - again];
+        same += column->hashes[i] == column->hashes[i - 1];
+        column->recurs |= column->hashes[i] == column->hashes[0];
     }
     column->is_constant = same + 1 == rows;
     column->is_sticky = 2 * same > rows;
     column->is_crowded = (rows - same) * CROWD < rows;
     column->mean = sample->sum / (double)column->numbers;
     column->step = quantile(sample->steps, sample->rises + sample->falls, 0.9);
-    column->recurs = again < rows;
-    /* "Nearly" is nine times in ten. */
-    const bool nearly_always_changes = 10 * same < rows;
-    const bool nearly_repeats = 2 * again <= rows && 10 * alike >= 9 * (rows - again);
-    column->round = again > 1 && nearly_always_changes && nearly_repeats ? again : 0;
+    column->round = round_of(column->hashes, rows);
     column->is_monotonic =
         max_size(sample->rises, sample->falls) > 9 * min_size(sample->rises, sample->falls) &&
         !column->round;

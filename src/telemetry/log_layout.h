@@ -25,6 +25,7 @@ typedef struct {
     bool is_crowded; /* dozens of rows in a row share a value */
     bool recurs;     /* its first value comes again */
     size_t round;    /* it goes through this many values over and over; 0 if it does not */
+    uint64_t hashes[SAMPLE_ROWS]; /* of its cells */
 } LogColumn;
 
 typedef struct {
@@ -32,6 +33,9 @@ typedef struct {
     size_t width, rows_seen;
     LogColumn *columns;
 } LogLayout;
+
+/* How many values they go through over and over, or nearly; 0 if they do not. */
+size_t round_of(const uint64_t *hashes, size_t count);
 
 /* Leaves `rows` ready to read the data. The caller frees `columns`. */
 bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error *error);

@@ -209,6 +209,28 @@ static size_t device_score(const LogLayout *layout, const LogColumn *column, boo
     return is_just(column->heading, WORDS("name")) && !column->is_constant;
 }
 
+static bool names_a_host(const LogColumn *column)
+{
+    return is_just(column->heading, WORDS("host", "node", "server", "machine", "instance", "rack"));
+}
+
+/* Whether the column goes round in turn within the rows of what seems to be one device. */
+static bool splits_device(const ColumnSet *device, const LogLayout *layout, const LogColumn *column)
+{
+    uint64_t hashes[SAMPLE_ROWS];
+    size_t count = 0;
+    for (size_t row = 0; row < layout->rows_seen; row++) {
+        bool is_first_device = true;
+        for (size_t i = 0; i < device->count; i++) {
+            const uint64_t *names = layout->columns[device->at[i]].hashes;
+            is_first_device &= names[row] == names[0];
+        }
+        if (is_first_device)
+            hashes[count++] = column->hashes[row];
+    }
+    return round_of(hashes, count) > 0;
+}
+
 static void choose_device(ColumnRoles *roles, const LogLayout *layout)
 {
     size_t host = NO_COLUMN, device = NO_COLUMN, best = 0;
@@ -220,8 +242,7 @@ static void choose_device(ColumnRoles *roles, const LogLayout *layout)
             layout->has_header ? column->has_non_integers : column->has_fractions;
         if (column_has_role(roles, k) || (is_measure && column->kind != HOLDS_WORDS))
             continue;
-        if (host == NO_COLUMN && is_just(column->heading, WORDS("host", "node", "server", "machine",
-                                                                "instance", "rack"))) {
+        if (host == NO_COLUMN && names_a_host(column)) {
             host = k;
         } else if (device_score(layout, column, is_crowded) > best) {
             best = device_score(layout, column, is_crowded);
@@ -232,6 +253,17 @@ static void choose_device(ColumnRoles *roles, const LogLayout *layout)
         roles->device.at[roles->device.count++] = host;
     if (device != NO_COLUMN)
         roles->device.at[roles->device.count++] = device;
+}
+
+/* An index may start again at each site, or a host's name in each rack. */
+static void refine_device(ColumnRoles *roles, const LogLayout *layout)
+{
+    for (size_t k = 0; roles->device.count > 0 && k < layout->width; k++) {
+        const LogColumn *column = &layout->columns[k];
+        if (!column_has_role(roles, k) && (column->kind == HOLDS_WORDS || names_a_host(column)) &&
+            splits_device(&roles->device, layout, column))
+            roles->device.at[roles->device.count++] = k;
+    }
 }
 
 /* Rows of temperature and of power, in one column of values, would be read as one series. */
@@ -269,5 +301,7 @@ bool roles_find(ColumnRoles *roles, const LogLayout *layout, const LogOverrides 
         if (may_name_partitions(layout->columns[k].heading))
             roles->partition_name = k;
     }
+    if (roles->partition == NO_COLUMN && roles->partition_name == NO_COLUMN)
+        refine_device(roles, layout);
     return check_one_quantity(layout, error);
 }

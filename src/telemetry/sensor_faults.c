@@ -5,6 +5,7 @@
 #define MAX_WATTS 1e11       /* far more than any site draws */
 #define BUSY_GPU_WATTS 500.0 /* an idle GPU's real bursts must stay */
 #define WILD_RATIO 100.0     /* to the usual power; no real burst is so high */
+#define PLATEAU_RATIO 4.0    /* to the next highest reading */
 #define RARE 0.02            /* of the readings */
 
 /* A run of up to `length` readings over `ratio` times a quantile of them all is a fault. The wilder
@@ -29,6 +30,36 @@ static void drop_runs_over(Series *series, double bound, size_t longest, double 
     }
 }
 
+/* A counter of 16 or 32 bits with all of them set, in watts or milliwatts, and DCGM's own codes
+   just below the greatest int. */
+static bool is_code(double power)
+{
+    const double milliwatts = 1000 * power;
+    return power == UINT16_MAX || power == UINT32_MAX || fabs(power - INT32_MAX + 7) <= 8 ||
+           fabs(milliwatts - UINT32_MAX) < 10 || fabs(milliwatts - INT32_MAX) < 20;
+}
+
+/* The highest reading under a bound that is no code; 0 if there is none. */
+static double highest_under(const Series *series, double bound)
+{
+    double highest = 0;
+    for (const Knot *at = series->samples; at < series->samples + series->count; at++)
+        if (at->y > highest && at->y < bound && !is_code(at->y))
+            highest = at->y;
+    return highest;
+}
+
+/* A code may last for any time. A rack that really draws so much has other readings near it. */
+static void drop_codes(Series *series, SensorFaults *faults)
+{
+    const double bound = greater(2 * highest_under(series, INFINITY), BUSY_GPU_WATTS);
+    for (Knot *at = series->samples; at < series->samples + series->count; at++)
+        if (at->y > bound) {
+            faults->code = at->y;
+            at->y = NAN;
+        }
+}
+
 /* Loggers write a code such as -1 for a missing reading. A change in power, or a meter that flows
    both ways, is often negative, and by varying amounts or as much as it is positive. */
 static bool has_real_negatives(const Series *series)
@@ -43,8 +74,8 @@ static bool has_real_negatives(const Series *series)
             nearest = greater(nearest, power);
         }
     }
-    const bool is_code = least == nearest && least == floor(least) && least != -greatest;
-    return negatives > RARE * (double)series->count && !is_code;
+    const bool is_one_code = least == nearest && least == floor(least) && least != -greatest;
+    return negatives > RARE * (double)series->count && !is_one_code;
 }
 
 /* The highest reading, if it is well above all that last longer; or else 0. */
@@ -75,7 +106,11 @@ void sensor_faults_drop(Series *series, SensorFaults *faults)
         drop_runs_over(series, spikes[i].ratio * usual, spikes[i].length, WILD_RATIO * usual,
                        faults);
     }
+    drop_codes(series, faults);
     faults->greatest_lone = greater(faults->greatest_lone, lone_peak(series));
+    const double highest = highest_under(series, INFINITY), next = highest_under(series, highest);
+    if (next > 0 && highest > PLATEAU_RATIO * greater(next, BUSY_GPU_WATTS))
+        faults->plateau = highest;
 }
 
 void sensor_faults_warn(const SensorFaults *faults, const char *path, Warnings *warnings)
@@ -85,6 +120,15 @@ void sensor_faults_warn(const SensorFaults *faults, const char *path, Warnings *
                      format_value(faults->greatest_dropped, "W").text,
                      faults->may_be_real ? "; they may be real, so no limit is said to be kept"
                                          : "");
+    if (faults->code > 0)
+        warnings_add(warnings,
+                     "%s: %.10g W is taken for the code of a missing reading, and left out", path,
+                     faults->code);
+    if (faults->plateau > 0)
+        warnings_add(warnings,
+                     "%s: readings of exactly %.10g W, far above all others, are kept; if that is "
+                     "the code of a missing reading, put N/A in its place",
+                     path, faults->plateau);
     if (faults->greatest_lone > 0)
         warnings_add(
             warnings,

@@ -75,6 +75,14 @@ FORMATS = {
     "long, with hosts and a count of rows": long(
         lambda t, g: f"{2 * t + g},{1775009097000 + 100 * t},n{g},0,{watts(t, g)},5",
         "index,timestamp,hostname,gpu_id,power_w,energy_mj\n"),
+    "long, with racks and hosts": long(
+        lambda t, g: f"{t / 10 + g / 20},r1,n{g},0,{watts(t, g)}", "time,rack,host,gpu,power\n"),
+    "long, with an index at each site": long(
+        lambda t, g: f"{t / 10 + g / 20},s{g},0,{watts(t, g)}", "time,site,gpu,power\n"),
+    "long, in milliwatts by their size": long(
+        lambda t, g: f"{t / 10},{g},{1000 * watts(t, g)}", "time,gpu,power_mw\n"),
+    "long, with reactive power": long(
+        lambda t, g: f"{t / 10},{g},90,{watts(t, g)}", "time,meter,reactive_power,active_power\n"),
     "long, newest first": "Date,Time,Device,Value\n" + "".join(reversed(long(
         lambda t, g: f"{stamp(t, 0, '%d.%m.%Y,%H:%M:%S.%f')},psu{g},{watts(t, g)}"
     ).splitlines(True))),
@@ -325,3 +333,10 @@ def test_every_guess_can_be_overridden():
 ])
 def test_refusals(text, message):
     assert message in refusal("analyze", write("log", text), "-o", "out.h5")
+
+
+def test_a_poll_that_is_held_up_halfway_is_kept():
+    found = analyze(input=long(
+        lambda t, g: f"{t / 10 + g * (0.08 if t == 99 else 0.002):.3f}, {watts(t, g):.2f} W"))
+    assert_is_the_job(found)
+    assert found["logs"][0]["readings_missing"] == 0

@@ -156,6 +156,28 @@ def test_a_spike_that_may_be_real_lets_no_limit_pass(spike, is_met):
     assert found["limits_met"] is is_met and warns(found, "may be real") == (not is_met)
 
 
+@pytest.mark.parametrize("code", [65535, 2**31 - 1, 0x7ffffff2, 2**32 - 1, (2**32 - 1) / 1000])
+def test_a_long_run_of_a_code_is_missing(code):
+    is_code = abs(TIMES - 30) < 10
+    found = analyze(wide_table("log.csv", TIMES, [np.where(is_code, code, 300)]))
+    assert found["logs"][0]["readings_missing"] == is_code.sum() and warns(found, "code")
+    assert found["fleet"]["power_peak"] == 300
+
+
+def test_what_may_be_no_code_is_kept():
+    found = analyze(wide_table("log.csv", TIMES, [np.where(abs(TIMES - 30) < 10, 9999, 300)]))
+    assert found["fleet"]["power_peak"] == 9999 and warns(found, "exactly 9999 W")
+    found = analyze(wide_table("log.csv", TIMES, [np.where(TIMES % 2 < 1, 65535, 40000)]))
+    assert found["fleet"]["power_peak"] == 65535 and not warns(found, "code")
+
+
+@pytest.mark.parametrize("nothing", [np.nan, 65535])
+def test_a_device_with_no_readings_lets_no_limit_pass(nothing):
+    log = wide_table("log.csv", TIMES, [300 + TIMES % 2, np.full(len(TIMES), nothing)])
+    found = analyze(log, "--set=limits.swing=250")
+    assert found["limits_met"] is None and warns(found, "has no readings")
+
+
 def test_real_bursts_and_real_negatives_stay():
     burst = np.where(abs(TIMES - 30) < 1, 1e6, 0)
     assert analyze(wide_table("log.csv", TIMES, [burst]))["fleet"]["power_peak"] == 1e6

@@ -75,3 +75,12 @@ def test_values_that_are_no_numbers_are_missing():
 ], ids=range(7))
 def test_refusals(text, message):
     assert message in refusal("analyze", write("a.json", text))
+
+
+@pytest.mark.parametrize("labels, scale", [
+    (dict(instance="n1:9400", job="b"), 1.01), (dict(instance="n1:9400", UUID="GPU-1"), 1.01),
+    (dict(instance="10.0.0.1:9400"), 1)])
+def test_a_gpu_that_may_be_scraped_twice_is_pointed_out(labels, scale):
+    first = series(10, gpu="0", instance="n1:9400")
+    assert warns(analyze(input=answer(first, series(10, scale=scale, gpu="0", **labels))), "scrape")
+    assert not warns(analyze(input=answer(*gpus())), "scrape")
