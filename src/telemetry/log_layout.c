@@ -221,8 +221,13 @@ static bool describe_columns(LogLayout *layout, RowReader *rows, Error *error)
 {
     const TextPosition data = rows->position;
     ColumnSample *samples = calloc(max_size(layout->width, 1), sizeof *samples);
-    if (!samples)
+    layout->hashes = calloc(max_size(layout->width, 1) * SAMPLE_ROWS, sizeof *layout->hashes);
+    if (!samples || !layout->hashes) {
+        free(samples);
         return OUT_OF_MEMORY(error);
+    }
+    for (size_t k = 0; k < layout->width; k++)
+        layout->columns[k].hashes = layout->hashes + k * SAMPLE_ROWS;
     for (size_t left = SAMPLE_ROWS; rows_skim(rows, &left);) {
         if (!is_data(layout, rows))
             continue;

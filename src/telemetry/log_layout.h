@@ -21,21 +21,22 @@ typedef struct {
     double step;       /* nine in ten of its changes are no larger */
     bool is_monotonic; /* nearly, and not constant */
     bool is_constant;
-    bool is_sticky;  /* most rows repeat the one before */
-    bool is_crowded; /* dozens of rows in a row share a value */
-    bool recurs;     /* its first value comes again */
-    size_t round;    /* it goes through this many values over and over; 0 if it does not */
-    uint64_t hashes[SAMPLE_ROWS]; /* of its cells */
+    bool is_sticky;   /* most rows repeat the one before */
+    bool is_crowded;  /* dozens of rows in a row share a value */
+    bool recurs;      /* its first value comes again */
+    size_t round;     /* it goes through this many values over and over; 0 if it does not */
+    uint64_t *hashes; /* of its cells */
 } LogColumn;
 
 typedef struct {
     bool has_header;
     size_t width, rows_seen;
     LogColumn *columns;
+    uint64_t *hashes; /* where the columns keep theirs */
 } LogLayout;
 
 /* How many values they go through over and over, or nearly; 0 if they do not. */
 size_t round_of(const uint64_t *hashes, size_t count);
 
-/* Leaves `rows` ready to read the data. The caller frees `columns`. */
+/* Leaves `rows` ready to read the data. The caller frees `columns` and `hashes`. */
 bool log_layout_find(LogLayout *layout, RowReader *rows, const char *text, Error *error);

@@ -307,6 +307,7 @@ bool table_log_read(Log *log, Error *error)
         error_prefix(error, "%s", log->summary->path);
     device_keys_free(&reader.keys);
     free(reader.layout.columns);
+    free(reader.layout.hashes);
     free(reader.rows.storage);
     return ok;
 }
