@@ -9,14 +9,39 @@ from . import point, style
 from .result import Result
 
 MAX_JOBS = len(style.COLOURS)
+MAX_CYCLES = 3
+
+
+def largest_jobs(result: Result) -> list[int]:
+    """Those that have a cycle, from the greatest swing down."""
+    swings = np.nan_to_num(result["job_compute_power"].values - result["job_comm_power"].values)
+    return [job for job in np.argsort(-swings, kind="stable") if swings[job] > 0]
+
+
+def job_names(result: Result) -> list[str]:
+    return [str(name).replace("$", r"\$") for name in result["job_period"].axes[0].values]
+
+
+def draw_cycle(axes: Axes, result: Result, job: int) -> None:
+    """A job's fitted stages, over its readings folded onto one iteration."""
+    readings = result["job_folded_power"].values[job]
+    shares, powers = result["job_stage_share"].values[job], result["job_stage_power"].values[job]
+    period = result["job_period"].values[job]
+    watts, unit = style.watt_scale(readings)
+    axes.plot(result["job_folded_phase"].values[job] * period, readings / watts, ".",
+              markersize=2, alpha=0.5, label="readings")
+    is_stage = np.isfinite(shares)
+    axes.stairs(powers[is_stage] / watts, period * np.append(0, np.cumsum(shares[is_stage])),
+                baseline=None, color=style.COLOURS[1], linewidth=1.6, zorder=3, label="fitted")
+    axes.set(xlabel=f"time in an iteration of {job_names(result)[job]} (s)",
+             ylabel=f"power ({unit})", xlim=(0, period))
 
 
 def draw_offsets(axes: Axes, result: Result) -> None:
     """The phase of the largest jobs, against that of the very largest."""
     phases = result["job_phase"]
-    swings = np.nan_to_num(result["job_compute_power"].values - result["job_comm_power"].values)
-    first, *others = [job for job in np.argsort(-swings, kind="stable") if swings[job] > 0]
-    names = [str(name).replace("$", r"\$") for name in phases.axes[0].values]
+    first, *others = largest_jobs(result)
+    names = job_names(result)
     periods = result["job_period"].values
     others = [job for job in others if abs(periods[job] / periods[first] - 1) < 0.25]
     if not others:
@@ -48,8 +73,10 @@ def draw_close_up(axes: Axes, result: Result) -> None:
 
 def overview(result: Result) -> Figure:
     has_jobs = "job_period" in result and np.sum(np.isfinite(result["job_period"].values)) > 1
-    figure = style.new_figure(8, 7 if has_jobs else 4.8)
-    grid = figure.add_gridspec(2 + has_jobs, 2, width_ratios=[3, 2])
+    cycles = largest_jobs(result)[:MAX_CYCLES] if "job_folded_power" in result else []
+    rows = 2 + has_jobs + bool(cycles)
+    figure = style.new_figure(8, 0.4 + 2.2 * rows)
+    grid = figure.add_gridspec(rows, 2, width_ratios=[3, 2])
     power = result["fleet_power_series"]
     point.draw_power(figure.add_subplot(grid[0, 0], title="All devices"), power)
     draw_close_up(figure.add_subplot(grid[0, 1], title="A stretch of it"), result)
@@ -66,4 +93,10 @@ def overview(result: Result) -> Figure:
         left.set(xlabel="time (s)", ylabel=style.label(minutes, "each minute's percentile"))
     if "fleet_psd" in result:
         point.draw_spectrum(figure.add_subplot(grid[1, 1]), result["fleet_psd"])
+    panels = grid[-1, :].subgridspec(1, max(len(cycles), 1))
+    for place, job in enumerate(cycles):
+        axes = figure.add_subplot(panels[place])
+        draw_cycle(axes, result, job)
+        if place == 0:
+            point.key_above(axes)
     return figure

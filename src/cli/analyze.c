@@ -133,6 +133,7 @@ const Command analyze_command = {
             "  --jobs MAP.csv           rows of device pattern, job, its GPUs, clock offset\n"
             "  --set KEY=VALUE          set a limits or record key\n"
             "  --percentile P           for each minute's power (default: 70)\n"
+            "  --stages auto|N          fit stages and regular pauses (default: two levels)\n"
             "  --write-fleet FLEET.csv  write the jobs as a fleet file, for run and assess\n"
             "  -o, --output OUT.h5      write a result file, for show and plot\n"
             "  --force                  replace outputs that hold something else\n"

@@ -7,9 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Those up to PERCENTILE bear on the result, and are in the order of `long_options`. */
+/* Those up to STAGES bear on the result, and are in the order of `long_options`. */
 enum { JOBS = OPTION_SWEEP + 1, TIME, DEVICE, POWER, UNIT, TIME_UNIT, DECIMAL_MARK, DEVICES };
-enum { INTERVAL = DEVICES + 1, GAP, MIN_PERIOD, MAX_PERIOD, PERCENTILE };
+enum { INTERVAL = DEVICES + 1, GAP, MIN_PERIOD, MAX_PERIOD, PERCENTILE, STAGES };
 enum { WRITE_FLEET = 'W', AS_JSON = 'J', FORCE = 'F' };
 
 static const struct option long_options[] = {
@@ -26,6 +26,7 @@ static const struct option long_options[] = {
     {"min-period", required_argument, NULL, MIN_PERIOD},
     {"max-period", required_argument, NULL, MAX_PERIOD},
     {"percentile", required_argument, NULL, PERCENTILE},
+    {"stages", required_argument, NULL, STAGES},
     {"write-fleet", required_argument, NULL, WRITE_FLEET},
     {"json", no_argument, NULL, AS_JSON},
     {"force", no_argument, NULL, FORCE},
@@ -62,6 +63,17 @@ static bool read_number(AnalysisOptions *options, int option, Error *error)
     return true;
 }
 
+static bool read_stages(size_t *stages, Error *error)
+{
+    char *end;
+    *stages = strtoul(optarg, &end, 10);
+    if (strcasecmp(optarg, "auto") == 0)
+        *stages = AUTO_STAGES;
+    else if (*end || *stages < 2 || *stages > MAX_FITTED_STAGES)
+        return REFUSE(error, "it takes auto, or a whole number from 2 to %d", MAX_FITTED_STAGES);
+    return true;
+}
+
 static bool read_choice(AnalyzeRequest *request, int option, Error *error)
 {
     LogOverrides *overrides = &request->options.overrides;
@@ -71,6 +83,8 @@ static bool read_choice(AnalyzeRequest *request, int option, Error *error)
         return REFUSE(error, "there are over %d options", MAX_CHOICES);
     request->choices[request->choice_count].name = long_options[option - JOBS].name;
     request->choices[request->choice_count++].value = optarg;
+    if (option == STAGES)
+        return read_stages(&request->options.stages, error);
     if (option > DECIMAL_MARK)
         return read_number(&request->options, option, error);
     if (option < DECIMAL_MARK)
@@ -92,7 +106,7 @@ static bool read_option(AnalyzeRequest *request, int option, Error *error)
         request->fleet_path = optarg;
     if (option == 'j')
         return read_threads(optarg, &request->options.threads, error);
-    if (option >= JOBS && option <= PERCENTILE && !read_choice(request, option, error))
+    if (option >= JOBS && option <= STAGES && !read_choice(request, option, error))
         return WITHIN(error, "--%s", long_options[option - JOBS].name);
     return option != OPTION_BAD;
 }

@@ -80,6 +80,61 @@ static void print_devices_and_jobs(const LogAnalysis *analysis)
     print_rest(analysis->jobs.count);
 }
 
+static void print_stages(const char *name, const JobFit *fit)
+{
+    const FittedStages *stages = &fit->stages;
+    const FittedPauses *pauses = &fit->pauses;
+    printf("  %s\n", name);
+    for (size_t k = 0; k < stages->count; k++)
+        printf("    %5.1f%% at %s\n", 100 * stages->shares[k],
+               format_value(stages->powers[k], "W").text);
+    if (pauses->count == 0)
+        return;
+    const Phrase every = isnan(pauses->time)
+                             ? phrase_format("%.0f iterations", pauses->iterations)
+                             : phrase_format("%s", format_brief(pauses->time, "s").text);
+    printf("    a pause of %s at %s every %s, seen %zu times\n",
+           format_brief(pauses->length, "s").text, format_value(pauses->power, "W").text,
+           every.text, pauses->count);
+}
+
+static void print_match(const char *name, int width, const JobFit *fit)
+{
+    printf("  %-*s %5.0f%%", width, name, 100 * (1 - fit->unexplained));
+    for (size_t k = 0; k < FIT_MEASURES; k++) {
+        const double ratio = fit->fitted[k] / fit->logged[k];
+        if (isfinite(ratio) && fit_measure_matters(fit, k))
+            printf(" %5.0f%%", 100 * ratio);
+        else
+            printf(" %6s", "-");
+    }
+    putchar('\n');
+}
+
+static void print_fits(const LogAnalysis *analysis)
+{
+    const JobFits *fits = &analysis->fits;
+    const LoggedJob *jobs = analysis->jobs.items;
+    size_t listed[MAX_LISTED], count = 0, width = 6;
+    for (size_t i = 0; i < fits->count && count < MAX_LISTED; i++)
+        if (fits->items[i].stages.count > 0) {
+            listed[count++] = i;
+            width = max_size(width, strlen(jobs[i].name));
+        }
+    if (count == 0)
+        return;
+    if (fits->wanted > 0)
+        puts("\nStages");
+    for (size_t i = 0; fits->wanted > 0 && i < count; i++)
+        print_stages(jobs[listed[i]].name, &fits->items[listed[i]]);
+    printf("\nFitted jobs, as shares of the log (the band is %g to %g Hz)\n", fits->band[0],
+           fits->band[1]);
+    printf("  %-*s  shape   s.d.  swing   ramp   band  harmonics 1, 2, 3\n", (int)width, "");
+    for (size_t i = 0; i < count; i++)
+        print_match(jobs[listed[i]].name, (int)width, &fits->items[listed[i]]);
+    print_rest(analysis->jobs.cycling);
+}
+
 static void print_pair(const LogAnalysis *analysis, const JobPair *pair)
 {
     printf("  %s and %s: %s", analysis->jobs.items[pair->first].name,
@@ -187,6 +242,7 @@ void print_analysis(const LogAnalysis *analysis)
         print_log(&analysis->logs[i]);
     print_rest(analysis->log_count);
     print_devices_and_jobs(analysis);
+    print_fits(analysis);
     print_pairs(analysis);
     print_fleet(analysis);
 }

@@ -6,7 +6,8 @@
 
 #define REAL(name, unit, long_name) metadata_of(name, unit, long_name, CELL_REAL)
 
-enum { DEVICE, JOB, PAIR, HARMONIC, TIME, POWER_TIME, FREQUENCY, MINUTE, AXES, NONE = AXES };
+enum { DEVICE, JOB, PAIR, HARMONIC, TIME, POWER_TIME, FREQUENCY, MINUTE, STAGE, READING };
+enum { AXES = READING + 1, NONE = AXES };
 
 typedef struct {
     Layout layout;
@@ -97,6 +98,15 @@ static void add_axes(ResultBuilder *file, const LogAnalysis *analysis, const cha
              analysis->power.spectrum.frequencies, NULL);
     add_axis(file, MINUTE, REAL("minute", "s", "start of the minute"), analysis->minutes.starts,
              NULL);
+    size_t stages = 0, readings = 0;
+    for (size_t i = 0; i < analysis->fits.count; i++) {
+        stages = max_size(stages, analysis->fits.items[i].stages.count);
+        readings = max_size(readings, analysis->fits.items[i].folded_count);
+    }
+    add_axis(file, STAGE, metadata_of("stage", "1", "stage", CELL_INTEGER),
+             (UniformAxis){.start = 1, .step = 1, .count = stages}, NULL);
+    add_axis(file, READING, metadata_of("reading", "1", "folded reading", CELL_INTEGER),
+             (UniformAxis){.step = 1, .count = readings}, NULL);
 }
 
 /* Returns the place for its values, which lasts until the next is added; NULL if it is left out. */
@@ -168,6 +178,45 @@ static void add_cycles(ResultBuilder *file, int axis, const Cycle *first, size_t
     }
 }
 
+static double stage_share(const JobFit *fit, size_t k)
+{
+    return k < fit->stages.count ? fit->stages.shares[k] : NAN;
+}
+
+static double stage_power(const JobFit *fit, size_t k)
+{
+    return k < fit->stages.count ? fit->stages.powers[k] : NAN;
+}
+
+static double folded_phase(const JobFit *fit, size_t i)
+{
+    return i < fit->folded_count ? fit->folded[i].x : NAN;
+}
+
+static double folded_power(const JobFit *fit, size_t i)
+{
+    return i < fit->folded_count ? fit->folded[i].y : NAN;
+}
+
+static void add_of_fits(ResultBuilder *file, Metadata metadata, int axis, const JobFits *fits,
+                        double (*value)(const JobFit *, size_t))
+{
+    double *place = add_variable(file, metadata, JOB, axis);
+    for (size_t job = 0; place && job < fits->count; job++)
+        for (size_t i = 0; i < file->axes[axis].count; i++)
+            *place++ = value(&fits->items[job], i);
+}
+
+static void add_fits(ResultBuilder *file, const JobFits *fits)
+{
+    add_of_fits(file, REAL("job_stage_share", "1", "share of an iteration"), STAGE, fits,
+                stage_share);
+    add_of_fits(file, REAL("job_stage_power", "W", "power of a stage"), STAGE, fits, stage_power);
+    add_of_fits(file, REAL("job_folded_phase", "cycle", "phase from the first stage"), READING,
+                fits, folded_phase);
+    add_of_fits(file, REAL("job_folded_power", "W", "power"), READING, fits, folded_power);
+}
+
 static void add_fleet(ResultBuilder *file, const TotalPower *power, const FleetOrder *order)
 {
     const LimitMeasures measures = power->measures;
@@ -211,6 +260,7 @@ static void add_variables(ResultBuilder *file, const LogAnalysis *analysis)
     add_cycles(file, DEVICE, &devices->cycle, sizeof *devices, analysis->order.times);
     add_members(file, REAL("job_gpus", "1", "GPUs"), JOB, &jobs->gpus, sizeof *jobs);
     add_cycles(file, JOB, &jobs->cycle, sizeof *jobs, analysis->order.times);
+    add_fits(file, &analysis->fits);
     add_members(file, REAL("pair_p_value", "1", "p-value of coupling"), PAIR, &pairs->p_value,
                 sizeof *pairs);
     add_members(file, REAL("pair_locking", "1", "steadiness of the offset"), PAIR, &pairs->locking,

@@ -4,7 +4,23 @@
 
 static double phase_then(const LoggedJob *job, double time)
 {
-    return fmod(cycle_phase(&job->cycle, time, &(size_t){0}).cycles, 1);
+    return cycle_phase(&job->cycle, time, &(size_t){0}).cycles;
+}
+
+/* From the start of the first stage. Its whole part counts the iterations since the last pause. */
+static double fitted_phase(const LoggedJob *job, const JobFit *fit, double time)
+{
+    const FittedPauses *pauses = &fit->pauses;
+    const double phase = lesser(phase_within(phase_then(job, time) - fit->stages.start), 0.9999);
+    if (pauses->count == 0)
+        return phase;
+    const double period = job->cycle.period;
+    const double every = fmax(pauses->iterations, floor((pauses->time - pauses->length) / period));
+    double since = (time - pauses->last - pauses->length) / period;
+    since -= since < 0 ? floor(since / (every + pauses->length / period)) *
+                             (every + pauses->length / period)
+                       : 0;
+    return clamp(round(since - phase), 0, every - 1) + phase;
 }
 
 /* Late in the log, with a phase for every job; NaN if there is no such time. */
@@ -23,6 +39,32 @@ static double last_common_time(const LogAnalysis *analysis)
     return NAN;
 }
 
+/* The cells up to `levels`. */
+static void write_stages(FILE *stream, const Cycle *cycle, const FittedStages *stages)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (size_t k = 0; k < stages->count; k++) {
+        low = lesser(low, stages->powers[k]);
+        high = greater(high, stages->powers[k]);
+    }
+    fprintf(stream, "%.7g,%.7g,%.7g,%.5f,", cycle->period, high, low, cycle->jitter);
+    for (size_t k = 0; k < stages->count; k++)
+        fprintf(stream, "%.5f%c", stages->shares[k], k + 1 < stages->count ? ' ' : ',');
+    for (size_t k = 0; k < stages->count; k++)
+        fprintf(stream, "%.4f%c", (stages->powers[k] - low) / (high - low),
+                k + 1 < stages->count ? ' ' : ',');
+}
+
+static void write_pauses(FILE *stream, const FittedPauses *pauses)
+{
+    if (pauses->count == 0)
+        fputs(",,,", stream);
+    else if (isnan(pauses->time))
+        fprintf(stream, "%.0f,%.5g,%.7g,", pauses->iterations, pauses->length, pauses->power);
+    else
+        fprintf(stream, "%.7g s,%.5g,%.7g,", pauses->time, pauses->length, pauses->power);
+}
+
 static void write_jobs(const LogAnalysis *analysis, FILE *stream)
 {
     const double time = last_common_time(analysis);
@@ -36,16 +78,32 @@ static void write_jobs(const LogAnalysis *analysis, FILE *stream)
     if (steady > 0)
         fprintf(stream, "# What has no cycle is left out. For it set background.power: %s\n",
                 format_value(steady, "W").text);
-    fprintf(stream, "period,duty,compute_power,comm_power,jitter,%sname\n",
+    const JobFits *fits = &analysis->fits;
+    bool has_pauses = false;
+    for (size_t i = 0; i < fits->count; i++)
+        has_pauses |= fits->items[i].pauses.count > 0;
+    if (fits->wanted > 0)
+        fputs("# A log does not show susceptibility. Without that column, a throttle slows the "
+              "levels of 0.5 or more.\nperiod,compute_power,comm_power,jitter,shares,levels,",
+              stream);
+    else
+        fputs("period,duty,compute_power,comm_power,jitter,", stream);
+    fprintf(stream, "%s%sname\n", has_pauses ? "pause_every,pause_length,pause_power," : "",
             isnan(time) ? "" : "phase,");
     for (const LoggedJob *job = jobs; job < jobs + analysis->jobs.count; job++) {
         const Cycle *cycle = &job->cycle;
+        const JobFit *fit = &fits->items[job - jobs];
         if (!has_cycle(cycle))
             continue;
-        fprintf(stream, "%.7g,%.4f,%.7g,%.7g,%.5f,", cycle->period, cycle->duty, cycle->high,
-                cycle->low, cycle->jitter);
+        if (fits->wanted > 0)
+            write_stages(stream, cycle, &fit->stages);
+        else
+            fprintf(stream, "%.7g,%.4f,%.7g,%.7g,%.5f,", cycle->period, cycle->duty, cycle->high,
+                    cycle->low, cycle->jitter);
+        if (has_pauses)
+            write_pauses(stream, &fit->pauses);
         if (!isnan(time))
-            fprintf(stream, "%.4f,", phase_then(job, time));
+            fprintf(stream, "%.4f,", fitted_phase(job, fit, time));
         write_csv_text(stream, job->name);
         fputc('\n', stream);
     }

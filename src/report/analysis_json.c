@@ -44,12 +44,47 @@ static void add_device(Json json, const Device *device, const LoggedJob *jobs)
     json_add_text(json, "job", device->job == NO_JOB ? NULL : jobs[device->job].name);
 }
 
-static void add_job(Json json, const LoggedJob *job)
+static void add_measures(Json json, const double *measures)
+{
+    json_add_number(json, "power_std", measures[FIT_STD]);
+    json_add_number(json, "swing", measures[FIT_SWING]);
+    json_add_number(json, "ramp", measures[FIT_RAMP]);
+    json_add_number(json, "band_rms", measures[FIT_BAND_RMS]);
+    json_add_numbers(json, "harmonics", measures + FIT_HARMONIC, FIT_HARMONICS);
+}
+
+static void add_pauses(Json json, const FittedPauses *pauses)
+{
+    json_add_number(json, "every_iterations", pauses->iterations);
+    json_add_number(json, "every_time", pauses->time);
+    json_add_number(json, "length", pauses->length);
+    json_add_number(json, "power", pauses->power);
+    json_add_number(json, "count", (double)pauses->count);
+}
+
+static void add_fit(Json json, const JobFit *fit)
+{
+    json_add_numbers(json, "shares", fit->stages.shares, fit->stages.count);
+    json_add_numbers(json, "powers", fit->stages.powers, fit->stages.count);
+    if (fit->pauses.count > 0)
+        add_pauses(json_add_object(json, "pause"), &fit->pauses);
+    else
+        json_add_text(json, "pause", NULL);
+    json_add_number(json, "shape", 1 - fit->unexplained);
+    add_measures(json_add_object(json, "logged"), fit->logged);
+    add_measures(json_add_object(json, "fitted"), fit->fitted);
+}
+
+static void add_job(Json json, const LoggedJob *job, const JobFit *fit)
 {
     json_add_text(json, "name", job->name);
     json_add_number(json, "devices", (double)job->device_count);
     json_add_number(json, "gpus", job->gpus);
     add_cycle(json, &job->cycle);
+    if (fit->stages.count > 0)
+        add_fit(json_add_object(json, "fit"), fit);
+    else
+        json_add_text(json, "fit", NULL);
 }
 
 static void add_pair(Json json, const JobPair *pair, const LoggedJob *jobs)
@@ -95,7 +130,7 @@ bool write_analysis_json(FILE *stream, const LogAnalysis *analysis, Error *error
         add_device(json_add_object(devices, NULL), &analysis->devices.items[i],
                    analysis->jobs.items);
     for (size_t i = 0; i < analysis->jobs.count; i++)
-        add_job(json_add_object(jobs, NULL), &analysis->jobs.items[i]);
+        add_job(json_add_object(jobs, NULL), &analysis->jobs.items[i], &analysis->fits.items[i]);
     for (size_t i = 0; i < analysis->pair_count; i++)
         add_pair(json_add_object(pairs, NULL), &analysis->pairs[i], analysis->jobs.items);
     add_fleet(json_add_object(json, "fleet"), &analysis->power, &analysis->order);

@@ -108,6 +108,7 @@ bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error
 {
     *analysis = (LogAnalysis){.logs = calloc(options->path_count, sizeof(LogSummary)),
                               .log_count = options->path_count,
+                              .fits.wanted = options->stages,
                               .minutes.percentile = options->percentile};
     if (!analysis->logs)
         return OUT_OF_MEMORY(error);
@@ -124,9 +125,11 @@ bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error
     if (power->has_times && !measure_minutes(&analysis->minutes, devices, analysis->origin))
         return OUT_OF_MEMORY(error);
     if (!measure_order(&analysis->order, &analysis->jobs, power) ||
-        !test_pairs(analysis, options->threads))
+        !test_pairs(analysis, options->threads) ||
+        !fit_jobs(&analysis->fits, &analysis->jobs, power, options->threads))
         return OUT_OF_MEMORY(error);
     add_quality_warnings(&analysis->warnings, devices, &analysis->jobs, power);
+    job_fits_warn(&analysis->fits, &analysis->jobs, &analysis->warnings);
     return true;
 }
 
@@ -135,6 +138,7 @@ void analysis_free(LogAnalysis *analysis)
     free(analysis->logs);
     devices_free(&analysis->devices);
     jobs_free(&analysis->jobs);
+    job_fits_free(&analysis->fits);
     free(analysis->pairs);
     free(analysis->power.series.samples);
     free(analysis->power.spectrum.density);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "telemetry/fleet_order.h"
+#include "telemetry/job_fit.h"
 #include "telemetry/minutes.h"
 #include "telemetry/pair.h"
 #include "telemetry/roles.h"
@@ -13,6 +14,7 @@ typedef struct {
     LogOverrides overrides;
     PeriodRange periods;
     double percentile;
+    size_t stages;            /* to fit, or AUTO_STAGES; 0 for two levels and no pauses */
     const Scenario *scenario; /* for its limits and record keys */
     int threads;
 } AnalysisOptions;
@@ -23,6 +25,7 @@ typedef struct {
     double origin; /* the first reading's time by the logs' clock; all other times count from it */
     Devices devices;
     LoggedJobs jobs;
+    JobFits fits;
     JobPair *pairs;
     size_t pair_count;
     TotalPower power;

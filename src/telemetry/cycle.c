@@ -11,7 +11,6 @@ enum { MIN_SAMPLES = 16, MIN_ITERATIONS = 5, SAMPLES_A_PERIOD = 4, MAX_BRIDGED =
 #define MIN_SWING 0.01        /* of the high level; a smaller swing is ripple */
 #define STEADY_RANGE 0.05     /* of the highest reading */
 #define BRIEF_GAP 0.1         /* periods; such a gap hides no iteration */
-#define MAX_ITERATION 1.5     /* periods */
 #define MIN_HOLD 1.8          /* intervals, for a reading to count as held */
 #define MAX_SHARE_MIDWAY 0.28 /* of the samples, for a cycle to have two clear levels */
 #define PERIOD_TOLERANCE 0.1  /* between the variogram's period and the iterations' mean */
@@ -55,7 +54,16 @@ static double resolution_of(const Series *series)
             values[distinct++] = at->y;
     }
     const double hold = quantile(holds, count, 0.25);
-    return distinct == MANY_VALUES && hold > MIN_HOLD * series->interval ? hold : series->interval;
+    if (distinct < MANY_VALUES || hold <= MIN_HOLD * series->interval)
+        return series->interval;
+    /* Each hold is a whole number of polls, so only their mean is the sensor's own interval. */
+    double sum = 0, single = 0;
+    for (size_t i = 0; i < count; i++)
+        if (holds[i] < 1.75 * hold) {
+            sum += holds[i];
+            single++;
+        }
+    return sum / single;
 }
 
 static bool has_gap(const Series *series, const Rise *start)
@@ -66,11 +74,10 @@ static bool has_gap(const Series *series, const Rise *start)
     return false;
 }
 
-static bool is_iteration(const Series *series, const Rise *start, double period)
+static bool is_iteration(const Series *series, const Rises *rises, const Rise *start)
 {
     const double length = start[1].time - start->time;
-    return length > MIN_ITERATION * period && length < MAX_ITERATION * period &&
-           !has_gap(series, start);
+    return length > rises->shortest && length < rises->longest && !has_gap(series, start);
 }
 
 /* Returns the spread of the iterations' lengths, less what sampling adds, over their mean. `values`
@@ -82,7 +89,7 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Rises
     size_t highs = 0, lows = 0;
     for (size_t k = 0; k + 1 < rises->count; k++) {
         const Rise *start = &rises->items[k];
-        if (!is_iteration(series, start, cycle->period))
+        if (!is_iteration(series, rises, start))
             continue;
         cycle->iterations++;
         time += start[1].time - start->time;
@@ -103,7 +110,9 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Rises
         return NAN;
     const double count = (double)cycle->iterations, samples = (double)(highs + lows);
     cycle->period = time / count;
-    cycle->duty = clamp(high_for / time, 0.001, 0.999);
+    const double duty = rises->level == MIDDLE_LEVEL ? high_for / time : (double)highs / samples;
+    cycle->duty = clamp(duty, 0.001, 0.999);
+    cycle->lead = rises->lead / cycle->period;
     cycle->high = quantile(values, highs, 0.5);
     cycle->low = quantile(values + series->count - lows, lows, 0.5);
     cycle->mean = energy / samples;
@@ -113,10 +122,11 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Rises
 }
 
 /* 1 as a rule, more across a gap or a missed rise, and 0 across a pause. */
-static double iterations_between(const Series *series, const Rise *start, double period)
+static double iterations_between(const Series *series, const Rises *rises, const Rise *start,
+                                 double period)
 {
     const double periods = (start[1].time - start->time) / period, whole = round(periods);
-    if (is_iteration(series, start, period))
+    if (is_iteration(series, rises, start))
         return 1;
     const bool may_bridge = whole == 2 || (whole <= MAX_BRIDGED && has_gap(series, start));
     return may_bridge && fabs(periods - whole) < BRIDGE_TOLERANCE ? whole : 0;
@@ -130,36 +140,14 @@ static bool list_starts(Cycle *cycle, const Series *series, const Rises *rises)
     cycle->starts[0] = (IterationStart){.time = rises->items->time};
     for (size_t i = 1; i < rises->count; i++) {
         const IterationStart *last = &cycle->starts[i - 1];
-        const double passed = iterations_between(series, &rises->items[i - 1], cycle->period);
+        const double passed =
+            iterations_between(series, rises, &rises->items[i - 1], cycle->period);
         cycle->starts[i] = (IterationStart){.time = rises->items[i].time,
                                             .number = passed > 0 ? last->number + passed : 0,
                                             .stretch = last->stretch + (passed == 0)};
     }
     cycle->start_count = rises->count;
     return true;
-}
-
-/* The mean square error of the time that so many iterations take; NaN if none is seen. */
-static double timing_variance(const Cycle *cycle, size_t span)
-{
-    double sum = 0, count = 0;
-    for (const IterationStart *a = cycle->starts, *b = a + span;
-         b < cycle->starts + cycle->start_count; a++, b++)
-        if (a->stretch == b->stretch && b->number - a->number == (double)span) {
-            sum += square(b->time - a->time - (double)span * cycle->period);
-            count++;
-        }
-    return sum / count;
-}
-
-/* Jitter adds up over iterations, and the error in timing an edge does not. */
-static double jitter_of(const Cycle *cycle, double spread)
-{
-    const size_t span = min_size(cycle->iterations / 8, 8);
-    const double gained =
-        span >= 2 ? (timing_variance(cycle, span) - timing_variance(cycle, 1)) / (double)(span - 1)
-                  : NAN;
-    return isnan(gained) ? spread : lesser(sqrt(greater(gained, 0)) / cycle->period, 1);
 }
 
 /* Noise that drifts can repeat a few times by chance, so the fewer the iterations, the more alike
@@ -178,13 +166,12 @@ static void reject_if_doubtful(Cycle *cycle, const Rises *rises, Repetition repe
                                double spread)
 {
     /* A cycle of two and a half samples repeats every five, with two rises. */
-    const double rises_each =
-        greater(floor((double)rises->found / (double)max_size(rises->count, 1) + 0.3), 1);
+    const double shortest = (SAMPLES_A_PERIOD - 0.1) * rises->each * cycle->resolution;
     if (rises->high - rises->low < MIN_SWING * rises->high ||
         cycle->high - cycle->low < MIN_SWING * cycle->high)
         cycle_reject(cycle, "the power is steady, but for a ripple of under %.0f%%",
                      100 * MIN_SWING);
-    else if (repetition.period < (SAMPLES_A_PERIOD - 0.1) * rises_each * cycle->resolution)
+    else if (repetition.period < shortest)
         cycle_reject(cycle, "it varies too fast for readings %.2g s apart to resolve",
                      cycle->resolution);
     else if (cycle->iterations < MIN_ITERATIONS && rises->count <= MIN_ITERATIONS + 1)
@@ -228,7 +215,7 @@ bool cycle_measure(const Series *series, PeriodRange range, Cycle *cycle)
     bridged.gap = greater(series->gap, BRIEF_GAP * repetition.period);
     Rises rises = {0};
     double *values = malloc(series->count * sizeof *values);
-    bool ok = values && find_rises(&bridged, repetition.period, &rises);
+    bool ok = values && find_rises(&bridged, repetition.period, cycle->resolution, &rises);
     if (!ok)
         goto cleanup;
     const double spread = measure_iterations(cycle, &bridged, &rises, values);
@@ -236,7 +223,14 @@ bool cycle_measure(const Series *series, PeriodRange range, Cycle *cycle)
     if (!has_cycle(cycle))
         goto cleanup;
     ok = list_starts(cycle, &bridged, &rises);
-    cycle->jitter = ok ? jitter_of(cycle, spread) : NAN;
+    IterationTiming timing = {.starts = cycle->starts,
+                              .start_count = cycle->start_count,
+                              .resolution = cycle->resolution,
+                              .period = cycle->period,
+                              .jitter = spread};
+    time_iterations(&timing);
+    cycle->period = timing.period;
+    cycle->jitter = timing.jitter;
 cleanup:
     free(values);
     free(rises.items);
@@ -253,5 +247,5 @@ CyclePhase cycle_phase(const Cycle *cycle, double time, size_t *cursor)
     if (time < a->time || a->stretch != b->stretch)
         return (CyclePhase){.cycles = NAN};
     const double since = (b->number - a->number) * (time - a->time) / (b->time - a->time);
-    return (CyclePhase){.cycles = a->number + since, .stretch = a->stretch};
+    return (CyclePhase){.cycles = a->number + since + cycle->lead, .stretch = a->stretch};
 }

@@ -1,13 +1,7 @@
 /* The iteration in a series of power: its period, its two levels, and its phase over time. */
 #pragma once
 
-#include "telemetry/series.h"
-
-typedef struct {
-    double time;
-    double number;  /* of iterations since the first of its stretch */
-    size_t stretch; /* a pause, or a gap that cannot be counted across, starts another */
-} IterationStart;
+#include "telemetry/timing.h"
 
 typedef struct {
     /* All NaN if there is no cycle. */
@@ -18,6 +12,7 @@ typedef struct {
     double active; /* the share of the logged time that it cycles for */
     IterationStart *starts;
     size_t start_count;
+    double lead; /* the phase at those, if another rise than that to computing times them best */
 
     double resolution; /* the interval, or the time for which a reading is held if that is longer */
     bool is_rounded;   /* it lingers between its levels, as an averaged or aliased signal does */

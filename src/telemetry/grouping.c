@@ -49,7 +49,7 @@ static bool share_a_cycle(const Cycle *a, const Cycle *b)
     double seen = 0, tried = 0;
     for (size_t i = 0; i < a->start_count; i += a->start_count / TRIES + 1) {
         size_t cursor = start_before(b, a->starts[i].time);
-        const double phase = cycle_phase(b, a->starts[i].time, &cursor).cycles;
+        const double phase = cycle_phase(b, a->starts[i].time, &cursor).cycles - a->lead;
         sum += isnan(phase) ? 0 : cexp(I * TWO_PI * phase);
         seen += !isnan(phase);
         tried++;

@@ -52,7 +52,7 @@ static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
                      log->path, log->power.text);
     if (flaw == ROUNDED && cycle->is_rounded)
         warnings_add(warnings,
-                     "%s: the cycle has no two clear levels, as if it were "
+                     "%s: the cycle has no two clear levels, as if it had more stages or were "
                      "averaged or aliased; its swing may be larger, or its period shorter",
                      device->name);
     if (flaw == COARSE && cycle->period < FEW_SAMPLES_A_PERIOD * cycle->resolution)

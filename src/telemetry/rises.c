@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 
+#define MIN_ITERATION 0.6 /* periods */
+#define MAX_ITERATION 1.5
 #define HYSTERESIS 0.12  /* of the swing, on each side of the threshold */
 #define MAX_NOISE 0.08   /* of the swing, after smoothing */
 #define WINDOW 1.2       /* periods */
@@ -74,22 +76,22 @@ static void smooth(const Series *series, size_t reach, double *power)
     }
 }
 
-/* A Schmitt trigger, whose edges are timed where the power last crossed the middle. */
+/* A Schmitt trigger, whose edges are timed where the power last crossed the threshold. */
 static bool list_rises(const Series *series, const double *power, Rises *rises)
 {
-    const double middle = (rises->low + rises->high) / 2;
+    const double threshold = rises->low + rises->level * (rises->high - rises->low);
     const double margin = HYSTERESIS * (rises->high - rises->low);
     const Knot *samples = series->samples;
-    bool is_high = power[0] > middle;
+    bool is_high = power[0] > threshold;
     double crossed = samples->x, last_edge = crossed;
     size_t after = 0;
     for (size_t i = 1; i < series->count; i++) {
-        if ((power[i] > middle) != (power[i - 1] > middle)) {
+        if ((power[i] > threshold) != (power[i - 1] > threshold)) {
             crossed = samples[i - 1].x + (samples[i].x - samples[i - 1].x) *
-                                             (middle - power[i - 1]) / (power[i] - power[i - 1]);
+                                             (threshold - power[i - 1]) / (power[i] - power[i - 1]);
             after = i;
         }
-        if (is_high ? power[i] >= middle - margin : power[i] <= middle + margin)
+        if (is_high ? power[i] >= threshold - margin : power[i] <= threshold + margin)
             continue;
         is_high = !is_high;
         if (!is_high && rises->count > 0)
@@ -125,11 +127,83 @@ static void keep_one_a_period(Rises *rises, double period)
         else if (last)
             last->high_for += start.high_for;
     }
-    rises->found = rises->count;
+    rises->each = greater(floor((double)rises->count / (double)max_size(kept, 1) + 0.3), 1);
     rises->count = kept;
 }
 
-bool find_rises(const Series *series, double period, Rises *rises)
+/* How many of them are a period apart, with less weight the further off they are. */
+static double regularity(const Rises *rises, double period)
+{
+    const double tolerance = 0.2 * period;
+    double sum = 0;
+    for (size_t i = 1; i < rises->count; i++)
+        sum += greater(
+            1 - square((rises->items[i].time - rises->items[i - 1].time - period) / tolerance), 0);
+    return sum;
+}
+
+/* The median time since the nearest rise of the others. */
+static double lead_of(const Rises *rises, const Rises *others, double period, double *scratch)
+{
+    size_t count = 0;
+    for (size_t i = 0, k = 0; k < others->count && i < rises->count; i++) {
+        while (k + 1 < others->count && others->items[k].time < rises->items[i].time - period / 2)
+            k++;
+        scratch[count] = rises->items[i].time - others->items[k].time;
+        count += fabs(scratch[count]) <= period / 2;
+    }
+    return count > 0 ? quantile(scratch, count, 0.5) : 0;
+}
+
+/* A stage near the middle crosses it by chance, and two like dips take turns as the longest.
+   Another threshold may then time the iterations clearly better. False if memory is short. */
+static bool try_other_levels(const Series *series, const double *power, double period,
+                             double *scratch, Rises *rises)
+{
+    static const double levels[] = {0.25, 0.75};
+    Rises best = {0};
+    double needed = 1.03 * regularity(rises, period) + 1;
+    bool ok = true;
+    for (size_t i = 0; ok && needed < series_duration(series) / period && i < COUNT_OF(levels);
+         i++) {
+        Rises other = {.low = rises->low, .high = rises->high, .level = levels[i]};
+        ok = list_rises(series, power, &other);
+        keep_one_a_period(&other, period);
+        if (regularity(&other, period) <= needed) {
+            free(other.items);
+            continue;
+        }
+        needed = regularity(&other, period);
+        free(best.items);
+        best = other;
+    }
+    if (best.items) {
+        best.lead = lead_of(&best, rises, period, scratch);
+        best.each = rises->each;
+        free(rises->items);
+        *rises = best;
+    }
+    return ok;
+}
+
+/* An iteration is within four deviations of the median, give or take the meter's rounding. */
+static void bound_lengths(Rises *rises, double period, double resolution, double *lengths)
+{
+    size_t count = 0;
+    for (size_t i = 1; i < rises->count; i++) {
+        lengths[count] = rises->items[i].time - rises->items[i - 1].time;
+        count += lengths[count] > MIN_ITERATION * period && lengths[count] < MAX_ITERATION * period;
+    }
+    const double median = quantile(lengths, count, 0.5);
+    for (size_t i = 0; i < count; i++)
+        lengths[i] = fabs(lengths[i] - median);
+    const double deviation = quantile(lengths, count, 0.75) / 1.15; /* as for normal noise */
+    const double tolerance = fmax(4 * deviation + 1.5 * resolution, 0.12 * period);
+    rises->shortest = fmax(median - tolerance, MIN_ITERATION * period);
+    rises->longest = fmin(median + tolerance, MAX_ITERATION * period);
+}
+
+bool find_rises(const Series *series, double period, double resolution, Rises *rises)
 {
     double *power = malloc(series->count * sizeof *power);
     double *scratch = malloc(2 * series->count * sizeof *scratch);
@@ -146,8 +220,12 @@ bool find_rises(const Series *series, double period, Rises *rises)
         smooth(series, (size_t)reach, power);
         find_levels(ranges, list_ranges(series, power, WINDOW * period, ranges), scratch, rises);
     }
+    rises->level = MIDDLE_LEVEL;
     ok = list_rises(series, power, rises);
     keep_one_a_period(rises, period);
+    if (ok)
+        ok = try_other_levels(series, power, period, scratch, rises);
+    bound_lengths(rises, period, resolution, scratch);
 cleanup:
     free(power);
     free(scratch);

@@ -3,7 +3,7 @@
 
 #include "telemetry/series.h"
 
-#define MIN_ITERATION 0.6 /* periods */
+#define MIDDLE_LEVEL 0.5
 
 typedef struct {
     double time;
@@ -15,9 +15,12 @@ typedef struct {
 typedef struct {
     Rise *items;
     size_t count, capacity;
-    size_t found;     /* before those that start no iteration were dropped */
-    double low, high; /* the usual extremes of a cycle; the threshold is midway */
+    double low, high;         /* the usual extremes of a cycle */
+    double level;             /* of the threshold, from 0 at the one to 1 at the other */
+    double lead;              /* the usual time by which they follow the rises through the middle */
+    double each;              /* how many rises through the middle an iteration has */
+    double shortest, longest; /* of an iteration; what takes another time is a pause or a stall */
 } Rises;
 
 /* `rises` starts zeroed, and the caller frees `items`. False if memory is short. */
-bool find_rises(const Series *series, double period, Rises *rises);
+bool find_rises(const Series *series, double period, double resolution, Rises *rises);

@@ -163,22 +163,24 @@ static double greatest_ramp(const Series *series, double time)
     return isnan(change) ? NAN : greater(change, least_change_in_gaps(series, time)) / time;
 }
 
-/* False if memory is short. */
-static bool measure_swing(const Series *series, double window, double *swing)
+bool measure_changes(const Series *series, const LimitSettings *limits, LimitMeasures *measures)
 {
-    Knot *queue = malloc(series->count * sizeof *queue);
+    if (isfinite(limits->ramp_time))
+        measures->ramp = greatest_ramp(series, limits->ramp_time);
+    const double window = limits->window;
+    if (isinf(window))
+        return true;
+    Knot *queue = malloc((series->count + 1) * sizeof *queue);
     if (!queue)
         return false;
-    *swing =
+    const double swing =
         fmax(greatest_rise(series, window, 1, queue), greatest_rise(series, window, -1, queue));
-    if (!isnan(*swing))
-        *swing = greater(*swing, least_change_in_gaps(series, window));
+    measures->swing = isnan(swing) ? NAN : greater(swing, least_change_in_gaps(series, window));
     free(queue);
     return true;
 }
 
-/* False if memory is short. */
-static bool take_measures(TotalPower *total)
+bool measure_power_series(TotalPower *total)
 {
     const Series *series = &total->series;
     const LimitSettings *limits = &total->limits;
@@ -193,9 +195,7 @@ static bool take_measures(TotalPower *total)
     }
     total->mean = stats.mean;
     total->std = running_stats_std(&stats);
-    if (isfinite(limits->ramp_time))
-        total->measures.ramp = greatest_ramp(series, limits->ramp_time);
-    if (isfinite(limits->window) && !measure_swing(series, limits->window, &total->measures.swing))
+    if (!measure_changes(series, limits, &total->measures))
         return false;
     if (!spectrum_measure(&total->spectrum, series, total->record.segment))
         return false;
@@ -218,9 +218,9 @@ static bool measure_sum(TotalPower *total, const Devices *devices, double interv
     total->is_averaged = total->record.power_interval > interval && total->series.count > 0;
     filled.is_averaged = total->is_averaged;
     if (ok)
-        ok = take_measures(total);
+        ok = measure_power_series(total);
     if (ok && is_partial)
-        ok = take_measures(&filled);
+        ok = measure_power_series(&filled);
     total->filled_peak = filled.peak;
     total->filled = filled.measures;
     free(filled.series.samples);

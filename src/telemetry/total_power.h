@@ -27,3 +27,9 @@ typedef struct {
 
 bool measure_total_power(TotalPower *total, const Devices *devices, const LoggedJobs *jobs,
                          const Scenario *scenario, Error *error);
+
+/* Measures `series` by the keys in `limits` and `record`. False if memory is short. */
+bool measure_power_series(TotalPower *total);
+
+/* Sets the swing and the ramp, where the limits give their times. False if memory is short. */
+bool measure_changes(const Series *series, const LimitSettings *limits, LimitMeasures *measures);
