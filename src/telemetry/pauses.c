@@ -10,7 +10,7 @@ enum { MIN_RUN = 3, MAX_CARRIED = 4 }; /* iterations */
 #define LENGTH_TOLERANCE 0.3 /* of the usual length, besides two readings */
 #define MIN_REGULAR 0.66     /* of the intervals between pauses */
 #define MIN_GAIN \
-    0.005 /* of the swing squared at each reading of a cycle, to pause at another edge */
+    0.002 /* of the swing squared at each reading of a cycle, to pause at another edge */
 
 typedef struct {
     double from, until, power;

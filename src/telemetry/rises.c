@@ -131,14 +131,17 @@ static void keep_one_a_period(Rises *rises, double period)
     rises->count = kept;
 }
 
-/* How many of them are a period apart, with less weight the further off they are. */
-static double regularity(const Rises *rises, double period)
+/* Counts the rises that are a period apart, and takes off more for each that is clearly not. A
+   pause counts for nothing. */
+static double regularity(const Rises *rises, double period, double resolution)
 {
-    const double tolerance = 0.2 * period;
+    const double tolerance = 0.1 * period + resolution / 2, worst = -3;
     double sum = 0;
-    for (size_t i = 1; i < rises->count; i++)
-        sum += greater(
-            1 - square((rises->items[i].time - rises->items[i - 1].time - period) / tolerance), 0);
+    for (size_t i = 1; i < rises->count; i++) {
+        const double length = rises->items[i].time - rises->items[i - 1].time;
+        if (length < MAX_ITERATION * period)
+            sum += greater(1 - square((length - period) / tolerance), worst);
+    }
     return sum;
 }
 
@@ -158,22 +161,24 @@ static double lead_of(const Rises *rises, const Rises *others, double period, do
 /* A stage near the middle crosses it by chance, and two like dips take turns as the longest.
    Another threshold may then time the iterations clearly better. False if memory is short. */
 static bool try_other_levels(const Series *series, const double *power, double period,
-                             double *scratch, Rises *rises)
+                             double resolution, double *scratch, Rises *rises)
 {
     static const double levels[] = {0.25, 0.75};
+    const double most = series_duration(series) / period;
     Rises best = {0};
-    double needed = 1.03 * regularity(rises, period) + 1;
+    double needed = greater(regularity(rises, period, resolution), 0.3 * (double)rises->count) +
+                    0.03 * (double)rises->count + 1;
     bool ok = true;
-    for (size_t i = 0; ok && needed < series_duration(series) / period && i < COUNT_OF(levels);
-         i++) {
+    for (size_t i = 0; ok && needed < most && i < COUNT_OF(levels); i++) {
         Rises other = {.low = rises->low, .high = rises->high, .level = levels[i]};
         ok = list_rises(series, power, &other);
         keep_one_a_period(&other, period);
-        if (regularity(&other, period) <= needed) {
+        const double score = regularity(&other, period, resolution);
+        if (score <= needed) {
             free(other.items);
             continue;
         }
-        needed = regularity(&other, period);
+        needed = score;
         free(best.items);
         best = other;
     }
@@ -224,7 +229,7 @@ bool find_rises(const Series *series, double period, double resolution, Rises *r
     ok = list_rises(series, power, rises);
     keep_one_a_period(rises, period);
     if (ok)
-        ok = try_other_levels(series, power, period, scratch, rises);
+        ok = try_other_levels(series, power, period, resolution, scratch, rises);
     bound_lengths(rises, period, resolution, scratch);
 cleanup:
     free(power);

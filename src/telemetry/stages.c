@@ -4,16 +4,21 @@
 
 #include <string.h>
 
-enum { READINGS_A_BIN = 4, PASSES = 3 };
+enum { READINGS_A_BIN = 4, PASSES = 3, MAX_AUTO_STAGES = 8 };
 
 /* Readings. A briefer stage may be only the meter's way from one level to the next. */
 #define MIN_STAGE 1.5
 
+#define MAX_UNEXPLAINED 0.05 /* of the variance of the mean cycle */
+
 size_t fold_readings(const Series *series, const Cycle *cycle, Knot *folded)
 {
-    size_t count = 0;
+    size_t count = 0, inner = 0;
+    for (size_t k = 0; k < cycle->start_count; k++)
+        inner += is_inner_iteration(cycle->starts, cycle->start_count, k);
     for (size_t k = 0, i = 0; k < cycle->start_count; k++) {
-        if (!is_one_iteration(cycle->starts, cycle->start_count, k))
+        if (!is_one_iteration(cycle->starts, cycle->start_count, k) ||
+            (inner >= FEW_ITERATIONS && !is_inner_iteration(cycle->starts, cycle->start_count, k)))
             continue;
         const double from = cycle->starts[k].time, until = cycle->starts[k + 1].time;
         for (i = series_seek(series, from, i); i < series->count && series->samples[i].x < until;
@@ -56,7 +61,7 @@ static size_t stage_at(const FittedStages *stages, double phase, double blur, bo
     size_t stage = 0;
     for (; stage + 1 < stages->count && into >= stages->shares[stage]; stage++)
         into -= stages->shares[stage];
-    const double margin = lesser(blur, stages->shares[stage] / 3);
+    const double margin = lesser(blur, stages->shares[stage] / 4);
     *is_clear = into >= margin && stages->shares[stage] - into >= margin;
     return stage;
 }
@@ -192,18 +197,32 @@ static void start_at_rise(FittedStages *stages)
     stages_rotate(stages, first);
 }
 
+/* The fewest that explain the cycle, or failing that come near to the best that any do. */
+static void fit_fewest(const FoldedCycle *fold, FittedStages *stages)
+{
+    const double shortest = MIN_STAGE * fold->blur;
+    double missed[MAX_AUTO_STAGES + 1] = {0}, least = INFINITY;
+    for (size_t count = 2; count <= MAX_AUTO_STAGES && fit_count(fold, count, shortest, stages);
+         count++) {
+        missed[count] = stages_unexplained(stages, fold);
+        if (missed[count] <= MAX_UNEXPLAINED)
+            return;
+        least = lesser(least, missed[count]);
+    }
+    size_t count = 2;
+    while (missed[count] > least + MAX_UNEXPLAINED / 2)
+        count++;
+    fit_count(fold, count, shortest, stages);
+}
+
 void stages_fit(const FoldedCycle *fold, size_t wanted, FittedStages *stages)
 {
-    const size_t most = min_size(fold->count, MAX_FITTED_STAGES);
-    const double shortest = MIN_STAGE * fold->blur;
-    if (wanted == AUTO_STAGES) {
-        for (size_t count = 2; count <= most && fit_count(fold, count, shortest, stages); count++)
-            if (stages_unexplained(stages, fold) <= MAX_UNEXPLAINED)
-                break;
-    } else {
-        for (size_t count = min_size(wanted, most); count >= 2; count--)
-            if (fit_count(fold, count, lesser(shortest, 0.5 / (double)count), stages))
-                break;
-    }
+    if (fold->count < 2)
+        return;
+    if (wanted == AUTO_STAGES)
+        fit_fewest(fold, stages);
+    for (size_t count = wanted; wanted != AUTO_STAGES && count >= 2; count--)
+        if (fit_count(fold, count, lesser(MIN_STAGE * fold->blur, 0.5 / (double)count), stages))
+            break;
     start_at_rise(stages);
 }

@@ -7,9 +7,6 @@
 enum { FOLD_BINS = 200, MAX_FITTED_STAGES = MAX_LIST };
 #define AUTO_STAGES SIZE_MAX
 
-/* Of the variance of the mean cycle. Stages are added until they leave no more than this. */
-#define MAX_UNEXPLAINED 0.03
-
 typedef struct {
     double count, phase, power; /* the last two are means */
 } FoldBin;

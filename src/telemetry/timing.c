@@ -2,19 +2,19 @@
 
 enum { MIN_TIMED = 16, MAX_SPAN = 8 };
 
-/* The rise next to a pause may be another stage's than the rest are. */
+/* Readings squared, by which the rounding in a log may pass its expected variance. */
+#define ROUNDING_SLACK 0.02
+
 static bool is_inner(const IterationTiming *timing, size_t start)
 {
-    for (size_t i = 0; start > 0 && i < 3; i++)
-        if (!is_one_iteration(timing->starts, timing->start_count, start + i - 1))
-            return false;
-    return start > 0;
+    return is_inner_iteration(timing->starts, timing->start_count, start);
 }
 
-/* The mean square error of the time that so many iterations take; NaN if none is seen. */
+/* The mean square error of the time that so many iterations take; NaN if under half of them
+   start such a run. */
 static double timing_variance(const IterationTiming *timing, size_t span)
 {
-    double sum = 0, count = 0;
+    double sum = 0, count = 0, inner = 0;
     for (size_t i = 0, run = 0; i < timing->start_count; i++) {
         if (run >= span) {
             const double time = timing->starts[i].time - timing->starts[i - span].time;
@@ -22,8 +22,9 @@ static double timing_variance(const IterationTiming *timing, size_t span)
             count++;
         }
         run = is_inner(timing, i) ? run + 1 : 0;
+        inner += run > 0;
     }
-    return sum / count;
+    return 2 * count >= inner ? sum / count : NAN;
 }
 
 /* What rounding both of its ends to the meter's readings adds to the variance of that time. It is
@@ -42,20 +43,38 @@ static double rounding_variance(const IterationTiming *timing, size_t span, doub
     return square(timing->resolution) * sum;
 }
 
+/* 1 if every iteration takes a whole number of readings, and 0 if they are no nearer to one than
+   their variance or chance puts them. */
+static double share_rounded(const IterationTiming *timing, double variance)
+{
+    double squares = 0, count = 0;
+    for (size_t i = 0; i < timing->start_count; i++)
+        if (is_inner(timing, i)) {
+            const double length = timing->starts[i + 1].time - timing->starts[i].time;
+            squares += square(remainder(length, timing->resolution));
+            count++;
+        }
+    return fmax(1 - squares / count / lesser(variance, square(timing->resolution) / 12), 0);
+}
+
 /* Jitter adds up over iterations, and the error in timing an edge does not. Rounding can seem to,
    as a period near a whole number of readings drifts slowly through them. A meter that averages
-   rounds less, which the variance of one iteration shows. */
+   rounds less, so as much is taken off as the single iterations show or leave room for. */
 static double variance_gained(const IterationTiming *timing, size_t span)
 {
     enum { ROUNDS = 16 };
     const double one = timing_variance(timing, 1), many = timing_variance(timing, span);
     if (isnan(many))
         return NAN;
+    const double shown = share_rounded(timing, one);
     double gained = 0;
     for (size_t i = 0; i < ROUNDS; i++) {
         const double rounding = rounding_variance(timing, 1, gained);
         const double more = rounding_variance(timing, span, gained) - rounding;
-        gained = greater(many - one - lesser(one / rounding, 1) * more, 0) / (double)(span - 1);
+        const double share = clamp(one / rounding, shown, 1);
+        gained = greater(many - one - share * more, 0) / (double)(span - 1);
+        if (gained * (double)(span - 1) < ROUNDING_SLACK * shown * square(timing->resolution))
+            return 0;
     }
     return gained;
 }

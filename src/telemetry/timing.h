@@ -18,6 +18,13 @@ static inline bool is_one_iteration(const IterationStart *starts, size_t count, 
     return at[1].stretch == at->stretch && at[1].number == at->number + 1;
 }
 
+/* The same, with one on each side too. The rise next to a pause may be another stage's. */
+static inline bool is_inner_iteration(const IterationStart *starts, size_t count, size_t index)
+{
+    return index > 0 && is_one_iteration(starts, count, index - 1) &&
+           is_one_iteration(starts, count, index) && is_one_iteration(starts, count, index + 1);
+}
+
 typedef struct {
     const IterationStart *starts;
     size_t start_count;

@@ -9,7 +9,7 @@ from logs import analyze, warns, wide_table
 
 H100 = ROOT / "tests/data/h100-stages.csv"
 SHARE = 8 if SANITIZED else 1  # the statistics need no sanitizer
-TIMES = np.arange(0, 400, 0.1)
+TIMES = np.arange(0, 900, 0.1)
 
 
 def staged_job(rng, period, shares, powers, jitter=0.0, every=np.inf, due=np.inf, pause=(0, 0)):
@@ -183,7 +183,7 @@ def test_a_fleet_file_holds_jobs_with_and_without_pauses():
         rows = list(csv.DictReader(line for line in file if line[0] != "#"))
     assert [(len(row["shares"].split()), row["pause_every"]) for row in rows] == [
         (3, "15"), (2, "")]
-    capsync("run", "--set=fleet.file=fleet.csv", "--set=run.start=file", "--set=throttle.gain=0",
+    capsync("run", "--set=fleet.file=fleet.csv", "--set=start.phases=file", "--set=throttle.gain=0",
             "--set=run.transient=0", "--set=run.duration=60", "--set=record.power_interval=0.1",
             "--write-log=run.csv")
     # The run carries on from a time near the end of the log, with each pause where it is due.
