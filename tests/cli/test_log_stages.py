@@ -7,6 +7,7 @@ import xarray
 from conftest import ROOT, SANITIZED, capsync, refusal
 from logs import analyze, warns, wide_table
 
+# Measured for this project: nvidia-smi every 50 ms, on an H100 that trains a small transformer.
 H100 = ROOT / "tests/data/h100-stages.csv"
 SHARE = 8 if SANITIZED else 1  # the statistics need no sanitizer
 TIMES = np.arange(0, 900, 0.1)
@@ -183,7 +184,7 @@ def test_a_fleet_file_holds_jobs_with_and_without_pauses():
         rows = list(csv.DictReader(line for line in file if line[0] != "#"))
     assert [(len(row["shares"].split()), row["pause_every"]) for row in rows] == [
         (3, "15"), (2, "")]
-    capsync("run", "--set=fleet.file=fleet.csv", "--set=start.phases=file", "--set=throttle.gain=0",
+    capsync("run", "--set=fleet.file=fleet.csv", "--set=pause.together=true", "--set=throttle.gain=0",
             "--set=run.transient=0", "--set=run.duration=60", "--set=record.power_interval=0.1",
             "--write-log=run.csv")
     # The run carries on from a time near the end of the log, with each pause where it is due.
