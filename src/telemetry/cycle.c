@@ -3,12 +3,14 @@
 #include "telemetry/rises.h"
 #include "telemetry/variogram.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 enum { MIN_SAMPLES = 16, MIN_ITERATIONS = 5, SAMPLES_A_PERIOD = 4, MAX_BRIDGED = 8 };
 
 #define MIN_SWING 0.01        /* of the high level; a smaller swing is ripple */
+#define MIN_MEDIAN_SWING 0.2  /* of the range of a cycle */
 #define STEADY_RANGE 0.05     /* of the highest reading */
 #define BRIEF_GAP 0.1         /* periods; such a gap hides no iteration */
 #define MIN_HOLD 1.8          /* intervals, for a reading to count as held */
@@ -80,6 +82,19 @@ static bool is_iteration(const Series *series, const Rises *rises, const Rise *s
     return length > rises->shortest && length < rises->longest && !has_gap(series, start);
 }
 
+/* The medians above and below the middle. A long stage at the middle would hold them both, and
+   hide the swing, so the means stand in then. */
+static void set_levels(Cycle *cycle, const Rises *rises, double *highs, size_t high_count,
+                       double *lows, size_t low_count)
+{
+    cycle->high = quantile(highs, high_count, 0.5);
+    cycle->low = quantile(lows, low_count, 0.5);
+    if (cycle->high - cycle->low < MIN_MEDIAN_SWING * (rises->high - rises->low)) {
+        cycle->high = gsl_stats_mean(highs, 1, high_count);
+        cycle->low = gsl_stats_mean(lows, 1, low_count);
+    }
+}
+
 /* Returns the spread of the iterations' lengths, less what sampling adds, over their mean. `values`
    is scratch for the high samples, from its start, and the low ones, from its end. */
 static double measure_iterations(Cycle *cycle, const Series *series, const Rises *rises,
@@ -113,8 +128,7 @@ static double measure_iterations(Cycle *cycle, const Series *series, const Rises
     const double duty = rises->level == MIDDLE_LEVEL ? high_for / time : (double)highs / samples;
     cycle->duty = clamp(duty, 0.001, 0.999);
     cycle->lead = rises->lead / cycle->period;
-    cycle->high = quantile(values, highs, 0.5);
-    cycle->low = quantile(values + series->count - lows, lows, 0.5);
+    set_levels(cycle, rises, values, highs, values + series->count - lows, lows);
     cycle->mean = energy / samples;
     cycle->is_rounded = midway > MAX_SHARE_MIDWAY * samples;
     const double variance = squares / count - square(cycle->period) - square(cycle->resolution) / 4;

@@ -10,6 +10,7 @@ enum { FEW_SAMPLES_A_PERIOD = 8 };
 #define FINE_INTERVAL 0.5    /* a slower log would gain nothing from instant readings */
 #define MAX_UNSEEN 1.03      /* times a measure of the total, where that is unknown */
 #define MAX_UNEVENNESS 0.02
+#define MAX_LEFT_OUT 0.25 /* of the variance of the total */
 #define BUSY_DUTY 0.75
 
 typedef enum {
@@ -118,6 +119,26 @@ static void warn_of_total(Warnings *warnings, const TotalPower *power)
                      "parts of one log, join them with cat");
 }
 
+/* A fleet file has only the mean power of these. Their variances are added as if independent. */
+static void warn_of_left_out(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
+                             const TotalPower *power)
+{
+    double variance = 0;
+    for (const Device *device = devices->items; device < devices->items + devices->count;
+         device++) {
+        if (device->job != NO_JOB && has_cycle(&jobs->items[device->job].cycle))
+            continue;
+        const Series *series = &device->series;
+        for (size_t i = 0; i < series->count; i++)
+            variance += square(device->gpus * (series->samples[i].y - device->mean_power)) /
+                        (double)series->count;
+    }
+    if (jobs->cycling > 0 && variance > MAX_LEFT_OUT * square(power->std))
+        warnings_add(warnings,
+                     "devices with no cycle swing by %s RMS, which no fitted job reproduces",
+                     format_value(sqrt(variance), "W").text);
+}
+
 void add_quality_warnings(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
                           const TotalPower *power)
 {
@@ -127,6 +148,7 @@ void add_quality_warnings(Warnings *warnings, const Devices *devices, const Logg
              i < devices->count && warnings->count == before; i++)
             warn_if_flawed(warnings, &devices->items[i], flaw);
     warn_of_total(warnings, power);
+    warn_of_left_out(warnings, devices, jobs, power);
     bool is_inferred = false;
     for (size_t i = 0; i < jobs->count; i++)
         is_inferred |= !jobs->items[i].is_given && jobs->items[i].device_count > 1;

@@ -166,8 +166,9 @@ static bool try_other_levels(const Series *series, const double *power, double p
     static const double levels[] = {0.25, 0.75};
     const double most = series_duration(series) / period;
     Rises best = {0};
-    double needed = greater(regularity(rises, period, resolution), 0.3 * (double)rises->count) +
-                    0.03 * (double)rises->count + 1;
+    /* Another level must do fairly well, and better by more than chance. */
+    const double count = (double)rises->count;
+    double needed = greater(regularity(rises, period, resolution), 0.3 * count) + 0.015 * count + 1;
     bool ok = true;
     for (size_t i = 0; ok && needed < most && i < COUNT_OF(levels); i++) {
         Rises other = {.low = rises->low, .high = rises->high, .level = levels[i]};

@@ -139,6 +139,21 @@ def test_a_start_from_idle_is_a_swing_that_the_fitted_job_lacks():
     assert warns(found, "% of its swing")
 
 
+def test_a_swing_that_is_in_no_job_is_pointed_out():
+    rng = np.random.default_rng(0)
+    _, values = meter(rng, staged_job(rng, 2, [0.7, 0.3], [400, 100], 0.01))
+    for noise in (10, 200):
+        log = wide_table("log.csv", TIMES, [values, rng.normal(2000, noise, len(TIMES))])
+        assert warns(analyze(log), "no fitted job reproduces") == (noise == 200)
+
+
+def test_long_stages_at_the_middle_hide_no_swing():
+    rng = np.random.default_rng(0)
+    job = staged_job(rng, 4, [0.2, 0.25, 0.15, 0.4], [650, 400, 150, 400], 0.01)
+    _, job = fitted(*meter(rng, job), "--stages=auto")
+    assert sorted(job["fit"]["powers"]) == pytest.approx([150, 400, 400, 650], rel=0.02)
+
+
 def test_no_more_stages_than_the_readings_show():
     found, job = fitted(TIMES, np.where(np.arange(len(TIMES)) % 8 < 5, 400, 100), "--stages=64")
     assert len(job["fit"]["shares"]) < 20 and warns(found, "can show only")

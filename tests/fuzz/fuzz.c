@@ -18,6 +18,7 @@ static void analyze_logs(char *log, const char *map, const Scenario *scenario)
                                      .map_path = map,
                                      .periods = {.max = INFINITY},
                                      .percentile = 70,
+                                     .stages = AUTO_STAGES,
                                      .scenario = scenario,
                                      .threads = 1};
     LogAnalysis analysis;
