@@ -199,9 +199,9 @@ def test_a_fleet_file_holds_jobs_with_and_without_pauses():
         rows = list(csv.DictReader(line for line in file if line[0] != "#"))
     assert [(len(row["shares"].split()), row["pause_every"]) for row in rows] == [
         (3, "15"), (2, "")]
-    capsync("run", "--set=fleet.file=fleet.csv", "--set=pause.together=true", "--set=throttle.gain=0",
-            "--set=run.transient=0", "--set=run.duration=60", "--set=record.power_interval=0.1",
-            "--write-log=run.csv")
+    capsync("run", "--set=fleet.file=fleet.csv", "--set=pause.together=true",
+            "--set=throttle.gain=0", "--set=run.transient=0", "--set=run.duration=60",
+            "--set=record.power_interval=0.1", "--write-log=run.csv")
     # The run carries on from a time near the end of the log, with each pause where it is due.
     run = np.loadtxt("run.csv", delimiter=",", skiprows=1)[:, 2].reshape(-1, 2)[:400]
     assert min(abs(run - np.column_stack([job(start + TIMES[:400]) for job in jobs])).mean()
