@@ -13,18 +13,27 @@
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* The build sets FAST_PATHS to 1 or 0. A fast path gives the bits of the plain code beside it, so a
-   build with none is the reference. AVX2 marks code that is called only once the CPU is known to
-   have it. */
+   build with none is the reference. AVX2 and AVX512 mark code that is called only once the CPU is
+   known to have them. */
 #if FAST_PATHS && defined(__x86_64__)
 #define MAY_USE_AVX2 1
 #define AVX2 __attribute__((target("avx2,popcnt")))
+#define AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi2,popcnt")))
+
+static inline bool has_avx512(void)
+{
+    return __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl");
+}
 #else
 #define MAY_USE_AVX2 0
 #endif
 
 /* Compiles a loop for each instruction set and picks one at load time. Such loops fix their own
    vector width and order of summation, so every version gives the same bits. */
-#if MAY_USE_AVX2 && defined(__GLIBC__) && !defined(__clang__)
+#if MAY_USE_AVX2 && defined(__GLIBC__) && __GNUC__ >= 12
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#elif MAY_USE_AVX2 && defined(__GLIBC__) && !defined(__clang__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define VECTORISED

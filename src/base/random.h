@@ -24,14 +24,22 @@ typedef enum {
     STREAM_PAUSE
 } Stream;
 
-/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw 2011), applied to `counter` in place. */
-void philox(uint64_t key, uint32_t counter[4]);
-
-/* Uniform on the open interval (0, 1). */
+/* Uniform on the open interval (0, 1): the first 52 bits of Philox4x32-10, with the seed as its key
+   and the rest as its counter. */
 double random_uniform(uint64_t seed, Stream stream, size_t job, uint64_t iteration);
 
 /* Standard normal. */
 double random_normal(uint64_t seed, Stream stream, size_t job, uint64_t iteration);
+
+enum { MAX_DRAWS = 512 };
+
+typedef struct {
+    size_t count;
+    uint64_t job[MAX_DRAWS], iteration[MAX_DRAWS];
+} Draws;
+
+/* What random_normal gives for each draw, several times as fast. */
+void random_normals(uint64_t seed, Stream stream, const Draws *draws, double *z);
 
 /* Fills `ranks` with 0 .. count-1 in an order that the seed and stream fix. */
 void random_ranks(uint64_t seed, Stream stream, double *ranks, size_t count);

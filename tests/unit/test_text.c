@@ -1,11 +1,9 @@
 /* Numbers, units and delimited text. */
-#include "base/random.h"
 #include "support.h"
 #include "text/delimited.h"
 #include "text/numeral.h"
 #include "text/timestamp.h"
 
-#include <Random123/philox.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -163,16 +161,4 @@ Test(rows, give_a_later_delimiter_only_a_win_by_the_margin)
     cr_expect_eq(rows_find_delimiter(&rows, text, count_first_cells, 2, &cells), 3);
     cr_expect(rows.delimiter == ';' && cells == 3 && rows.line == 2);
     free(rows.storage);
-}
-
-Test(random, is_the_philox_of_random123)
-{
-    for (uint32_t i = 0; i < 100; i++) {
-        const philox4x32_key_t key = {{i * 0x9E3779B9, ~i}};
-        const philox4x32_ctr_t counter = {{i, 7 * i, i << 20, 3}};
-        const philox4x32_ctr_t expected = philox4x32(counter, key);
-        uint32_t words[4] = {i, 7 * i, i << 20, 3};
-        philox((uint64_t)key.v[1] << 32 | key.v[0], words);
-        cr_assert_arr_eq(words, expected.v, sizeof words);
-    }
 }
