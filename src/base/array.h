@@ -1,4 +1,4 @@
-/* Arrays that grow as they are filled. */
+/* Arrays on the heap. */
 #pragma once
 
 #include "base/common.h"
@@ -18,4 +18,12 @@ static inline bool array_reserve(void *array, size_t *capacity, size_t count, si
     memcpy(array, &items, sizeof items);
     *capacity = more;
     return true;
+}
+
+/* Like calloc, but aligned to a cache line, which no vector then straddles. */
+static inline void *array_aligned(size_t count, size_t item_size)
+{
+    const size_t bytes = (count * item_size / CACHE_LINE + 1) * CACHE_LINE;
+    void *items = aligned_alloc(CACHE_LINE, bytes);
+    return items ? memset(items, 0, bytes) : NULL;
 }

@@ -8,9 +8,9 @@ enum { MAX_PIECES = 256 };
 
 /* What a stepper produces. Each piece begins where the one before it ends. */
 typedef struct {
+    double until[MAX_PIECES], load[MAX_PIECES], slowdown[MAX_PIECES];
     size_t count;
     double from;
-    double until[MAX_PIECES], load[MAX_PIECES], slowdown[MAX_PIECES];
 } Pieces;
 
 typedef struct {

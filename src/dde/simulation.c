@@ -180,6 +180,7 @@ static bool integrate(Simulation *sim, Error *error)
         sim->final.statuses[i] =
             status_after(sim->problem.statuses[i], &sim->tree.fleet, i, sim->problem.duration);
     sim->stepper->method->finish(sim->stepper, sim->final.controllers);
+    probes_finish(&measured->probes);
     return true;
 }
 

@@ -13,7 +13,7 @@ static bool allocate(Daido *model, const Fleet *fleet)
     const size_t table_rows = fleet->duty.values && !has_edges ? model->harmonics : 0;
     const size_t vectors = whole_lanes(model->count) / LANES;
     Lanes *next = model->memory =
-        lanes_allocate((column_count + 2 * phasor_count + 4 * table_rows) * vectors, sizeof(Lanes));
+        array_aligned((column_count + 2 * phasor_count + 4 * table_rows) * vectors, sizeof(Lanes));
     if (!next)
         return false;
     for (size_t i = 0; i < column_count; i++, next += vectors)

@@ -16,7 +16,7 @@ bool loop_init(Loop *loop, const Quadrature *quadrature, double delay, const Sen
                    .vector_count = whole_lanes(quadrature->count) / LANES,
                    .delay = delay,
                    .sensor = sensor};
-    loop->vectors = lanes_allocate(loop->vector_count, sizeof(NodeVector));
+    loop->vectors = array_aligned(loop->vector_count, sizeof(NodeVector));
     if (quadrature->fleet->is_two_level)
         return loop->vectors != NULL;
     loop->gates = malloc((quadrature->fleet->duty.values ? quadrature->count : 1) * sizeof(Gates));

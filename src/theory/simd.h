@@ -1,7 +1,7 @@
 /* Four doubles at a time, in the compiler's portable vector type. */
 #pragma once
 
-#include "base/common.h"
+#include "base/array.h"
 
 #include <complex.h>
 
@@ -97,13 +97,6 @@ ALWAYS_INLINE Lanes phasors_norm(Phasors a)
 ALWAYS_INLINE double complex phasors_sum(Phasors a)
 {
     return lanes_sum(a.re) + lanes_sum(a.im) * I;
-}
-
-/* Zeroed room for that many vectors or records of them, for the caller to free; or NULL. */
-static inline void *lanes_allocate(size_t count, size_t size)
-{
-    void *block = aligned_alloc(sizeof(Lanes), count * size);
-    return block ? memset(block, 0, count * size) : NULL;
 }
 
 /* e^(2 pi i cycles), to 3e-13. A library's sine would cost a call, a general range reduction, and

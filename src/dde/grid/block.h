@@ -28,11 +28,10 @@ static inline size_t rest_channel(const Fleet *fleet)
     return fleet->clocks.count;
 }
 
-/* The edges within one step. Both sums are signed, modulo 2^64. A window has MAX_WINDOW of these
-   for each channel. */
+/* The edges of one channel, in each step of a window. Both sums are signed, modulo 2^64. */
 typedef struct {
-    _Alignas(16) uint64_t change; /* the sum of w */
-    uint64_t moment;              /* the sum of w t, with t counted from the window's start */
+    uint64_t change[MAX_WINDOW]; /* the sum of w */
+    uint64_t moment[MAX_WINDOW]; /* the sum of w t, with t counted from the window's start */
 } Edges;
 
 typedef struct {
@@ -112,9 +111,8 @@ Draw block_draw(const Block *block, size_t job);
 /* Adds the draw at a time within the window, or with a sign of -1 takes it off. */
 static inline void add_edge(Edges *edges, Draw draw, int sign, Ticks time)
 {
-    Edges *own = &edges[draw.channel * MAX_WINDOW + (time >> STEP_BITS)];
-    own->change += (uint64_t)sign * draw.weight;
-    own->moment += (uint64_t)sign * draw.weight * time;
+    edges[draw.channel].change[time >> STEP_BITS] += (uint64_t)sign * draw.weight;
+    edges[draw.channel].moment[time >> STEP_BITS] += (uint64_t)sign * draw.weight * time;
 }
 
 /* Sets a job's `leading` and `last` to those of the iteration with that number. */

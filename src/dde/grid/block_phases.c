@@ -44,7 +44,7 @@ VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, 
     for (size_t i = 0; i < count; i++) {
         const Ticks length = compute[i] + comm[i];
         const Ticks reached = (int64_t)due[i] < 0 ? length + wall : compute[i] + work;
-        x[i] = ticks_to_double(reached - due[i]) / ticks_to_double(length);
+        x[i] = whole_to_double(reached - due[i]) / whole_to_double(length);
     }
 }
 

@@ -64,7 +64,7 @@ void grid_controller_command(GridController *controller, Steps steps, double *co
         step_law_once(controller, steps, mean, &ahead, commands);
         return;
     }
-    double mean[MAX_WINDOW], before_poll[MAX_WINDOW], polled[MAX_WINDOW];
+    _Alignas(CACHE_LINE) double mean[MAX_WINDOW], before_poll[MAX_WINDOW], polled[MAX_WINDOW];
     delay_line_read(&controller->delay, steps.count, mean);
     for (size_t i = 0; controller->has_filter && i < steps.count; i++) {
         mean[i] = sensor_filter_step(filter, mean[i]);

@@ -5,48 +5,67 @@
 
 enum { LANES = 8 };
 
-/* Packing two vectors of comparisons into one leaves the jobs in these lanes. */
-static const unsigned lane_of_job[LANES] = {0, 1, 4, 5, 2, 3, 6, 7};
-
-/* For each set of lanes, the jobs in it, in order. */
+/* For each set of lanes, the lanes in it, in order. */
 static _Alignas(16) BlockIndex members[1 << LANES][LANES];
 
 __attribute__((constructor)) static void list_members(void)
 {
     for (unsigned set = 0; set < COUNT_OF(members); set++)
-        for (unsigned job = 0, count = 0; job < LANES; job++)
-            if (set >> lane_of_job[job] & 1)
-                members[set][count++] = (BlockIndex)job;
+        for (unsigned lane = 0, count = 0; lane < LANES; lane++)
+            if (set >> lane & 1)
+                members[set][count++] = (BlockIndex)lane;
+}
+
+/* Appends the members of the set, and returns the new end of the list. */
+AVX2 ALWAYS_INLINE BlockIndex *append(BlockIndex *end, __m128i first, size_t set)
+{
+    _mm_storeu_si128((__m128i *)end,
+                     _mm_add_epi16(first, _mm_load_si128((const __m128i *)members[set])));
+    return end + __builtin_popcountl(set);
 }
 
 /* AVX2 compares only signed integers, so both sides have had their top bit flipped. */
-AVX2 static __m256 four_within(const Ticks *due, __m256i minus_from, __m256i span)
+AVX2 ALWAYS_INLINE size_t four_within(const Ticks *due, __m256i minus_from, __m256i span)
 {
-    const __m256i offset = _mm256_add_epi64(minus_from, _mm256_loadu_si256((const __m256i *)due));
-    return _mm256_castsi256_ps(_mm256_cmpgt_epi64(span, offset));
+    const __m256i offset = _mm256_add_epi64(minus_from, _mm256_load_si256((const __m256i *)due));
+    return (unsigned)_mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64(span, offset)));
 }
 
-AVX2 static size_t scan_avx2(const Ticks *due, const BatchList *batches, Ticks from, Ticks until,
-                             BlockIndex *jobs)
+AVX2 static BlockIndex *scan_avx2(const Ticks *due, const BatchList *batches, Ticks from,
+                                  Ticks until, BlockIndex *end)
 {
     const __m256i minus_from = _mm256_set1_epi64x((int64_t)-from ^ INT64_MIN);
     const __m256i span = _mm256_set1_epi64x((int64_t)(until - from) ^ INT64_MIN);
-    size_t found = 0;
 #pragma GCC unroll 2
     for (size_t i = 0, count = batches->count; i < count; i++) {
-        const size_t batch = batches->firsts[i];
-        __m128i first = _mm_set1_epi16((short)batch);
+        const Ticks *at = due + batches->firsts[i];
+        __m128i first = _mm_set1_epi16((short)batches->firsts[i]);
         for (size_t half = 0; half < SIMD_BATCH; half += LANES) {
-            const Ticks *at = due + batch + half;
-            const unsigned set = (unsigned)_mm256_movemask_ps(_mm256_shuffle_ps(
-                four_within(at, minus_from, span), four_within(at + 4, minus_from, span), 0x88));
-            _mm_storeu_si128((__m128i *)(jobs + found),
-                             _mm_add_epi16(first, _mm_load_si128((const __m128i *)members[set])));
-            found += (size_t)__builtin_popcountl(set);
+            end = append(end, first,
+                         four_within(at + half, minus_from, span) +
+                             16 * four_within(at + half + 4, minus_from, span));
             first = _mm_add_epi16(first, _mm_set1_epi16(LANES));
         }
     }
-    return found;
+    return end;
+}
+
+AVX512 static BlockIndex *scan_avx512(const Ticks *due, const BatchList *batches, Ticks from,
+                                      Ticks until, BlockIndex *end)
+{
+    const __m512i minus_from = _mm512_set1_epi64((int64_t)-from);
+    const __m512i span = _mm512_set1_epi64((int64_t)(until - from));
+#pragma GCC unroll 2
+    for (size_t i = 0, count = batches->count; i < count; i++) {
+        const Ticks *at = due + batches->firsts[i];
+        const __m128i first = _mm_set1_epi16((short)batches->firsts[i]);
+        const __m512i low = _mm512_add_epi64(minus_from, _mm512_load_si512(at));
+        const __m512i high = _mm512_add_epi64(minus_from, _mm512_load_si512(at + LANES));
+        end = append(end, first, _cvtmask8_u32(_mm512_cmplt_epu64_mask(low, span)));
+        end = append(end, _mm_add_epi16(first, _mm_set1_epi16(LANES)),
+                     _cvtmask8_u32(_mm512_cmplt_epu64_mask(high, span)));
+    }
+    return end;
 }
 #endif
 
@@ -61,7 +80,9 @@ void due_scan(const Ticks *due, const BatchList *batches, Ticks from, Ticks unti
 {
 #if MAY_USE_AVX2
     if (__builtin_cpu_supports("avx2")) {
-        list->count = scan_avx2(due, batches, from, until, list->jobs);
+        const BlockIndex *end =
+            (has_avx512() ? scan_avx512 : scan_avx2)(due, batches, from, until, list->jobs);
+        list->count = (size_t)(end - list->jobs);
         return;
     }
 #endif

@@ -1,56 +1,120 @@
 #include "dde/grid/events.h"
 
-/* What is known when the loop is compiled, so that it can leave work out. */
-typedef struct {
-    bool equal_weights, one_step, above_half_speed;
-} KnownCase;
+/* How a loop reads the clock. That is known when it is compiled, so that it can leave work out. */
+typedef enum { BY_SEARCH, BY_INDEX, IN_ONE_STEP } Lookup;
 
-ALWAYS_INLINE void move_jobs(const Block *block, DueJobs jobs, const WorkClock *restrict clock,
-                             Edges *restrict edges, Event event, KnownCase known)
+/* The jobs' arrays, and what each event adds to its job's `due`. */
+typedef struct {
+    Ticks *restrict due;
+    const Ticks *restrict length;
+    uint32_t *restrict iterations;
+    Ticks from, to; /* the readings of the two clocks at the window's start */
+    Ticks slope;    /* of a window's only step */
+} Mover;
+
+ALWAYS_INLINE Mover mover_for(const Block *block, const WorkClock *clock, Event event,
+                              Lookup lookup)
 {
-    const ClockReading origin = clock->origin;
-    const Ticks *restrict length = event == START ? block->leading : block->last;
+    const Ticks work = clock->origin.work, wall = WAITING + clock->origin.time;
+    if (event == START)
+        return (Mover){block->due, block->leading, block->iterations, wall, work, clock->gain[0]};
+    return (Mover){
+        block->due, block->last, block->iterations,
+        work,       wall,        lookup == IN_ONE_STEP ? inverse_gain(clock->gain[0]) : 0};
+}
+
+typedef struct {
+    Ticks time;
+    size_t step;
+} EventTime;
+
+ALWAYS_INLINE EventTime move_job(Mover mover, size_t job, const WorkClock *restrict clock,
+                                 Event event, Lookup lookup)
+{
+    const Ticks reading = mover.due[job] - mover.from;
+    size_t step = 0;
+    Ticks mapped;
+    if (lookup == IN_ONE_STEP) {
+        mapped = reading * mover.slope >> STEP_BITS;
+    } else if (lookup == BY_SEARCH) {
+        mapped = event == START ? work_at_time(clock, reading) : search_time(clock, reading);
+        step = (event == START ? reading : mapped) >> STEP_BITS;
+    } else if (event == START) {
+        step = reading >> STEP_BITS;
+        mapped = line_at(&clock->index.work_by_time, step, reading);
+    } else {
+        step = indexed_step(&clock->index, reading);
+        mapped = line_at(&clock->index.time_by_work, step, reading);
+    }
+    mover.due[job] = mapped + mover.length[job] + mover.to;
+    if (event == START)
+        mover.iterations[job]++;
+    const Ticks time = event == START ? reading : mapped;
+    assert(step < clock->steps && time >> STEP_BITS == step);
+    return (EventTime){.time = time, .step = step};
+}
+
+ALWAYS_INLINE void move_weighted(const Block *block, DueJobs jobs, const WorkClock *restrict clock,
+                                 Edges *restrict edges, Event event, Lookup lookup)
+{
+    const Mover mover = mover_for(block, clock, event, lookup);
     const uint64_t *restrict weight = block->weight;
-    const uint64_t first_weight = weight[0];
-    Ticks *restrict due = block->due;
-    uint32_t *restrict iterations = block->iterations;
-#pragma GCC unroll 4
+    const size_t of_weight = block->equal_weights ? 0 : SIZE_MAX;
     for (size_t i = 0; i < jobs.count; i++) {
         const size_t job = jobs.at[i];
-        size_t step;
-        Ticks time;
-        if (event == START) {
-            time = due[job] - (WAITING + origin.time);
-            step = known.one_step ? 0 : time >> STEP_BITS;
-            due[job] = origin.work + linear_at(&clock->work_by_time, step, time) + length[job];
-            iterations[job]++;
-        } else {
-            const Ticks work = due[job] - origin.work;
-            step = known.one_step ? 0 : step_reaching(clock, work, !known.above_half_speed);
-            time = linear_at(&clock->time_by_work, step, work);
-            due[job] = WAITING + origin.time + time + length[job];
-        }
-        assert(step < clock->steps && time >> STEP_BITS == step);
-        const uint64_t change =
-            (uint64_t)event * (known.equal_weights ? first_weight : weight[job]);
-        edges[step].change += change;
-        edges[step].moment += change * time;
+        const EventTime at = move_job(mover, job, clock, event, lookup);
+        const uint64_t change = (uint64_t)event * weight[job & of_weight];
+        edges->change[at.step] += change;
+        edges->moment[at.step] += change * at.time;
     }
+}
+
+/* Jobs of one weight need only be counted, and their times summed. One word holds both: a time is
+   under 2^34 ticks, so the sum of a block's stays below the count. */
+enum { COUNT_SHIFT = 48 };
+_Static_assert((Ticks)MAX_BLOCK_JOBS *MAX_WINDOW *STEP_TICKS <= (Ticks)1 << COUNT_SHIFT,
+               "the sum of times must not reach the count");
+
+ALWAYS_INLINE void move_equal(const Block *block, DueJobs jobs, const WorkClock *restrict clock,
+                              Edges *restrict edges, Event event)
+{
+    const Mover mover = mover_for(block, clock, event, BY_INDEX);
+    const Ticks one = (Ticks)1 << COUNT_SHIFT;
+    const size_t steps = clock->steps;
+    _Alignas(CACHE_LINE) uint64_t tally[MAX_WINDOW];
+    memset(tally, 0, steps * sizeof *tally);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < jobs.count; i++) {
+        const EventTime at = move_job(mover, jobs.at[i], clock, event, BY_INDEX);
+        tally[at.step] += at.time + one;
+    }
+    const uint64_t change = (uint64_t)event * block->weight[0];
+    for (size_t step = 0; step < steps; step++) {
+        edges->change[step] += change * (tally[step] / one);
+        edges->moment[step] += change * (tally[step] % one);
+    }
+}
+
+VECTORISED static void move_many(const Block *block, DueJobs jobs, const WorkClock *clock,
+                                 Edges *edges, Event event)
+{
+    if (event == START)
+        move_equal(block, jobs, clock, edges, START);
+    else
+        move_equal(block, jobs, clock, edges, FINISH);
 }
 
 ALWAYS_INLINE void move_by_case(const Block *block, DueJobs jobs, const WorkClock *clock,
                                 Edges *edges, Event event)
 {
-    if (!block->equal_weights)
-        move_jobs(block, jobs, clock, edges, event, (KnownCase){.equal_weights = false});
-    else if (!FAST_PATHS || clock->below_half_speed)
-        move_jobs(block, jobs, clock, edges, event, (KnownCase){.equal_weights = true});
-    else if (clock->steps == 1)
-        move_jobs(block, jobs, clock, edges, event,
-                  (KnownCase){.equal_weights = true, .one_step = true});
+    if (clock->steps == 1)
+        move_weighted(block, jobs, clock, edges, event, IN_ONE_STEP);
+    else if (!clock->is_indexed)
+        move_weighted(block, jobs, clock, edges, event, BY_SEARCH);
+    else if (block->equal_weights && jobs.count > 2 * clock->steps)
+        move_many(block, jobs, clock, edges, event);
     else
-        move_jobs(block, jobs, clock, edges, event,
-                  (KnownCase){.equal_weights = true, .above_half_speed = true});
+        move_weighted(block, jobs, clock, edges, event, BY_INDEX);
 }
 
 void finish_computing(Block *block, DueJobs jobs, const WorkClock *clock, Edges *edges)

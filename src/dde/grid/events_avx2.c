@@ -50,14 +50,12 @@ AVX2 ALWAYS_INLINE size_t move_run(Block block, size_t first, Ticks limit, const
 {
     const size_t step = event == START
                             ? (block.due[first] - (WAITING + clock->origin.time)) >> STEP_BITS
-                            : step_reaching(clock, block.due[first] - clock->origin.work, false);
-    const Ticks gained = clock->work_by_time.slope[step];
+                            : indexed_step(&clock->index, block.due[first] - clock->origin.work);
+    const Ticks gained = clock->gain[step];
     const Ticks time = WAITING + clock->origin.time + step * STEP_TICKS;
-    const Ticks work = clock->origin.work + clock->work_after[step] - gained;
+    const Ticks work = clock->origin.work + clock->work_before[step];
     const Ticks from = event == START ? time : work, span = event == START ? STEP_TICKS : gained;
-    const Ticks slope = event == START ? gained : clock->time_by_work.slope[step];
-    if (slope > UINT32_MAX)
-        return first;
+    const Ticks slope = event == START ? gained : clock->index.time_by_work.slope[step];
 
     const DueRange range = due_range(from, limit - from < span ? limit - from : span);
     const __m256i slopes = _mm256_set1_epi64x((int64_t)slope);
@@ -79,8 +77,8 @@ AVX2 ALWAYS_INLINE size_t move_run(Block block, size_t first, Ticks limit, const
     }
     const Ticks within_step = (Ticks)times[0] + (Ticks)times[1] + (Ticks)times[2] + (Ticks)times[3];
     const uint64_t change = (uint64_t)event * block.weight[0];
-    edges[step].change += change * (job - first);
-    edges[step].moment += change * ((job - first) * step * STEP_TICKS + within_step);
+    edges->change[step] += change * (job - first);
+    edges->moment[step] += change * ((job - first) * step * STEP_TICKS + within_step);
     return job;
 }
 
@@ -121,7 +119,7 @@ AVX2 static void move_all_runs(const Block *block, Event event, Ticks limit, con
 bool events_avx2(Block *block, Event event, Ticks limit, const WorkClock *clock, Edges *edges,
                  BatchList *left)
 {
-    if (!block->equal_weights || block->iterations_differ || clock->below_half_speed ||
+    if (!block->equal_weights || block->iterations_differ || !clock->is_indexed ||
         !__builtin_cpu_supports("avx2"))
         return false;
     if (block->avx2_rest-- > 0)

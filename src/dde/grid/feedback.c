@@ -1,13 +1,14 @@
 #include "dde/grid/feedback.h"
 
+#include "base/array.h"
 #include "dde/grid/step_size.h"
 
 static bool equip_group(GroupState *group, const Fleet *fleet)
 {
-    group->edges = calloc(channel_count(fleet) * MAX_WINDOW, sizeof(Edges));
+    group->edges = array_aligned(channel_count(fleet), sizeof(Edges));
     if (takes_fast_path(fleet))
         return group->edges != NULL;
-    group->later_means = calloc(channel_count(fleet) - 1, sizeof *group->later_means);
+    group->later_means = array_aligned(channel_count(fleet) - 1, sizeof *group->later_means);
     return group->edges && group->later_means && stage_clocks_init(&group->clocks, &fleet->clocks);
 }
 
@@ -21,15 +22,18 @@ bool feedback_init(Feedback *feedback, const Problem *problem)
         .run_steps = (uint64_t)steps,
         .window_steps = MAX_WINDOW,
         .window = {.length = problem->step, .run_end = problem->duration},
-        .groups = calloc(tree->group_count, sizeof(GroupState)),
+        .groups = array_aligned(tree->group_count, sizeof(GroupState)),
         .channels = channel_count(&tree->fleet),
         .controllers = calloc(tree->controller_count, sizeof(GridController)),
     };
     if (!feedback->groups || !feedback->controllers)
         return false;
-    for (size_t i = 0; i < tree->group_count; i++)
+    for (size_t i = 0; i < tree->group_count; i++) {
+        const double jobs = (double)(tree->groups[i].jobs.end - tree->groups[i].jobs.first);
+        feedback->groups[i].events_a_step = 2 * jobs * problem->step / tree->fleet.mean_period;
         if (!equip_group(&feedback->groups[i], &tree->fleet))
             return false;
+    }
     Predictor *predictor = &feedback->predictor;
     *predictor = (Predictor){
         .problem = problem, .groups = feedback->groups, .controllers = feedback->controllers};
@@ -70,11 +74,11 @@ void feedback_add_weights(Feedback *feedback, size_t group, WeightSums weights)
     state->per_weight = state->weights.all ? 1 / (double)state->weights.all : 0;
 }
 
-static void apply_commands(Feedback *feedback, GridController *controller)
+VECTORISED static void apply_commands(Feedback *feedback, GridController *controller)
 {
     const Throttle *throttle = &controller->settings->throttle;
     const PowerSum *sum = &controller->settings->sum;
-    double commands[MAX_WINDOW], by_priority[MAX_WINDOW];
+    _Alignas(CACHE_LINE) double commands[MAX_WINDOW], by_priority[MAX_WINDOW];
     grid_controller_command(controller, feedback->window, commands);
     for (size_t group = sum->first; group < sum->end; group++) {
         const double *imposed = commands;
@@ -105,9 +109,11 @@ void feedback_open_window(Feedback *feedback)
     if (feedback->any_implicit)
         predict_slowdowns(&feedback->predictor, *window);
     for (GroupState *group = feedback->groups; group < end; group++) {
-        work_clock_open(&group->clocks.work, group->pieces.slowdown, window->count);
+        work_clock_open(&group->clocks.work, group->pieces.slowdown, window->count,
+                        group->events_a_step);
         if (group->clocks.later)
-            open_later_clocks(&group->clocks, &tree->fleet.clocks, group->pieces.slowdown);
+            open_later_clocks(&group->clocks, &tree->fleet.clocks, group->pieces.slowdown,
+                              group->events_a_step);
     }
 }
 
@@ -115,22 +121,28 @@ void feedback_open_window(Feedback *feedback)
 ALWAYS_INLINE void integrate_channel(GroupState *group, size_t channel, double unit, size_t steps)
 {
     const double scale = unit / STEP_TICKS;
-    Edges *restrict edges = group->edges + channel * MAX_WINDOW;
+    Edges *restrict edges = &group->edges[channel];
     double *restrict means = channel_means(group, channel);
+    _Alignas(CACHE_LINE) uint64_t drawn_before[MAX_WINDOW];
     uint64_t drawn = group->weights.drawn[channel];
+#pragma GCC unroll 4
+    for (size_t step = 0; step < steps; step++) {
+        drawn_before[step] = drawn;
+        drawn += edges->change[step];
+        assert(channel != WORK_CLOCK || drawn <= group->weights.all);
+    }
     for (size_t step = 0; step < steps; step++) {
         const Ticks end = (step + 1) * STEP_TICKS;
-        const uint64_t area = drawn * STEP_TICKS + edges[step].change * end - edges[step].moment;
-        drawn += edges[step].change;
-        assert(channel != WORK_CLOCK || drawn <= group->weights.all);
+        const uint64_t area =
+            drawn_before[step] * STEP_TICKS + edges->change[step] * end - edges->moment[step];
         means[step] = (double)(int64_t)area * scale;
-        edges[step] = (Edges){0};
+        edges->change[step] = edges->moment[step] = 0;
     }
     group->weights.drawn[channel] = drawn;
 }
 
 /* Makes each step a piece, whose load is for now that of the work clock at full speed. */
-static void integrate_edges(const Feedback *feedback, GroupState *group)
+VECTORISED static void integrate_edges(const Feedback *feedback, GroupState *group)
 {
     const Steps window = feedback->window;
     group->pieces.count = window.count;

@@ -28,10 +28,10 @@ static void add_edges(const Feedback *feedback, GroupState *group, Edges *edges)
 {
 #pragma omp critical
     for (size_t c = 0; c < feedback->channels; c++)
-        for (size_t i = c * MAX_WINDOW; i < c * MAX_WINDOW + feedback->window.count; i++) {
-            group->edges[i].change += edges[i].change;
-            group->edges[i].moment += edges[i].moment;
-            edges[i] = (Edges){0};
+        for (size_t step = 0; step < feedback->window.count; step++) {
+            group->edges[c].change[step] += edges[c].change[step];
+            group->edges[c].moment[step] += edges[c].moment[step];
+            edges[c].change[step] = edges[c].moment[step] = 0;
         }
 }
 
@@ -40,9 +40,10 @@ static void advance_in_parallel(Grid *grid, Ticks until)
 {
 #pragma omp parallel num_threads(grid->threads)
     {
-        Edges edges[MAX_CHANNELS * MAX_WINDOW];
+        Edges edges[MAX_CHANNELS];
         for (size_t c = 0; c < grid->feedback.channels; c++)
-            memset(edges + c * MAX_WINDOW, 0, grid->feedback.window.count * sizeof *edges);
+            for (size_t step = 0; step < grid->feedback.window.count; step++)
+                edges[c].change[step] = edges[c].moment[step] = 0;
         GroupState *last = NULL;
 #pragma omp for schedule(static) nowait
         for (size_t i = 0; i < grid->block_count; i++) {

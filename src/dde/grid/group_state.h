@@ -8,10 +8,11 @@ _Static_assert((int)MAX_WINDOW <= (int)MAX_PIECES, "a probe takes a window at on
 typedef struct {
     StageClocks clocks;
     Edges *edges;
-    Pieces
-        pieces; /* one for each step; a load of 1 is all its jobs at the level 1 and full speed */
+    /* One for each step. A load of 1 is all its jobs at the level 1 and full speed. */
+    _Alignas(CACHE_LINE) Pieces pieces;
     double (*later_means)[MAX_WINDOW]; /* see channel_means */
     WeightSums weights;                /* with those drawn at the start of the window */
+    double events_a_step;              /* about */
     double per_weight;                 /* 1 / weights.all */
 
     /* Only predictor_corrector.c uses these. */

@@ -1,8 +1,10 @@
 #include "dde/grid/stage_clocks.h"
 
+#include "base/array.h"
+
 bool stage_clocks_init(StageClocks *clocks, const ClockSet *set)
 {
-    clocks->later = calloc(set->count - 1, sizeof(WorkClock));
+    clocks->later = array_aligned(set->count - 1, sizeof(WorkClock));
     if (!clocks->later)
         return false;
     clocks->of[WORK_CLOCK] = &clocks->work;
@@ -10,15 +12,12 @@ bool stage_clocks_init(StageClocks *clocks, const ClockSet *set)
         clocks->later[c - 1].origin.work = clock_base(c);
         clocks->of[c] = &clocks->later[c - 1];
     }
-    /* The wall clock's tables are the same in every window, and its inverse is exact. */
-    static const double no_slowdown[MAX_WINDOW];
-    WorkClock *wall = clocks->later;
-    work_clock_open(wall, no_slowdown, MAX_WINDOW);
-    wall->time_by_work = wall->work_by_time;
+    work_clock_open_wall(clocks->later);
     return true;
 }
 
-void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *slowdown)
+void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *slowdown,
+                       double events)
 {
     const Ticks time = clocks->work.origin.time;
     clocks->later->origin = (ClockReading){.time = time, .work = WAITING + time};
@@ -26,6 +25,6 @@ void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *s
         double own[MAX_WINDOW];
         for (size_t i = 0; i < clocks->work.steps; i++)
             own[i] = set->susceptibility[c] * slowdown[i];
-        work_clock_open(&clocks->later[c - 1], own, clocks->work.steps);
+        work_clock_open(&clocks->later[c - 1], own, clocks->work.steps, events);
     }
 }

@@ -33,19 +33,18 @@ typedef struct {
 bool stage_clocks_init(StageClocks *clocks, const ClockSet *set);
 
 /* Opens the window that the work clock has just opened on the others too. */
-void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *slowdown);
+void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *slowdown,
+                       double events);
 
 /* These two convert between a reading and a time within the window, counted from its start. */
 ALWAYS_INLINE Ticks reading_in_window(const WorkClock *clock, Ticks time)
 {
-    return clock->origin.work + linear_at(&clock->work_by_time, time >> STEP_BITS, time);
+    return clock->origin.work + work_at_time(clock, time);
 }
 
 ALWAYS_INLINE Ticks time_in_window(const WorkClock *clock, Ticks reading)
 {
-    const Ticks work = reading - clock->origin.work;
-    return linear_at(&clock->time_by_work, step_reaching(clock, work, clock->below_half_speed),
-                     work);
+    return time_at_work(clock, reading - clock->origin.work);
 }
 
 /* What each clock reads at one time. */

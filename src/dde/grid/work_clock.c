@@ -1,43 +1,79 @@
 #include "dde/grid/work_clock.h"
 
-ALWAYS_INLINE Ticks nearest_ticks(double x)
+/* With fewer events a step than this, an index costs more than it saves. */
+#define EVENTS_FOR_INDEX 0.4
+
+typedef Ticks Cells __attribute__((vector_size(MAX_CELLS_A_STEP * sizeof(Ticks))));
+
+/* Every cell that a step could reach points to it, until a later step takes that cell. The bias of
+   the first one tells the work before the step's start from that after it. */
+ALWAYS_INLINE void index_cells(const WorkClock *clock, Ticks *restrict cell_bias)
 {
-    return (DoubleBits){.value = x + 0x1p52}.bits ^ TWO_TO_52_BITS;
+    const Cells to_cell = {UINT64_MAX, -CELL_TICKS, -CELL_TICKS, -CELL_TICKS};
+    Cells of_step = -(Cells){0, 1, 2, 3} * CELL_TICKS;
+#pragma GCC unroll 4
+    for (size_t step = 0, steps = clock->steps; step <= steps; step++) {
+        const Ticks work = clock->work_before[step];
+        const Cells biases = of_step - (to_cell & work);
+        memcpy(&cell_bias[work >> CELL_BITS], &biases, sizeof biases);
+        of_step += CELL_TICKS;
+    }
 }
 
-VECTORISED void work_clock_open(WorkClock *restrict clock, const double *restrict slowdown,
-                                size_t steps)
+/* False if the clock is too slow for one. */
+VECTORISED static bool make_index(const WorkClock *clock, ClockIndex *restrict index)
+{
+    Ticks shortfalls = 0;
+    for (size_t step = 0, steps = clock->steps; step < steps; step++) {
+        const Ticks time = step * STEP_TICKS, work = clock->work_before[step];
+        const Ticks gain = clock->gain[step], inverse = inverse_gain(gain);
+        index->work_by_time.slope[step] = gain;
+        index->work_by_time.intercept[step] = work * STEP_TICKS - gain * time;
+        index->time_by_work.slope[step] = inverse;
+        index->time_by_work.intercept[step] = time * STEP_TICKS - inverse * work;
+        shortfalls |= gain - CELL_TICKS;
+    }
+    index_cells(clock, index->cell_bias);
+    return (int64_t)shortfalls >= 0;
+}
+
+ALWAYS_INLINE Ticks gain_at(double slowdown)
+{
+    assert(slowdown >= -1 && slowdown < 1);
+    return nearest_whole((1 - slowdown) * STEP_TICKS);
+}
+
+VECTORISED static void integrate_speed(WorkClock *restrict clock, const double *restrict slowdown)
+{
+    const size_t steps = clock->steps;
+    for (size_t step = 0; step < steps; step++)
+        clock->gain[step] = gain_at(slowdown[step]);
+    Ticks work = 0;
+#pragma GCC unroll 8
+    for (size_t step = 0; step < steps; step++) {
+        work += clock->gain[step];
+        clock->work_before[step + 1] = work;
+    }
+}
+
+void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, double events)
 {
     assert(steps <= MAX_WINDOW);
     clock->origin = work_clock_end(clock);
     clock->steps = steps;
-    PiecewiseLinear *forward = &clock->work_by_time, *inverse = &clock->time_by_work;
-    for (size_t step = 0; step < steps; step++) {
-        assert(slowdown[step] >= -1 && slowdown[step] < 1);
-        forward->slope[step] = nearest_ticks((1 - slowdown[step]) * STEP_TICKS);
-        /* This is rounded down, so that no work within a step maps to a time beyond it. */
-        inverse->slope[step] =
-            nearest_ticks(STEP_TICKS * STEP_TICKS / ticks_to_double(forward->slope[step])) - 1;
-    }
+    if (steps == 1)
+        clock->work_before[1] = clock->gain[0] = gain_at(slowdown[0]);
+    else
+        integrate_speed(clock, slowdown);
+    clock->is_indexed =
+        FAST_PATHS && steps > 1 && events >= EVENTS_FOR_INDEX && make_index(clock, &clock->index);
+}
 
-    Ticks work = 0;
-    bool below_half_speed = false;
-    clock->cell_bias[0] = 0;
-    for (size_t step = 0; step < steps; step++) {
-        const Ticks time = step * STEP_TICKS, gained = forward->slope[step];
-        forward->intercept[step] = work * STEP_TICKS - gained * time;
-        inverse->intercept[step] = time * STEP_TICKS - inverse->slope[step] * work;
-
-        /* Every cell that could begin in this step points to it, until a later step takes it. */
-        const size_t first = work / CELL_TICKS + 1;
-        for (size_t i = 0; i < MAX_CELLS_A_STEP; i++)
-            clock->cell_bias[first + i] = (step - first - i) * CELL_TICKS;
-        work += gained;
-        clock->work_after[step] = work;
-        if (work / CELL_TICKS >= first || step == 0)
-            clock->cell_bias[work / CELL_TICKS] = (step + 1) * CELL_TICKS - work;
-        else
-            below_half_speed = true;
-    }
-    clock->below_half_speed = below_half_speed;
+void work_clock_open_wall(WorkClock *clock)
+{
+    static const double no_slowdown[MAX_WINDOW];
+    clock->steps = MAX_WINDOW;
+    integrate_speed(clock, no_slowdown);
+    clock->is_indexed = make_index(clock, &clock->index);
+    clock->index.time_by_work = clock->index.work_by_time;
 }

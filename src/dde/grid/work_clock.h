@@ -7,7 +7,7 @@
    result is the same to the bit however jobs are cut into blocks, threads and pauses. */
 #pragma once
 
-#include "base/common.h"
+#include "base/elementary.h"
 
 typedef uint64_t Ticks;
 
@@ -31,69 +31,87 @@ typedef struct {
 
 /* For each step, y = (intercept + slope x) / STEP_TICKS. An intercept may wrap round 2^64. */
 typedef struct {
-    Ticks intercept[MAX_WINDOW], slope[MAX_WINDOW];
-} PiecewiseLinear;
+    _Alignas(CACHE_LINE) Ticks intercept[MAX_WINDOW], slope[MAX_WINDOW];
+} Lines;
+
+ALWAYS_INLINE Ticks line_at(const Lines *lines, size_t step, Ticks x)
+{
+    return (lines->intercept[step] + lines->slope[step] * x) >> STEP_BITS;
+}
+
+/* A fast path for a window with many events: it gives the same bits with no search and no division.
+   It needs at least half speed, so that at most one step begins in each cell of work. */
+typedef struct {
+    Lines work_by_time, time_by_work;
+    Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1)];
+} ClockIndex;
+
+ALWAYS_INLINE size_t indexed_step(const ClockIndex *index, Ticks work)
+{
+    return (work + index->cell_bias[work >> CELL_BITS]) >> CELL_BITS;
+}
 
 /* Apart from `origin`, times and work are counted from the start of the window. */
 typedef struct {
+    _Alignas(CACHE_LINE) Ticks gain[MAX_WINDOW]; /* the work of each step */
+    Ticks work_before[MAX_WINDOW + 1];           /* each step, and the window's end */
     ClockReading origin;
     size_t steps;
-    Ticks work_after[MAX_WINDOW]; /* at the end of each step */
-    PiecewiseLinear work_by_time, time_by_work;
-    /* The step that reaches some work is (work + cell_bias[work >> CELL_BITS]) >> CELL_BITS. Below
-       half speed two steps can end in one cell, and that may then give too early a step. */
-    Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1) + 1];
-    bool below_half_speed;
+    bool is_indexed;
+    ClockIndex index;
 } WorkClock;
 
-/* From 2^52 on, a double's significand is a whole number. That gives conversions which vectorise,
-   where AVX2 has none for 64-bit integers. */
-#define TWO_TO_52_BITS UINT64_C(0x4330000000000000)
+/* Opens a window where the present one ends, with each step's slowdown from -1 to below 1. It gets
+   an index if the `events` that are expected in a step repay that. */
+void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, double events);
 
-typedef union {
-    double value;
-    uint64_t bits;
-} DoubleBits;
-
-ALWAYS_INLINE double ticks_to_double(Ticks ticks)
-{
-    return (DoubleBits){.bits = ticks | TWO_TO_52_BITS}.value - 0x1p52;
-}
-
-static inline Ticks linear_at(const PiecewiseLinear *line, size_t step, Ticks x)
-{
-    return (line->intercept[step] + line->slope[step] * x) >> STEP_BITS;
-}
+/* Makes it a clock that is never slowed, and has an exact inverse. That serves for every window. */
+void work_clock_open_wall(WorkClock *clock);
 
 static inline ClockReading work_clock_end(const WorkClock *clock)
 {
-    const Ticks work = clock->steps ? clock->work_after[clock->steps - 1] : 0;
     return (ClockReading){.time = clock->origin.time + clock->steps * STEP_TICKS,
-                          .work = clock->origin.work + work};
+                          .work = clock->origin.work + clock->work_before[clock->steps]};
 }
 
-/* Opens a window where the present one ends, with each step's slowdown from -1 to below 1. */
-void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps);
-
-/* The step in which that much work is reached. `below_half_speed` is the clock's own flag, which a
-   caller can test once, outside its loop. */
-ALWAYS_INLINE size_t step_reaching(const WorkClock *clock, Ticks work, bool below_half_speed)
+/* The ticks of time in a step's worth of work, at that gain. This is rounded down, so that no work
+   within a step maps to a time beyond it. */
+ALWAYS_INLINE Ticks inverse_gain(Ticks gain)
 {
-    assert(work < clock->work_after[clock->steps - 1]);
-    size_t step = (work + clock->cell_bias[work >> CELL_BITS]) >> CELL_BITS;
-    while (below_half_speed && work >= clock->work_after[step])
-        step++;
-    assert(work < clock->work_after[step] && (step == 0 || work >= clock->work_after[step - 1]));
-    return step;
+    return nearest_whole(STEP_TICKS * STEP_TICKS / whole_to_double(gain)) - 1;
 }
 
-/* The time must lie from the window's start to its end. */
+/* S(t), for a time within the window. */
+ALWAYS_INLINE Ticks work_at_time(const WorkClock *clock, Ticks time)
+{
+    const size_t step = time >> STEP_BITS;
+    assert(step < clock->steps);
+    return clock->work_before[step] + (time % STEP_TICKS * clock->gain[step] >> STEP_BITS);
+}
+
+/* t(S), for work that is reached within the window. It finds the step by bisection. */
+ALWAYS_INLINE Ticks search_time(const WorkClock *clock, Ticks work)
+{
+    assert(work < clock->work_before[clock->steps]);
+    size_t step = 0;
+    for (size_t left = clock->steps; left > 1; left -= left / 2)
+        step = work >= clock->work_before[step + left / 2] ? step + left / 2 : step;
+    const Ticks within = work - clock->work_before[step];
+    return step * STEP_TICKS + (within * inverse_gain(clock->gain[step]) >> STEP_BITS);
+}
+
+ALWAYS_INLINE Ticks time_at_work(const WorkClock *clock, Ticks work)
+{
+    if (!clock->is_indexed)
+        return search_time(clock, work);
+    return line_at(&clock->index.time_by_work, indexed_step(&clock->index, work), work);
+}
+
+/* The time, counted from 0, must lie from the window's start to its end. */
 static inline ClockReading work_clock_at(const WorkClock *clock, Ticks time)
 {
     const Ticks offset = time - clock->origin.time;
-    assert(offset <= clock->steps * STEP_TICKS);
     if (offset == clock->steps * STEP_TICKS)
         return work_clock_end(clock);
-    const Ticks work = linear_at(&clock->work_by_time, offset >> STEP_BITS, offset);
-    return (ClockReading){.time = time, .work = clock->origin.work + work};
+    return (ClockReading){.time = time, .work = clock->origin.work + work_at_time(clock, offset)};
 }

@@ -7,7 +7,7 @@ static double bin_end(const PowerSeries *series)
     return lesser((double)(series->bin + 1) * series->interval, series->duration);
 }
 
-static void close_bin(PowerSeries *series, const PowerSum *sum, double load, double slowdown)
+ALWAYS_INLINE void close_bin(PowerSeries *series, const PowerSum *sum, double load, double slowdown)
 {
     if (series->watts)
         series->watts[series->bin] = load_to_watts(sum, load);
@@ -20,6 +20,29 @@ static void close_bin(PowerSeries *series, const PowerSum *sum, double load, dou
     series->bin++;
 }
 
+ALWAYS_INLINE void fill_bins(PowerSeries *series, const PowerSum *sum, const Pieces *pieces,
+                             bool keeps_slowdown)
+{
+    const double per_second = 1 / series->interval;
+    double from = pieces->from, end = bin_end(series);
+    double load = series->load, slowdown = series->slowdown;
+    for (size_t i = 0; i < pieces->count; i++) {
+        while (pieces->until[i] >= end) {
+            close_bin(series, sum, (load + (end - from) * pieces->load[i]) * per_second,
+                      (slowdown + (end - from) * pieces->slowdown[i]) * per_second);
+            load = slowdown = 0;
+            from = end;
+            end = bin_end(series);
+        }
+        load += (pieces->until[i] - from) * pieces->load[i];
+        if (keeps_slowdown)
+            slowdown += (pieces->until[i] - from) * pieces->slowdown[i];
+        from = pieces->until[i];
+    }
+    series->load = load;
+    series->slowdown = slowdown;
+}
+
 void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pieces)
 {
     if (!series->watts && !series->welch && !series->limits)
@@ -29,20 +52,8 @@ void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pi
         if (pieces->until[pieces->count - 1] < bin_end(series))
             return;
     }
-    double from = pieces->from, end = bin_end(series);
-    double load = series->load, slowdown = series->slowdown;
-    for (size_t i = 0; i < pieces->count; i++) {
-        while (pieces->until[i] >= end) {
-            close_bin(series, sum, (load + (end - from) * pieces->load[i]) / series->interval,
-                      (slowdown + (end - from) * pieces->slowdown[i]) / series->interval);
-            load = slowdown = 0;
-            from = end;
-            end = bin_end(series);
-        }
-        load += (pieces->until[i] - from) * pieces->load[i];
-        slowdown += (pieces->until[i] - from) * pieces->slowdown[i];
-        from = pieces->until[i];
-    }
-    series->load = load;
-    series->slowdown = slowdown;
+    if (series->slowdowns)
+        fill_bins(series, sum, pieces, true);
+    else
+        fill_bins(series, sum, pieces, false);
 }

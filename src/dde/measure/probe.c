@@ -6,6 +6,9 @@
 #define MIN_SPECTRUM_BINS 4
 #define MIN_SPECTRUM_PERIODS 1.999
 
+/* Fewer pieces than this wait for more, because measuring has a cost for each call. */
+enum { FEW_PIECES = 24 };
+
 static Probe *add_probe(Probes *probes, const ControlTree *tree, PowerSum sum, double cap,
                         const Settings *settings)
 {
@@ -84,11 +87,44 @@ void probes_free(Probes *probes)
     free(probes->items);
 }
 
-void probe_add(Probe *probe, const Pieces *pieces)
+static void measure(Probe *probe, const Pieces *pieces)
 {
-    assert(pieces->count > 0);
+    if (pieces->count == 0)
+        return;
     power_stats_add(&probe->stats, pieces);
     power_series_add(&probe->series, &probe->sum, pieces);
     if (probe->final_history)
         history_record(probe->final_history, pieces, probe->stats.until, probe->history_span);
+}
+
+static void measure_pending(Probe *probe)
+{
+    measure(probe, &probe->pending);
+    probe->pending.count = 0;
+}
+
+void probe_add(Probe *probe, const Pieces *pieces)
+{
+    Pieces *pending = &probe->pending;
+    if (pieces->count >= FEW_PIECES || pending->count + pieces->count > MAX_PIECES)
+        measure_pending(probe);
+    if (pieces->count >= FEW_PIECES) {
+        measure(probe, pieces);
+        return;
+    }
+    if (pending->count == 0)
+        pending->from = pieces->from;
+    for (size_t i = 0; i < pieces->count; i++, pending->count++) {
+        pending->until[pending->count] = pieces->until[i];
+        pending->load[pending->count] = pieces->load[i];
+        pending->slowdown[pending->count] = pieces->slowdown[i];
+    }
+}
+
+void probes_finish(Probes *probes)
+{
+    for (size_t i = 0; i < probes->count; i++) {
+        measure_pending(&probes->items[i]);
+        power_stats_finish(&probes->items[i].stats);
+    }
 }

@@ -13,6 +13,7 @@ typedef struct {
     PowerSeries series;
     History *final_history; /* takes the last `history_span` of the run; may be NULL */
     double history_span;
+    Pieces pending; /* not measured yet */
 } Probe;
 
 typedef struct {
@@ -28,3 +29,6 @@ void probes_free(Probes *probes);
 
 /* Takes the next pieces of the run, at least one. */
 void probe_add(Probe *probe, const Pieces *pieces);
+
+/* Must follow the last pieces, and come before any result is read. */
+void probes_finish(Probes *probes);
