@@ -48,7 +48,7 @@ static inline bool has_avx512(void)
 /* A relative error that a few operations on doubles stay well within. */
 #define ROUNDING_ERROR 1e-12
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, WIDEST_VECTOR = 8 /* doubles */ };
 
 static inline size_t min_size(size_t a, size_t b)
 {

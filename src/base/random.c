@@ -81,7 +81,8 @@ AVX2 static size_t uniforms_avx2(uint64_t seed, Stream stream, const Draws *draw
    apart and found together. */
 VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws, double *restrict z)
 {
-    double p[MAX_DRAWS], tail[MAX_DRAWS];
+    _Alignas(CACHE_LINE) double p[MAX_DRAWS], tail[MAX_DRAWS + WIDEST_VECTOR];
+    _Alignas(CACHE_LINE) size_t is_in_tail[MAX_DRAWS];
     size_t tail_places[MAX_DRAWS], tails = 0;
     size_t made = 0;
 #if MAY_USE_AVX2
@@ -90,14 +91,21 @@ VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws,
 #endif
     for (size_t i = made; i < draws->count; i++)
         p[i] = uniform(seed, stream, draws->job[i], draws->iteration[i]);
-    for (size_t i = 0; i < draws->count; i++)
-        z[i] = central_normal_quantile(p[i]);
     for (size_t i = 0; i < draws->count; i++) {
-        tail[tails] = p[i];
+        z[i] = central_normal_quantile(p[i]);
+        is_in_tail[i] = is_in_normal_tail(p[i]);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < draws->count; i++) {
         tail_places[tails] = i;
-        tails += is_in_normal_tail(p[i]);
+        tails += is_in_tail[i];
     }
     for (size_t i = 0; i < tails; i++)
+        tail[i] = p[tail_places[i]];
+    /* Whole vectors cost less than a remainder does. */
+    for (size_t i = 0; i < WIDEST_VECTOR; i++)
+        tail[tails + i] = 0.01;
+    for (size_t i = 0; i < (tails + WIDEST_VECTOR - 1) / WIDEST_VECTOR * WIDEST_VECTOR; i++)
         tail[i] = tail_normal_quantile(tail[i]);
     for (size_t i = 0; i < tails; i++)
         z[tail_places[i]] = tail[i];

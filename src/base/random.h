@@ -31,11 +31,12 @@ double random_uniform(uint64_t seed, Stream stream, size_t job, uint64_t iterati
 /* Standard normal. */
 double random_normal(uint64_t seed, Stream stream, size_t job, uint64_t iteration);
 
-enum { MAX_DRAWS = 512 };
+/* A batch and all that is made from it should stay in the first cache. */
+enum { MAX_DRAWS = 160 };
 
 typedef struct {
-    size_t count;
     uint64_t job[MAX_DRAWS], iteration[MAX_DRAWS];
+    size_t count;
 } Draws;
 
 /* What random_normal gives for each draw, several times as fast. */

@@ -3,8 +3,7 @@
 double proportional_peek(const Throttle *throttle, const LawState *state, double reading)
 {
     (void)state;
-    return clamp(throttle->gain * (reading - throttle->setpoint), throttle->min_slowdown,
-                 throttle->max_slowdown);
+    return proportional_slowdown(throttle, reading);
 }
 
 VECTORISED void proportional_step(const Throttle *restrict throttle, LawState *state, Steps steps,

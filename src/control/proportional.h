@@ -3,6 +3,12 @@
 
 #include "control/law.h"
 
+static inline double proportional_slowdown(const Throttle *throttle, double reading)
+{
+    return clamp(throttle->gain * (reading - throttle->setpoint), throttle->min_slowdown,
+                 throttle->max_slowdown);
+}
+
 double proportional_steady_command(const Throttle *throttle, ScalarFunction *load_at,
                                    void *context);
 void proportional_step(const Throttle *throttle, LawState *state, Steps steps, Readings readings,

@@ -12,6 +12,7 @@
 
 #include "dde/measure/probe.h"
 #include "dde/state.h"
+#include "fleet/jitter.h"
 #include "fleet/scatter.h"
 #include "model/model.h"
 #include "signal/order.h"
@@ -28,10 +29,15 @@ typedef struct {
 } Problem;
 
 /* `number` counts from the iteration that is under way at time 0. */
+static inline int64_t problem_iteration_number(const Problem *problem, size_t job, uint64_t number)
+{
+    return (int64_t)floor(problem->initial->phases[job]) + (int64_t)number;
+}
+
 static inline Iteration problem_iteration(const Problem *problem, size_t job, uint64_t number)
 {
-    const double first = floor(problem->initial->phases[job]);
-    return job_iteration(&problem->tree->fleet, job, (int64_t)first + (int64_t)number);
+    return job_iteration(&problem->tree->fleet, job,
+                         problem_iteration_number(problem, job, number));
 }
 
 static inline double problem_next_start(const Problem *problem, size_t job, double ready)

@@ -99,6 +99,3 @@ static inline const Waveform *job_waveform(const Fleet *fleet, size_t job)
 {
     return &fleet->waveforms[(size_t)of_job(fleet->waveform, job)];
 }
-
-/* The iteration that covers the job's phases x from `number` to `number` + 1. */
-Iteration job_iteration(const Fleet *fleet, size_t job, int64_t number);

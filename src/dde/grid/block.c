@@ -10,6 +10,14 @@ Draw block_draw(const Block *block, size_t job)
                   .weight = (uint64_t)llrint(weight * FULL_WEIGHT)};
 }
 
+static void note_iteration(Block *block, Ticks leading, Ticks last)
+{
+    if (block->stage)
+        return; /* each stage is then noted when it begins */
+    block_note_stage(block, WORK_CLOCK, leading);
+    block_note_stage(block, WALL_CLOCK, last);
+}
+
 void block_time_iteration(Block *block, size_t job, uint64_t number)
 {
     const Iteration iteration = problem_iteration(block->problem, block->first + job, number);
@@ -17,11 +25,51 @@ void block_time_iteration(Block *block, size_t job, uint64_t number)
     const Ticks last = to_ticks(iteration.last * block->ticks_a_second);
     block->leading[job] = leading;
     block->last[job] = last;
-    block->rate[job] = 1 / (float)(int64_t)(leading + last);
-    if (block->stage)
-        return; /* each stage is then noted when it begins */
-    block_note_stage(block, WORK_CLOCK, leading);
-    block_note_stage(block, WALL_CLOCK, last);
+    if (block->rate)
+        block->rate[job] = 1 / (float)(int64_t)(leading + last);
+    note_iteration(block, leading, last);
+}
+
+VECTORISED static void time_batch(Block *block, DueJobs jobs)
+{
+    _Alignas(CACHE_LINE) Draws draws;
+    _Alignas(CACHE_LINE) double seconds[2][MAX_DRAWS];
+    _Alignas(CACHE_LINE) Ticks leading[MAX_DRAWS], last[MAX_DRAWS];
+    draws.count = jobs.count;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < jobs.count; i++) {
+        draws.job[i] = block->first + jobs.at[i];
+        draws.iteration[i] = block->iterations[jobs.at[i]] + 1;
+    }
+    for (size_t i = 0; block->counts_on && i < jobs.count; i++)
+        draws.iteration[i] =
+            (uint64_t)problem_iteration_number(block->problem, draws.job[i], draws.iteration[i]);
+    job_iterations(block->fleet, &draws, seconds[0], seconds[1]);
+    int64_t least_leading = INT64_MAX, least_last = INT64_MAX;
+    for (size_t i = 0; i < jobs.count; i++) {
+        leading[i] = to_ticks(seconds[0][i] * block->ticks_a_second);
+        last[i] = to_ticks(seconds[1][i] * block->ticks_a_second);
+        least_leading = (int64_t)leading[i] < least_leading ? (int64_t)leading[i] : least_leading;
+        least_last = (int64_t)last[i] < least_last ? (int64_t)last[i] : least_last;
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < jobs.count; i++) {
+        block->leading[jobs.at[i]] = leading[i];
+        block->last[jobs.at[i]] = last[i];
+    }
+    note_iteration(block, (Ticks)least_leading, (Ticks)least_last);
+}
+
+void block_time_next_iterations(Block *block, DueJobs jobs)
+{
+    enum { FEWEST_IN_BATCH = 4 };
+    while (FAST_PATHS && jobs.count >= FEWEST_IN_BATCH) {
+        const size_t count = min_size(jobs.count, MAX_DRAWS);
+        time_batch(block, (DueJobs){.at = jobs.at, .count = count});
+        jobs = (DueJobs){.at = jobs.at + count, .count = jobs.count - count};
+    }
+    for (const BlockIndex *job = jobs.at; job < jobs.at + jobs.count; job++)
+        block_time_iteration(block, *job, block->iterations[*job] + 1);
 }
 
 void block_wait_for_slot(Block *block, size_t job, Ticks now, double share_left)
@@ -76,21 +124,24 @@ static void *next_array(char *memory, size_t *used, size_t bytes)
 static size_t lay_out(Block *block, char *memory)
 {
     const size_t jobs = simd_batches(block->count) * SIMD_BATCH;
+    const Fleet *fleet = block->fleet;
     size_t used = 0;
-    block->equal_weights = !block->fleet->net_weight.values;
+    block->iterations_differ = fleet_jitters(fleet) || fleet->cycle > 0;
+    block->equal_weights = !fleet->net_weight.values;
     block->due = next_array(memory, &used, jobs * sizeof(Ticks));
     block->leading = next_array(memory, &used, jobs * sizeof(Ticks));
     block->last = next_array(memory, &used, jobs * sizeof(Ticks));
     block->weight = next_array(memory, &used, (block->equal_weights ? 1 : jobs) * sizeof(uint64_t));
     block->iterations = next_array(memory, &used, jobs * sizeof(uint32_t));
-    block->rate = next_array(memory, &used, jobs * sizeof(float));
-    if (!takes_fast_path(block->fleet))
+    if (only_two_levels(fleet) && !fleet->duty.values && !block->iterations_differ)
+        block->rate = next_array(memory, &used, jobs * sizeof(float));
+    if (!takes_fast_path(fleet))
         block->stage = next_array(memory, &used, jobs);
-    if (block->fleet->schedule.is_used)
+    if (fleet->schedule.is_used)
         block->stops.entries = next_array(memory, &used, (jobs + 1) * sizeof(HeapEntry));
     if (!block->has_queues)
         return used;
-    const size_t clocks = block->fleet->clocks.count;
+    const size_t clocks = fleet->clocks.count;
     block->queues = next_array(memory, &used, clocks * sizeof(BucketQueue));
     BlockIndex *queued = next_array(memory, &used, clocks * jobs * sizeof(BlockIndex));
     for (size_t c = 0; memory && c < clocks; c++)
@@ -107,7 +158,6 @@ WeightSums block_start(Block *block, char *memory)
 {
     const Fleet *fleet = block->fleet;
     const double *phases = block->problem->initial->phases + block->first;
-    block->iterations_differ = fleet_jitters(fleet) || fleet->cycle > 0;
     ClockReadings origin;
     for (size_t c = 0; c < MAX_CLOCKS; c++) {
         origin.of[c] = clock_base(c);
@@ -119,6 +169,7 @@ WeightSums block_start(Block *block, char *memory)
         const double share = of_job(fleet->net_weight, block->first + job);
         const uint64_t weight = (uint64_t)(int64_t)(share * FULL_WEIGHT + 0.5);
         block->iterations[job] = 0;
+        block->counts_on |= floor(phases[job]) != 0;
         block->weight[block->equal_weights ? 0 : job] = weight;
         place_job(block, job, &origin, phases[job] - floor(phases[job]));
         if (block_activity(block, job) != ITERATING)

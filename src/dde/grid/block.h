@@ -44,6 +44,7 @@ typedef struct {
 
     bool equal_weights; /* `weight` then holds only one */
     bool iterations_differ;
+    bool counts_on;             /* some job's iterations are numbered on from an earlier run's */
     Ticks shortest[MAX_CLOCKS]; /* stage on each clock, so far */
     int avx2_rest;              /* scans to go before events_avx2 tries this block again */
 
@@ -52,7 +53,7 @@ typedef struct {
     uint8_t *stage;        /* NULL if the block takes the fast path of events.h */
     uint64_t *weight;
     uint32_t *iterations; /* begun since time 0 */
-    float *rate;          /* cycles a tick, when not throttled */
+    float *rate;          /* cycles a tick, when not throttled; only for the plainest jobs */
     BucketQueue *queues;  /* one for each clock */
     Heap stops;
 } Block;
@@ -68,7 +69,7 @@ WeightSums block_start(Block *block, char *memory);
 
 static inline Ticks to_ticks(double ticks)
 {
-    return (Ticks)(int64_t)(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS) + 0.5);
+    return nearest_whole(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS - 1));
 }
 
 static inline void block_note_stage(Block *block, size_t clock, Ticks length)
@@ -117,6 +118,9 @@ static inline void add_edge(Edges *edges, Draw draw, int sign, Ticks time)
 
 /* Sets a job's `leading` and `last` to those of the iteration with that number. */
 void block_time_iteration(Block *block, size_t job, uint64_t number);
+
+/* The same for the iteration that each of those jobs will begin next. */
+void block_time_next_iterations(Block *block, DueJobs jobs);
 
 /* Holds a job back for its slot. It has `share_left` of its last stage still to do at `now`. */
 void block_wait_for_slot(Block *block, size_t job, Ticks now, double share_left);

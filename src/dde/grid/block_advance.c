@@ -1,6 +1,7 @@
 #include "dde/grid/block_advance.h"
 
 #include "dde/grid/events_avx2.h"
+#include "dde/grid/shared_stages.h"
 #include "dde/grid/stage_events.h"
 
 /* A part of a window. `is_fast` is known when the functions below are compiled. */
@@ -14,7 +15,9 @@ typedef struct {
 
 ALWAYS_INLINE void give_events(Block *block, Passage passage, size_t clock, DueJobs jobs)
 {
-    if (!passage.is_fast)
+    if (!passage.is_fast && shared_stages_apply(block, passage.clocks))
+        end_shared_stages(block, clock, jobs, passage.clocks, passage.until, passage.edges);
+    else if (!passage.is_fast)
         end_stages(block, clock, jobs, passage.clocks, passage.until, passage.edges);
     else if (clock == WORK_CLOCK)
         finish_computing(block, jobs, &passage.clocks->work, passage.edges);

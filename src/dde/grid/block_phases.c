@@ -51,7 +51,7 @@ VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, 
 VECTORISED void block_read_phases_f32(const Block *block, const ClockReadings *now, size_t first,
                                       size_t count, float *x)
 {
-    if (block->fleet->duty.values || !only_two_levels(block->fleet)) {
+    if (!block->rate) {
         double precise[ORDER_BATCH];
         block_read_phases(block, now, first, count, precise);
         for (size_t i = 0; i < count; i++)

@@ -1,5 +1,7 @@
 #include "dde/grid/bucket_queue.h"
 
+#include "dde/grid/stage_clocks.h"
+
 /* The loops read this many places before they write any. Many hosts keep a load from passing a
    store whose address is not yet known, and one job at a time would wait on that at every turn. */
 enum { READ_AHEAD = 8 };
@@ -32,11 +34,13 @@ static void sort_into_buckets(BucketQueue *queue, const BlockIndex *jobs, const 
 
 void bucket_queue_fill(BucketQueue *queue, const Ticks *due, size_t count, Ticks from, Ticks until)
 {
-    /* Buckets are aligned with the steps, so that starts need never be parted within one. */
-    const size_t last = min_size(BUCKETS, 2 * count + 2);
-    unsigned shift = 0;
-    while ((until - from) >> shift >= last - 1)
+    /* Buckets are aligned with the steps, so starts need never be parted within one, and need none
+       that are finer. */
+    const size_t most = min_size(BUCKETS, 2 * count + 2);
+    unsigned shift = from >= WAITING && from < clock_base(FIRST_PARTIAL_CLOCK) ? STEP_BITS : 0;
+    while ((until - from) >> shift >= most - 1)
         shift++;
+    const size_t last = ((until - from) >> shift) + 2;
     const Ticks base = from >> shift << shift;
     queue->from = from;
     queue->until = until;

@@ -1,5 +1,7 @@
 #include "dde/grid/events.h"
 
+#include "dde/grid/tally.h"
+
 /* How a loop reads the clock. That is known when it is compiled, so that it can leave work out. */
 typedef enum { BY_SEARCH, BY_INDEX, IN_ONE_STEP } Lookup;
 
@@ -69,30 +71,18 @@ ALWAYS_INLINE void move_weighted(const Block *block, DueJobs jobs, const WorkClo
     }
 }
 
-/* Jobs of one weight need only be counted, and their times summed. One word holds both: a time is
-   under 2^34 ticks, so the sum of a block's stays below the count. */
-enum { COUNT_SHIFT = 48 };
-_Static_assert((Ticks)MAX_BLOCK_JOBS *MAX_WINDOW *STEP_TICKS <= (Ticks)1 << COUNT_SHIFT,
-               "the sum of times must not reach the count");
-
 ALWAYS_INLINE void move_equal(const Block *block, DueJobs jobs, const WorkClock *restrict clock,
                               Edges *restrict edges, Event event)
 {
     const Mover mover = mover_for(block, clock, event, BY_INDEX);
-    const Ticks one = (Ticks)1 << COUNT_SHIFT;
-    const size_t steps = clock->steps;
-    _Alignas(CACHE_LINE) uint64_t tally[MAX_WINDOW];
-    memset(tally, 0, steps * sizeof *tally);
+    Tally tally;
+    tally_clear(&tally, clock->steps);
 #pragma GCC unroll 4
     for (size_t i = 0; i < jobs.count; i++) {
         const EventTime at = move_job(mover, jobs.at[i], clock, event, BY_INDEX);
-        tally[at.step] += at.time + one;
+        tally_add(&tally, at.step, at.time);
     }
-    const uint64_t change = (uint64_t)event * block->weight[0];
-    for (size_t step = 0; step < steps; step++) {
-        edges->change[step] += change * (tally[step] / one);
-        edges->moment[step] += change * (tally[step] % one);
-    }
+    tally_to_edges(&tally, clock->steps, (uint64_t)event * block->weight[0], edges);
 }
 
 VECTORISED static void move_many(const Block *block, DueJobs jobs, const WorkClock *clock,
@@ -129,7 +119,6 @@ void finish_computing(Block *block, DueJobs jobs, const WorkClock *clock, Edges 
 void start_computing(Block *block, DueJobs jobs, const WorkClock *clock, Edges *edges)
 {
     if (block->iterations_differ)
-        for (const BlockIndex *job = jobs.at; job < jobs.at + jobs.count; job++)
-            block_time_iteration(block, *job, block->iterations[*job] + 1);
+        block_time_next_iterations(block, jobs);
     move_by_case(block, jobs, clock, edges, START);
 }

@@ -145,11 +145,7 @@ ALWAYS_INLINE void integrate_channel(GroupState *group, size_t channel, double u
 VECTORISED static void integrate_edges(const Feedback *feedback, GroupState *group)
 {
     const Steps window = feedback->window;
-    group->pieces.count = window.count;
-    group->pieces.from = (double)(int64_t)window.first * window.length;
-    const double first = (double)(int64_t)window.first;
-    for (int step = 0; step < (int)window.count; step++)
-        group->pieces.until[step] = (first + (step + 1)) * window.length;
+    time_pieces(&group->pieces, window);
     integrate_channel(group, WORK_CLOCK, group->per_weight, window.count);
     for (size_t c = WALL_CLOCK; c < feedback->channels; c++)
         integrate_channel(group, c, channel_unit(group, &feedback->problem->tree->fleet, c),

@@ -20,6 +20,16 @@ typedef struct {
     Predictor predictor;
 } Feedback;
 
+/* Makes a piece of each step of the window. */
+ALWAYS_INLINE void time_pieces(Pieces *pieces, Steps window)
+{
+    const double first = (double)(int64_t)window.first;
+    pieces->count = window.count;
+    pieces->from = first * window.length;
+    for (int step = 0; step < (int)window.count; step++)
+        pieces->until[step] = (first + (step + 1)) * window.length;
+}
+
 /* False if memory is short; free the feedback either way. */
 bool feedback_init(Feedback *feedback, const Problem *problem);
 void feedback_free(Feedback *feedback);

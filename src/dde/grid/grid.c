@@ -5,6 +5,7 @@
 #include "dde/grid/block_phases.h"
 #include "dde/grid/feedback.h"
 #include "dde/grid/step_size.h"
+#include "dde/grid/undelayed.h"
 
 /* A scan reads all of a block, which should stay in the first caches. With queues, the cost of
    visiting a block at all counts for more, so blocks are as large as they can be. */
@@ -19,6 +20,7 @@ typedef struct {
     size_t block_count, block_jobs;
     char *memory; /* of all the blocks */
     int threads;
+    bool is_undelayed;
     size_t jobs_since_report;
     Ticks now;
     Feedback feedback;
@@ -82,14 +84,25 @@ static void advance_within_window(Grid *grid, Ticks time)
     }
 }
 
+/* Takes the jobs some way towards the target. */
+static void advance_towards(Grid *grid, Ticks target)
+{
+    const Ticks end = window_end(grid), steps = (target - grid->now) / STEP_TICKS;
+    if (!grid->is_undelayed || grid->now % STEP_TICKS != 0 || steps == 0) {
+        advance_within_window(grid, target < end ? target : end);
+        return;
+    }
+    undelayed_advance(&grid->feedback, grid->blocks, min_size(steps, MAX_PIECES));
+    grid->now = grid->feedback.window.first * STEP_TICKS;
+}
+
 static bool grid_advance(Stepper *stepper, double until, Error *error)
 {
     Grid *grid = (Grid *)stepper;
     const Problem *problem = stepper->problem;
     const Ticks target = (Ticks)llrint(until / problem->step * STEP_TICKS);
     while (grid->now < target) {
-        const Ticks end = window_end(grid);
-        advance_within_window(grid, target < end ? target : end);
+        advance_towards(grid, target);
         grid->jobs_since_report +=
             problem->tree->fleet.count + problem->tree->group_count * MAX_WINDOW;
         if (grid->jobs_since_report < JOBS_BETWEEN_REPORTS)
@@ -231,6 +244,7 @@ static Stepper *grid_create(const Problem *problem)
         grid_destroy(&grid->base);
         return NULL;
     }
+    grid->is_undelayed = grid->block_count == 1 && undelayed_applies(&grid->feedback, grid->blocks);
     feedback_open_window(&grid->feedback);
     return &grid->base;
 }

@@ -37,12 +37,6 @@ VECTORISED static bool make_index(const WorkClock *clock, ClockIndex *restrict i
     return (int64_t)shortfalls >= 0;
 }
 
-ALWAYS_INLINE Ticks gain_at(double slowdown)
-{
-    assert(slowdown >= -1 && slowdown < 1);
-    return nearest_whole((1 - slowdown) * STEP_TICKS);
-}
-
 VECTORISED static void integrate_speed(WorkClock *restrict clock, const double *restrict slowdown)
 {
     const size_t steps = clock->steps;

@@ -74,6 +74,12 @@ static inline ClockReading work_clock_end(const WorkClock *clock)
                           .work = clock->origin.work + clock->work_before[clock->steps]};
 }
 
+ALWAYS_INLINE Ticks gain_at(double slowdown)
+{
+    assert(slowdown >= -1 && slowdown < 1);
+    return nearest_whole((1 - slowdown) * STEP_TICKS);
+}
+
 /* The ticks of time in a step's worth of work, at that gain. This is rounded down, so that no work
    within a step maps to a time beyond it. */
 ALWAYS_INLINE Ticks inverse_gain(Ticks gain)

@@ -103,22 +103,28 @@ static void measure_pending(Probe *probe)
     probe->pending.count = 0;
 }
 
-void probe_add(Probe *probe, const Pieces *pieces)
+void probe_add_short(Probe *probe, const Pieces *pieces)
 {
     Pieces *pending = &probe->pending;
-    if (pieces->count >= FEW_PIECES || pending->count + pieces->count > MAX_PIECES)
-        measure_pending(probe);
-    if (pieces->count >= FEW_PIECES) {
-        measure(probe, pieces);
-        return;
-    }
-    if (pending->count == 0)
-        pending->from = pieces->from;
-    for (size_t i = 0; i < pieces->count; i++, pending->count++) {
+    for (size_t i = 0; i < pieces->count; i++) {
+        if (pending->count == 0)
+            pending->from = i == 0 ? pieces->from : pieces->until[i - 1];
         pending->until[pending->count] = pieces->until[i];
         pending->load[pending->count] = pieces->load[i];
         pending->slowdown[pending->count] = pieces->slowdown[i];
+        if (++pending->count == MAX_PIECES)
+            measure_pending(probe);
     }
+}
+
+void probe_add(Probe *probe, const Pieces *pieces)
+{
+    if (pieces->count < FEW_PIECES) {
+        probe_add_short(probe, pieces);
+        return;
+    }
+    measure_pending(probe);
+    measure(probe, pieces);
 }
 
 void probes_finish(Probes *probes)

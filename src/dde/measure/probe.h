@@ -30,5 +30,8 @@ void probes_free(Probes *probes);
 /* Takes the next pieces of the run, at least one. */
 void probe_add(Probe *probe, const Pieces *pieces);
 
+/* The same, with the bits of as many calls that take one piece each. */
+void probe_add_short(Probe *probe, const Pieces *pieces);
+
 /* Must follow the last pieces, and come before any result is read. */
 void probes_finish(Probes *probes);
