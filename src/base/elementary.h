@@ -1,6 +1,7 @@
-/* exp, log and the normal quantile, each to a few units in the last place. A library's would cost a
-   call each, and have bits that depend on the library. These are plain arithmetic with no branch,
-   so a loop over them vectorises, and gives the same bits on any processor. */
+/* exp, log, the normal quantile and the phasor. A library's would cost a call each, and have bits
+   that depend on the library. These are plain arithmetic with no branch, so a loop over them
+   vectorises, and gives the same bits on any processor. The first three are right to a few units in
+   the last place. */
 #pragma once
 
 #include "base/common.h"
@@ -121,4 +122,25 @@ ALWAYS_INLINE double tail_normal_quantile(double p)
 ALWAYS_INLINE double normal_quantile(double p)
 {
     return is_in_normal_tail(p) ? tail_normal_quantile(p) : central_normal_quantile(p);
+}
+
+typedef struct {
+    double re, im;
+} Phasor;
+
+/* e^(2 pi i cycles), to 3e-13. The range is reduced exactly, Taylor's series gives the sine of a
+   quarter of the angle and its cosine, and two doublings the rest. */
+ALWAYS_INLINE Phasor phasor_at(double cycles)
+{
+    const double rounder = 0x1.8p52; /* adding it pushes the fraction out of the significand */
+    const double a = (cycles - ((cycles + rounder) - rounder)) * (PI / 2);
+    const double a2 = a * a, a4 = a2 * a2, a8 = a4 * a4;
+    const double sine =
+        a * ((1 - a2 * (1.0 / 6)) + a4 * (1.0 / 120 - a2 * (1.0 / 5040)) +
+             a8 * ((1.0 / 362880 - a2 * (1.0 / 39916800)) + a4 * (1.0 / 6227020800)));
+    const double cosine = (1 - a2 * (1.0 / 2)) + a4 * (1.0 / 24 - a2 * (1.0 / 720)) +
+                          a8 * ((1.0 / 40320 - a2 * (1.0 / 3628800)) +
+                                a4 * (1.0 / 479001600 - a2 * (1.0 / 87178291200)));
+    const double half_sine = 2 * sine * cosine, half_cosine = 1 - 2 * sine * sine;
+    return (Phasor){1 - 2 * half_sine * half_sine, 2 * half_sine * half_cosine};
 }

@@ -127,9 +127,9 @@ static bool take_sample(AveragedRun *run, double time, const Context *context, d
         const double done = (double)run->orders.count * stepper->step / run->settings->run.duration;
         if (!context_proceed(context, lesser(done, 1), error))
             return false;
-        if (run->orders.count > 0 && !daido_stepper_advance(stepper))
-            return FAIL(error, "the stepper failed");
-        daido_order(&run->model, stepper->theta, harmonics, history_buffer_append(&run->orders));
+        if (run->orders.count > 0)
+            daido_stepper_advance(stepper);
+        daido_order(&run->model, harmonics, history_buffer_append(&run->orders));
     }
     history_buffer_read(&run->orders, step, NULL, 0, r);
     for (size_t m = 0; m <= harmonics; m++)

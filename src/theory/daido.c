@@ -1,28 +1,29 @@
 #include "theory/daido.h"
 
+#include "base/array.h"
 #include "control/sensor.h"
 
 /* The arrays that this fleet does not need are left NULL. */
 static bool allocate(Daido *model, const Fleet *fleet)
 {
-    double **columns[] = {&model->detuning, &model->weight, &model->twist,
-                          &model->velocity, &model->duty,   &model->twist_duty};
-    Phasors **phasors[] = {&model->rising, &model->scratch, &model->falling};
+    double **columns[] = {&model->detuning, &model->weight, &model->twist, &model->duty,
+                          &model->twist_duty};
+    PhasorTile **phasors[] = {&model->rising, &model->scratch, &model->untwist, &model->falling};
     const bool has_edges = fleet->duty.values && fleet->is_two_level;
-    const size_t column_count = has_edges ? 6 : 4, phasor_count = has_edges ? 3 : 2;
+    const size_t column_count = has_edges ? 5 : 3, phasor_count = has_edges ? 4 : 3;
     const size_t table_rows = fleet->duty.values && !has_edges ? model->harmonics : 0;
-    const size_t vectors = whole_lanes(model->count) / LANES;
-    Lanes *next = model->memory =
-        array_aligned((column_count + 2 * phasor_count + 4 * table_rows) * vectors, sizeof(Lanes));
+    const size_t tiles = tiles_for(model->count), jobs = tiles * TILE_JOBS;
+    double *next = model->memory =
+        array_aligned((column_count + 2 * phasor_count + 4 * table_rows) * jobs, sizeof(double));
     if (!next)
         return false;
-    for (size_t i = 0; i < column_count; i++, next += vectors)
-        *columns[i] = (double *)next;
-    for (size_t i = 0; i < phasor_count; i++, next += 2 * vectors)
-        *phasors[i] = (Phasors *)next;
+    for (size_t i = 0; i < column_count; i++, next += jobs)
+        *columns[i] = next;
+    for (size_t i = 0; i < phasor_count; i++, next += 2 * jobs)
+        *phasors[i] = (PhasorTile *)next;
     if (table_rows > 0) {
-        model->sent = (Phasors *)next;
-        model->responses = model->sent + table_rows * vectors;
+        model->sent = (PhasorTile *)next;
+        model->responses = model->sent + table_rows * tiles;
     }
     return true;
 }
@@ -46,6 +47,9 @@ static void describe_jobs(Daido *model, const Fleet *fleet, double speed, double
     for (size_t i = 0; i < model->count; i++) {
         model->detuning[i] -= model->mean_rate;
         model->twist[i] = model->detuning[i] * delay;
+        const double complex untwist = model->weight[i] * cexp(-TWO_PI * I * model->twist[i]);
+        model->untwist[i / TILE_JOBS].re[i % TILE_JOBS] = creal(untwist);
+        model->untwist[i / TILE_JOBS].im[i % TILE_JOBS] = cimag(untwist);
         model->typical_detuning +=
             model->weight[i] * lesser(fabs(model->detuning[i]), model->mean_rate);
         if (model->duty)
@@ -53,12 +57,12 @@ static void describe_jobs(Daido *model, const Fleet *fleet, double speed, double
     }
 }
 
-static void set_entry(const Daido *model, Phasors *table, size_t job, size_t m,
+static void set_entry(const Daido *model, PhasorTile *table, size_t job, size_t m,
                       double complex value)
 {
-    Phasors *entry = &table[job / LANES * model->harmonics + m - 1];
-    entry->re[job % LANES] = creal(value);
-    entry->im[job % LANES] = cimag(value);
+    PhasorTile *entry = &table[job / TILE_JOBS * model->harmonics + m - 1];
+    entry->re[job % TILE_JOBS] = creal(value);
+    entry->im[job % TILE_JOBS] = cimag(value);
 }
 
 /* The strengths are found up to `harmonics`, which may be more than the model keeps. */
@@ -118,11 +122,12 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, Stea
 void daido_set_phases(Daido *model, const double *theta)
 {
     fourier_phasors(theta, NULL, model->count, model->rising);
+    model->sums_known = 0;
     if (model->duty)
         fourier_phasors(theta, model->duty, model->count, model->falling);
 }
 
-static const Phasors *shifted(Daido *model, const double *theta, const double *shift)
+static const PhasorTile *shifted(Daido *model, const double *theta, const double *shift)
 {
     fourier_phasors(theta, shift, model->count, model->scratch);
     return model->scratch;
@@ -132,29 +137,32 @@ static const Phasors *shifted(Daido *model, const double *theta, const double *s
 void daido_field(Daido *model, const double *theta, double complex *field)
 {
     const bool twisted = model->closure == CLOSURE_TWISTED;
-    const Phasors *z = twisted ? shifted(model, theta, model->twist) : model->rising;
+    const PhasorTile *z = twisted ? shifted(model, theta, model->twist) : model->rising;
     if (model->sent) {
         fourier_analyse_each(z, model->sent, model->count, model->harmonics, field);
         return;
     }
     double complex falling[MAX_HARMONICS];
-    fourier_analyse(z, model->weight, model->count, model->harmonics, field);
+    fourier_analyse(z, model->weight, model->count, model->harmonics, model->sums);
+    model->sums_known = twisted ? 0 : model->harmonics;
     if (model->duty)
         fourier_analyse(twisted ? shifted(model, theta, model->twist_duty) : model->falling,
                         model->weight, model->count, model->harmonics, falling);
     for (size_t m = 1; m <= model->harmonics; m++)
-        field[m - 1] = model->duty ? (field[m - 1] - falling[m - 1]) / (TWO_PI * I * (double)m)
-                                   : field[m - 1] * model->shared_sent[m - 1];
+        field[m - 1] = model->duty
+                           ? (model->sums[m - 1] - falling[m - 1]) / (TWO_PI * I * (double)m)
+                           : model->sums[m - 1] * model->shared_sent[m - 1];
 }
 
-void daido_order(Daido *model, const double *theta, size_t harmonics, double *r)
+void daido_order(Daido *model, size_t harmonics, double *r)
 {
-    double complex sums[MAX_HARMONICS + 1];
-    fourier_analyse(model->rising, model->weight, model->count, harmonics, sums);
-    fourier_analyse(shifted(model, theta, model->twist), model->weight, model->count, 1,
-                    &sums[harmonics]);
-    for (size_t m = 0; m <= harmonics; m++)
-        r[m] = cabs(sums[m]);
+    if (model->sums_known < harmonics)
+        fourier_analyse(model->rising, model->weight, model->count, harmonics, model->sums);
+    double complex twisted;
+    fourier_analyse_each(model->rising, model->untwist, model->count, 1, &twisted);
+    for (size_t m = 0; m < harmonics; m++)
+        r[m] = cabs(model->sums[m]);
+    r[harmonics] = cabs(twisted);
 }
 
 void daido_velocity(Daido *model, const double complex *field, double *velocity)
@@ -169,15 +177,13 @@ void daido_velocity(Daido *model, const double complex *field, double *velocity)
             on_rising[m - 1] = model->responses ? pull : pull * model->shared_response[m - 1];
         on_falling[m - 1] = -on_rising[m - 1];
     }
-    memcpy(model->velocity, model->detuning, whole_lanes(model->count) * sizeof(double));
     if (model->responses)
         fourier_synthesise_each(model->rising, model->responses, model->count, on_rising,
-                                model->harmonics, model->velocity);
+                                model->harmonics, model->detuning, velocity);
     else
         fourier_synthesise(model->rising, model->count, on_rising, model->harmonics,
-                           model->velocity);
+                           model->detuning, velocity);
     if (model->duty)
-        fourier_synthesise(model->falling, model->count, on_falling, model->harmonics,
-                           model->velocity);
-    memcpy(velocity, model->velocity, model->count * sizeof(double));
+        fourier_synthesise(model->falling, model->count, on_falling, model->harmonics, velocity,
+                           velocity);
 }

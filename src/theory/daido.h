@@ -22,31 +22,34 @@ typedef struct {
 
     void *memory; /* of all the arrays below */
     double *detuning, *weight;
-    double *twist; /* each job's detuning times the delay */
-    double *velocity;
-    Phasors *rising; /* z */
-    Phasors *scratch;
+    double *twist;       /* each job's detuning times the delay */
+    PhasorTile *untwist; /* w e^(-2 pi i twist) */
+    PhasorTile *rising;  /* z */
+    PhasorTile *scratch;
+    double complex sums[MAX_HARMONICS]; /* of w z^m, which the field leaves for the order */
+    size_t sums_known;
 
     /* Jobs that share their gates share their coefficients. */
     double complex shared_sent[MAX_HARMONICS], shared_response[MAX_HARMONICS];
     /* Two-level jobs that do not have their duty, that plus the twist, and z at the gate's end. */
     double *duty, *twist_duty;
-    Phasors *falling;
+    PhasorTile *falling;
     /* Any others have tables of w c_m and of r_m. */
-    Phasors *sent, *responses;
+    PhasorTile *sent, *responses;
 } Daido;
 
 /* `gain` is the slope of the law at the operating point. The caller frees `memory`. */
 bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
                 double gain);
 
-/* Sets the phasors that daido_field, daido_order and daido_velocity use. */
+/* Arrays of theta and of velocities are padded to whole tiles. This sets the phasors that
+ * daido_field, daido_order and daido_velocity use. */
 void daido_set_phases(Daido *model, const double *theta);
 
 /* Z_m now, or under the twisted closure its stand-in for the delayed one. */
 void daido_field(Daido *model, const double *theta, double complex *field);
 
 /* r_m for each harmonic, then the twisted order parameter. */
-void daido_order(Daido *model, const double *theta, size_t harmonics, double *r);
+void daido_order(Daido *model, size_t harmonics, double *r);
 
 void daido_velocity(Daido *model, const double complex *field, double *velocity);

@@ -1,9 +1,7 @@
 #include "theory/daido_stepper.h"
 
+#include "base/array.h"
 #include "base/random.h"
-#include "base/roots.h"
-
-#include <gsl/gsl_errno.h>
 
 double daido_step_size(double coupling, double beat, double period, double delay)
 {
@@ -48,15 +46,6 @@ static void slope_at(DaidoStepper *stepper, double step, const double *theta, do
     double complex field[MAX_HARMONICS];
     acting_field(stepper, step, theta, field);
     daido_velocity(stepper->model, field, slope);
-}
-
-/* GSL's time counts from the present step. */
-static int right_hand_side(double time, const double *theta, double *slope, void *context)
-{
-    DaidoStepper *stepper = context;
-    daido_set_phases(stepper->model, theta);
-    slope_at(stepper, (double)stepper->steps_taken + time / stepper->step, theta, slope);
-    return GSL_SUCCESS;
 }
 
 static void record_field(DaidoStepper *stepper)
@@ -117,7 +106,7 @@ static void restore(DaidoStepper *stepper, const char *saved)
 
 bool daido_stepper_init(DaidoStepper *stepper, Daido *model, const Fleet *fleet, DaidoStart start)
 {
-    gsl_use_status_codes();
+    const size_t padded = tiles_for(model->count) * TILE_JOBS;
     const bool keeps_delay = model->closure == CLOSURE_DELAYED;
     const double delay = keeps_delay ? start.delay : 0;
     *stepper = (DaidoStepper){
@@ -125,10 +114,10 @@ bool daido_stepper_init(DaidoStepper *stepper, Daido *model, const Fleet *fleet,
         .fleet = fleet,
         .step = choose_step(model, delay),
         .last_step = SIZE_MAX,
-        .theta = malloc(model->count * sizeof(double)),
-        .slope = malloc(model->count * sizeof(double)),
-        .step_error = malloc(model->count * sizeof(double)),
-        .method = gsl_odeiv2_step_alloc(gsl_odeiv2_step_rkck, model->count),
+        .theta = array_aligned(padded, sizeof(double)),
+        .slope = array_aligned(padded, sizeof(double)),
+        .trial = array_aligned(padded, sizeof(double)),
+        .change = array_aligned(padded, sizeof(double)),
     };
     if (start.end > 0) {
         stepper->last_step = (size_t)greater(ceil(start.end / stepper->step), 3);
@@ -136,7 +125,7 @@ bool daido_stepper_init(DaidoStepper *stepper, Daido *model, const Fleet *fleet,
     }
     stepper->lag = delay / stepper->step;
     const double memory = keeps_delay ? ceil(start.memory / stepper->step) : 0;
-    if (!stepper->theta || !stepper->method || !stepper->slope || !stepper->step_error ||
+    if (!stepper->theta || !stepper->slope || !stepper->trial || !stepper->change ||
         !history_buffer_init(&stepper->fields, 2 * model->harmonics, memory + 4))
         return false;
     if (start.saved) {
@@ -151,10 +140,10 @@ bool daido_stepper_init(DaidoStepper *stepper, Daido *model, const Fleet *fleet,
 
 void daido_stepper_free(DaidoStepper *stepper)
 {
-    gsl_odeiv2_step_free(stepper->method);
     free(stepper->theta);
     free(stepper->slope);
-    free(stepper->step_error);
+    free(stepper->trial);
+    free(stepper->change);
     free(stepper->fields.rows);
 }
 
@@ -164,14 +153,62 @@ static void diffuse(DaidoStepper *stepper)
 {
     const uint64_t half_step = stepper->noise_drawn++;
     const Daido *model = stepper->model;
-    for (size_t i = 0; i < model->count; i++) {
-        const double iterations = fabs(model->mean_rate + model->detuning[i]) * stepper->step / 2;
-        stepper->theta[i] += of_job(stepper->fleet->jitter, i) * sqrt(iterations) *
-                             random_normal(stepper->fleet->seed, STREAM_DIFFUSION, i, half_step);
+    for (size_t first = 0; first < model->count; first += MAX_DRAWS) {
+        Draws draws;
+        double z[MAX_DRAWS];
+        draws.count = min_size(MAX_DRAWS, model->count - first);
+        for (size_t i = 0; i < draws.count; i++) {
+            draws.job[i] = first + i;
+            draws.iteration[i] = half_step;
+        }
+        random_normals(stepper->fleet->seed, STREAM_DIFFUSION, &draws, z);
+        for (size_t i = 0, job = first; i < draws.count; i++, job++) {
+            const double rate = fabs(model->mean_rate + model->detuning[job]);
+            stepper->theta[job] +=
+                of_job(stepper->fleet->jitter, job) * sqrt(rate * stepper->step / 2) * z[i];
+        }
     }
 }
 
-bool daido_stepper_advance(DaidoStepper *stepper)
+/* Adds the slope to the change with that weight, and takes theta that far along it for the next
+   stage. Both are in steps. */
+VECTORISED static void use_slope(DaidoStepper *stepper, double weight, double ahead)
+{
+    const double *restrict slope = stepper->slope, *restrict theta = stepper->theta;
+    double *restrict change = stepper->change, *restrict trial = stepper->trial;
+    const double step = stepper->step;
+    for (size_t i = 0, count = stepper->model->count; i < count; i++) {
+        change[i] += weight * step * slope[i];
+        trial[i] = theta[i] + ahead * step * slope[i];
+    }
+}
+
+VECTORISED static void use_last_slope(DaidoStepper *stepper, double weight)
+{
+    const double *restrict slope = stepper->slope;
+    double *restrict change = stepper->change, *restrict theta = stepper->theta;
+    const double step = stepper->step;
+    for (size_t i = 0, count = stepper->model->count; i < count; i++) {
+        theta[i] += change[i] + weight * step * slope[i];
+        change[i] = 0;
+    }
+}
+
+static void drift(DaidoStepper *stepper)
+{
+    static const double weights[] = {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6},
+                        times[] = {0, 0.5, 0.5, 1};
+    const double now = (double)stepper->steps_taken;
+    slope_at(stepper, now, stepper->theta, stepper->slope);
+    for (size_t stage = 1; stage < COUNT_OF(times); stage++) {
+        use_slope(stepper, weights[stage - 1], times[stage]);
+        daido_set_phases(stepper->model, stepper->trial);
+        slope_at(stepper, now + times[stage], stepper->trial, stepper->slope);
+    }
+    use_last_slope(stepper, weights[COUNT_OF(weights) - 1]);
+}
+
+void daido_stepper_advance(DaidoStepper *stepper)
 {
     const bool jitters = fleet_jitters(stepper->fleet);
     if (jitters) {
@@ -179,15 +216,9 @@ bool daido_stepper_advance(DaidoStepper *stepper)
         daido_set_phases(stepper->model, stepper->theta);
         daido_field(stepper->model, stepper->theta, stepper->field);
     }
-    slope_at(stepper, (double)stepper->steps_taken, stepper->theta, stepper->slope);
-    const gsl_odeiv2_system system = {
-        .function = right_hand_side, .dimension = stepper->model->count, .params = stepper};
-    if (gsl_odeiv2_step_apply(stepper->method, 0, stepper->step, stepper->theta,
-                              stepper->step_error, stepper->slope, NULL, &system) != GSL_SUCCESS)
-        return false;
+    drift(stepper);
     if (jitters)
         diffuse(stepper);
     stepper->steps_taken++;
     record_field(stepper);
-    return true;
 }

@@ -1,13 +1,12 @@
-/* Steps the averaged model through time, with GSL's Cash-Karp method at a fixed step. The field
+/* Steps the averaged model through time, by the classical Runge-Kutta method. The field
    that acts at the time t is the one that was measured at t - delay, read from the history of
-   earlier steps. Jitter is a diffusion of theta, with the variance jitter^2 an iteration. */
+   earlier steps by a cubic, so a higher order would gain nothing. Jitter is a diffusion of theta,
+   with the variance jitter^2 an iteration. */
 #pragma once
 
 #include "base/buffer.h"
 #include "theory/daido.h"
 #include "theory/history_buffer.h"
-
-#include <gsl/gsl_odeiv2.h>
 
 typedef struct {
     Daido *model;
@@ -21,8 +20,7 @@ typedef struct {
     size_t past_steps; /* rows of `fields` that come before step 0; none without an earlier run */
     uint64_t noise_drawn; /* half steps, over all runs of a continuation */
 
-    gsl_odeiv2_step *method;
-    double *slope, *step_error;
+    double *slope, *trial, *change; /* of a stage, its theta, and their weighted sum so far */
 } DaidoStepper;
 
 /* A step that resolves the coupling and the beats between jobs. */
@@ -39,7 +37,7 @@ typedef struct {
 
 /* False if memory is short. This and the next leave the model placed at the present step. */
 bool daido_stepper_init(DaidoStepper *stepper, Daido *model, const Fleet *fleet, DaidoStart start);
-bool daido_stepper_advance(DaidoStepper *stepper);
+void daido_stepper_advance(DaidoStepper *stepper);
 
 void daido_stepper_save(const DaidoStepper *stepper, Buffer *buffer);
 void daido_stepper_free(DaidoStepper *stepper);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/elementary.h"
 
 #include <complex.h>
 
@@ -15,11 +16,6 @@ ALWAYS_INLINE Lanes lanes_load(const double *values)
     Lanes lanes;
     memcpy(&lanes, values, sizeof lanes);
     return lanes;
-}
-
-ALWAYS_INLINE void lanes_store(double *values, Lanes lanes)
-{
-    memcpy(values, &lanes, sizeof lanes);
 }
 
 ALWAYS_INLINE double lanes_sum(Lanes lanes)
@@ -46,18 +42,15 @@ ALWAYS_INLINE Lanes lanes_round(Lanes x)
     return (x + ROUNDER) - ROUNDER;
 }
 
-/* e^x to 1e-14, for x clamped to 300 either way: a power of two times Taylor's series. */
+/* For x clamped to 300 either way, so that a square cannot overflow. */
 ALWAYS_INLINE Lanes lanes_exp(Lanes x)
 {
-    const double ln2 = 0.69314718055994530942;
-    x = lanes_lesser(lanes_greater(x, (Lanes){0} - 300), (Lanes){0} + 300);
-    const Lanes shifted = x * (1 / ln2) + (ROUNDER + 1023);
-    const Lanes a = x - (shifted - (ROUNDER + 1023)) * ln2, a2 = a * a, a4 = a2 * a2;
-    const Lanes low = (1 + a) + a2 * (1.0 / 2 + a * (1.0 / 6));
-    const Lanes middle = (1.0 / 24 + a * (1.0 / 120)) + a2 * (1.0 / 720 + a * (1.0 / 5040));
-    const Lanes high =
-        (1.0 / 40320 + a * (1.0 / 362880)) + a2 * (1.0 / 3628800 + a * (1.0 / 39916800));
-    return (low + a4 * (middle + a4 * high)) * (Lanes)(((LaneBits)shifted & 2047) << 52);
+    double values[LANES];
+    memcpy(values, &x, sizeof x);
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < LANES; lane++)
+        values[lane] = plain_exp(clamp(values[lane], -300, 300));
+    return lanes_load(values);
 }
 
 static inline size_t whole_lanes(size_t count)
@@ -99,19 +92,15 @@ ALWAYS_INLINE double complex phasors_sum(Phasors a)
     return lanes_sum(a.re) + lanes_sum(a.im) * I;
 }
 
-/* e^(2 pi i cycles), to 3e-13. A library's sine would cost a call, a general range reduction, and
-   bits that depend on the instruction set. Here the range is reduced exactly, Taylor's series
-   gives a quarter of the angle, and two doublings the rest. */
 ALWAYS_INLINE Phasors phasors_at(Lanes cycles)
 {
-    const Lanes a = (cycles - lanes_round(cycles)) * (PI / 2);
-    const Lanes a2 = a * a, a4 = a2 * a2, a8 = a4 * a4;
-    const Lanes sine =
-        a * ((1 - a2 * (1.0 / 6)) + a4 * (1.0 / 120 - a2 * (1.0 / 5040)) +
-             a8 * ((1.0 / 362880 - a2 * (1.0 / 39916800)) + a4 * (1.0 / 6227020800)));
-    const Lanes cosine = (1 - a2 * (1.0 / 2)) + a4 * (1.0 / 24 - a2 * (1.0 / 720)) +
-                         a8 * ((1.0 / 40320 - a2 * (1.0 / 3628800)) +
-                               a4 * (1.0 / 479001600 - a2 * (1.0 / 87178291200)));
-    const Lanes half_sine = 2 * sine * cosine, half_cosine = 1 - 2 * sine * sine;
-    return (Phasors){1 - 2 * half_sine * half_sine, 2 * half_sine * half_cosine};
+    double phase[LANES], re[LANES], im[LANES];
+    memcpy(phase, &cycles, sizeof cycles);
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const Phasor own = phasor_at(phase[lane]);
+        re[lane] = own.re;
+        im[lane] = own.im;
+    }
+    return (Phasors){lanes_load(re), lanes_load(im)};
 }
