@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CHUNK_BYTES = 1 << 16, FLUSH_BYTES = 1 << 25 };
+enum { CHUNK_BYTES = 1 << 16, LONGEST_GAP_BYTES = 1 << 12, FLUSH_BYTES = 1 << 25 };
 
 static bool write_at(const Writer *writer, const void *bytes, size_t size, int64_t offset)
 {
@@ -85,7 +85,7 @@ bool writer_create(Writer *writer, const OutputFile *output, const Layout *layou
     if (!output_check_room(output, layout_bytes(layout), error))
         return false;
     if (!create_skeleton(output->draft.text, layout, provenance, writer->offsets) ||
-        (writer->descriptor = open(output->draft.text, O_WRONLY | O_CLOEXEC)) < 0)
+        (writer->descriptor = open(output->draft.text, O_RDWR | O_CLOEXEC)) < 0)
         return output_failed(writer->output, FAULT_INPUT, error);
     for (size_t i = 0; i < layout->field_count; i++)
         if (!blank_field(writer, i, cancel, error))
@@ -93,29 +93,48 @@ bool writer_create(Writer *writer, const OutputFile *output, const Layout *layou
     return true;
 }
 
-/* Gathers one field's values from consecutive rows, so that tiny points cost few system calls. */
+/* Where the rows that go into one write with the first end. Shards interleave, and nobody can see a
+   draft, so a write to one may also span short gaps. */
+static size_t end_of_write(const Writer *writer, const Row *rows, size_t count, size_t size)
+{
+    const size_t longest_gap = writer->published ? 0 : LONGEST_GAP_BYTES / size;
+    size_t end = 1;
+    while (end < count && rows[end].row - rows[end - 1].row <= longest_gap + 1 &&
+           (rows[end].row - rows[0].row + 1) * size <= CHUNK_BYTES)
+        end++;
+    return end;
+}
+
+/* Gathers one field's values from nearby rows, so that tiny points cost few system calls. */
+static bool write_gathered(const Writer *writer, const Field *field, const Row *rows, size_t count,
+                           int64_t offset)
+{
+    const size_t size = field->count * field_cell_bytes(field);
+    const size_t span = (rows[count - 1].row - rows[0].row + 1) * size;
+    char gathered[CHUNK_BYTES];
+    if (span > count * size && pread(writer->descriptor, gathered, span, offset) != (ssize_t)span)
+        return false;
+    const bool is_integer = field->metadata.type == CELL_INTEGER; /* and so a scalar */
+    for (const Row *row = rows; row < rows + count; row++) {
+        const double *values = row->record + field->offset;
+        const int32_t whole = is_integer ? (int32_t)*values : 0;
+        memcpy(gathered + (row->row - rows->row) * size, is_integer ? (const void *)&whole : values,
+               size);
+    }
+    return write_at(writer, gathered, span, offset);
+}
+
 static bool write_field(const Writer *writer, size_t index, const Row *rows, size_t count)
 {
     const Field *field = &writer->layout->fields[index];
     const size_t size = field->count * field_cell_bytes(field);
-    char gathered[CHUNK_BYTES];
-    for (size_t first = 0, end; first < count; first = end) {
-        const void *bytes = rows[first].record + field->offset;
-        end = first + 1;
-        if (size <= sizeof gathered) {
-            bytes = gathered;
-            for (end = first; end < count && rows[end].row == rows[first].row + (end - first) &&
-                              (end - first + 1) * size <= sizeof gathered;
-                 end++) {
-                const double *values = rows[end].record + field->offset;
-                const bool is_integer = field->metadata.type == CELL_INTEGER; /* and so a scalar */
-                const int32_t whole = is_integer ? (int32_t)*values : 0;
-                memcpy(gathered + (end - first) * size, is_integer ? (const void *)&whole : values,
-                       size);
-            }
-        }
-        if (!write_at(writer, bytes, (end - first) * size,
-                      writer->offsets[index] + (int64_t)(rows[first].row * size)))
+    for (size_t taken; size > 0 && count > 0; rows += taken, count -= taken) {
+        const int64_t offset = writer->offsets[index] + (int64_t)(rows->row * size);
+        taken = end_of_write(writer, rows, count, size);
+        const bool ok = size > CHUNK_BYTES
+                            ? write_at(writer, rows->record + field->offset, size, offset)
+                            : write_gathered(writer, field, rows, taken, offset);
+        if (!ok)
             return false;
     }
     return true;
