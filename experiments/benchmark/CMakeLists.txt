@@ -1,7 +1,10 @@
 # The baseline gets every advantage, including flags that capsync denies itself.
 add_executable(euler EXCLUDE_FROM_ALL euler.c)
-target_compile_options(euler PRIVATE -O3 -march=native -funroll-loops -ffp-contract=fast)
-target_link_libraries(euler PRIVATE GSL::gsl m)
+target_compile_options(euler PRIVATE -O3 -march=native -ffast-math -ffp-contract=fast -fopenmp-simd)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(euler PRIVATE -mprefer-vector-width=512)
+endif()
+target_link_libraries(euler PRIVATE m)
 set_target_properties(euler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(overhead EXCLUDE_FROM_ALL overhead.c)

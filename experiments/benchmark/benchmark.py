@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Callable
 
 import numpy as np
+from baseline import reference
 from peers import against_euler, time_against_error
-from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure, reference
+from sweeps import sweeps
+from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure
 
 STARTED_IN = Path.cwd()
 
@@ -178,7 +180,8 @@ def mix() -> None:
 
 
 PARTS: dict[str, Callable[[], None]] = {
-    "euler": against_euler, "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
+    "sweeps": sweeps, "euler": against_euler,
+    "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
     "events": events, "scaling": scaling, "stages": stages, "threads": threads,
     "onset": onset, "overhead": overhead, "logs": logs, "assess": assess, "mix": mix,
 }

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from baseline import phase_error, reference, reference_euler
 from capsync_plots import style
 from numpy.typing import NDArray
-from timing import ROOT, Command, capsync, euler, final_phases, measure, reference
+from timing import ROOT, Command, capsync, final_phases, measure
 
 JOBS = 10_000
 Curve = list[tuple[float, float]]  # seconds for 200 periods, and the error after 20
@@ -22,12 +23,12 @@ def exact_phases(jobs: int, delay: float) -> NDArray[np.float64]:
 
 
 def error_of(phases: NDArray[np.float64], delay: float = 0.75) -> float:
-    return float(np.sqrt(np.mean((phases - exact_phases(len(phases), delay)) ** 2)))
+    return phase_error(phases, exact_phases(len(phases), delay))
 
 
-def peer_error(command: Command, delay: float = 0.75) -> float:
+def peer_error(command: Command, delay: float = 0.75, cell: str = "float32") -> float:
     subprocess.run(command, check=True)
-    return error_of(np.fromfile("phases.bin"), delay)
+    return error_of(np.fromfile("phases.bin", cell), delay)
 
 
 def against_euler() -> None:
@@ -36,11 +37,11 @@ def against_euler() -> None:
     for jobs, delay in [(100, 0.75), (JOBS, 0.75), (1_000_000, 0.75), (JOBS, 0.25), (JOBS, 0.001)]:
         settings = reference(jobs, 200, delay)
         theirs, ours, stored = (cost.seconds for cost in measure([
-            euler(jobs, 200, delay), capsync(*settings),
+            reference_euler(jobs, 200, delay), capsync(*settings),
             capsync(*settings, "record.phases=true", options=["-o", "out.h5"])], budget=5))
         print(f"| {jobs:,} | {delay} s | {1000 * theirs:,.1f} ms | {1000 * ours:,.1f} ms "
               f"| {theirs / ours:.1f} | {theirs / stored:.1f} "
-              f"| {peer_error(euler(jobs, 20, delay), delay):.1e} "
+              f"| {peer_error(reference_euler(jobs, 20, delay), delay):.1e} "
               f"| {error_of(final_phases(*reference(jobs, 20, delay)), delay):.1e} |")
 
 
@@ -62,7 +63,8 @@ def desolve_curve() -> Curve:
             subprocess.run(command(200, tolerance), check=True, timeout=60, capture_output=True)
         except subprocess.SubprocessError:
             break
-        curve.append((time.perf_counter() - began, peer_error(command(20, tolerance))))
+        seconds = time.perf_counter() - began
+        curve.append((seconds, peer_error(command(20, tolerance), cell="float64")))
     return curve
 
 
@@ -74,11 +76,11 @@ def capsync_curve(choices: list[list[str]]) -> Curve:
 
 def time_against_error(path: Path) -> None:
     steps = [50, 200, 800, 3200]
-    costs = measure([euler(JOBS, steps=count) for count in steps], budget=3)
+    costs = measure([reference_euler(JOBS, steps=count) for count in steps], budget=3)
     curves = {
         "capsync, grid": capsync_curve([["run.method=grid", f"run.step=T/{count}"]
                                         for count in (16, 64, 256, 1024, 4096)]),
-        "Euler": [(cost.seconds, peer_error(euler(JOBS, 20, steps=count)))
+        "Euler": [(cost.seconds, peer_error(reference_euler(JOBS, 20, steps=count)))
                   for cost, count in zip(costs, steps)],
         "deSolve dede": desolve_curve(),
     }

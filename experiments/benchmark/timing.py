@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
 CAPSYNC, EULER, OVERHEAD = (str(ROOT / "build" / name) for name in ("capsync", "euler", "overhead"))
+RELEASE = str(ROOT / "build/release-1.0.0/build/capsync")
 Command = Sequence[str]
 
 
@@ -49,21 +50,6 @@ def measure(commands: Sequence[Command], cores: int = 1, budget: float = 8) -> l
 def capsync(*settings: str, options: Command = ()) -> Command:
     return [CAPSYNC, "run", "--quiet", "--force", *options,
             *(word for setting in settings for word in ("--set", setting))]
-
-
-def reference(jobs: int, periods: int = 200, delay: float = 0.75) -> list[str]:
-    """The settings of the reference workload, whose fleet file this writes."""
-    path = Path(f"fleet-{jobs}.csv")
-    if not path.exists():
-        quantile = statistics.NormalDist().inv_cdf
-        path.write_text("period,phase\n" + "".join(
-            f"{1 / (1 + 0.01 * quantile((i + 0.5) / jobs))!r},"
-            f"{0.9 * (0.6180339887498949 * i % 1)!r}\n" for i in range(jobs)))
-    return [f"fleet.file={path}", f"throttle.delay={delay} s", f"run.duration={periods} s"]
-
-
-def euler(jobs: int, periods: int = 200, delay: float = 0.75, steps: int = 200) -> Command:
-    return [EULER, str(jobs), str(periods), str(delay), str(steps), "phases.bin"]
 
 
 def final_phases(*settings: str) -> NDArray[np.float64]:
