@@ -31,28 +31,28 @@ ALWAYS_INLINE DueJobs due_before(const Block *block, size_t clock, Ticks now, Ti
     return bucket_queue_take(queue, block->due, limit);
 }
 
-ALWAYS_INLINE StepEdges move_jobs(const Block *block, ClockReading now, Ticks gain)
+ALWAYS_INLINE StepEdges move_jobs(const Block *block, ClockReading now, Ticks gain, bool are_equal)
 {
     const Ticks wall = WAITING + now.time, inverse = inverse_gain(gain);
     const DueJobs finishing = due_before(block, WORK_CLOCK, now.work, now.work + gain);
     const DueJobs starting = due_before(block, WALL_CLOCK, wall, wall + STEP_TICKS);
-    const size_t of_weight = block->equal_weights ? 0 : SIZE_MAX;
     Ticks *restrict due = block->due;
     StepEdges edges = {0};
     for (const BlockIndex *job = starting.at; job < starting.at + starting.count; job++) {
         const Ticks time = due[*job] - wall;
         due[*job] = now.work + (time * gain >> STEP_BITS) + block->leading[*job];
         block->iterations[*job]++;
-        edges.change += block->weight[*job & of_weight];
-        edges.moment += block->weight[*job & of_weight] * time;
+        edges.change += (are_equal ? 1 : block->weight[*job]);
+        edges.moment += (are_equal ? 1 : block->weight[*job]) * time;
     }
     for (const BlockIndex *job = finishing.at; job < finishing.at + finishing.count; job++) {
         const Ticks time = (due[*job] - now.work) * inverse >> STEP_BITS;
         due[*job] = wall + time + block->last[*job];
-        edges.change -= block->weight[*job & of_weight];
-        edges.moment -= block->weight[*job & of_weight] * time;
+        edges.change -= (are_equal ? 1 : block->weight[*job]);
+        edges.moment -= (are_equal ? 1 : block->weight[*job]) * time;
     }
-    return edges;
+    const uint64_t unit = are_equal ? block->weight[0] : 1;
+    return (StepEdges){.change = unit * edges.change, .moment = unit * edges.moment};
 }
 
 /* What predictor_corrector.c finds for a step with that load, after one with the `previous`. */
@@ -63,7 +63,7 @@ ALWAYS_INLINE double response(const Throttle *throttle, double swing, double fra
     return proportional_slowdown(throttle, fraction * previous + per_watt * (swing * load));
 }
 
-VECTORISED void undelayed_advance(Feedback *feedback, Block *block, size_t steps)
+void undelayed_advance(Feedback *feedback, Block *block, size_t steps)
 {
     GroupState *group = feedback->groups;
     WorkClock *clock = &group->clocks.work;
@@ -86,7 +86,8 @@ VECTORISED void undelayed_advance(Feedback *feedback, Block *block, size_t steps
             carried -= slowdown;
         }
         const Ticks gain = gain_at(slowdown);
-        const StepEdges edges = move_jobs(&jobs, now, gain);
+        const StepEdges edges = jobs.equal_weights ? move_jobs(&jobs, now, gain, true)
+                                                   : move_jobs(&jobs, now, gain, false);
         now = (ClockReading){.time = now.time + STEP_TICKS, .work = now.work + gain};
         drawn += edges.change;
         const double load =
