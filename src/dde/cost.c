@@ -23,6 +23,15 @@ static Cost exact_cost(const Point *point, double jobs, double iterations)
                   .bytes = (32 + 16 * (double)point_clocks(point)) * jobs + 32 * delayed_edges};
 }
 
+/* With no delay, a power that follows the speed takes a search for a root in every step. */
+static double step_seconds(const Point *point, const LoopTimes *times, double step)
+{
+    const double plain = times->any_filter ? 20e-9 : 6e-9;
+    if (point->settings.throttle.power_exponent == 0)
+        return plain;
+    return plain + (times->shortest_delay < step ? 1e-6 : 4e-9);
+}
+
 static Cost grid_cost(const Point *point, double jobs, double iterations, double step)
 {
     const double period = point->settings.fleet.period, duration = point->settings.run.duration;
@@ -31,13 +40,15 @@ static Cost grid_cost(const Point *point, double jobs, double iterations, double
     const LoopTimes times = point_loop_times(point);
     const double window = (double)window_steps(times.shortest_delay, step, period) * step;
     const double windows = duration / window, blocks = greater(ceil(jobs / MAX_BLOCK_JOBS), groups);
-    const double finding = windows_are_short(period / window)
-                               ? 25e-9 * iterations + 40e-9 * blocks * windows
-                               : 0.6e-9 * jobs * windows;
-    const double feedback = (times.any_filter ? 25e-9 : 11e-9) * duration / step + 50e-9 * windows;
     const bool is_fast = point_mean_stages(point) == 2 && !may_rest(point);
+    const bool is_shared = !point->job_table && !may_rest(point);
     const double clocks = is_fast ? 1 : (double)point_clocks(point);
-    return (Cost){.seconds = (is_fast ? 6e-9 : 35e-9) * iterations + finding + groups * feedback,
+    const double finding = windows_are_short(period / window)
+                               ? 8e-9 * iterations + 30e-9 * blocks * windows
+                               : 0.3e-9 * jobs * windows * clocks;
+    const double feedback = step_seconds(point, &times, step) * duration / step + 70e-9 * windows;
+    const double a_pair = is_fast ? 4e-9 : is_shared ? 16e-9 : 40e-9;
+    return (Cost){.seconds = a_pair * iterations + finding + groups * feedback,
                   .bytes = (42 + 2 * clocks) * jobs +
                            groups * (clocks * sizeof(GroupState) +
                                      times.longest_buffer / step * sizeof(double))};
@@ -64,12 +75,12 @@ Cost dde_cost(const Point *point)
     Cost cost = choice.method == &exact_method ? exact_cost(point, jobs, pairs)
                                                : grid_cost(point, jobs, pairs, choice.step);
     if (settings->fleet.jitter > 0 || settings->file_columns & HAS_JITTER)
-        cost.seconds += 70e-9 * iterations;
+        cost.seconds += (choice.method == &exact_method ? 60e-9 : 16e-9) * iterations;
 
     const Sampler sampler = sampler_for(settings, NULL);
     const double samples = (double)(sampler.rows + sampler.measured.parts);
     cost.seconds +=
-        samples * (100e-9 + jobs * (2e-9 + 0.15e-9 * (double)settings->record.harmonics));
+        samples * (100e-9 + jobs * (0.6e-9 + 0.1e-9 * (double)settings->record.harmonics));
     cost.seconds += (15e-9 + 5e-9 * jobs * settings->record.job_power) * power_bins(settings);
     cost.seconds += 40e-9 * jobs + 30e-6;
     cost.bytes += bytes_a_job(point) * jobs + 64 * segment_size(settings);

@@ -281,7 +281,7 @@ static Cost averaged_cost(const Point *point)
     const Settings *settings = &point->settings;
     const double jobs = (double)settings->fleet.jobs,
                  harmonics = (double)settings->averaged.harmonics;
-    const double a_job = 50e-9 + 4e-9 * harmonics + (settings->fleet.jitter > 0 ? 90e-9 : 0);
+    const double a_job = 8e-9 + 1.2e-9 * harmonics + (settings->fleet.jitter > 0 ? 25e-9 : 0);
     const double history =
         estimated_steps(settings, lesser(settings->throttle.delay, settings->run.duration));
     return (Cost){.seconds = estimated_steps(settings, settings->run.duration) *

@@ -202,7 +202,7 @@ static bool oa_check(const Point *point, Error *error)
 
 static Cost oa_cost(const Point *point)
 {
-    return (Cost){.seconds = keeps_delay(&point->settings) ? 3e-4 : 2e-6};
+    return (Cost){.seconds = keeps_delay(&point->settings) ? 1.2e-4 : 2e-6};
 }
 
 const Model oa_model = {

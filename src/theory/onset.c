@@ -216,7 +216,7 @@ static Cost onset_cost(const Point *point)
     const double states = law_of(settings)->needs_cap ? 6 + periods : 1;
     const double jitter = settings->fleet.jitter > 0 ? 8 : 1;
     const double stages = point_mean_stages(point), staged = stages > 2 ? 4 * stages : 1;
-    return (Cost){.seconds = states * ((7e-4 + 1.5e-4 * jobs) * jitter * staged + 2e-5 * periods),
+    return (Cost){.seconds = states * ((5e-4 + 1.5e-4 * jobs) * jitter * staged + 2e-5 * periods),
                   .bytes = (130 + (double)sizeof(Gates) * (stages > 2)) * jobs + 1e5};
 }
 
