@@ -3,7 +3,7 @@
 #include "dde/grid/tally.h"
 
 /* How a loop reads the clock. That is known when it is compiled, so that it can leave work out. */
-typedef enum { BY_SEARCH, BY_INDEX, IN_ONE_STEP } Lookup;
+typedef enum { BY_SEARCH, BY_INDEX, BY_INDEX_ABOVE_HALF_SPEED, IN_ONE_STEP } Lookup;
 
 /* The jobs' arrays, and what each event adds to its job's `due`. */
 typedef struct {
@@ -45,7 +45,7 @@ ALWAYS_INLINE EventTime move_job(Mover mover, size_t job, const WorkClock *restr
         step = reading >> STEP_BITS;
         mapped = line_at(&clock->index.work_by_time, step, reading);
     } else {
-        step = indexed_step(&clock->index, reading);
+        step = indexed_step(clock, reading, lookup == BY_INDEX && clock->index.below_half_speed);
         mapped = line_at(&clock->index.time_by_work, step, reading);
     }
     mover.due[job] = mapped + mover.length[job] + mover.to;
@@ -71,27 +71,36 @@ ALWAYS_INLINE void move_weighted(const Block *block, DueJobs jobs, const WorkClo
     }
 }
 
-ALWAYS_INLINE void move_equal(const Block *block, DueJobs jobs, const WorkClock *restrict clock,
-                              Edges *restrict edges, Event event)
+ALWAYS_INLINE void tally_jobs(const Block *block, DueJobs jobs, const WorkClock *restrict clock,
+                              Tally *restrict tally, Event event, Lookup lookup)
 {
-    const Mover mover = mover_for(block, clock, event, BY_INDEX);
-    Tally tally;
-    tally_clear(&tally, clock->steps);
+    const Mover mover = mover_for(block, clock, event, lookup);
 #pragma GCC unroll 4
     for (size_t i = 0; i < jobs.count; i++) {
-        const EventTime at = move_job(mover, jobs.at[i], clock, event, BY_INDEX);
-        tally_add(&tally, at.step, at.time);
+        const EventTime at = move_job(mover, jobs.at[i], clock, event, lookup);
+        tally_add(tally, at.step, at.time);
     }
-    tally_to_edges(&tally, clock->steps, (uint64_t)event * block->weight[0], edges);
+}
+
+/* On its own, each of these loops has all the registers that it needs. */
+__attribute__((noinline)) static void
+tally_by_case(const Block *block, DueJobs jobs, const WorkClock *clock, Tally *tally, Event event)
+{
+    if (event == START)
+        tally_jobs(block, jobs, clock, tally, START, BY_INDEX);
+    else if (clock->index.below_half_speed)
+        tally_jobs(block, jobs, clock, tally, FINISH, BY_INDEX);
+    else
+        tally_jobs(block, jobs, clock, tally, FINISH, BY_INDEX_ABOVE_HALF_SPEED);
 }
 
 VECTORISED static void move_many(const Block *block, DueJobs jobs, const WorkClock *clock,
                                  Edges *edges, Event event)
 {
-    if (event == START)
-        move_equal(block, jobs, clock, edges, START);
-    else
-        move_equal(block, jobs, clock, edges, FINISH);
+    Tally tally;
+    tally_clear(&tally, clock->steps);
+    tally_by_case(block, jobs, clock, &tally, event);
+    tally_to_edges(&tally, clock->steps, (uint64_t)event * block->weight[0], edges);
 }
 
 ALWAYS_INLINE void move_by_case(const Block *block, DueJobs jobs, const WorkClock *clock,
@@ -101,7 +110,7 @@ ALWAYS_INLINE void move_by_case(const Block *block, DueJobs jobs, const WorkCloc
         move_weighted(block, jobs, clock, edges, event, IN_ONE_STEP);
     else if (!clock->is_indexed)
         move_weighted(block, jobs, clock, edges, event, BY_SEARCH);
-    else if (block->equal_weights && jobs.count > 2 * clock->steps)
+    else if (block->equal_weights && jobs.count > clock->steps)
         move_many(block, jobs, clock, edges, event);
     else
         move_weighted(block, jobs, clock, edges, event, BY_INDEX);

@@ -50,7 +50,7 @@ AVX2 ALWAYS_INLINE size_t move_run(Block block, size_t first, Ticks limit, const
 {
     const size_t step = event == START
                             ? (block.due[first] - (WAITING + clock->origin.time)) >> STEP_BITS
-                            : indexed_step(&clock->index, block.due[first] - clock->origin.work);
+                            : indexed_step(clock, block.due[first] - clock->origin.work, false);
     const Ticks gained = clock->gain[step];
     const Ticks time = WAITING + clock->origin.time + step * STEP_TICKS;
     const Ticks work = clock->origin.work + clock->work_before[step];
@@ -120,7 +120,7 @@ bool events_avx2(Block *block, Event event, Ticks limit, const WorkClock *clock,
                  BatchList *left)
 {
     if (!block->equal_weights || block->iterations_differ || !clock->is_indexed ||
-        !__builtin_cpu_supports("avx2"))
+        clock->index.below_half_speed || !__builtin_cpu_supports("avx2"))
         return false;
     if (block->avx2_rest-- > 0)
         return false;

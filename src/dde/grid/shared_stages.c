@@ -42,10 +42,12 @@ ALWAYS_INLINE void find_times(const Ticks *due, DueJobs jobs, const WorkClock *c
                               Ticks *restrict times)
 {
     const Ticks origin = clock->origin.work;
+    const bool below_half_speed = clock->index.below_half_speed;
 #pragma GCC unroll 4
     for (size_t i = 0; i < jobs.count; i++) {
         const Ticks work = due[jobs.at[i]] - origin;
-        times[i] = line_at(&clock->index.time_by_work, indexed_step(&clock->index, work), work);
+        times[i] =
+            line_at(&clock->index.time_by_work, indexed_step(clock, work, below_half_speed), work);
     }
 }
 

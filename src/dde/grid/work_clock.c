@@ -20,8 +20,7 @@ ALWAYS_INLINE void index_cells(const WorkClock *clock, Ticks *restrict cell_bias
     }
 }
 
-/* False if the clock is too slow for one. */
-VECTORISED static bool make_index(const WorkClock *clock, ClockIndex *restrict index)
+VECTORISED static void make_index(const WorkClock *clock, ClockIndex *restrict index)
 {
     Ticks shortfalls = 0;
     for (size_t step = 0, steps = clock->steps; step < steps; step++) {
@@ -34,7 +33,7 @@ VECTORISED static bool make_index(const WorkClock *clock, ClockIndex *restrict i
         shortfalls |= gain - CELL_TICKS;
     }
     index_cells(clock, index->cell_bias);
-    return (int64_t)shortfalls >= 0;
+    index->below_half_speed = (int64_t)shortfalls < 0;
 }
 
 VECTORISED static void integrate_speed(WorkClock *restrict clock, const double *restrict slowdown)
@@ -59,8 +58,9 @@ void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, dou
         clock->work_before[1] = clock->gain[0] = gain_at(slowdown[0]);
     else
         integrate_speed(clock, slowdown);
-    clock->is_indexed =
-        FAST_PATHS && steps > 1 && events >= EVENTS_FOR_INDEX && make_index(clock, &clock->index);
+    clock->is_indexed = FAST_PATHS && steps > 1 && events >= EVENTS_FOR_INDEX;
+    if (clock->is_indexed)
+        make_index(clock, &clock->index);
 }
 
 void work_clock_open_wall(WorkClock *clock)
@@ -68,6 +68,7 @@ void work_clock_open_wall(WorkClock *clock)
     static const double no_slowdown[MAX_WINDOW];
     clock->steps = MAX_WINDOW;
     integrate_speed(clock, no_slowdown);
-    clock->is_indexed = make_index(clock, &clock->index);
+    clock->is_indexed = true;
+    make_index(clock, &clock->index);
     clock->index.time_by_work = clock->index.work_by_time;
 }

@@ -40,16 +40,14 @@ ALWAYS_INLINE Ticks line_at(const Lines *lines, size_t step, Ticks x)
 }
 
 /* A fast path for a window with many events: it gives the same bits with no search and no division.
-   It needs at least half speed, so that at most one step begins in each cell of work. */
+ */
 typedef struct {
     Lines work_by_time, time_by_work;
+    /* The step that reaches some work is (work + cell_bias[work >> CELL_BITS]) >> CELL_BITS. Below
+       half speed two steps can begin in one cell, and that may then give too late a step. */
     Ticks cell_bias[MAX_CELLS_A_STEP * (MAX_WINDOW + 1)];
+    bool below_half_speed;
 } ClockIndex;
-
-ALWAYS_INLINE size_t indexed_step(const ClockIndex *index, Ticks work)
-{
-    return (work + index->cell_bias[work >> CELL_BITS]) >> CELL_BITS;
-}
 
 /* Apart from `origin`, times and work are counted from the start of the window. */
 typedef struct {
@@ -106,11 +104,24 @@ ALWAYS_INLINE Ticks search_time(const WorkClock *clock, Ticks work)
     return step * STEP_TICKS + (within * inverse_gain(clock->gain[step]) >> STEP_BITS);
 }
 
+/* `below_half_speed` is the index's own flag, which a caller can test once, outside its loop. */
+ALWAYS_INLINE size_t indexed_step(const WorkClock *clock, Ticks work, bool below_half_speed)
+{
+    size_t step = (work + clock->index.cell_bias[work >> CELL_BITS]) >> CELL_BITS;
+    if (below_half_speed) {
+        step -= work < clock->work_before[step];
+        while (work < clock->work_before[step])
+            step--;
+    }
+    return step;
+}
+
 ALWAYS_INLINE Ticks time_at_work(const WorkClock *clock, Ticks work)
 {
     if (!clock->is_indexed)
         return search_time(clock, work);
-    return line_at(&clock->index.time_by_work, indexed_step(&clock->index, work), work);
+    const size_t step = indexed_step(clock, work, clock->index.below_half_speed);
+    return line_at(&clock->index.time_by_work, step, work);
 }
 
 /* The time, counted from 0, must lie from the window's start to its end. */
