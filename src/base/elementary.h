@@ -69,6 +69,22 @@ ALWAYS_INLINE double plain_log(double x)
     return doublings * LN2_HIGH + (2 * s + (from_third + doublings * LN2_LOW));
 }
 
+static inline bool is_small_whole(double exponent)
+{
+    return exponent <= 8 && exponent == (int)exponent;
+}
+
+/* For a positive x, and an exponent of at least 0. */
+ALWAYS_INLINE double plain_pow(double x, double exponent)
+{
+    if (!is_small_whole(exponent))
+        return plain_exp(exponent * plain_log(x));
+    double power = 1;
+    for (int factors = 0; factors < (int)exponent; factors++)
+        power *= x;
+    return power;
+}
+
 /* The normal quantile is a ratio of polynomials in each of three ranges. The coefficients are those
    of Wichura (1988), Algorithm AS 241. */
 typedef struct {

@@ -6,6 +6,7 @@
    the h* nearest 0 that the law returns for the load u(h*). */
 #pragma once
 
+#include "base/elementary.h"
 #include "control/throttle.h"
 #include "fleet/fleet.h"
 
@@ -25,7 +26,7 @@ static inline double power_fraction(PowerCurve curve, double speed)
 {
     if (curve.exponent == 0)
         return 1;
-    return 1 - curve.coverage + curve.coverage * pow(speed, curve.exponent);
+    return 1 - curve.coverage + curve.coverage * plain_pow(speed, curve.exponent);
 }
 
 /* q'(s) */

@@ -45,6 +45,8 @@ Test(elementary, agrees_with_the_libraries_to_rounding)
         const double u = random_uniform(1, STREAM_RATE, 0, i);
         const double x = (2 * u - 1) * (i % 2 ? 700 : 1), tiny = pow(u, 1 + (double)(i % 8));
         wrong += !agree(plain_exp(x), exp(x), 2) + !agree(plain_log(exp(x)), log(exp(x)), 3);
+        wrong += !agree(plain_pow(u + 0.01, (double)(i % 24) / 2),
+                        pow(u + 0.01, (double)(i % 24) / 2), 64);
         wrong += !agree(normal_quantile(u), gsl_cdf_ugaussian_Pinv(u), 8);
         wrong += !agree(normal_quantile(tiny), gsl_cdf_ugaussian_Pinv(tiny), 8);
     }

@@ -152,17 +152,21 @@ VECTORISED static void integrate_edges(const Feedback *feedback, GroupState *gro
                           window.count);
 }
 
-static void apply_power_curve(Pieces *pieces, PowerCurve curve)
+/* This is power_fraction with its loops turned inside out, so that they vectorise. */
+VECTORISED static void apply_power_curve(Pieces *pieces, PowerCurve curve)
 {
-    /* A poll holds the slowdown for many steps, and pow() is slow. */
-    double slowdown = 0, fraction = 1;
-    for (size_t step = 0; curve.exponent != 0 && step < pieces->count; step++) {
-        if (pieces->slowdown[step] != slowdown) {
-            slowdown = pieces->slowdown[step];
-            fraction = power_fraction(curve, 1 - slowdown);
-        }
-        pieces->load[step] *= fraction;
-    }
+    const size_t count = pieces->count;
+    const bool is_whole = is_small_whole(curve.exponent);
+    _Alignas(CACHE_LINE) double power[MAX_WINDOW];
+    for (size_t i = 0; i < count; i++)
+        power[i] = 1 - pieces->slowdown[i];
+    for (int factors = 1; is_whole && factors < (int)curve.exponent; factors++)
+        for (size_t i = 0; i < count; i++)
+            power[i] *= 1 - pieces->slowdown[i];
+    for (size_t i = 0; !is_whole && i < count; i++)
+        power[i] = plain_exp(curve.exponent * plain_log(power[i]));
+    for (size_t i = 0; i < count; i++)
+        pieces->load[i] *= 1 - curve.coverage + curve.coverage * power[i];
 }
 
 /* The window as one probe sees it, made in `total` unless it is one group's own. Its slowdown is
@@ -210,7 +214,8 @@ void feedback_close_window(Feedback *feedback)
         correct_slowdowns(&feedback->predictor, feedback->window);
     for (size_t i = 0; i < tree->group_count; i++) {
         GroupState *group = &feedback->groups[i];
-        apply_power_curve(&group->pieces, tree->groups[i].curve);
+        if (tree->groups[i].curve.exponent != 0)
+            apply_power_curve(&group->pieces, tree->groups[i].curve);
         for (size_t step = 0; group->later_means && step < group->pieces.count; step++)
             group->pieces.load[step] += later_load(group, &tree->fleet, tree->groups[i].curve, step,
                                                    1 - group->pieces.slowdown[step]);
