@@ -43,3 +43,17 @@ def test_a_random_scenario_with_stages_and_rests(seed):
 @pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "configs").glob("*.yaml")))
 def test_an_example(name):
     assert_same_bits(ROOT / "configs" / name)
+
+
+STAGES = "waveform.shares=[0.3,0.1,0.4,0.2] waveform.levels=[1,0.2,0.7,0] waveform.susceptibility="
+
+
+@pytest.mark.parametrize("settings", [
+    "throttle.delay=0", "throttle.delay=0 throttle.gain=3 kick.at=7T", "throttle.delay=1ms",
+    "throttle.delay=0 throttle.cap=75% throttle.power_exponent=0 start.phases=aligned",
+    "throttle.gain=2 throttle.delay=0.6T", "fleet.jobs=4096 start.phases=aligned fleet.spread=0",
+    "fleet.jitter=0.2 throttle.gain=2", f"{STAGES}[1,0,1,0] throttle.gain=2",
+    f"{STAGES}[1,0.5,0,1] fleet.jitter=0.05 fleet.jobs=3000 kick.at=7.1T"])
+def test_a_fast_path(settings):
+    keys = f"run.method=grid run.duration=30T record.phases=true {settings}".split()
+    assert_same_bits(*(f"--set={key}" for key in keys))

@@ -1,5 +1,6 @@
 /* Rates, jitter, starts and the operating point. */
 #include "control/operating_point.h"
+#include "fleet/jitter.h"
 #include "fleet/phase.h"
 #include "fleet/rates.h"
 #include "support.h"

@@ -15,7 +15,8 @@ Test(random, is_the_philox_of_random123)
 {
     for (uint32_t i = 0; i < 100; i++) {
         const philox4x32_key_t key = {{i * 0x9E3779B9, ~i}};
-        const philox4x32_ctr_t words = philox4x32((philox4x32_ctr_t){{3, 7 * i, i << 20, i}}, key);
+        const philox4x32_ctr_t counter = {{3, 7 * i, i << 20, i}};
+        const philox4x32_ctr_t words = philox4x32(counter, key);
         const uint64_t bits = ((uint64_t)words.v[0] << 32 | words.v[1]) >> 12;
         const uint64_t seed = (uint64_t)key.v[1] << 32 | key.v[0];
         cr_assert_eq(random_uniform(seed, 3, (size_t)7 * i, (uint64_t)i << 32 | i << 20),
@@ -40,7 +41,7 @@ Test(random, a_batch_has_the_bits_of_single_draws)
 
 Test(elementary, agrees_with_the_libraries_to_rounding)
 {
-    size_t wrong = 0;
+    int wrong = 0;
     for (uint64_t i = 0; i < 200000; i++) {
         const double u = random_uniform(1, STREAM_RATE, 0, i);
         const double x = (2 * u - 1) * (i % 2 ? 700 : 1), tiny = pow(u, 1 + (double)(i % 8));
