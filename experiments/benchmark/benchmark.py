@@ -16,7 +16,7 @@ from baseline import reference
 from estimates import estimates
 from peers import against_euler, time_against_error
 from sweeps import sweeps
-from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure
+from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure, measure_once
 
 STARTED_IN = Path.cwd()
 
@@ -165,11 +165,10 @@ def assess() -> None:
     halls = [*sorted((ROOT / "tests/data/halls").glob("*.yaml")), ROOT / "configs/site.yaml"]
     for hall, cost in zip(halls, measure([command(hall) for hall in halls], cores=2)):
         print(f"- {hall.stem}: {cost.seconds:.1f} s")
-    sizes = (1_000, 10_000, 100_000)
     for name, delay in [("locked", 0.75), ("scattered", 0.25)]:
-        costs = measure([command(f"--set=fleet.jobs={jobs}", f"--set=throttle.delay={delay}T")
-                         for jobs in sizes], cores=2)
-        for jobs, cost in zip(sizes, costs):
+        for jobs in (10_000, 100_000):
+            cost = measure_once(command("-j2", f"--set=fleet.jobs={jobs}",
+                                        f"--set=throttle.delay={delay}T"))
             print(f"- {jobs:,} jobs, {name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB")
 
 

@@ -31,6 +31,13 @@ def peak_megabytes(command: Command) -> float:
     return int(Path("peak").read_text()) * 1024 / 1e6
 
 
+def measure_once(command: Command) -> Cost:
+    """For a command that takes minutes, on all the cores."""
+    began = time.perf_counter()
+    megabytes = peak_megabytes(command)
+    return Cost(time.perf_counter() - began, megabytes)
+
+
 def measure(commands: Sequence[Command], cores: int = 1, budget: float = 8) -> list[Cost]:
     """Median wall times of whole commands. They take turns, so a slow spell hits all alike."""
     allowed = os.sched_getaffinity(0)
