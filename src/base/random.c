@@ -77,13 +77,16 @@ AVX2 static size_t uniforms_avx2(uint64_t seed, Stream stream, const Draws *draw
 }
 #endif
 
+_Static_assert(MAX_DRAWS <= UINT8_MAX, "a byte holds a place in a batch");
+
 /* A tail costs three times as much as the centre and takes one draw in seven, so those are set
    apart and found together. */
 VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws, double *restrict z)
 {
     _Alignas(CACHE_LINE) double p[MAX_DRAWS], tail[MAX_DRAWS + WIDEST_VECTOR];
     _Alignas(CACHE_LINE) size_t is_in_tail[MAX_DRAWS];
-    size_t tail_places[MAX_DRAWS], tails = 0;
+    uint8_t tail_places[MAX_DRAWS] = {0};
+    size_t tails = 0;
     size_t made = 0;
 #if MAY_USE_AVX2
     if (__builtin_cpu_supports("avx2"))
@@ -97,7 +100,7 @@ VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws,
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < draws->count; i++) {
-        tail_places[tails] = i;
+        tail_places[tails] = (uint8_t)i;
         tails += is_in_tail[i];
     }
     for (size_t i = 0; i < tails; i++)

@@ -59,7 +59,8 @@ VECTORISED void job_iterations(const Fleet *fleet, Draws *restrict draws, double
     _Alignas(CACHE_LINE) double variance[MAX_DRAWS], z[MAX_DRAWS];
     pick(fleet->period, draws, period);
     pick(fleet->duty, draws, duty);
-    if (fleet->cycle > 0)
+    const bool has_slots = fleet->cycle > 0;
+    if (has_slots)
         pick(jittered_period(fleet), draws, unpadded);
     pick((PerJob){fleet->jitter.values, log_variance(fleet->jitter.shared)}, draws, variance);
     for (size_t i = 0; fleet->jitter.values && i < count; i++)
@@ -68,7 +69,7 @@ VECTORISED void job_iterations(const Fleet *fleet, Draws *restrict draws, double
         draws->job[i] = fleet->listed_index[draws->job[i]];
     random_normals(fleet->seed, STREAM_JITTER, draws, z);
 
-    const double *jittered = fleet->cycle > 0 ? unpadded : period;
+    const double *jittered = has_slots ? unpadded : period;
     for (size_t i = 0; i < count; i++) {
         const Iteration nominal = nominal_iteration(period[i], jittered[i], duty[i]);
         const double factor = jitter_factor(variance[i], z[i]);

@@ -32,7 +32,7 @@ ALWAYS_INLINE double complex tile_sum(PhasorTile *tile)
             tile->re[i] += tile->re[half + i];
             tile->im[i] += tile->im[half + i];
         }
-    return CMPLX(tile->re[0], tile->im[0]);
+    return tile->re[0] + tile->im[0] * I;
 }
 
 /* On the unit circle z^(m+1) = 2 Re(z) z^m - z^(m-1), which takes half the products. */

@@ -122,6 +122,7 @@ void end_shared_stages(Block *block, size_t clock, DueJobs jobs, const StageCloc
 {
     const Waveform *waveform = block->fleet->waveforms;
     BlockIndex sorted[MAX_BLOCK_JOBS + 1];
+    memset(sorted, 0, jobs.count * sizeof *sorted);
     size_t first[MOST_STAGES + 1] = {0};
     for (size_t k = 0; k < waveform->count; k++) {
         const bool may_have_jobs = waveform->stages[k].clock == clock && first[k] < jobs.count;
