@@ -159,11 +159,11 @@ typedef struct {
 
 static void sample_cell(LogColumn *column, ColumnSample *sample, size_t row, const char *cell)
 {
+    ShortString digits;
+    snprintf(digits.text, sizeof digits.text, "%s", cell);
     column->hashes[row] = hash_text(EMPTY_HASH, cell);
     if (!column->labelled.text[0])
         column->identity = hash_text(column->identity, cell);
-    ShortString digits;
-    snprintf(digits.text, sizeof digits.text, "%s", cell);
     char mark = numeral_decimal_mark(cell);
     if (!mark)
         mark = strchr(cell, '.') ? '.' : ',';
