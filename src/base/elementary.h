@@ -42,9 +42,9 @@ ALWAYS_INLINE double septic(const double c[8], double x)
 /* A power of two times Taylor's series. x is clamped to 700 either way. */
 ALWAYS_INLINE double plain_exp(double x)
 {
-    static const double from_sixth[8] = {1.0 / 720,       1.0 / 5040,      1.0 / 40320,
-                                         1.0 / 362880,    1.0 / 3628800,   1.0 / 39916800,
-                                         1.0 / 479001600, 1.0 / 6227020800};
+    CONSTANT_TABLE double from_sixth[8] = {1.0 / 720,       1.0 / 5040,      1.0 / 40320,
+                                           1.0 / 362880,    1.0 / 3628800,   1.0 / 39916800,
+                                           1.0 / 479001600, 1.0 / 6227020800};
     x = clamp(x, -700, 700);
     const uint64_t exponent = nearest_whole(x * M_LOG2E + EXPONENT_BIAS);
     const double doublings = whole_to_double(exponent) - EXPONENT_BIAS;
@@ -58,8 +58,8 @@ ALWAYS_INLINE double plain_exp(double x)
    2 artanh s, with s = (m - 1) / (m + 1). */
 ALWAYS_INLINE double plain_log(double x)
 {
-    static const double from_fifth[8] = {2.0 / 5,  2.0 / 7,  2.0 / 9,  2.0 / 11,
-                                         2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
+    CONSTANT_TABLE double from_fifth[8] = {2.0 / 5,  2.0 / 7,  2.0 / 9,  2.0 / 11,
+                                           2.0 / 13, 2.0 / 15, 2.0 / 17, 2.0 / 19};
     const uint64_t exponent = (DoubleBits){.value = x * M_SQRT2}.bits >> SIGNIFICAND_BITS;
     const uint64_t scale = (exponent - EXPONENT_BIAS) << SIGNIFICAND_BITS;
     const double m = (DoubleBits){.bits = (DoubleBits){.value = x}.bits - scale}.value;
@@ -103,7 +103,7 @@ ALWAYS_INLINE bool is_in_normal_tail(double p)
 
 ALWAYS_INLINE double central_normal_quantile(double p)
 {
-    static const Rational central = {
+    CONSTANT_TABLE Rational central = {
         .above = {3.3871328727963665, 133.14166789178438, 1971.5909503065513, 13731.69376550946,
                   45921.95393154987, 67265.7709270087, 33430.57558358813, 2509.0809287301227},
         .below = {1.0, 42.31333070160091, 687.1870074920579, 5394.196021424751, 21213.794301586597,
@@ -114,14 +114,14 @@ ALWAYS_INLINE double central_normal_quantile(double p)
 
 ALWAYS_INLINE double tail_normal_quantile(double p)
 {
-    static const Rational near = {
+    CONSTANT_TABLE Rational near = {
         .above = {1.4234371107496835, 4.630337846156546, 5.769497221460691, 3.6478483247632045,
                   1.2704582524523684, 0.2417807251774506, 0.022723844989269184,
                   0.0007745450142783414},
         .below = {1.0, 2.053191626637759, 1.6763848301838038, 0.6897673349851, 0.14810397642748008,
                   0.015198666563616457, 0.0005475938084995345, 1.0507500716444169e-09},
     };
-    static const Rational far = {
+    CONSTANT_TABLE Rational far = {
         .above = {6.657904643501103, 5.463784911164114, 1.7848265399172913, 0.29656057182850487,
                   0.026532189526576124, 0.0012426609473880784, 2.7115555687434876e-05,
                   2.0103343992922881e-07},

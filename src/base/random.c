@@ -1,45 +1,10 @@
 #include "base/random.h"
 
-#include "base/elementary.h"
-
-typedef struct {
-    uint32_t a, b, c, d;
-} Words;
-
-/* Each round multiplies two words by the first pair, and adds the second pair to the key. */
-static const uint32_t multipliers[2] = {0xD2511F53, 0xCD9E8D57};
-static const uint32_t key_steps[2] = {0x9E3779B9, 0xBB67AE85};
-enum { ROUNDS = 10 };
-
-/* Philox4x32-10 (Salmon, Moraes, Dror and Shaw 2011). */
-ALWAYS_INLINE Words philox(uint64_t key, Words words)
-{
-    uint32_t key0 = (uint32_t)key, key1 = (uint32_t)(key >> 32);
-#pragma GCC unroll 10
-    for (int round = 0; round < ROUNDS; round++) {
-        const uint64_t first = (uint64_t)multipliers[0] * words.a;
-        const uint64_t second = (uint64_t)multipliers[1] * words.c;
-        words = (Words){.a = (uint32_t)(second >> 32) ^ words.b ^ key0,
-                        .b = (uint32_t)second,
-                        .c = (uint32_t)(first >> 32) ^ words.d ^ key1,
-                        .d = (uint32_t)first};
-        key0 += key_steps[0];
-        key1 += key_steps[1];
-    }
-    return words;
-}
-
-ALWAYS_INLINE double uniform(uint64_t seed, Stream stream, uint64_t job, uint64_t iteration)
-{
-    const Words words = philox(
-        seed, (Words){stream, (uint32_t)job, (uint32_t)iteration, (uint32_t)(iteration >> 32)});
-    const uint64_t bits = ((uint64_t)words.a << 32 | words.b) >> 12;
-    return (whole_to_double(bits) + 0.5) * 0x1p-52;
-}
+#include "base/philox.h"
 
 double random_uniform(uint64_t seed, Stream stream, size_t job, uint64_t iteration)
 {
-    return uniform(seed, stream, job, iteration);
+    return philox_uniform(seed, stream, job, iteration);
 }
 
 double random_normal(uint64_t seed, Stream stream, size_t job, uint64_t iteration)
@@ -55,18 +20,18 @@ double random_normal(uint64_t seed, Stream stream, size_t job, uint64_t iteratio
 AVX2 static size_t uniforms_avx2(uint64_t seed, Stream stream, const Draws *draws, double *p)
 {
     typedef uint64_t Four __attribute__((vector_size(32), aligned(8)));
-    const __m256i by0 = _mm256_set1_epi64x(multipliers[0]),
-                  by1 = _mm256_set1_epi64x(multipliers[1]);
+    const __m256i by0 = _mm256_set1_epi64x(PHILOX_MULTIPLIER_0),
+                  by1 = _mm256_set1_epi64x(PHILOX_MULTIPLIER_1);
     size_t i = 0;
     for (; i + 4 <= draws->count; i += 4) {
         Four a = (Four){0} + (uint64_t)stream, b = *(const Four *)(draws->job + i);
         Four c = *(const Four *)(draws->iteration + i), d = c >> 32;
 #pragma GCC unroll 10
-        for (uint64_t round = 0; round < ROUNDS; round++) {
+        for (uint64_t round = 0; round < PHILOX_ROUNDS; round++) {
             const Four first = (Four)_mm256_mul_epu32((__m256i)a, by0);
             const Four second = (Four)_mm256_mul_epu32((__m256i)c, by1);
-            a = second >> 32 ^ b ^ (seed + round * key_steps[0]);
-            c = first >> 32 ^ d ^ ((seed >> 32) + round * key_steps[1]);
+            a = second >> 32 ^ b ^ (seed + round * PHILOX_KEY_STEP_0);
+            c = first >> 32 ^ d ^ ((seed >> 32) + round * PHILOX_KEY_STEP_1);
             b = second;
             d = first;
         }
@@ -93,7 +58,7 @@ VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws,
         made = uniforms_avx2(seed, stream, draws, p);
 #endif
     for (size_t i = made; i < draws->count; i++)
-        p[i] = uniform(seed, stream, draws->job[i], draws->iteration[i]);
+        p[i] = philox_uniform(seed, stream, draws->job[i], draws->iteration[i]);
     for (size_t i = 0; i < draws->count; i++) {
         z[i] = central_normal_quantile(p[i]);
         is_in_tail[i] = is_in_normal_tail(p[i]);

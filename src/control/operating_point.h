@@ -6,27 +6,14 @@
    the h* nearest 0 that the law returns for the load u(h*). */
 #pragma once
 
-#include "base/elementary.h"
+#include "control/response.h"
 #include "control/throttle.h"
 #include "fleet/fleet.h"
-
-/* How a computing job's power follows its speed. */
-typedef struct {
-    double exponent, coverage;
-} PowerCurve;
 
 static inline PowerCurve power_curve_for(const Settings *settings)
 {
     return (PowerCurve){.exponent = settings->throttle.power_exponent,
                         .coverage = settings->throttle.coverage};
-}
-
-/* q(s): the share of its swing that a job draws while it computes at this speed. */
-static inline double power_fraction(PowerCurve curve, double speed)
-{
-    if (curve.exponent == 0)
-        return 1;
-    return 1 - curve.coverage + curve.coverage * plain_pow(speed, curve.exponent);
 }
 
 /* q'(s) */

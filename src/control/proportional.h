@@ -2,11 +2,12 @@
 #pragma once
 
 #include "control/law.h"
+#include "control/response.h"
 
 static inline double proportional_slowdown(const Throttle *throttle, double reading)
 {
-    return clamp(throttle->gain * (reading - throttle->setpoint), throttle->min_slowdown,
-                 throttle->max_slowdown);
+    return proportional_response(throttle->gain, throttle->setpoint, throttle->min_slowdown,
+                                 throttle->max_slowdown, reading);
 }
 
 double proportional_steady_command(const Throttle *throttle, ScalarFunction *load_at,

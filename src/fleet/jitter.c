@@ -1,19 +1,5 @@
 #include "fleet/jitter.h"
 
-#include "base/elementary.h"
-
-/* The ratio makes up for what the sum rounds away. */
-ALWAYS_INLINE double log_variance(double jitter)
-{
-    const double sum = 1 + square(jitter);
-    return square(jitter) * (sum == 1 ? 1 : plain_log(sum) / (sum - 1));
-}
-
-ALWAYS_INLINE double jitter_factor(double variance, double z)
-{
-    return plain_exp(sqrt(variance) * z - variance / 2);
-}
-
 ALWAYS_INLINE Iteration nominal_iteration(double period, double unpadded_period, double duty)
 {
     return (Iteration){.leading = duty * period,
@@ -26,17 +12,21 @@ static PerJob jittered_period(const Fleet *fleet)
     return fleet->cycle > 0 ? fleet->unpadded_period : fleet->period;
 }
 
+Iteration job_nominal_iteration(const Fleet *fleet, size_t job)
+{
+    return nominal_iteration(of_job(fleet->period, job), of_job(jittered_period(fleet), job),
+                             of_job(fleet->duty, job));
+}
+
 Iteration job_iteration(const Fleet *fleet, size_t job, int64_t number)
 {
-    const Iteration nominal = nominal_iteration(
-        of_job(fleet->period, job), of_job(jittered_period(fleet), job), of_job(fleet->duty, job));
+    const Iteration nominal = job_nominal_iteration(fleet, job);
     const double jitter = of_job(fleet->jitter, job);
     if (jitter == 0)
         return nominal;
     const double z =
         random_normal(fleet->seed, STREAM_JITTER, job_listed_index(fleet, job), (uint64_t)number);
-    const double factor = jitter_factor(log_variance(jitter), z);
-    return (Iteration){.leading = factor * nominal.leading, .last = factor * nominal.last};
+    return jittered_iteration(nominal, log_variance(jitter), z);
 }
 
 ALWAYS_INLINE void pick(PerJob column, const Draws *draws, double *restrict values)
@@ -72,8 +62,8 @@ VECTORISED void job_iterations(const Fleet *fleet, Draws *restrict draws, double
     const double *jittered = has_slots ? unpadded : period;
     for (size_t i = 0; i < count; i++) {
         const Iteration nominal = nominal_iteration(period[i], jittered[i], duty[i]);
-        const double factor = jitter_factor(variance[i], z[i]);
-        leading[i] = factor * nominal.leading;
-        last[i] = factor * nominal.last;
+        const Iteration iteration = jittered_iteration(nominal, variance[i], z[i]);
+        leading[i] = iteration.leading;
+        last[i] = iteration.last;
     }
 }

@@ -9,6 +9,9 @@
 #include "base/random.h"
 #include "fleet/fleet.h"
 
+/* An iteration without jitter. */
+Iteration job_nominal_iteration(const Fleet *fleet, size_t job);
+
 /* The iteration that covers the job's phases x from `number` to `number` + 1. */
 Iteration job_iteration(const Fleet *fleet, size_t job, int64_t number);
 

@@ -11,11 +11,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "fleet/stage_arithmetic.h"
 #include "scenario/settings.h"
-
-/* Stages of one susceptibility share a clock, which reads the integral of 1 - sigma h. The first
-   two clocks are always there, and have sigma = 1 and sigma = 0. */
-enum { WORK_CLOCK, WALL_CLOCK, FIRST_PARTIAL_CLOCK, MAX_CLOCKS = FIRST_PARTIAL_CLOCK + 8 };
 
 typedef struct {
     size_t count;
@@ -82,27 +79,10 @@ static inline double stage_left(const Waveform *waveform, const Stage *stage, do
     return greater(stage->end - x / duty, 0);
 }
 
-/* How long the leading stages and the last take when not throttled, and not waiting for a slot. */
-typedef struct {
-    double leading, last;
-} Iteration;
-
-/* The phase x, if the stage's clock has `left` to gain. In a leading stage that is
-   duty (end - left / leading), and in the last 1 - (1 - duty) left / last. Tables choose between
-   them, because a branch would be a toss-up from one job to the next. */
 static inline double phase_in_stage(const Waveform *waveform, const Stage *stage, double duty,
                                     double left, Iteration iteration)
 {
-    const size_t is_last = stage == last_stage(waveform);
-    const double scale[] = {duty, 1}, share[] = {1, 1 - duty};
-    const double length[] = {iteration.leading, iteration.last};
-    return scale[is_last] * (stage->end - share[is_last] * left / length[is_last]);
-}
-
-/* 1 - sigma h, from the speed 1 - h. It is exact where sigma is 0 or 1. */
-static inline double speed_at(double susceptibility, double speed)
-{
-    return (1 - susceptibility) + susceptibility * speed;
+    return phase_before_end(stage == last_stage(waveform), stage->end, duty, left, iteration);
 }
 
 /* Checks the lists, and fills in a waveform whose `stages` has room for them. It adds the clocks

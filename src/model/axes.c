@@ -1,5 +1,6 @@
 #include "model/axes.h"
 
+#include "signal/sample_times.h"
 #include "text/units.h"
 
 #define MAX_SAMPLES 1e10
@@ -32,7 +33,7 @@ static double row_count(const Settings *settings)
 
 static double row_time(const Settings *settings, size_t index)
 {
-    return lesser((double)index * settings->record.interval, settings->run.duration);
+    return series_time(index, settings->record.interval, settings->run.duration);
 }
 
 const Axis time_axis = {

@@ -8,31 +8,6 @@
 #define FUSED
 #endif
 
-/* Single precision is twice as wide and needs half the terms, which matters because measuring a
-   job would otherwise cost as much as simulating it. */
-typedef float Floats __attribute__((vector_size(ORDER_LANES * sizeof(float))));
-
-typedef struct {
-    Floats re, im;
-} PhasorsF32;
-
-/* e^(2 pi i t) for |t| <= 1/2: minimax polynomials for half the angle, then one doubling. Estrin's
-   scheme keeps the chain of dependent operations short. */
-ALWAYS_INLINE PhasorsF32 phasors_at(Floats t)
-{
-    const Floats u = t * t, v = u * u;
-    const Floats sine = t * ((3.14159258F + u * -5.16770688F) +
-                             v * (2.55003138F + u * -0.59804517F + v * 0.0772201216F));
-    const Floats twice_cosine =
-        (2 + u * -9.86959104F) + v * (8.11690268F + u * -2.6641877F + v * 0.440161256F);
-    return (PhasorsF32){1 - (sine + sine) * sine, sine * twice_cosine};
-}
-
-ALWAYS_INLINE PhasorsF32 times(PhasorsF32 a, PhasorsF32 b)
-{
-    return (PhasorsF32){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-}
-
 ALWAYS_INLINE PhasorsF32 plus(PhasorsF32 a, PhasorsF32 b)
 {
     return (PhasorsF32){a.re + b.re, a.im + b.im};
@@ -70,11 +45,6 @@ ALWAYS_INLINE PhasorsF32 plus_times(PhasorsF32 sum, PhasorsF32 a, PhasorsF32 b)
     return (PhasorsF32){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
 }
 
-ALWAYS_INLINE PhasorsF32 squared(PhasorsF32 z)
-{
-    return (PhasorsF32){z.re * z.re - z.im * z.im, (z.re + z.re) * z.im};
-}
-
 ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const PhasorsF32 *phasors, bool twists,
                                   OrderSums *sums)
 {
@@ -82,7 +52,7 @@ ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const PhasorsF32 *pha
     for (size_t i = 0; i < batch->count; i += ORDER_LANES) {
         const Floats w = load(batch->weight + i);
         const PhasorsF32 z = phasors[i / ORDER_LANES];
-        const PhasorsF32 z2 = squared(z), first = {w * z.re, w * z.im},
+        const PhasorsF32 z2 = phasor_square(z), first = {w * z.re, w * z.im},
                          second = {w * z2.re, w * z2.im};
         sum[0] = plus(sum[0], first);
         sum[1] = plus(sum[1], second);
@@ -104,10 +74,10 @@ ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const PhasorsF32 *phaso
     memset(sum, 0, harmonics * sizeof *sum);
     for (size_t i = 0; i < batch->count; i += ORDER_LANES) {
         const Floats w = load(batch->weight + i);
-        const PhasorsF32 z = phasors[i / ORDER_LANES], z4 = squared(squared(z));
+        const PhasorsF32 z = phasors[i / ORDER_LANES], z4 = phasor_square(phasor_square(z));
         PhasorsF32 term = {w * z4.re, w * z4.im};
         for (size_t m = FUSED_HARMONICS; m < harmonics; m++) {
-            term = times(term, z);
+            term = phasor_product(term, z);
             sum[m] = plus(sum[m], term);
         }
     }

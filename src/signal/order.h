@@ -2,11 +2,12 @@
 #pragma once
 
 #include "scenario/settings.h"
+#include "signal/phasors_f32.h"
 
 #include <complex.h>
 
 /* order_add takes at most a batch, which stays in the first cache, and reads whole lanes. */
-enum { ORDER_BATCH = 512, ORDER_LANES = 8 };
+enum { ORDER_BATCH = 512 };
 
 /* This many harmonics are always summed, in one loop. */
 enum { FUSED_HARMONICS = 4 };

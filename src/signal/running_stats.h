@@ -12,10 +12,10 @@ typedef struct {
 
 static inline void running_stats_add(RunningStats *stats, double value, double weight)
 {
-    const double half = floor(stats->expected / 2);
-    if (stats->weight < half)
+    const double half_weight = floor(stats->expected / 2);
+    if (stats->weight < half_weight)
         stats->half_sum[0] += weight * value;
-    else if (stats->weight >= stats->expected - half)
+    else if (stats->weight >= stats->expected - half_weight)
         stats->half_sum[1] += weight * value;
     const double deviation = weight * (value - stats->mean);
     stats->weight += weight;
@@ -38,4 +38,15 @@ static inline double running_stats_drift(const RunningStats *stats)
 static inline bool order_is_unsettled(const RunningStats *stats, double order_floor)
 {
     return fabs(running_stats_drift(stats)) > 0.01 + lesser(order_floor, 0.1);
+}
+
+/* A ripple with this deviation moves the mean of 200 sparse samples by at most about 0.007. */
+#define MAX_SPARSE_DEVIATION 0.045
+
+/* Whether one sample a period is too few. What few jobs show by chance is no reason for more. */
+static inline bool order_ripples(const RunningStats *stats, double order_floor)
+{
+    enum { FEWEST_TO_JUDGE = 8 };
+    const double tolerable = square(greater(MAX_SPARSE_DEVIATION, order_floor));
+    return stats->weight >= FEWEST_TO_JUDGE && stats->squares > tolerable * stats->weight;
 }

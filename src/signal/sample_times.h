@@ -37,3 +37,9 @@ static inline double sample_time(SampleTimes times, size_t part, size_t j, size_
     const double share = (i + ((double)j + chirp - floor(chirp)) / (double)k) / n;
     return lesser(times.from + share * (times.until - times.from), times.until);
 }
+
+/* The time of a row of a series. */
+static inline double series_time(size_t row, double interval, double duration)
+{
+    return lesser((double)row * interval, duration);
+}

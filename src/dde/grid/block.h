@@ -67,11 +67,6 @@ typedef struct {
 size_t block_bytes(Block block);
 WeightSums block_start(Block *block, char *memory);
 
-static inline Ticks to_ticks(double ticks)
-{
-    return nearest_whole(clamp(ticks, 1, MAX_ITERATION_STEPS * STEP_TICKS - 1));
-}
-
 static inline void block_note_stage(Block *block, size_t clock, Ticks length)
 {
     if (length < block->shortest[clock])

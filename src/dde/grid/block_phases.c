@@ -41,11 +41,8 @@ VECTORISED void block_read_phases(const Block *block, const ClockReadings *now, 
     const Ticks *comm = block->last + first;
     const Ticks work = now->of[WORK_CLOCK], wall = now->of[WALL_CLOCK];
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        const Ticks length = compute[i] + comm[i];
-        const Ticks reached = (int64_t)due[i] < 0 ? length + wall : compute[i] + work;
-        x[i] = whole_to_double(reached - due[i]) / whole_to_double(length);
-    }
+    for (size_t i = 0; i < count; i++)
+        x[i] = two_level_phase(due[i], compute[i], comm[i], work, wall);
 }
 
 VECTORISED void block_read_phases_f32(const Block *block, const ClockReadings *now, size_t first,
@@ -62,11 +59,6 @@ VECTORISED void block_read_phases_f32(const Block *block, const ClockReadings *n
     const Ticks work = now->of[WORK_CLOCK], time = now->of[WALL_CLOCK] - WAITING;
     const float *rate = block->rate + first, duty = (float)block->fleet->duty.shared;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) {
-        /* The bit for WAITING becomes the sign of the ticks that are left. */
-        const Ticks marked = due[i] - ((int64_t)due[i] < 0 ? time : work);
-        const double biased = (DoubleBits){.bits = marked | TWO_TO_52_BITS}.value;
-        const float left = (float)(biased - __builtin_copysign(0x1p52 - 0.5, biased));
-        x[i] = (left < 0 ? 1 : duty) - __builtin_fabsf(left) * rate[i];
-    }
+    for (size_t i = 0; i < count; i++)
+        x[i] = two_level_phase_f32(due[i], rate[i], duty, work, time);
 }

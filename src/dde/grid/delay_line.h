@@ -5,6 +5,7 @@
    which is exact if the step divides the delay, and otherwise second order. */
 #pragma once
 
+#include "dde/grid/ticks.h"
 #include "dde/history.h"
 
 typedef struct {
@@ -25,7 +26,7 @@ bool delay_line_init(DelayLine *line, const History *history, double delay, doub
 /* Takes the load of `lag` steps ago, and returns the delayed one. */
 static inline double delay_line_blend(DelayLine *line, double load)
 {
-    const double delayed = load + line->fraction * (line->previous - load);
+    const double delayed = delayed_load(load, line->previous, line->fraction);
     line->previous = load;
     return delayed;
 }

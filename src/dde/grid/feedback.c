@@ -15,8 +15,7 @@ static bool equip_group(GroupState *group, const Fleet *fleet)
 bool feedback_init(Feedback *feedback, const Problem *problem)
 {
     const ControlTree *tree = problem->tree;
-    /* With one step more than enough, the end of the run lies inside a window. */
-    const double steps = floor(problem->duration / problem->step) + 2;
+    const double steps = grid_run_steps(problem->duration, problem->step);
     *feedback = (Feedback){
         .problem = problem,
         .run_steps = (uint64_t)steps,
@@ -120,7 +119,6 @@ void feedback_open_window(Feedback *feedback)
 /* Finds the exact mean of a channel over each step, and clears its edges. */
 ALWAYS_INLINE void integrate_channel(GroupState *group, size_t channel, double unit, size_t steps)
 {
-    const double scale = unit / STEP_TICKS;
     Edges *restrict edges = &group->edges[channel];
     double *restrict means = channel_means(group, channel);
     _Alignas(CACHE_LINE) uint64_t drawn_before[MAX_WINDOW];
@@ -132,10 +130,8 @@ ALWAYS_INLINE void integrate_channel(GroupState *group, size_t channel, double u
         assert(channel != WORK_CLOCK || drawn <= group->weights.all);
     }
     for (size_t step = 0; step < steps; step++) {
-        const Ticks end = (step + 1) * STEP_TICKS;
-        const uint64_t area =
-            drawn_before[step] * STEP_TICKS + edges->change[step] * end - edges->moment[step];
-        means[step] = (double)(int64_t)area * scale;
+        means[step] = mean_over_step(step, drawn_before[step], edges->change[step],
+                                     edges->moment[step], unit);
         edges->change[step] = edges->moment[step] = 0;
     }
     group->weights.drawn[channel] = drawn;

@@ -100,7 +100,7 @@ static bool grid_advance(Stepper *stepper, double until, Error *error)
 {
     Grid *grid = (Grid *)stepper;
     const Problem *problem = stepper->problem;
-    const Ticks target = (Ticks)llrint(until / problem->step * STEP_TICKS);
+    const Ticks target = ticks_at(until, problem->step);
     while (grid->now < target) {
         advance_towards(grid, target);
         grid->jobs_since_report +=

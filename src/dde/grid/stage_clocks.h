@@ -6,22 +6,6 @@
 #include "dde/grid/work_clock.h"
 #include "fleet/waveform.h"
 
-/* The base of the wall clock. This bit marks a two-level job that communicates. */
-#define WAITING ((Ticks)1 << 63)
-
-/* No clock reaches this. */
-#define NEVER UINT64_MAX
-
-/* The partial clocks share the top quarter of the range, which limits a run that has any. */
-#define MAX_PARTIAL_CLOCK_STEPS 0x1p31
-
-static inline Ticks clock_base(size_t clock)
-{
-    if (clock < FIRST_PARTIAL_CLOCK)
-        return clock == WORK_CLOCK ? 0 : WAITING;
-    return WAITING + WAITING / 2 + ((Ticks)(clock - FIRST_PARTIAL_CLOCK) << 59);
-}
-
 /* A fleet on the fast path of events.h has only the work clock. */
 typedef struct {
     WorkClock work;

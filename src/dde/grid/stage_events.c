@@ -18,7 +18,7 @@ ALWAYS_INLINE void begin_stage(Block *block, size_t job, const Waveform *wavefor
     const Stage *stage = &waveform->stages[number];
     const bool is_last = number + 1 == waveform->count;
     const Ticks whole = (is_last ? block->last : block->leading)[job];
-    const Ticks length = to_ticks(stage->share * (double)(int64_t)whole);
+    const Ticks length = stage_ticks(stage->share, whole);
     block->stage[job] = (uint8_t)number;
     block->due[job] = reading_in_window(clocks->of[stage->clock], change->time) + length;
     if (block->fleet->cycle > 0 && is_last)

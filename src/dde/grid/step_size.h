@@ -6,6 +6,12 @@
 /* The largest step within the bound that suits every controller. */
 double grid_step(const Point *point, double bound);
 
+/* With one step more than enough, the end of a run lies inside a window. */
+static inline double grid_run_steps(double duration, double step)
+{
+    return floor(duration / step) + 2;
+}
+
 /* The steps in a full window. */
 size_t window_steps(double delay, double step, double period);
 

@@ -7,23 +7,7 @@
    result is the same to the bit however jobs are cut into blocks, threads and pauses. */
 #pragma once
 
-#include "base/elementary.h"
-
-typedef uint64_t Ticks;
-
-enum {
-    STEP_BITS = 26,
-    CELL_BITS = STEP_BITS - 1, /* the index from work to step has a cell for each half step */
-    MAX_WINDOW = 256,
-    MAX_CELLS_A_STEP = 4, /* as the speed is at most 2 */
-};
-
-#define STEP_TICKS ((Ticks)1 << STEP_BITS)
-#define CELL_TICKS ((Ticks)1 << CELL_BITS)
-
-/* These limits on a run, and on one iteration, keep every product within 64 bits. */
-#define MAX_RUN_STEPS 0x1p35
-#define MAX_ITERATION_STEPS 0x1p25
+#include "dde/grid/ticks.h"
 
 typedef struct {
     Ticks time, work;
@@ -72,36 +56,18 @@ static inline ClockReading work_clock_end(const WorkClock *clock)
                           .work = clock->origin.work + clock->work_before[clock->steps]};
 }
 
-ALWAYS_INLINE Ticks gain_at(double slowdown)
-{
-    assert(slowdown >= -1 && slowdown < 1);
-    return nearest_whole((1 - slowdown) * STEP_TICKS);
-}
-
-/* The ticks of time in a step's worth of work, at that gain. This is rounded down, so that no work
-   within a step maps to a time beyond it. */
-ALWAYS_INLINE Ticks inverse_gain(Ticks gain)
-{
-    return nearest_whole(STEP_TICKS * STEP_TICKS / whole_to_double(gain)) - 1;
-}
-
 /* S(t), for a time within the window. */
 ALWAYS_INLINE Ticks work_at_time(const WorkClock *clock, Ticks time)
 {
-    const size_t step = time >> STEP_BITS;
-    assert(step < clock->steps);
-    return clock->work_before[step] + (time % STEP_TICKS * clock->gain[step] >> STEP_BITS);
+    assert(time >> STEP_BITS < clock->steps);
+    return work_in_steps(clock->work_before, clock->gain, time);
 }
 
-/* t(S), for work that is reached within the window. It finds the step by bisection. */
+/* t(S), for work that is reached within the window. */
 ALWAYS_INLINE Ticks search_time(const WorkClock *clock, Ticks work)
 {
     assert(work < clock->work_before[clock->steps]);
-    size_t step = 0;
-    for (size_t left = clock->steps; left > 1; left -= left / 2)
-        step = work >= clock->work_before[step + left / 2] ? step + left / 2 : step;
-    const Ticks within = work - clock->work_before[step];
-    return step * STEP_TICKS + (within * inverse_gain(clock->gain[step]) >> STEP_BITS);
+    return time_in_steps(clock->work_before, clock->gain, clock->steps, work);
 }
 
 /* `below_half_speed` is the index's own flag, which a caller can test once, outside its loop. */

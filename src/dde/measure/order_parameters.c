@@ -4,10 +4,7 @@
 #include "fleet/baseline.h"
 #include "fleet/phase.h"
 
-enum { MAX_PARTS = 64, MIN_PART_JOBS = 64 * ORDER_BATCH, FEWEST_TO_JUDGE = 8 };
-
-/* A ripple with this deviation moves the mean of 200 sparse samples by at most about 0.007. */
-#define MAX_SPARSE_DEVIATION 0.045
+enum { MAX_PARTS = 64, MIN_PART_JOBS = 64 * ORDER_BATCH };
 
 bool order_parameters_init(OrderParameters *order, const Stepper *stepper)
 {
@@ -62,6 +59,14 @@ ALWAYS_INLINE double steady_duty(const Fleet *fleet, size_t job, double speed)
                         job_stretch(fleet, job, &two_level_waveform, speed));
 }
 
+ThetaMap shared_theta_map(const Fleet *fleet, double speed)
+{
+    const double duty = fleet->duty.shared, steady = steady_duty(fleet, 0, speed);
+    return (ThetaMap){.edge = (float)duty,
+                      .before = (float)(steady / duty),
+                      .after = (float)((1 - steady) / (1 - duty))};
+}
+
 VECTORISED static void x_to_theta(float *phases, JobBatch batch, const Fleet *fleet, double speed)
 {
     if (!fleet->is_two_level) {
@@ -76,11 +81,9 @@ VECTORISED static void x_to_theta(float *phases, JobBatch batch, const Fleet *fl
         }
         return;
     }
-    const double duty = fleet->duty.shared, steady = steady_duty(fleet, 0, speed);
-    const float edge = (float)duty, before = (float)(steady / duty);
-    const float after = (float)((1 - steady) / (1 - duty));
+    const ThetaMap map = shared_theta_map(fleet, speed);
     for (size_t i = 0; i < batch.count; i++)
-        phases[i] = phases[i] < edge ? phases[i] * before : 1 - (1 - phases[i]) * after;
+        phases[i] = mapped_theta(map, phases[i]);
 }
 
 static void clear_sums(OrderSums *sums, size_t harmonics)
@@ -222,13 +225,10 @@ void order_parameters_sample(OrderParameters *order, double *r, double weight)
     count_domains(order, domains, weight);
 }
 
-/* What few jobs show by chance is no reason for more samples. */
 bool order_varies_much(const OrderParameters *order)
 {
-    const double tolerable = square(greater(MAX_SPARSE_DEVIATION, order->floor));
     for (size_t m = 0; m < order->harmonics; m++)
-        if (order->r[m].weight >= FEWEST_TO_JUDGE &&
-            order->r[m].squares > tolerable * order->r[m].weight)
+        if (order_ripples(&order->r[m], order->floor))
             return true;
     return false;
 }

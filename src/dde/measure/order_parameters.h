@@ -8,6 +8,7 @@
 #pragma once
 
 #include "dde/stepper.h"
+#include "signal/phasors_f32.h"
 #include "signal/running_stats.h"
 
 typedef struct {
@@ -26,6 +27,9 @@ typedef struct {
 /* False if memory is short; free them either way. */
 bool order_parameters_init(OrderParameters *order, const Stepper *stepper);
 void order_parameters_free(OrderParameters *order);
+
+/* For two-level jobs that share a duty, at a steady speed. */
+ThetaMap shared_theta_map(const Fleet *fleet, double speed);
 
 /* Takes them now: into r[m - 1], or if that is NULL into the statistics, with that weight. */
 void order_parameters_sample(OrderParameters *order, double *r, double weight);

@@ -57,3 +57,12 @@ void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pi
     else
         fill_bins(series, sum, pieces, false);
 }
+
+void power_series_set(PowerSeries *series, const PowerSum *sum, size_t first, const double *loads,
+                      const double *slowdowns)
+{
+    const double per_second = 1 / series->interval;
+    series->bin = first;
+    for (size_t i = 0; first + i < series->bins; i++)
+        close_bin(series, sum, loads[i] * per_second, slowdowns ? slowdowns[i] * per_second : 0);
+}

@@ -24,3 +24,8 @@ typedef struct {
 } PowerSeries;
 
 void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pieces);
+
+/* In place of the pieces, takes the integrals over each bin from `first` on. `slowdowns` may be
+   NULL if the series keeps none. */
+void power_series_set(PowerSeries *series, const PowerSum *sum, size_t first, const double *loads,
+                      const double *slowdowns);

@@ -1,20 +1,16 @@
 #include "dde/measure/power_stats.h"
 
-/* A piece shorter than this share of the measured time is rounding, not a peak. */
-#define SHORTEST_PEAK 1e-13
-
 ALWAYS_INLINE void add_piece(PowerLanes *restrict lanes, const PowerStats *restrict stats,
                              size_t lane, double span, double load, double slowdown)
 {
-    const double excess = load - stats->reference;
-    lanes->time[lane] += span;
-    lanes->load[lane] += span * excess;
-    lanes->load_squared[lane] += span * square(excess);
-    lanes->slowdown[lane] += span * slowdown;
-    lanes->time_over_cap[lane] += load > stats->cap ? span : 0;
-    lanes->time_at_limit[lane] += fabs(slowdown) >= stats->limit ? span : 0;
-    const bool counts = span > SHORTEST_PEAK * (stats->until - stats->from);
-    lanes->peak[lane] = greater(lanes->peak[lane], counts ? load : 0);
+    const PowerIntegrals piece = piece_integrals(stats, span, load, slowdown);
+    lanes->time[lane] += piece.time;
+    lanes->load[lane] += piece.load;
+    lanes->load_squared[lane] += piece.load_squared;
+    lanes->slowdown[lane] += piece.slowdown;
+    lanes->time_over_cap[lane] += piece.time_over_cap;
+    lanes->time_at_limit[lane] += piece.time_at_limit;
+    lanes->peak[lane] = greater(lanes->peak[lane], piece.peak);
 }
 
 VECTORISED void power_stats_add(PowerStats *stats, const Pieces *pieces)
@@ -36,6 +32,17 @@ VECTORISED void power_stats_add(PowerStats *stats, const Pieces *pieces)
     for (; i < count; i++)
         add_piece(&lanes, stats, i % STATS_LANES, spans[i], pieces->load[i], pieces->slowdown[i]);
     stats->lanes = lanes;
+}
+
+void power_stats_set(PowerStats *stats, const PowerIntegrals *whole)
+{
+    stats->lanes = (PowerLanes){.time = {whole->time},
+                                .load = {whole->load},
+                                .load_squared = {whole->load_squared},
+                                .slowdown = {whole->slowdown},
+                                .time_over_cap = {whole->time_over_cap},
+                                .time_at_limit = {whole->time_at_limit},
+                                .peak = {whole->peak}};
 }
 
 void power_stats_finish(PowerStats *stats)

@@ -29,7 +29,33 @@ typedef struct {
     double peak;
 } PowerStats;
 
+typedef struct {
+    double time, load, load_squared, slowdown, time_over_cap, time_at_limit, peak;
+} PowerIntegrals;
+
+/* A piece shorter than this share of the measured time is rounding, not a peak. */
+#define SHORTEST_PEAK 1e-13
+
+/* Of a piece that has `span` within the measured time. */
+ALWAYS_INLINE PowerIntegrals piece_integrals(GLOBAL const PowerStats *stats, double span,
+                                             double load, double slowdown)
+{
+    const double excess = load - stats->reference;
+    const bool counts = span > SHORTEST_PEAK * (stats->until - stats->from);
+    return (PowerIntegrals){.time = span,
+                            .load = span * excess,
+                            .load_squared = span * square(excess),
+                            .slowdown = span * slowdown,
+                            .time_over_cap = load > stats->cap ? span : 0,
+                            .time_at_limit = fabs(slowdown) >= stats->limit ? span : 0,
+                            .peak = counts ? load : 0};
+}
+
 void power_stats_add(PowerStats *stats, const Pieces *pieces);
+
+/* Takes the integrals over all pieces, in place of the pieces. */
+void power_stats_set(PowerStats *stats, const PowerIntegrals *whole);
+
 void power_stats_finish(PowerStats *stats);
 
 static inline double mean_load(const PowerStats *stats)

@@ -9,12 +9,11 @@
 /* Fewer pieces than this wait for more, because measuring has a cost for each call. */
 enum { FEW_PIECES = 24 };
 
-static Probe *add_probe(Probes *probes, const ControlTree *tree, PowerSum sum, double cap,
+static void start_probe(Probe *probe, const ControlTree *tree, PowerSum sum, double cap,
                         const Settings *settings)
 {
     const RunSettings *run = &settings->run;
     const double interval = settings->record.power_interval;
-    Probe *probe = &probes->items[probes->count++];
     probe->sum = sum;
     probe->stats = (PowerStats){
         .from = run->transient,
@@ -30,7 +29,22 @@ static Probe *add_probe(Probes *probes, const ControlTree *tree, PowerSum sum, d
         .bins = (size_t)power_bins(settings),
         .first_measured_bin = (size_t)ceil_tolerant(run->transient / interval),
     };
+}
+
+static Probe *add_probe(Probes *probes, const ControlTree *tree, PowerSum sum,
+                        const Settings *settings)
+{
+    Probe *probe = &probes->items[probes->count++];
+    start_probe(probe, tree, sum, INFINITY, settings);
     return probe;
+}
+
+void probe_at_controller(Probe *probe, const ControlTree *tree, size_t index,
+                         const Settings *settings)
+{
+    const Controller *controller = &tree->controllers[index];
+    start_probe(probe, tree, controller->sum, controller->cap, settings);
+    probe->stats.limit = controller->throttle.max_slowdown * (1 - ROUNDING_ERROR);
 }
 
 static bool equip_whole(PowerSeries *series, const Settings *settings, double mean_period,
@@ -59,21 +73,20 @@ bool probes_init(Probes *probes, const ControlTree *tree, const Settings *settin
         return false;
     double *domain_series = output->values[DDE_DOMAIN_POWER_SERIES];
     for (size_t i = 0; i < tree->controller_count; i++) {
-        const Controller *controller = &tree->controllers[i];
-        Probe *probe = add_probe(probes, tree, controller->sum, controller->cap, settings);
-        probe->stats.limit = controller->throttle.max_slowdown * (1 - ROUNDING_ERROR);
+        Probe *probe = &probes->items[probes->count++];
+        probe_at_controller(probe, tree, i, settings);
         if (domain_series)
             probe->series.watts = domain_series + i * probe->series.bins;
     }
     probes->whole = probes->items;
     if (!probes->whole->sum.has_background)
-        probes->whole = add_probe(probes, tree, tree->whole, INFINITY, settings);
+        probes->whole = add_probe(probes, tree, tree->whole, settings);
     probes->jobs_alone = probes->whole;
     if (settings->background.file) {
         PowerSum alone = tree->whole;
         alone.has_background = false;
         alone.power.base -= tree->fleet.background;
-        probes->jobs_alone = add_probe(probes, tree, alone, INFINITY, settings);
+        probes->jobs_alone = add_probe(probes, tree, alone, settings);
     }
     return equip_whole(&probes->whole->series, settings, tree->fleet.mean_period, output->values);
 }

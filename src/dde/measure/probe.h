@@ -22,6 +22,10 @@ typedef struct {
     Probe *whole, *jobs_alone; /* either may be a controller's, and both may be the same */
 } Probes;
 
+/* Says what a controller's probe measures, and gives it nowhere to keep a series. */
+void probe_at_controller(Probe *probe, const ControlTree *tree, size_t index,
+                         const Settings *settings);
+
 /* Series go straight into the output. False if memory is short; free the probes either way. */
 bool probes_init(Probes *probes, const ControlTree *tree, const Settings *settings,
                  const ModelOutput *output);
