@@ -9,6 +9,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 option(BUILD_TESTING "Build the unit tests, if Criterion is found" ON)
 set(CAPSYNC_MPI AUTO CACHE STRING "Build capsync-mpi: ON, OFF, or AUTO if MPI is found")
+set(CAPSYNC_OPENCL AUTO CACHE STRING "Support --gpu: ON, OFF, or AUTO if OpenCL's headers are found")
 option(CAPSYNC_WERROR "Treat warnings as errors" OFF)
 option(CAPSYNC_SANITIZE "Build with assertions, and the address and undefined-behaviour sanitizers" OFF)
 option(CAPSYNC_FAST_PATHS "Use vector code and queues; without them the bits are the same" ON)
@@ -38,19 +39,26 @@ if(CAPSYNC_SANITIZE)
 endif()
 
 include(cmake/Dependencies.cmake)
+include(cmake/OpenCL.cmake)
 
 # A folder includes only from those before it.
-set(layers base text scenario fleet signal store model control dde theory facility telemetry study
+set(layers base device text scenario fleet signal store model control dde theory facility telemetry study
            sweep assess report api)
 list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${patterns})
+if(has_opencl)
+  list(FILTER core_sources EXCLUDE REGEX "/src/device/absent\\.c$")
+else()
+  list(FILTER core_sources EXCLUDE REGEX "/src/device/(choice|device|opencl)\\.c$")
+endif()
 add_library(capsync_core OBJECT ${core_sources})
+embed_kernel(capsync_core ${PROJECT_SOURCE_DIR}/src dde/kernel/solve.cl kernel_source)
 set_source_files_properties(src/signal/order.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 target_include_directories(capsync_core PUBLIC include src)
 target_include_directories(capsync_core SYSTEM PUBLIC ${dependency_includes})
 target_compile_definitions(capsync_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64
                            CAPSYNC_VERSION="${PROJECT_VERSION}" FAST_PATHS=$<BOOL:${CAPSYNC_FAST_PATHS}>)
-target_link_libraries(capsync_core PUBLIC OpenMP::OpenMP_C Threads::Threads)
+target_link_libraries(capsync_core PUBLIC OpenMP::OpenMP_C Threads::Threads ${CMAKE_DL_LIBS})
 
 add_library(capsync SHARED)
 add_library(capsync::capsync ALIAS capsync)

@@ -81,6 +81,13 @@ typedef int (*capsync_progress)(size_t done, size_t total, void *user);
 CAPSYNC_API capsync_status capsync_run(const capsync_scenario *scenario, const char *path,
                                        int threads, capsync_progress progress, void *user);
 
+/* The same, as with --gpu=DEVICE; NULL takes the first GPU. With no such device it returns
+   CAPSYNC_BAD_INPUT. The warnings say how many points were left to the CPU, and why. Signal
+   handlers that the driver installs while the device opens are taken out again. */
+CAPSYNC_API capsync_status capsync_run_gpu(const capsync_scenario *scenario, const char *path,
+                                           const char *device, int threads,
+                                           capsync_progress progress, void *user);
+
 /* Opens a result file. NULL on failure. */
 CAPSYNC_API capsync_result *capsync_result_open(const char *path);
 

@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/result.h"
 #include "base/machine.h"
+#include "dde/kernel/batch.h"
 #include "study/open.h"
 #include "study/validate.h"
 #include "sweep/run.h"
@@ -75,22 +76,29 @@ static bool tell(const Progress *progress, void *owner)
            0;
 }
 
-capsync_status capsync_run(const capsync_scenario *scenario, const char *path, int threads,
-                           capsync_progress progress, void *user)
+/* `device` is NULL for none. */
+static capsync_status run_on(const char *device, const capsync_scenario *scenario, const char *path,
+                             int threads, capsync_progress progress, void *user)
 {
     Error *error = begin_call();
     if (threads < 0 || threads > MAX_THREADS)
         return status_of(REFUSE(error, "threads must be from 0 to %d", MAX_THREADS), error);
     Listener listener = {.progress = progress, .user = user};
-    const RunOptions options = {.destination.path = path,
-                                .threads = threads ? threads : machine_cpus(),
-                                .memory = machine_memory(),
-                                .report = tell,
-                                .owner = &listener};
+    RunOptions options = {.destination.path = path,
+                          .threads = threads ? threads : machine_cpus(),
+                          .memory = machine_memory(),
+                          .report = tell,
+                          .owner = &listener};
     Outcome outcome;
     Study *study = require(path, "path", error) ? open_study(scenario, error) : NULL;
-    bool ok =
-        study && run_prepare(study, &options, error) && run_study(study, &options, &outcome, error);
+    bool ok = study && run_prepare(study, &options, error);
+    if (ok && device)
+        ok = (options.device = kernel_open_device(device, error)) != NULL;
+    ok = ok && run_study(study, &options, &outcome, error);
+    device_close(options.device);
+    for (size_t i = 0; ok && i < outcome.progress.placements.reason_count; i++)
+        warnings_add(&study->warnings, "%s",
+                     placements_reason(&outcome.progress.placements, i).text);
     if (ok && outcome.progress.failed > 0)
         ok = FAIL(error, "%zu points failed; the first: %s", outcome.progress.failed,
                   listener.first_failure);
@@ -100,4 +108,17 @@ capsync_status capsync_run(const capsync_scenario *scenario, const char *path, i
         leave_warnings(study, error);
     study_free(study);
     return status_of(ok, error);
+}
+
+capsync_status capsync_run(const capsync_scenario *scenario, const char *path, int threads,
+                           capsync_progress progress, void *user)
+{
+    return run_on(NULL, scenario, path, threads, progress, user);
+}
+
+capsync_status capsync_run_gpu(const capsync_scenario *scenario, const char *path,
+                               const char *device, int threads, capsync_progress progress,
+                               void *user)
+{
+    return run_on(device ? device : "", scenario, path, threads, progress, user);
 }

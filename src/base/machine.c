@@ -23,12 +23,18 @@ void machine_sleep(double seconds)
     nanosleep(&span, NULL);
 }
 
-static int cpu_sharers = 1, memory_sharers = 1;
+static int cpu_sharers = 1, memory_sharers = 1, place_on_node;
 
-void machine_share(int for_cpus, int for_memory)
+void machine_share(int for_cpus, int for_memory, int place)
 {
     cpu_sharers = for_cpus;
     memory_sharers = for_memory;
+    place_on_node = place;
+}
+
+int machine_place(void)
+{
+    return place_on_node;
 }
 
 static GroupLimits group_limits(void)

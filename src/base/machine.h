@@ -8,8 +8,10 @@ double machine_time(void);
 
 void machine_sleep(double seconds);
 
-/* Tells how many processes, with this one, share its CPUs, and how many its node's memory. */
-void machine_share(int for_cpus, int for_memory);
+/* Tells how many processes, with this one, share its CPUs, and how many its node's memory, and
+   its place among the latter. */
+void machine_share(int for_cpus, int for_memory, int place);
+int machine_place(void);
 
 /* The least of the process's share of its affinity mask and of its control group's quota,
    SLURM_CPUS_PER_TASK and OMP_NUM_THREADS. */

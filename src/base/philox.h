@@ -3,7 +3,7 @@
 
 #include "base/elementary.h"
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 #define UNROLL_ROUNDS _Pragma("unroll")
 #else
 #define UNROLL_ROUNDS _Pragma("GCC unroll 10")

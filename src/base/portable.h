@@ -3,7 +3,7 @@
    point into on a device: LOCAL to a work-group, GLOBAL, or with no mark a work-item's own. */
 #pragma once
 
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 /* Fusing a multiply with an add would give other bits than the CPU's. */
 #pragma OPENCL FP_CONTRACT OFF

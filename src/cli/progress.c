@@ -54,6 +54,10 @@ bool display_report(const Progress *progress, void *owner)
         display_end(display);
         say("%s", progress->failure);
     }
+    if (progress->device_failure) {
+        display_end(display);
+        say("warning: %s; the CPU solves the rest", progress->device_failure);
+    }
     if (!display->quiet && progress->fraction < 1) {
         if (progress->earlier > progress->reused && !display->told_of_resume)
             say("resuming with %zu of %zu points done", progress->earlier, progress->total);

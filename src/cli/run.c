@@ -1,6 +1,7 @@
 /* capsync run */
 #include "base/machine.h"
 #include "cli/command.h"
+#include "cli/gpu.h"
 #include "cli/progress.h"
 #include "cli/run_request.h"
 #include "cli/signals.h"
@@ -87,6 +88,10 @@ static bool execute(Study *study, RunRequest *request, Error *error)
     }
     if (ok && !request->quiet && outcome.progress.done > 0)
         print_outcome(path, &outcome, machine_time() - display.began);
+    if (ok && !request->quiet && request->options.device &&
+        outcome.progress.done > outcome.progress.earlier)
+        print_placements(&outcome.progress.placements,
+                         remote ? "the ranks' devices" : device_name(request->options.device));
     if (ok && (!request->quiet || request->log_path) && outcome.progress.done > 0)
         ok = present_result(study, request, &outcome, error);
     if (ok && outcome.other_revision.text[0])
@@ -110,6 +115,8 @@ static bool run_main(int argc, char **argv, Error *error)
         return false;
     }
     request.options.remote = remote;
+    if (remote)
+        remote->device = request.gpu;
     if (request.options.threads == 0)
         request.options.threads = machine_cpus();
     else if (remote)
@@ -118,14 +125,19 @@ static bool run_main(int argc, char **argv, Error *error)
         machine_share_heap();
     Study *study = study_open(request.scenario, error);
     bool ok = study && run_prepare(study, &request.options, error);
+    if (ok && request.gpu && !request.dry_run)
+        ok = (request.options.device = open_gpu(request.gpu, error)) != NULL;
     if (ok)
         say_warnings(&study->warnings);
     if (ok && request.dry_run) {
         ok = print_estimate(study, &request.options, error);
+        if (ok && request.gpu)
+            print_expected_placements(study, request.options.destination.shard);
     } else if (ok) {
         catch_stop_signals();
         ok = execute(study, &request, error);
     }
+    device_close(request.options.device);
     study_free(study);
     return ok;
 }
@@ -141,6 +153,8 @@ const Command run_command = {
             "  --set KEY=VALUE      set a key; 'capsync keys' lists them\n"
             "  --sweep KEY=VALUES   sweep a key over A,B,C or FROM:TO:COUNT[:log]\n"
             "  -j, --threads N      (default: the CPUs that this process was given)\n"
+            "  --gpu[=NAME]         solve what a GPU can on one, through OpenCL; NAME is its\n"
+            "                       number or part of its name, and 'any' takes a CPU too\n"
             "  --shard I/N          solve share I of N, counted from 0; %s in -o becomes I\n"
             "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
             "  --write-log LOG.csv  write each job's power as a log, for 'capsync analyze'\n"

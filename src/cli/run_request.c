@@ -9,13 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, MEMORY, FORCE, QUIET, WRITE_LOG };
+enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, MEMORY, FORCE, QUIET, GPU, WRITE_LOG };
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
     {"set", required_argument, NULL, OPTION_SET},
     {"sweep", required_argument, NULL, OPTION_SWEEP},
     {"threads", required_argument, NULL, 'j'},
+    {"gpu", optional_argument, NULL, GPU},
     {"shard", required_argument, NULL, SHARD},
     {"reuse", required_argument, NULL, REUSE},
     {"dry-run", no_argument, NULL, DRY_RUN},
@@ -58,6 +59,8 @@ static bool read_option(RunRequest *request, int option, const char **output, Er
     request->options.destination.force |= option == FORCE;
     if (option == 'o')
         *output = optarg;
+    if (option == GPU)
+        request->gpu = optarg ? optarg : "";
     if (option == WRITE_LOG)
         request->log_path = optarg;
     if (option == REUSE)

@@ -10,6 +10,7 @@ typedef struct {
     RunOptions options;
     bool dry_run, quiet;
     const char *log_path;  /* may be NULL */
+    const char *gpu;       /* the name of a device; NULL without --gpu */
     char output[PATH_MAX]; /* behind options.destination.path */
 } RunRequest;
 

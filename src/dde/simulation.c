@@ -1,6 +1,7 @@
 #include "dde/entry_points.h"
 
 #include "dde/interventions.h"
+#include "dde/kernel/replay.h"
 #include "dde/measure/job_power.h"
 #include "dde/measure/job_samples.h"
 #include "dde/measure/output_variables.h"
@@ -21,15 +22,26 @@ typedef struct {
     Measurements measured;
 } Simulation;
 
-static bool set_up_states(Simulation *sim, const Point *point,
-                          const ContinuationState *continuation)
+/* A point that the kernel has solved was set up then. */
+static bool set_up_start(Simulation *sim, const Point *point, const ContinuationState *continuation,
+                         KernelRun *solved, Error *error)
+{
+    if (!solved)
+        return control_tree_build(&sim->tree, point, error) &&
+               (state_begin(&sim->initial, &sim->tree, point,
+                            continuation ? continuation->before : NULL) ||
+                OUT_OF_MEMORY(error));
+    sim->tree = solved->tree;
+    sim->initial = solved->initial;
+    solved->tree = (ControlTree){0};
+    solved->initial = (RunState){0};
+    return true;
+}
+
+static bool set_up_final_state(Simulation *sim, const ContinuationState *continuation)
 {
     if (!continuation)
-        return state_start(&sim->initial, &sim->tree, point);
-    if (continuation->before && !state_restore(&sim->initial, &sim->tree, continuation->before))
-        return false;
-    if (!continuation->before && !state_start(&sim->initial, &sim->tree, point))
-        return false;
+        return true;
     if (!state_prepare_final(&sim->final, &sim->initial, &sim->tree, sim->settings->run.duration,
                              continuation->longest_memory))
         return false;
@@ -67,7 +79,7 @@ static bool set_up(Simulation *sim, const Point *point, const ContinuationState 
     };
     list_interventions(sim->settings, sim->interventions);
     if (!probes_init(&measured->probes, &sim->tree, sim->settings, sim->output) ||
-        !set_up_states(sim, point, continuation) || !copy_statuses(sim))
+        !set_up_final_state(sim, continuation) || !copy_statuses(sim))
         return false;
     if (sim->settings->record.phases) {
         measured->cycles_at_transient = malloc(sim->tree.fleet.count * sizeof(double));
@@ -75,7 +87,7 @@ static bool set_up(Simulation *sim, const Point *point, const ContinuationState 
         if (!measured->cycles_at_transient || !measured->cycles_at_end)
             return false;
     }
-    sim->stepper = choice.method->create(&sim->problem);
+    sim->stepper = (context->kernel_run ? &replay_method : choice.method)->create(&sim->problem);
     return sim->stepper && order_parameters_init(&measured->order, sim->stepper);
 }
 
@@ -147,7 +159,8 @@ static bool advance(Simulation *sim, double until, Error *error)
 
 static bool sample_until(Simulation *sim, Sampler *sampler, double until, Error *error)
 {
-    for (OrderSample sample; sampler_next(sampler, until, &sample);) {
+    const bool is_sampled = sim->problem.context->kernel_run != NULL;
+    for (OrderSample sample; !is_sampled && sampler_next(sampler, until, &sample);) {
         if (!advance(sim, sample.time, error))
             return false;
         order_parameters_sample(&sim->measured.order, sample.row, sample.weight);
@@ -163,6 +176,8 @@ static bool integrate(Simulation *sim, Error *error)
     Sampler sampler = sampler_for(sim->settings, sim->output->values[DDE_R_SERIES]);
     for (size_t m = 0; m < MAX_HARMONICS; m++)
         measured->order.r[m].expected = (double)sampler.measured.parts;
+    if (sim->problem.context->kernel_run)
+        replay_order_parameters(sim->problem.context->kernel_run, &measured->order, sampler.series);
 
     if (!sample_until(sim, &sampler, sim->settings->run.transient, error))
         return false;
@@ -188,7 +203,7 @@ bool dde_simulate(const Point *point, ContinuationState *continuation, const Con
                   ModelOutput *output, Error *error)
 {
     Simulation sim = {.settings = &point->settings, .output = output};
-    bool ok = control_tree_build(&sim.tree, point, error);
+    bool ok = set_up_start(&sim, point, continuation, context->kernel_run, error);
     if (ok && !set_up(&sim, point, continuation, context))
         ok = OUT_OF_MEMORY(error);
     if (ok)

@@ -25,13 +25,20 @@ typedef struct {
     size_t controller_count;
 } RunState;
 
-/* Each of these three is false if memory is short; free the state either way. */
+/* Each of these is false if memory is short; free the state either way. */
 
 /* The start that the settings describe, after a steady past at the operating point. */
 bool state_start(RunState *state, const ControlTree *tree, const Point *point);
 
 /* The state that state_save wrote for the same jobs and domains. */
 bool state_restore(RunState *state, const ControlTree *tree, const char *saved);
+
+/* The one or the other, as `saved` is NULL or not. */
+static inline bool state_begin(RunState *state, const ControlTree *tree, const Point *point,
+                               const char *saved)
+{
+    return saved ? state_restore(state, tree, saved) : state_start(state, tree, point);
+}
 
 /* Makes ready the state that follows `initial` by `duration`, for the run to fill in. A run that is
    shorter than `span`, the history to keep, passes on some of its own history too. */

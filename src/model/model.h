@@ -55,6 +55,7 @@ typedef struct Context {
     bool (*proceed)(const struct Context *, double done);
     void *owner;
     struct JobSamples *job_samples; /* for the dde model to fill in. May be NULL. */
+    struct KernelRun *kernel_run;   /* this point's dde, if a device has solved it; else NULL */
 } Context;
 
 /* Models call this every few milliseconds, and give up when it is false. */

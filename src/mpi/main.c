@@ -38,7 +38,7 @@ static void undo_thread_binding(char **argv)
 static void share_node(void)
 {
     cpu_set_t cpus;
-    int first_cpu = 0, on_node, on_cpus;
+    int first_cpu = 0, on_node, on_cpus, place;
     if (sched_getaffinity(0, sizeof cpus, &cpus) == 0)
         while (first_cpu < CPU_SETSIZE - 1 && !CPU_ISSET((size_t)first_cpu, &cpus))
             first_cpu++;
@@ -46,10 +46,11 @@ static void share_node(void)
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_split(node, first_cpu, 0, &same_cpus);
     MPI_Comm_size(node, &on_node);
+    MPI_Comm_rank(node, &place);
     MPI_Comm_size(same_cpus, &on_cpus);
     MPI_Comm_free(&same_cpus);
     MPI_Comm_free(&node);
-    machine_share(on_cpus, on_node);
+    machine_share(on_cpus, on_node, place);
 }
 
 int main(int argc, char **argv)

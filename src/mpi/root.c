@@ -15,6 +15,7 @@ static bool start(RemoteWorkers *remote, const Study *study, Error *error)
     wire_broadcast_text(yaml);
     for (size_t i = 0; i < key_count; i++)
         wire_broadcast_text(study->scenario->entries[i].contents);
+    wire_broadcast_text((char *)remote->device);
     free(yaml);
     has_sent_study = true;
     MPI_Comm_size(MPI_COMM_WORLD, &remote->present);

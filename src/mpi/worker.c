@@ -1,6 +1,7 @@
 #include "mpi/ranks.h"
 
 #include "base/machine.h"
+#include "cli/gpu.h"
 #include "cli/signals.h"
 #include "mpi/wire.h"
 #include "scenario/read.h"
@@ -24,6 +25,20 @@ static Study *receive_study(void)
         wire_abort(error.message);
     study_drop_inputs(study);
     return study;
+}
+
+/* NULL without --gpu. */
+static Device *receive_device(void)
+{
+    char *name = wire_broadcast_text(NULL);
+    if (!name)
+        return NULL;
+    Error error;
+    Device *device = open_gpu(name, &error);
+    if (!device)
+        wire_abort(error.message);
+    free(name);
+    return device;
 }
 
 static void solve_until_told(WorkerPool *pool, size_t workers)
@@ -58,16 +73,18 @@ void work_for_root(void)
     if (!plan.has_study)
         return;
     Study *study = receive_study();
+    Device *device = receive_device();
     study->peak_bytes = plan.peak_bytes;
     study->memory = machine_memory();
     const int threads = plan.threads ? plan.threads : machine_cpus();
     Error error;
-    WorkerPool *pool = pool_start(study, threads, study_tasks(study), &error);
+    WorkerPool *pool = pool_start(study, device, threads, study_tasks(study), &error);
     if (!pool)
         wire_abort(error.message);
     solve_until_told(pool, (size_t)pool_size(study, threads, study_tasks(study)));
     TaskList solved = {0};
     pool_stop(pool, &solved);
     wire_send((Message){.is_last = true}, &solved, 0);
+    device_close(device);
     study_free(study);
 }

@@ -7,7 +7,7 @@ enum { ORDER_LANES = 8 };
 
 /* Single precision is twice as wide and needs half the terms, which matters because measuring a
    job would otherwise cost as much as simulating it. */
-#ifdef __OPENCL_VERSION__
+#ifdef __OPENCL_C_VERSION__
 typedef float Floats;
 #else
 typedef float Floats __attribute__((vector_size(ORDER_LANES * sizeof(float))));

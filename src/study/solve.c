@@ -1,5 +1,7 @@
 #include "study/solve.h"
 
+#include "dde/kernel/coverage.h"
+#include "dde/kernel/kernel_run.h"
 #include "study/models.h"
 #include "study/points.h"
 
@@ -27,7 +29,9 @@ bool study_solve(const Study *study, size_t index, ContinuationState *states,
 {
     blank_record(&study->layout, record, STATUS_DONE);
     Point point;
-    if (!study_point(study, index, &point, error) || !resolve_gain(&point, context, error))
+    if (context->kernel_run)
+        point = context->kernel_run->point;
+    else if (!study_point(study, index, &point, error) || !resolve_gain(&point, context, error))
         return error_at_point(study, index, error);
     if (study->gain_field)
         record[study->layout.fields[study->gain_field].offset] = point.settings.throttle.gain;
@@ -37,4 +41,30 @@ bool study_solve(const Study *study, size_t index, ContinuationState *states,
                          error))
             return error_at_point(study, index, error);
     return true;
+}
+
+bool study_kernel_covers(const Point *point, Phrase *why)
+{
+    if (applies(point, MODEL_DDE))
+        return kernel_covers(point, why);
+    *why = (Phrase){"the kernel covers only the dde model"};
+    return false;
+}
+
+KernelRun *study_kernel_run(const Study *study, size_t index, const ContinuationState *state,
+                            const Context *context, Phrase *why)
+{
+    Point point;
+    Error error;
+    *why = (Phrase){"the point cannot be set up"};
+    if (!study_point(study, index, &point, &error))
+        return NULL;
+    /* The gain decides the method, and so whether the kernel covers the point. */
+    if (!resolve_gain(&point, context, &error) || !study_kernel_covers(&point, why))
+        return NULL;
+    KernelRun *run = kernel_run_new(&point, state ? state->before : NULL,
+                                    state ? state->longest_memory : -1, &error);
+    if (!run)
+        *why = phrase_format("%s", error.message);
+    return run;
 }

@@ -44,6 +44,13 @@ static bool store(SweepRun *run, TaskList *solved, Error *error)
         progress->model_seconds += task->seconds;
         progress->done += task->record[0] == STATUS_DONE;
         progress->failed += task->record[0] == STATUS_FAILED;
+        const bool is_new = task->record[0] == STATUS_DONE &&
+                            placements_add(&progress->placements, &task->placement);
+        if (is_new && task->placement.device_failed) {
+            progress->device_failure = task->placement.why_on_cpu;
+            report(run);
+            progress->device_failure = NULL;
+        }
         if (task->failure[0]) {
             progress->failure = task->failure;
             report(run);
@@ -62,7 +69,7 @@ static bool has_remote_workers(const SweepRun *run)
 static bool keep_pool_busy(SweepRun *run, WorkerPool *pool, TaskList *solved, Error *error)
 {
     TaskStatus *status = &run->output.status;
-    const size_t depth = has_remote_workers(run) ? pool_queue_depth(pool) : MAX_QUEUE_DEPTH;
+    const size_t depth = has_remote_workers(run) ? pool_queue_depth(pool) : pool_full_depth(pool);
     TaskList tasks = {0};
     const bool ok =
         hand_out_tasks(status, depth - min_size(pool_backlog(pool), depth), &tasks, error);
@@ -114,7 +121,8 @@ static bool solve_pending(SweepRun *run, Error *error)
 {
     RemoteWorkers *remote = run->options->remote;
     run->seconds_expected = seconds_left(&run->output.status);
-    WorkerPool *pool = pool_start(run->study, run->options->threads, run->tasks_left, error);
+    WorkerPool *pool =
+        pool_start(run->study, run->options->device, run->options->threads, run->tasks_left, error);
     if (!pool)
         return false;
     TaskList solved = {0};

@@ -54,20 +54,47 @@ static double longest_memory(const Study *study, const Task *task)
     return longest;
 }
 
+/* The state that each model goes on from, in a continuation. */
+static void list_states(const Study *study, const Task *task, ContinuationState *states)
+{
+    const double memory =
+        task->points_solved > 0 ? task->longest_memory : longest_memory(study, task);
+    size_t offset = sizeof(Task) + study->layout.record_length * sizeof(double);
+    for (size_t model = 0; model < MODEL_COUNT; offset += task->state_bytes[model++]) {
+        const char *before = task->state_bytes[model] > 0 ? (const char *)task + offset : NULL;
+        states[model] = (ContinuationState){.longest_memory = memory, .before = before};
+    }
+}
+
+static bool has_failed(const Task *task)
+{
+    return task->points_solved > 0 && task->record[0] == STATUS_FAILED;
+}
+
+struct KernelRun *task_kernel_run(const Study *study, const Task *task, const Context *context,
+                                  Phrase *why)
+{
+    if (has_failed(task)) {
+        *why = (Phrase){"an earlier point failed"};
+        return NULL;
+    }
+    if (task->points == 1)
+        return study_kernel_run(study, task->number, NULL, context, why);
+    ContinuationState states[MODEL_COUNT];
+    list_states(study, task, states);
+    return study_kernel_run(study, task_point(study, task->number, task->points_solved),
+                            &states[MODEL_DDE], context, why);
+}
+
 /* Solves a continuation's next point into `*next`, and extends that block with the new states. */
 static bool continue_from(const Study *study, const Task *task, Task **next, const Context *context,
                           Error *error)
 {
-    const double memory =
-        task->points_solved > 0 ? task->longest_memory : longest_memory(study, task);
     ContinuationState states[MODEL_COUNT];
     Buffer after[MODEL_COUNT] = {0};
-    size_t offset = sizeof(Task) + study->layout.record_length * sizeof(double);
-    for (size_t model = 0; model < MODEL_COUNT; offset += task->state_bytes[model++]) {
-        const char *before = task->state_bytes[model] > 0 ? (const char *)task + offset : NULL;
-        states[model] =
-            (ContinuationState){.longest_memory = memory, .before = before, .after = &after[model]};
-    }
+    list_states(study, task, states);
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        states[model].after = &after[model];
     const size_t point = task_point(study, task->number, task->points_solved);
     const bool ok = study_solve(study, point, states, context, (*next)->record, error);
 
@@ -83,7 +110,7 @@ static bool continue_from(const Study *study, const Task *task, Task **next, con
     }
     *next = (Task *)block.bytes;
     (*next)->bytes = block.size;
-    (*next)->longest_memory = memory;
+    (*next)->longest_memory = states->longest_memory;
     if (ok && block.out_of_memory)
         return OUT_OF_MEMORY(error);
     return ok;
@@ -98,7 +125,7 @@ Task *task_advance(const Study *study, const Task *task, const Context *context,
         return NULL;
     }
     /* After a failure there is no state to go on from, so the rest fail with it. */
-    if (task->points_solved > 0 && task->record[0] == STATUS_FAILED) {
+    if (has_failed(task)) {
         blank_record(&study->layout, next->record, STATUS_FAILED);
         return next;
     }

@@ -4,6 +4,12 @@
 
 #include "study/study.h"
 
+/* Where a point was solved, in a run that has a device. */
+typedef struct {
+    bool is_on_device, device_failed;
+    char why_on_cpu[126];
+} Placement;
+
 typedef struct Task {
     struct Task *next; /* in a list */
     size_t bytes;      /* of the whole block */
@@ -15,7 +21,8 @@ typedef struct Task {
     /* The rest is about the latest point, and is absent or 0 before the first. */
     double seconds;    /* that the models took */
     char failure[256]; /* why it failed, unless an earlier point had */
-    double record[];   /* and after it, each model's state */
+    Placement placement;
+    double record[]; /* and after it, each model's state */
 } Task;
 
 /* A task after that many points, with its record and states unset. NULL if memory is short. */
@@ -40,6 +47,10 @@ size_t task_point(const Study *study, size_t number, size_t points_solved);
 
 /* The estimated time for a point on one core. */
 double point_seconds(const Study *study, size_t point);
+
+/* Sets up the task's next point for the kernel, as study_kernel_run does. */
+struct KernelRun *task_kernel_run(const Study *study, const Task *task, const Context *context,
+                                  Phrase *why);
 
 /* The task as it is after its next point, which may have failed. NULL if the context stopped it, or
    if there is no memory even for the record. */

@@ -133,7 +133,7 @@ static size_t lay_out(Block *block, char *memory)
     block->last = next_array(memory, &used, jobs * sizeof(Ticks));
     block->weight = next_array(memory, &used, (block->equal_weights ? 1 : jobs) * sizeof(uint64_t));
     block->iterations = next_array(memory, &used, jobs * sizeof(uint32_t));
-    if (only_two_levels(fleet) && !fleet->duty.values && !block->iterations_differ)
+    if (has_fixed_rates(fleet))
         block->rate = next_array(memory, &used, jobs * sizeof(float));
     if (!takes_fast_path(fleet))
         block->stage = next_array(memory, &used, jobs);

@@ -62,6 +62,18 @@ typedef struct {
     uint64_t all, drawn[MAX_CHANNELS];
 } WeightSums;
 
+static inline double per_weight(WeightSums sums)
+{
+    return sums.all ? 1 / (double)sums.all : 0;
+}
+
+/* Whether a block of these jobs has a `rate`. */
+static inline bool has_fixed_rates(const Fleet *fleet)
+{
+    return only_two_levels(fleet) && !fleet->duty.values && !fleet_jitters(fleet) &&
+           fleet->cycle == 0;
+}
+
 /* These two take a block whose members up to `has_queues` are set. Its memory is aligned to a
    cache line, and its size a multiple of one. */
 size_t block_bytes(Block block);

@@ -70,7 +70,7 @@ void feedback_add_weights(Feedback *feedback, size_t group, WeightSums weights)
     for (size_t c = 0; c < feedback->channels; c++)
         state->weights.drawn[c] += weights.drawn[c];
     state->weights.all += weights.all;
-    state->per_weight = state->weights.all ? 1 / (double)state->weights.all : 0;
+    state->per_weight = per_weight(state->weights);
 }
 
 VECTORISED static void apply_commands(Feedback *feedback, GridController *controller)

@@ -27,7 +27,7 @@ bool order_parameters_init(OrderParameters *order, const Stepper *stepper)
     for (const Group *group = tree->groups; group < tree->groups + tree->group_count; group++) {
         const double delay = tree->controllers[group->leaf].delay;
         for (size_t job = group->jobs.first; job < group->jobs.end; job++)
-            order->twist_re[job] = within_cycle(-delay / fleet->period.values[job]);
+            order->twist_re[job] = job_twist(fleet, job, delay);
     }
     memset(order->twist_re + fleet->count, 0, (padded - fleet->count) * sizeof(float));
     phases_to_phasors(order->twist_re, order->twist_im, padded);

@@ -28,6 +28,12 @@ typedef struct {
 bool order_parameters_init(OrderParameters *order, const Stepper *stepper);
 void order_parameters_free(OrderParameters *order);
 
+/* The cycles by which the twisted sum turns a job. */
+static inline float job_twist(const Fleet *fleet, size_t job, double delay)
+{
+    return within_cycle(-delay / fleet->period.values[job]);
+}
+
 /* For two-level jobs that share a duty, at a steady speed. */
 ThetaMap shared_theta_map(const Fleet *fleet, double speed);
 

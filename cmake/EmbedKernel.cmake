@@ -1,0 +1,28 @@
+# Writes OUTPUT, a C file whose array SYMBOL holds the OpenCL source INPUT. Each file that it includes
+# from the folder ROOT is put in place, once, so that the program needs no file to build its kernel.
+cmake_minimum_required(VERSION 3.18)
+
+function(expand name result)
+  get_property(seen GLOBAL PROPERTY seen)
+  if(name IN_LIST seen)
+    set(${result} "" PARENT_SCOPE)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY seen ${name})
+  file(READ ${ROOT}/${name} text)
+  string(REPLACE "#pragma once" "" text "${text}")
+  string(REGEX MATCHALL "#include \"[^\"]+\"" includes "${text}")
+  set(before "")
+  foreach(line IN LISTS includes)
+    string(REGEX REPLACE "#include \"(.+)\"" "\\1" included "${line}")
+    expand(${included} part)
+    string(APPEND before "${part}")
+    string(REPLACE "${line}" "" text "${text}")
+  endforeach()
+  set(${result} "${before}#line 1 \"${name}\"\n${text}" PARENT_SCOPE)
+endfunction()
+
+expand(${INPUT} source)
+string(HEX "${source}" digits)
+string(REGEX REPLACE "(..)" "'\\\\x\\1'," characters "${digits}")
+file(WRITE ${OUTPUT} "const char ${SYMBOL}[] = {${characters}0};\n")
