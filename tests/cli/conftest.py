@@ -14,8 +14,8 @@ TINY = ["--set", "fleet.jobs=20", "--set", "run.duration=20T"]
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
           "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-np", "3",
           str(BUILD / "capsync-mpi")]
-# Open MPI leaks, and that is not ours to check.
-MPI_ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
+# Open MPI leaks, and that is not ours to check. If hwloc loads PoCL, mpirun drops SIGUSR1.
+MPI_ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "HWLOC_COMPONENTS": "-opencl"}
 
 
 def capsync(*arguments, status=0, **options):

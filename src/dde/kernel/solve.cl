@@ -5,6 +5,8 @@
 
 typedef char input_has_the_hosts_size[sizeof(KernelInput) == HOST_INPUT_BYTES ? 1 : -1];
 
+/* Every branch that decides whether a barrier is reached has a barrier on each side of it. The
+   language does not ask for that, but without it PoCL 3.1 makes a loop that never ends. */
 #define SYNCHRONISE() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 /* For one work-item. */
@@ -38,26 +40,28 @@ ALWAYS_INLINE void save_state(const Window *window, uint64_t oldest,
     output->power = whole;
 }
 
-ALWAYS_INLINE void pause_to_measure(const Window *window)
+ALWAYS_INLINE void measure_at_pause(const Window *window)
 {
     LOCAL KernelState *state = &window->group->state;
     const WindowTime now = window_time(window, state->pause.time - window->first * STEP_TICKS);
-    const bool is_sample = state->pause.is_sample;
-    const uint harmonics = is_sample ? (uint)state->sampler.harmonics : 0;
-    move_jobs(window, now);
-    for (uint done = 0; done < harmonics; done += HARMONICS_A_PASS) {
-        sum_own_jobs(window, now, done);
+    uint done = 0;
+    do {
+        SYNCHRONISE();
+        if (state->pause.is_sample)
+            sum_own_jobs(window, now, done);
         SYNCHRONISE();
         sum_work_items(window, done);
         SYNCHRONISE();
-    }
-    if (is_sample)
+        done += HARMONICS_A_PASS;
+    } while (done < state->sampler.harmonics);
+    SYNCHRONISE();
+    if (state->pause.is_sample)
         record_sample(window);
     else
         take_snapshot(window, now);
     SYNCHRONISE();
     if (window->item == 0) {
-        state->snapshots_taken += !is_sample;
+        state->snapshots_taken += !state->pause.is_sample;
         plan_pause(window);
     }
     SYNCHRONISE();
@@ -72,9 +76,16 @@ ALWAYS_INLINE void pass_window(const Window *window, uint64_t oldest)
     SYNCHRONISE();
     open_clocks(window);
     SYNCHRONISE();
-    while (group->state.pause.time < (window->first + window->steps) * STEP_TICKS)
-        pause_to_measure(window);
-    move_jobs(window, window_time(window, window->steps * STEP_TICKS));
+    const Ticks start = window->first * STEP_TICKS, length = window->steps * STEP_TICKS;
+    for (;;) {
+        SYNCHRONISE();
+        move_jobs(window, window_time(window, min(group->state.pause.time - start, length)));
+        SYNCHRONISE();
+        if (group->state.pause.time - start >= length)
+            break;
+        SYNCHRONISE();
+        measure_at_pause(window);
+    }
     SYNCHRONISE();
     sum_chunks(window, group->change);
     SYNCHRONISE();
@@ -109,12 +120,13 @@ __kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1))) void solve(GLOB
         pass_window(&window, oldest);
         window.first += window.steps;
         oldest = ring_place(&window, oldest, window.steps);
-        /* Short windows are measured together. The next opens meanwhile, and must have room. */
-        if (window.first == end || window.first - measured + 2 * window.steps > RECENT_STEPS) {
+        /* Short windows are measured together, once there is no room for another. */
+        if (window.first == end || window.first - measured + window.steps > RECENT_STEPS) {
             integrate_power(&window, measured, window.first, integrals + window.item);
             fill_bins(&window, measured, window.first);
             measured = window.first;
         }
+        SYNCHRONISE();
     }
     SYNCHRONISE();
     if (window.item == 0)
