@@ -47,7 +47,7 @@ ALWAYS_INLINE float job_theta(const Window *window, uint slot, GLOBAL const Kern
 }
 
 /* Sums the harmonics that follow the first `done` over this work-item's jobs. */
-ALWAYS_INLINE void sum_own_jobs(const Window *window, WindowTime now, uint done)
+BETWEEN_BARRIERS void sum_own_jobs(const Window *window, WindowTime now, uint done)
 {
     double sums[SUMS_A_PASS] = {0};
     for (uint slot = window->item; slot < window->input->slots; slot += WORK_ITEMS) {
@@ -75,7 +75,7 @@ ALWAYS_INLINE void sum_own_jobs(const Window *window, WindowTime now, uint done)
         window->group->partial_sums[i][window->item] = (float)sums[i];
 }
 
-ALWAYS_INLINE void sum_work_items(const Window *window, uint done)
+BETWEEN_BARRIERS void sum_work_items(const Window *window, uint done)
 {
     if (window->item >= SUMS_A_PASS)
         return;
@@ -101,6 +101,14 @@ ALWAYS_INLINE void record_sample(const Window *window)
     } else if (item > 0) {
         OUTPUT(double, series)[state->pause.row + item - 1] = value;
     }
+}
+
+BETWEEN_BARRIERS void record_pause(const Window *window, WindowTime now)
+{
+    if (window->group->state.pause.is_sample)
+        record_sample(window);
+    else
+        take_snapshot(window, now);
 }
 
 /* The pauses are those of `integrate` in simulation.c. For one work-item. */

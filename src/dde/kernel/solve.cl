@@ -5,13 +5,14 @@
 
 typedef char input_has_the_hosts_size[sizeof(KernelInput) == HOST_INPUT_BYTES ? 1 : -1];
 
-/* Every branch that decides whether a barrier is reached has a barrier on each side of it. The
-   language does not ask for that, but without it PoCL 3.1 makes a loop that never ends. */
 #define SYNCHRONISE() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
-/* For one work-item. */
-ALWAYS_INLINE void load_state(const Window *window)
+BETWEEN_BARRIERS void load_state(const Window *window, GLOBAL PowerIntegrals *integrals)
 {
+    if (window->first == 0)
+        integrals[window->item] = (PowerIntegrals){0};
+    if (window->item > 0)
+        return;
     LOCAL KernelState *state = &window->group->state;
     *state = window->input->state;
     state->filter.inputs = INPUT(double, filter_inputs);
@@ -23,10 +24,11 @@ ALWAYS_INLINE void load_state(const Window *window)
     plan_pause(window);
 }
 
-/* For one work-item. */
-ALWAYS_INLINE void save_state(const Window *window, uint64_t oldest,
-                              GLOBAL const PowerIntegrals *integrals)
+BETWEEN_BARRIERS void save_state(const Window *window, uint64_t oldest,
+                                 GLOBAL const PowerIntegrals *integrals)
 {
+    if (window->item > 0)
+        return;
     LOCAL KernelState *state = &window->group->state;
     GLOBAL KernelOutput *output = (GLOBAL KernelOutput *)window->output;
     output->steps_done = state->steps_done = window->first;
@@ -40,30 +42,43 @@ ALWAYS_INLINE void save_state(const Window *window, uint64_t oldest,
     output->power = whole;
 }
 
-ALWAYS_INLINE void measure_at_pause(const Window *window)
+BETWEEN_BARRIERS void end_pause(const Window *window)
+{
+    if (window->item > 0)
+        return;
+    window->group->state.snapshots_taken += !window->group->state.pause.is_sample;
+    plan_pause(window);
+}
+
+/* Short windows are measured together, once there is no room for another. Returns the first step
+   that is still to be measured. */
+BETWEEN_BARRIERS uint64_t measure_power(const Window *window, uint64_t measured, uint64_t end,
+                                        GLOBAL PowerIntegrals *integrals)
+{
+    /* The next window opens with no barrier before it, so it too must have room. */
+    if (window->first < end && window->first - measured + 2 * window->steps <= RECENT_STEPS)
+        return measured;
+    integrate_power(window, measured, window->first, integrals + window->item);
+    fill_bins(window, measured, window->first);
+    return window->first;
+}
+
+ALWAYS_INLINE void pause_to_measure(const Window *window)
 {
     LOCAL KernelState *state = &window->group->state;
     const WindowTime now = window_time(window, state->pause.time - window->first * STEP_TICKS);
+    move_jobs(window, now);
     uint done = 0;
     do {
-        SYNCHRONISE();
-        if (state->pause.is_sample)
-            sum_own_jobs(window, now, done);
+        sum_own_jobs(window, now, done);
         SYNCHRONISE();
         sum_work_items(window, done);
         SYNCHRONISE();
         done += HARMONICS_A_PASS;
     } while (done < state->sampler.harmonics);
+    record_pause(window, now);
     SYNCHRONISE();
-    if (state->pause.is_sample)
-        record_sample(window);
-    else
-        take_snapshot(window, now);
-    SYNCHRONISE();
-    if (window->item == 0) {
-        state->snapshots_taken += !state->pause.is_sample;
-        plan_pause(window);
-    }
+    end_pause(window);
     SYNCHRONISE();
 }
 
@@ -76,16 +91,9 @@ ALWAYS_INLINE void pass_window(const Window *window, uint64_t oldest)
     SYNCHRONISE();
     open_clocks(window);
     SYNCHRONISE();
-    const Ticks start = window->first * STEP_TICKS, length = window->steps * STEP_TICKS;
-    for (;;) {
-        SYNCHRONISE();
-        move_jobs(window, window_time(window, min(group->state.pause.time - start, length)));
-        SYNCHRONISE();
-        if (group->state.pause.time - start >= length)
-            break;
-        SYNCHRONISE();
-        measure_at_pause(window);
-    }
+    while (group->state.pause.time < (window->first + window->steps) * STEP_TICKS)
+        pause_to_measure(window);
+    move_jobs(window, window_time(window, window->steps * STEP_TICKS));
     SYNCHRONISE();
     sum_chunks(window, group->change);
     SYNCHRONISE();
@@ -110,25 +118,15 @@ __kernel __attribute__((reqd_work_group_size(WORK_ITEMS, 1, 1))) void solve(GLOB
                      .first = input->state.steps_done};
     uint64_t oldest = input->state.oldest_load, measured = window.first;
     const uint64_t end = min(window.first + places.windows * input->window_steps, input->run_steps);
-    if (window.first == 0)
-        integrals[window.item] = (PowerIntegrals){0};
-    if (window.item == 0)
-        load_state(&window);
+    load_state(&window, integrals);
     SYNCHRONISE();
     while (window.first < end) {
         window.steps = (uint)min((uint64_t)input->window_steps, end - window.first);
         pass_window(&window, oldest);
         window.first += window.steps;
         oldest = ring_place(&window, oldest, window.steps);
-        /* Short windows are measured together, once there is no room for another. */
-        if (window.first == end || window.first - measured + window.steps > RECENT_STEPS) {
-            integrate_power(&window, measured, window.first, integrals + window.item);
-            fill_bins(&window, measured, window.first);
-            measured = window.first;
-        }
-        SYNCHRONISE();
+        measured = measure_power(&window, measured, end, integrals);
     }
     SYNCHRONISE();
-    if (window.item == 0)
-        save_state(&window, oldest, integrals);
+    save_state(&window, oldest, integrals);
 }

@@ -4,6 +4,14 @@
 #include "base/random.h"
 #include "dde/kernel/layout.h"
 
+/* Marks what a work-item does between two barriers. If such parts are inlined, PoCL 3.1 takes some
+   of their branches for the whole work-group at once, and gives wrong results or never ends. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define BETWEEN_BARRIERS static __attribute__((noinline))
+#else
+#define BETWEEN_BARRIERS ALWAYS_INLINE
+#endif
+
 enum {
     CHUNK_STEPS = 16, /* running sums go by chunks, so that they need only one barrier */
     CHUNKS = WORK_ITEMS / CHUNK_STEPS,
@@ -61,7 +69,7 @@ ALWAYS_INLINE void command_step(const Window *window, uint64_t oldest, uint step
 }
 
 /* A sensor with a filter has a state, so one work-item takes all its steps in turn. */
-ALWAYS_INLINE void open_window(const Window *window, uint64_t oldest)
+BETWEEN_BARRIERS void open_window(const Window *window, uint64_t oldest)
 {
     LOCAL GroupMemory *group = window->group;
     const uint item = window->item;
@@ -81,7 +89,7 @@ ALWAYS_INLINE void open_window(const Window *window, uint64_t oldest)
         command_step(window, oldest, step);
 }
 
-ALWAYS_INLINE void sum_chunks(const Window *window, LOCAL const uint64_t *cells)
+BETWEEN_BARRIERS void sum_chunks(const Window *window, LOCAL const uint64_t *cells)
 {
     const uint clock = window->item / CHUNKS, first = window->item % CHUNKS * CHUNK_STEPS;
     if (clock >= window->clocks || first + CHUNK_STEPS >= window->steps)
@@ -104,7 +112,7 @@ ALWAYS_INLINE uint64_t sum_before(const Window *window, LOCAL const uint64_t *ce
     return sum;
 }
 
-ALWAYS_INLINE void open_clocks(const Window *window)
+BETWEEN_BARRIERS void open_clocks(const Window *window)
 {
     LOCAL GroupMemory *group = window->group;
     for (uint c = 0; window->item < window->steps && c < window->clocks; c++) {
@@ -212,7 +220,7 @@ ALWAYS_INLINE bool is_due(const Window *window, Ticks due, WindowTime until)
 
 /* Each work-item first lists its due jobs, as bits. Neighbouring work-items then have their events
    together, whichever of their slots those are in. */
-ALWAYS_INLINE void move_jobs(const Window *window, WindowTime until)
+BETWEEN_BARRIERS void move_jobs(const Window *window, WindowTime until)
 {
     GLOBAL const Ticks *due = INPUT(Ticks, due);
     const uint slots = window->input->slots;
@@ -245,7 +253,7 @@ ALWAYS_INLINE double clock_load(const Window *window, uint clock, double speed)
            power_fraction(input->curve, speed_at(input->susceptibility[clock], speed));
 }
 
-ALWAYS_INLINE void close_window(const Window *window, uint64_t oldest)
+BETWEEN_BARRIERS void close_window(const Window *window, uint64_t oldest)
 {
     GLOBAL const KernelInput *input = window->input;
     if (window->item >= window->steps)
