@@ -15,6 +15,7 @@ dependencies:
   - fftw
   - yaml
   - json-c
+  - opencl-headers
   - python>=3.9
   - h5py>=3.1
   - matplotlib-base>=3.5

@@ -35,5 +35,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "python3 (>= 3.9), python3-h5py (>= 3.1), python3-matplotlib (>= 3.5), python3-numpy (>= 1:1.21)")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ocl-icd-libopencl1)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

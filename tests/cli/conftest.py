@@ -10,12 +10,15 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CAPSYNC_BUILD", ROOT / "build")).resolve()
 PROGRAM = str(BUILD / "capsync")
 SANITIZED = b"__asan_init" in Path(PROGRAM).read_bytes()
+HAS_OPENCL = b"this build has no OpenCL" not in Path(PROGRAM).read_bytes()
 TINY = ["--set", "fleet.jobs=20", "--set", "run.duration=20T"]
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
           "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-np", "3",
           str(BUILD / "capsync-mpi")]
-# Open MPI leaks, and that is not ours to check. If hwloc loads PoCL, mpirun drops SIGUSR1.
-MPI_ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0", "HWLOC_COMPONENTS": "-opencl"}
+# If hwloc loads PoCL, mpirun drops SIGUSR1.
+os.environ["HWLOC_COMPONENTS"] = "-opencl"
+# Open MPI leaks, and that is not ours to check.
+MPI_ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
 
 
 def capsync(*arguments, status=0, **options):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import (BUILD, MPI_ENVIRONMENT, MPIRUN, PROGRAM, TINY, capsync, load, points_done,
-                      refusal, same_data, wait_for, write)
+from conftest import (BUILD, HAS_OPENCL, MPI_ENVIRONMENT, MPIRUN, PROGRAM, TINY, capsync, load,
+                      points_done, refusal, same_data, wait_for, write)
 from random_scenarios import fleet_file, random_loop, random_waveform, write_random_scenario
 
 GPU = "--gpu=" + os.environ.get("CAPSYNC_GPU", "any")
@@ -20,8 +20,7 @@ GRID = ["--set", "run.method=grid", "--set", "record.phases=true"]
 MAP = [*GRID, "--set", "fleet.jobs=150", "--set", "run.duration=20T",
        "--sweep", "throttle.delay=0:1.5T:6", "--sweep", "throttle.gain=0.2:2:5"]
 
-pytestmark = pytest.mark.skipif(b"this build has no OpenCL" in Path(PROGRAM).read_bytes(),
-                                reason="built without OpenCL")
+pytestmark = pytest.mark.skipif(not HAS_OPENCL, reason="built without OpenCL")
 
 
 @pytest.fixture(autouse=True)
