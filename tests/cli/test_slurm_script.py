@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import PROGRAM, ROOT, points_done
+from conftest import HAS_OPENCL, PROGRAM, ROOT, points_done
 
 SCENARIO = '{fleet: {jobs: 20}, run: {duration: 20T}, sweep: {run.seed: "1:6:6"}}'
 
@@ -30,7 +30,7 @@ os.execv({PROGRAM!r}, ["capsync", *arguments])
 SBATCH = RECORD + """
 given, command = getopt.getopt(arguments, "a:o:v", [
     "array=", "chdir=", "cpus-per-task=", "dependency=", "job-name=", "open-mode=", "output=",
-    "parsable"])
+    "gpus=", "parsable"])
 options = {"--array": os.environ.get("SBATCH_ARRAY_INX", "0")}
 options.update(({"-a": "--array", "-o": "--output"}.get(key, key), value) for key, value in given)
 for span in options["--array"].partition("%")[0].split(","):
@@ -90,6 +90,14 @@ def test_names_are_taken_as_they_are(folder, scenario, name, monkeypatch):
     assert points_done(f"{name}.h5") == 6
     assert set(os.listdir(f"{name}-shards")) == {
         "merge.log", *(f"shard-{i}.{kind}" for i in range(3) for kind in ("h5", "log"))}
+
+
+@pytest.mark.skipif(not HAS_OPENCL, reason="built without OpenCL")
+def test_the_gpu_option_goes_to_the_shards_and_not_to_sbatch(monkeypatch):
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
+    submit("--gpus=1", "--gpu=any", text=SCENARIO.replace("20T", "20T, method: grid"))
+    assert [call[-1] for call in calls("--shard")] == 3 * ["--gpu=any"]
+    assert points_done("map.h5") == 6 and "CPU:" not in Path("map-shards/shard-0.log").read_text()
 
 
 def test_a_backslash_is_refused_as_slurm_could_open_no_log():
