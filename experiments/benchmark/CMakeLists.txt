@@ -7,6 +7,11 @@ endif()
 target_link_libraries(euler PRIVATE m)
 set_target_properties(euler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+add_executable(euler_device EXCLUDE_FROM_ALL euler_device.c)
+embed_kernel(euler_device ${CMAKE_CURRENT_SOURCE_DIR} euler.cl euler_source)
+target_link_libraries(euler_device PRIVATE capsync_core ${program_libraries})
+set_target_properties(euler_device PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(overhead EXCLUDE_FROM_ALL overhead.c)
 target_link_libraries(overhead PRIVATE capsync_core ${program_libraries})
 set_target_properties(overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

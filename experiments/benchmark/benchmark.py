@@ -14,6 +14,7 @@ from typing import Callable
 import numpy as np
 from baseline import reference
 from estimates import estimates
+from gpu import gpu
 from peers import against_euler, time_against_error
 from sweeps import sweeps
 from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure, measure_once
@@ -184,7 +185,7 @@ PARTS: dict[str, Callable[[], None]] = {
     "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
     "events": events, "scaling": scaling, "stages": stages, "threads": threads,
     "onset": onset, "overhead": overhead, "logs": logs, "assess": assess, "mix": mix,
-    "estimates": estimates,
+    "estimates": estimates, "gpu": gpu,
 }
 
 

@@ -3,25 +3,14 @@
    Usage: euler JOBS POINTS DURATION STEP PHASES
    The three files hold raw floats. JOBS has the columns of Jobs, one after another, and POINTS a
    Point for each run. PHASES gets each job's phase within its iteration, after the last run. */
+#include "euler_input.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { LANES = 16, TILE = 1024, COLUMNS = 5 };
-
-typedef struct {
-    long count;
-    const float *period, *duty, *weight, *jitter, *phase;
-} Jobs;
-
-/* The slowdown is gain * (load - setpoint), from `least` to `most`. If `late_level` is not 1, jobs
-   draw that share of their swing from the phase `late_from` until they communicate. */
-typedef struct {
-    float delay, gain, setpoint, least, most, exponent, late_from, late_level;
-} Point;
+enum { LANES = 16, TILE = 1024 };
 
 /* Padded to whole lanes, with jobs that never compute. */
 typedef struct {
@@ -141,24 +130,6 @@ static bool run_point(Fleet fleet, Jobs jobs, Point point, double duration, doub
     return true;
 }
 
-/* NULL on any failure. */
-static float *read_floats(const char *path, long *count)
-{
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return NULL;
-    fseek(file, 0, SEEK_END);
-    *count = ftell(file) / (long)sizeof(float);
-    fseek(file, 0, SEEK_SET);
-    float *values = *count > 0 ? malloc((size_t)*count * sizeof *values) : NULL;
-    if (values && fread(values, sizeof *values, (size_t)*count, file) != (size_t)*count) {
-        free(values);
-        values = NULL;
-    }
-    fclose(file);
-    return values;
-}
-
 int main(int argc, char **argv)
 {
     if (argc != 6) {
@@ -172,8 +143,7 @@ int main(int argc, char **argv)
     FILE *output = fopen(argv[5], "wb");
     bool ok = table && points && memory && output && count > 0;
     if (ok) {
-        const Jobs jobs = {
-            count, table, table + count, table + 2 * count, table + 3 * count, table + 4 * count};
+        const Jobs jobs = jobs_in(table, cells);
         const Fleet fleet = {padded,
                              memory,
                              memory + padded,

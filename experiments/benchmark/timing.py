@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
-CAPSYNC, EULER, OVERHEAD = (str(ROOT / "build" / name) for name in ("capsync", "euler", "overhead"))
+CAPSYNC, EULER, EULER_DEVICE, OVERHEAD = (
+    str(ROOT / "build" / name) for name in ("capsync", "euler", "euler_device", "overhead"))
 RELEASE = str(ROOT / "build/release-1.0.0/build/capsync")
 Command = Sequence[str]
 
@@ -59,7 +60,8 @@ def capsync(*settings: str, options: Command = ()) -> Command:
             *(word for setting in settings for word in ("--set", setting))]
 
 
-def final_phases(*settings: str) -> NDArray[np.float64]:
-    subprocess.run(capsync(*settings, "record.phases=true", options=["-o", "out.h5"]), check=True)
+def final_phases(*settings: str, options: Command = ()) -> NDArray[np.float64]:
+    subprocess.run(capsync(*settings, "record.phases=true", options=[*options, "-o", "out.h5"]),
+                   check=True)
     with h5py.File("out.h5") as file:
         return np.asarray(file["dde_phase"])
