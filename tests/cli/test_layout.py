@@ -33,7 +33,7 @@ def test_a_type_name_has_one_meaning():
 
 
 def test_source_files_that_the_docs_name_exist():
-    for page in ("model.md", "stepper.md", "contributing.md"):
+    for page in ("model.md", "stepper.md", "contributing.md", "gpu.md"):
         for name in re.findall(r"`(?:src/)?([\w/]+\.[ch])`", (ROOT / "docs" / page).read_text()):
             assert any((ROOT / "src").rglob(name)), (page, name)
 
