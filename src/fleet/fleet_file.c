@@ -245,14 +245,34 @@ static bool read_jobs(FleetParser *parser, Error *error)
 }
 
 /* Comparing with '9' spares a row of numbers the search for words. */
+static bool is_row_of_totals(const FleetParser *parser)
+{
+    const char *first = parser->rows.cells[0];
+    return first[0] > '9' &&
+           word_index(first, WORDS("total", "totals", "total:", "grand total", "sum")) >= 0;
+}
+
+/* A few rows can make more jobs than the limit, which must show before any memory is filled. */
+static bool reserve_counted_jobs(FleetParser *parser, Error *error)
+{
+    const TextPosition start = parser->rows.position;
+    size_t jobs = 0;
+    for (size_t left = SIZE_MAX; rows_skim(&parser->rows, &left);) {
+        double values[COLUMN_SHARES] = {0};
+        if (!is_row_of_totals(parser) && read_cell(parser, COLUMN_JOB_COUNT, values, &(Error){0}))
+            jobs += (size_t)values[COLUMN_JOB_COUNT];
+    }
+    parser->rows.position = start;
+    return reserve_jobs(parser, jobs, error) || WITHIN(error, "%s", parser->name);
+}
+
 static bool read_row(void *context, Error *error)
 {
     FleetParser *parser = context;
-    const char *period = cell_of(parser, COLUMN_PERIOD), *first = parser->rows.cells[0];
+    const char *period = cell_of(parser, COLUMN_PERIOD);
     if (period[0] > '9' && is_column_heading(period, COLUMN_PERIOD))
         return fleet_header_repeat(&parser->header, &parser->rows, error);
-    if (first[0] > '9' &&
-        word_index(first, WORDS("total", "totals", "total:", "grand total", "sum")) >= 0) {
+    if (is_row_of_totals(parser)) {
         warnings_add(parser->warnings, "%s:%zu: the row of totals is ignored", parser->name,
                      parser->rows.line);
         return true;
@@ -271,8 +291,11 @@ bool job_table_parse(JobTable *table, const char *text, const char *name, Warnin
     if (ok) {
         parser.decimal_mark =
             numeral_mark_ahead(&parser.rows, parser.header.cell, COLUMN_DOMAIN, SIZE_MAX);
-        ok = rows_read_all(&parser.rows, name, read_row, &parser, error);
+        if (has_cell(&parser, COLUMN_JOB_COUNT))
+            ok = reserve_counted_jobs(&parser, error);
     }
+    if (ok)
+        ok = rows_read_all(&parser.rows, name, read_row, &parser, error);
     if (ok && table->jobs == 0)
         ok = REFUSE(error, "%s: there are no jobs below the header", name);
     free(parser.rows.storage);
