@@ -53,7 +53,6 @@ else()
 endif()
 add_library(capsync_core OBJECT ${core_sources})
 embed_kernel(capsync_core ${PROJECT_SOURCE_DIR}/src dde/kernel/solve.cl kernel_source)
-set_source_files_properties(src/signal/order.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 target_include_directories(capsync_core PUBLIC include src)
 target_include_directories(capsync_core SYSTEM PUBLIC ${dependency_includes})
 target_compile_definitions(capsync_core PUBLIC _GNU_SOURCE _FILE_OFFSET_BITS=64

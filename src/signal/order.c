@@ -1,13 +1,5 @@
 #include "signal/order.h"
 
-/* This file alone may fuse multiplies with adds, where the CPU can. Nothing here acts back on a
-   run, so a difference in the last bits between two types of CPU cannot grow. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-#define FUSED __attribute__((target_clones("fma", "default")))
-#else
-#define FUSED
-#endif
-
 ALWAYS_INLINE PhasorsF32 plus(PhasorsF32 a, PhasorsF32 b)
 {
     return (PhasorsF32){a.re + b.re, a.im + b.im};
@@ -30,7 +22,7 @@ ALWAYS_INLINE void add_total(double complex *sum, PhasorsF32 lanes)
     *sum += total(lanes.re) + total(lanes.im) * I;
 }
 
-FUSED void phases_to_phasors(float *re, float *im, size_t count)
+VECTORISED void phases_to_phasors(float *re, float *im, size_t count)
 {
     for (size_t i = 0; i < count; i += ORDER_LANES) {
         const PhasorsF32 z = phasors_at(load(re + i));
@@ -39,7 +31,7 @@ FUSED void phases_to_phasors(float *re, float *im, size_t count)
     }
 }
 
-/* sum + a b, written so that each product fuses with an add. */
+/* sum + a b */
 ALWAYS_INLINE PhasorsF32 plus_times(PhasorsF32 sum, PhasorsF32 a, PhasorsF32 b)
 {
     return (PhasorsF32){sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re};
@@ -85,7 +77,7 @@ ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const PhasorsF32 *phaso
         add_total(&sums->harmonics[m], sum[m]);
 }
 
-FUSED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums)
+VECTORISED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *sums)
 {
     /* A phasor is a long chain of operations. A loop of their own lets the CPU overlap many. */
     PhasorsF32 phasors[ORDER_BATCH / ORDER_LANES];
