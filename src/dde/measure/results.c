@@ -177,11 +177,12 @@ static void store_limits(const PowerSeries *series, const LimitSettings *limits,
 static void store_jobs(const Measurements *measured, const Problem *problem, double **values)
 {
     const Fleet *fleet = &problem->tree->fleet;
+    const RunSettings *run = &problem->point->settings.run;
     const double *start = measured->cycles_at_transient, *end = measured->cycles_at_end;
     for (size_t job = 0; job < fleet->count; job++) {
         const size_t listed = job_listed_index(fleet, job);
         values[DDE_PHASE][listed] = end[job] + floor(problem->initial->phases[job]);
-        const double time = measured->probes.whole->stats.time * running_share(fleet, job);
+        const double time = (run->duration - run->transient) * running_share(fleet, job);
         values[DDE_JOB_RATE][listed] = ratio_or_zero(end[job] - start[job], time);
     }
 }
