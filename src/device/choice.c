@@ -10,9 +10,9 @@ enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64 };
 typedef struct {
     DeviceChoice items[MAX_DEVICES];
     size_t count;
-} DeviceList;
+} FoundDevices;
 
-static void add_platform(DeviceList *list, cl_platform_id platform)
+static void add_platform(FoundDevices *list, cl_platform_id platform)
 {
     cl_device_id ids[MAX_DEVICES];
     cl_uint count = 0;
@@ -44,7 +44,7 @@ static bool is_suitable(const DeviceChoice *device)
 }
 
 /* A longer number is part of a name, such as 4090. */
-static bool matches(const DeviceList *list, size_t index, const char *name)
+static bool matches(const FoundDevices *list, size_t index, const char *name)
 {
     const DeviceChoice *device = &list->items[index];
     if (!name[0])
@@ -57,7 +57,7 @@ static bool matches(const DeviceList *list, size_t index, const char *name)
     return strcasestr(device->name, name) != NULL;
 }
 
-static size_t list_matches(const DeviceList *list, const char *name, size_t *found)
+static size_t list_matches(const FoundDevices *list, const char *name, size_t *found)
 {
     size_t count = 0;
     for (size_t i = 0; i < list->count; i++)
@@ -66,7 +66,7 @@ static size_t list_matches(const DeviceList *list, const char *name, size_t *fou
     return count;
 }
 
-static bool refuse(const DeviceList *list, const char *name, Error *error)
+static bool refuse(const FoundDevices *list, const char *name, Error *error)
 {
     if (list->count == 0)
         return REFUSE(error, "OpenCL finds no device; " WHAT_TO_INSTALL);
@@ -94,7 +94,7 @@ bool device_choose(const char *name, DeviceChoice *choice, Error *error)
     cl_uint platform_count = 0;
     if (opencl.GetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
         platform_count = 0;
-    DeviceList list = {.count = 0};
+    FoundDevices list = {.count = 0};
     for (size_t i = 0; i < min_size(platform_count, MAX_PLATFORMS); i++)
         add_platform(&list, platforms[i]);
 
