@@ -25,6 +25,11 @@ static double along_segment(const Knot *a, double x)
     return a->y + (a[1].y - a->y) * clamp((x - a->x) / (a[1].x - a->x), 0, 1);
 }
 
+double curve_at(const Curve *curve, double x)
+{
+    return along_segment(segment_at(curve, x), x);
+}
+
 double curve_mean(const Curve *curve, double from, double until)
 {
     const Knot *knot = segment_at(curve, from), *last = curve->knots + curve->count - 1;

@@ -14,5 +14,8 @@ typedef struct {
 
 void curve_free(Curve *curve);
 
+/* With straight lines between the knots, and level beyond the ends. */
+double curve_at(const Curve *curve, double x);
+
 /* The mean between two points within the curve, with straight lines between its knots. */
 double curve_mean(const Curve *curve, double from, double until);

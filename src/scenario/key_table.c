@@ -1,7 +1,7 @@
 #include "scenario/key_table.h"
 
 const char *const model_names[] = {"dde",   "averaged", "oa",        "onset", "stagger",
-                                   "clock", "mix",      "provision", NULL};
+                                   "clock", "mix",      "provision", "locked", NULL};
 
 #define LAW_NAME(CONSTANT, name) #name,
 static const char *const law_names[] = {THROTTLE_LAWS(LAW_NAME) NULL};
@@ -15,8 +15,9 @@ enum {
     CLOCK = 1 << MODEL_CLOCK,
     MIX = 1 << MODEL_MIX,
     PROVISION = 1 << MODEL_PROVISION,
+    LOCKED = 1 << MODEL_LOCKED,
     SIMULATIONS = DDE | AVERAGED,
-    FLEET_MODELS = SIMULATIONS | OA | ONSET,
+    FLEET_MODELS = SIMULATIONS | OA | ONSET | LOCKED,
     RANDOM_MODELS = SIMULATIONS | STAGGER | CLOCK | MIX,
     EVERY_MODEL = (1 << MODEL_COUNT) - 1,
 };

@@ -14,6 +14,7 @@ enum {
     MODEL_CLOCK,
     MODEL_MIX,
     MODEL_PROVISION,
+    MODEL_LOCKED,
     MODEL_COUNT
 };
 enum { RATES_NORMAL, RATES_LORENTZIAN, RATES_UNIFORM, RATES_BIMODAL };
@@ -125,7 +126,7 @@ typedef struct {
     double interval, power_interval;
     bool spectrum;
     double segment;
-    bool series, phases, job_power;
+    bool series, phases, job_power, phase_series;
 } RecordSettings;
 
 typedef struct {
@@ -187,6 +188,7 @@ typedef struct {
     MixSettings mix;
     ProvisionSettings provision;
 
+    int row;                              /* of a table of points */
     int direction;                        /* of a continuation */
     unsigned file_columns;                /* the fleet file's columns: HAS_DUTY and so on */
     bool cap_in_percent, band_in_percent; /* so that a domain takes its share of them */

@@ -143,15 +143,26 @@ static bool find_critical(Onset *onset, Margins *critical)
     return ok;
 }
 
+bool onset_critical_point(const Point *point, const Context *context, CriticalPoint *critical,
+                          Error *error)
+{
+    Onset onset;
+    Margins margins = {.gain = NAN};
+    const bool ok = onset_init(&onset, point, context, error) && find_critical(&onset, &margins);
+    *critical = (CriticalPoint){.gain = margins.gain, .frequency = margins.frequency / TWO_PI};
+    if (ok && point->settings.sensor.poll > 0)
+        critical->is_aliased = isinf(margins.gain) || aliases_matter(&onset.loop, margins.gain);
+    onset_free(&onset);
+    return ok;
+}
+
 bool onset_critical_gain(const Point *point, const Context *context, double *gain, Error *error)
 {
     if (onset_why_inapplicable(point))
         return REFUSE(error, "throttle.gain is in Kc, but %s", onset_why_inapplicable(point));
-    Onset onset;
-    Margins critical = {.gain = NAN};
-    const bool ok = onset_init(&onset, point, context, error) && find_critical(&onset, &critical);
+    CriticalPoint critical;
+    const bool ok = onset_critical_point(point, context, &critical, error);
     *gain = critical.gain;
-    onset_free(&onset);
     return ok;
 }
 

@@ -19,5 +19,15 @@ enum {
     ONSET_ALIASED = 1 << 9,
 };
 
+typedef struct {
+    double gain;      /* INFINITY if none is critical */
+    double frequency; /* in hertz; 0 for a static runaway, and INFINITY for the direct loop */
+    bool is_aliased;
+} CriticalPoint;
+
+/* The onset model must apply to the point. */
+bool onset_critical_point(const Point *point, const Context *context, CriticalPoint *critical,
+                          Error *error);
+
 /* INFINITY if no gain is critical. It does not depend on the point's own gain. */
 bool onset_critical_gain(const Point *point, const Context *context, double *gain, Error *error);
