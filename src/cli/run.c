@@ -7,6 +7,7 @@
 #include "cli/signals.h"
 #include "cli/summary.h"
 #include "report/job_log.h"
+#include "report/slice_json.h"
 #include "study/open.h"
 #include "sweep/worker_pool.h"
 
@@ -57,6 +58,22 @@ static void print_outcome(const char *path, const Outcome *outcome, double secon
                format_duration(seconds).text, path ? ", into " : "", path ? path : "");
 }
 
+/* What `show --json` prints of the same result. */
+static bool print_json(const Result *result, Error *error)
+{
+    const Field *fields[MAX_FIELDS];
+    const size_t count = list_brief_fields(&result->layout, true, fields);
+    Slice slices[MAX_FIELDS] = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = slice_read(&slices[i], result, fields[i], &(Selection){0}, error);
+    if (ok)
+        ok = write_slices_json(stdout, &result->layout, slices, count, error);
+    for (size_t i = 0; i < count; i++)
+        slice_free(&slices[i]);
+    return ok && print_cautions(result, &(Selection){0}, NULL, stderr, error);
+}
+
 static bool present_result(const Study *study, const RunRequest *request, const Outcome *outcome,
                            Error *error)
 {
@@ -67,6 +84,8 @@ static bool present_result(const Study *study, const RunRequest *request, const 
     bool ok = !request->log_path || write_job_log(result, request->log_path, error);
     if (ok && !request->quiet)
         ok = print_summary(result, &(Selection){0}, &study->layout, error);
+    if (ok && request->json)
+        ok = print_json(result, error);
     result_close(result);
     return ok;
 }
@@ -92,7 +111,7 @@ static bool execute(Study *study, RunRequest *request, Error *error)
         outcome.progress.done > outcome.progress.earlier)
         print_placements(&outcome.progress.placements,
                          remote ? "the ranks' devices" : device_name(request->options.device));
-    if (ok && (!request->quiet || request->log_path) && outcome.progress.done > 0)
+    if (ok && (!request->quiet || request->log_path || request->json) && outcome.progress.done > 0)
         ok = present_result(study, request, &outcome, error);
     if (ok && outcome.other_revision.text[0])
         say("warning: %s is complete, but %s; -o NEW.h5 solves it again into a new file", path,
@@ -152,6 +171,7 @@ const Command run_command = {
             "                       scenario's name with .h5 for a sweep)\n"
             "  --set KEY=VALUE      set a key; 'capsync keys' lists them\n"
             "  --sweep KEY=VALUES   sweep a key over A,B,C or FROM:TO:COUNT[:log]\n"
+            "  --points TABLE.csv   solve one point for each row; the headings are keys\n"
             "  -j, --threads N      (default: the CPUs that this process was given)\n"
             "  --gpu[=NAME]         solve what a GPU can on one, through OpenCL; NAME is its\n"
             "                       number or part of its name, and 'any' takes a CPU too\n"
@@ -161,6 +181,7 @@ const Command run_command = {
             "  --dry-run            check every point, and estimate size, memory and time\n"
             "  --memory SIZE|none   with --dry-run, the memory of the node that will solve it\n"
             "  --force              start afresh, replacing the output\n"
+            "  --json               print the results as 'capsync show --json' does\n"
             "  --quiet              print only warnings and errors\n"
             "\n"
             "Exit status: 0 done, 1 failed, 2 bad input, 75 stopped by a signal and resumable.\n"

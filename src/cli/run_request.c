@@ -9,12 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, MEMORY, FORCE, QUIET, GPU, WRITE_LOG };
+enum { SHARD = OPTION_SWEEP + 1, REUSE, DRY_RUN, MEMORY, FORCE, QUIET, GPU, WRITE_LOG, JSON };
 
 static const struct option options[] = {
     {"output", required_argument, NULL, 'o'},
     {"set", required_argument, NULL, OPTION_SET},
     {"sweep", required_argument, NULL, OPTION_SWEEP},
+    {"points", required_argument, NULL, OPTION_POINTS},
+    {"json", no_argument, NULL, JSON},
     {"threads", required_argument, NULL, 'j'},
     {"gpu", optional_argument, NULL, GPU},
     {"shard", required_argument, NULL, SHARD},
@@ -55,12 +57,17 @@ static bool read_memory(const char *text, double *bytes, Error *error)
 static bool read_option(RunRequest *request, int option, const char **output, Error *error)
 {
     request->dry_run |= option == DRY_RUN;
-    request->quiet |= option == QUIET;
+    request->quiet |= option == QUIET || option == JSON;
+    request->json |= option == JSON;
     request->options.destination.force |= option == FORCE;
     if (option == 'o')
         *output = optarg;
     if (option == GPU)
         request->gpu = optarg ? optarg : "";
+    if (option == OPTION_POINTS && request->points_path)
+        return REFUSE(error, "--points takes one table");
+    if (option == OPTION_POINTS)
+        request->points_path = optarg;
     if (option == WRITE_LOG)
         request->log_path = optarg;
     if (option == REUSE)
@@ -113,7 +120,7 @@ static bool resume_in_place(RunRequest *request, const char *source, Error *erro
 static bool check_not_input(const RunRequest *request, const char *path, const char *source,
                             Error *error)
 {
-    bool is_input = same_file(path, source);
+    bool is_input = same_file(path, source) || same_file(path, request->points_path);
     for (size_t i = 0; i < key_count; i++)
         is_input |= same_file(path, request->scenario->entries[i].path);
     if (is_input)
@@ -169,6 +176,8 @@ bool run_request_read(RunRequest *request, int argc, char **argv, Error *error)
             return false;
     if (request->options.memory > 0 && !request->dry_run)
         return REFUSE(error, "--memory goes with --dry-run");
+    if (request->json && request->dry_run)
+        return REFUSE(error, "--json prints results, and --dry-run has none");
     if (request->options.memory == 0)
         request->options.memory = machine_memory();
     const char *source = optind < argc ? argv[optind] : NULL;

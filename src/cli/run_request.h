@@ -8,10 +8,11 @@
 typedef struct {
     Scenario *scenario; /* for the caller to take over or free */
     RunOptions options;
-    bool dry_run, quiet;
-    const char *log_path;  /* may be NULL */
-    const char *gpu;       /* the name of a device; NULL without --gpu */
-    char output[PATH_MAX]; /* behind options.destination.path */
+    bool dry_run, quiet, json;
+    const char *points_path; /* may be NULL */
+    const char *log_path;    /* may be NULL */
+    const char *gpu;         /* the name of a device; NULL without --gpu */
+    char output[PATH_MAX];   /* behind options.destination.path */
 } RunRequest;
 
 bool run_request_read(RunRequest *request, int argc, char **argv, Error *error);

@@ -1,5 +1,6 @@
 #include "cli/scenario_options.h"
 
+#include "scenario/points_file.h"
 #include "scenario/read.h"
 #include "study/provenance.h"
 #include "sweep/run.h"
@@ -43,6 +44,8 @@ bool change_scenario(Scenario *scenario, int argc, char **argv, const char *lett
 {
     optind = 0;
     for (int option; (option = next_option(argc, argv, letters, known, error)) != OPTION_END;) {
+        if (option == OPTION_POINTS && !scenario_read_points(scenario, optarg, error))
+            return WITHIN(error, "--points");
         if (option != OPTION_SET && option != OPTION_SWEEP)
             continue;
         const bool sets = option == OPTION_SET;

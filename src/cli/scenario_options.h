@@ -4,13 +4,13 @@
 #include "cli/command.h"
 #include "scenario/scenario.h"
 
-enum { OPTION_SET = 256, OPTION_SWEEP };
+enum { OPTION_SET = 256, OPTION_POINTS, OPTION_SWEEP };
 
 bool read_threads(const char *text, int *threads, Error *error);
 
 /* Loads the scenario that is named after the options, or else the defaults. */
 Scenario *scenario_of_arguments(int argc, char **argv, Error *error);
 
-/* A second pass over the options, which applies each --set and --sweep. */
+/* A second pass over the options, which applies each --set, --sweep and --points. */
 bool change_scenario(Scenario *scenario, int argc, char **argv, const char *letters,
                      const struct option *known, Error *error);

@@ -10,16 +10,26 @@ enum { NAME_WIDTH = 24, VALUE_WIDTH = 30, STATUS_BITS = 31, CHUNK = 4096, MAX_LI
 
 /* Found in one pass, so that a summary needs no memory to speak of. */
 typedef struct {
-    size_t points, width; /* `width` values a point */
+    size_t width;                 /* values a point */
+    size_t counts[MAX_HARMONICS]; /* of the points, for each of those that is selected */
     double min[MAX_HARMONICS], max[MAX_HARMONICS];
     size_t with_bit[STATUS_BITS]; /* how many values have each bit set */
 } FieldStats;
 
-bool is_brief(const Layout *layout, const Field *field)
+static bool is_brief(const Layout *layout, const Field *field)
 {
     return field->own_rank == 0 ||
            (field->own_rank == 1 && field->count <= MAX_HARMONICS &&
             strcmp(layout->dims[field->own_dims[0]].metadata.name, "harmonic") == 0);
+}
+
+size_t list_brief_fields(const Layout *layout, bool with_codes, const Field **fields)
+{
+    size_t count = 0;
+    for (const Field *field = layout->fields; field < layout->fields + layout->field_count; field++)
+        if (is_brief(layout, field) && (with_codes || field->metadata.type != CELL_INTEGER))
+            fields[count++] = field;
+    return count;
 }
 
 static bool gather_stats(const Result *result, const Field *field, const Selection *selection,
@@ -27,7 +37,9 @@ static bool gather_stats(const Result *result, const Field *field, const Selecti
 {
     const Hyperslab slab = selection_hyperslab(selection, &result->layout, field);
     const size_t width = field->own_rank ? slab.length[slab.rank - 1] : 1;
-    *stats = (FieldStats){.points = hyperslab_size(&slab) / width, .width = width};
+    size_t dims[MAX_RANK];
+    field_dims(&result->layout, field, dims);
+    *stats = (FieldStats){.width = width};
     for (size_t i = 0; i < width; i++)
         stats->min[i] = stats->max[i] = NAN;
     for (size_t first = 0; first < hyperslab_size(&slab); first += CHUNK) {
@@ -36,7 +48,10 @@ static bool gather_stats(const Result *result, const Field *field, const Selecti
         if (!result_read(result, field, &slab, first, count, values, error))
             return false;
         for (size_t i = 0; i < count; i++) {
+            if (selection_place(selection, dims, &slab, first + i) == NOT_KEPT)
+                continue;
             const size_t column = (first + i) % width;
+            stats->counts[column]++;
             stats->min[column] = fmin(stats->min[column], values[i]);
             stats->max[column] = fmax(stats->max[column], values[i]);
             if (field->metadata.type == CELL_INTEGER)
@@ -63,7 +78,9 @@ static Phrase describe_range(double min, double max, const char *unit)
 static void print_field(const Field *field, const FieldStats *stats, const Selection *selection)
 {
     const Metadata *about = &field->metadata;
-    for (size_t i = 0; i < stats->width; i++) {
+    for (size_t i = 0, lines = 0; i < stats->width; i++) {
+        if (stats->counts[i] == 0)
+            continue;
         const Phrase range = describe_range(stats->min[i], stats->max[i], about->unit);
         if (field->own_rank == 0) {
             print_line(about->name, range.text, about->long_name);
@@ -71,7 +88,7 @@ static void print_field(const Field *field, const FieldStats *stats, const Selec
         }
         const size_t harmonic = selection->index[field->own_dims[0]] + 1 + i;
         const Phrase name = phrase_format("%s[%zu]", about->name, harmonic);
-        if (i == 0)
+        if (lines++ == 0)
             print_line(name.text, range.text,
                        phrase_format("%s, by harmonic", about->long_name).text);
         else
@@ -112,8 +129,8 @@ bool print_cautions(const Result *result, const Selection *selection, const char
             if (stats.with_bit[bit] == 0 || !(shown >> bit & 1))
                 continue;
             fprintf(stream, "Note, %.*s", model_length, field->metadata.name);
-            if (stats.points > 1)
-                fprintf(stream, " at %zu of %zu points", stats.with_bit[bit], stats.points);
+            if (stats.counts[0] > 1)
+                fprintf(stream, " at %zu of %zu points", stats.with_bit[bit], stats.counts[0]);
             fprintf(stream, ": %s\n", field->cautions[bit]);
         }
     }
@@ -188,14 +205,16 @@ bool print_contents(const Result *result, const char *path, const Selection *sel
     if (result->provenance.is_analysis)
         fputs("an analysis of logs", stdout);
     else
-        printf("%zu of %zu points done", done, status.points);
+        printf("%zu of %zu points done", done, status.counts[0]);
     if (failed > 0)
         printf(", %zu failed", failed);
-    if (done + failed < status.points)
-        printf(", %zu pending", status.points - done - failed);
+    if (done + failed < status.counts[0])
+        printf(", %zu pending", status.counts[0] - done - failed);
     printf(" (capsync %s)\nAxes\n", result->version);
+    Layout narrowed;
+    selection_layout(selection, layout, &narrowed);
     for (size_t i = 0; i < layout->dim_count; i++)
-        print_axis(&layout->dims[i], selection->action[i] == PICK, selection->index[i]);
+        print_axis(&narrowed.dims[i], selection->action[i] == PICK, selection->index[i]);
     puts("Variables");
     return true;
 }

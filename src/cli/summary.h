@@ -5,8 +5,9 @@
 
 #include <stdio.h>
 
-/* Whether a field is short enough to print: one number a point, or one for each harmonic. */
-bool is_brief(const Layout *layout, const Field *field);
+/* The fields that are short enough to print: one number a point, or one for each harmonic. Returns
+   how many. */
+size_t list_brief_fields(const Layout *layout, bool with_codes, const Field **fields);
 
 /* The notes that concern only that variable; with NULL, all those that concern more than one. */
 bool print_cautions(const Result *result, const Selection *selection, const char *variable,

@@ -49,3 +49,9 @@ bool view_open(View *view, int count, char **arguments, Error *error)
             return WITHIN(error, "%s", view->path);
     return true;
 }
+
+void view_close(View *view)
+{
+    selection_free(&view->selection);
+    result_close(view->result);
+}

@@ -25,5 +25,6 @@ typedef struct {
 /* Keeps an --at or a --mean until the file is open. */
 bool view_add_axis_option(View *view, int option, char *argument, Error *error);
 
-/* Takes the arguments that are left after the options. The caller closes `result`. */
+/* Takes the arguments that are left after the options. Close the view either way. */
 bool view_open(View *view, int count, char **arguments, Error *error);
+void view_close(View *view);

@@ -61,7 +61,8 @@ static double bytes_a_job(const Point *point)
     const bool pads = settings->scatter.detune > 0 || isfinite(settings->scatter.timetable);
     const bool is_grouped = point->site->count > 1 || settings->file_columns & HAS_PRIORITY;
     const double listed = 32 + 32 * pads + 24 * smoother_is_on(&settings->smoother);
-    return (is_grouped ? 2 * listed + 48 : listed) + 16 * settings->record.phases +
+    return (is_grouped ? 2 * listed + 48 : listed) + 16 * job_rates_wanted(settings) +
+           32 * (settings->record.locking || settings->record.phase_series) +
            (is_grouped ? 168 : 112) * may_rest(point);
 }
 

@@ -4,6 +4,7 @@
 #include "dde/kernel/replay.h"
 #include "dde/measure/job_power.h"
 #include "dde/measure/job_samples.h"
+#include "dde/measure/locking.h"
 #include "dde/measure/output_variables.h"
 #include "dde/measure/results.h"
 #include "dde/method_choice.h"
@@ -19,6 +20,7 @@ typedef struct {
     Intervention interventions[MAX_INTERVENTIONS + 1];
     size_t interventions_done;
     size_t job_power_rows; /* recorded so far */
+    LockWatch lock_watch;
     Measurements measured;
 } Simulation;
 
@@ -81,7 +83,7 @@ static bool set_up(Simulation *sim, const Point *point, const ContinuationState 
     if (!probes_init(&measured->probes, &sim->tree, sim->settings, sim->output) ||
         !set_up_final_state(sim, continuation) || !copy_statuses(sim))
         return false;
-    if (sim->settings->record.phases) {
+    if (job_rates_wanted(sim->settings)) {
         measured->cycles_at_transient = malloc(sim->tree.fleet.count * sizeof(double));
         measured->cycles_at_end = malloc(sim->tree.fleet.count * sizeof(double));
         if (!measured->cycles_at_transient || !measured->cycles_at_end)
@@ -145,13 +147,17 @@ static bool advance(Simulation *sim, double until, Error *error)
         const double row_time = next_job_power_time(sim);
         const double sample_time =
             samples ? job_samples_next_time(samples, &sim->settings->run) : INFINITY;
-        const double time = lesser(row_time, sample_time);
+        const double watch_time =
+            lock_watch_next_time(&sim->lock_watch, sim->settings, sim->output);
+        const double time = lesser(lesser(row_time, sample_time), watch_time);
         if (time > until)
             return step_to(sim, until, error);
         if (!step_to(sim, time, error))
             return false;
         if (time == row_time)
             record_job_power(sim);
+        else if (time == watch_time)
+            lock_watch_take(&sim->lock_watch, &sim->measured.order, sim->output);
         else
             job_samples_take(samples, sim->stepper);
     }
@@ -208,8 +214,8 @@ bool dde_simulate(const Point *point, ContinuationState *continuation, const Con
         ok = OUT_OF_MEMORY(error);
     if (ok)
         ok = integrate(&sim, error);
-    if (ok)
-        store_results(&sim.measured, &sim.problem, output);
+    if (ok && !store_results(&sim.measured, &sim.problem, output))
+        ok = OUT_OF_MEMORY(error);
     if (ok && continuation)
         state_save(&sim.final, &sim.tree, continuation->after);
     tear_down(&sim);

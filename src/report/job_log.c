@@ -13,7 +13,7 @@ bool write_job_log(const Result *result, const char *path, Error *error)
     OutputFile output;
     if (!field || !slice_read(&slice, result, field, &(Selection){0}, error) ||
         !output_open(&output, path, error)) {
-        free(slice.values);
+        slice_free(&slice);
         return false;
     }
     const Dim *times = &result->layout.dims[field->own_dims[0]];
@@ -24,6 +24,6 @@ bool write_job_log(const Result *result, const char *path, Error *error)
         for (size_t job = 0; job < jobs; job++)
             fprintf(output.stream, "%s,%zu,%.2f\n", time.text, job, slice.values[i * jobs + job]);
     }
-    free(slice.values);
+    slice_free(&slice);
     return output_close(&output, true, error);
 }

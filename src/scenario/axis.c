@@ -37,7 +37,7 @@ Quantity axis_value(const SweepAxis *axis, size_t index)
     return (Quantity){axis->list ? axis->list[index] : range_value(axis, index), axis->scale};
 }
 
-static bool check_sweepable(const Key *key, Error *error)
+bool check_sweepable(const Key *key, Error *error)
 {
     if (key->type != KEY_NUMBER && key->type != KEY_INTEGER && key->type != KEY_CHOICE)
         return REFUSE(error, "only a number or a choice can be swept");
@@ -71,39 +71,48 @@ static int compare_quantities(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* `values` is scratch space. */
-static bool fill_list(SweepAxis *axis, const char *const *items, Quantity *values, Error *error)
+bool axis_from_column(SweepAxis *axis, const Key *key, Quantity *values, size_t count, Error *error)
 {
-    if (!axis->list || !values)
-        return OUT_OF_MEMORY(error);
-    for (size_t i = 0; i < axis->count; i++)
-        if (!value_parse(axis->key, items[i], &values[i], error))
-            return false;
-    if (!unify_scales(axis, values, axis->count, error))
+    *axis = (SweepAxis){.key = key, .count = count, .is_column = true};
+    if (!unify_scales(axis, values, count, error))
         return false;
-    for (size_t i = 0; i < axis->count; i++)
+    axis->list = malloc(count * sizeof(double));
+    if (!axis->list)
+        return OUT_OF_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
         axis->list[i] = values[i].number;
+    return true;
+}
 
-    qsort(values, axis->count, sizeof *values, compare_quantities);
-    for (size_t i = 1; i < axis->count; i++)
+/* It sorts `values`. */
+static bool check_distinct(const Key *key, Quantity *values, size_t count, Error *error)
+{
+    qsort(values, count, sizeof *values, compare_quantities);
+    for (size_t i = 1; i < count; i++)
         if (values[i].number == values[i - 1].number)
-            return REFUSE(error, "%s is listed twice", value_text(axis->key, values[i]).text);
+            return REFUSE(error, "%s is listed twice", value_text(key, values[i]).text);
     return true;
 }
 
 bool axis_from_list(SweepAxis *axis, const Key *key, const char *const *items, size_t count,
-                    Error *error)
+                    bool is_column, Error *error)
 {
     if (!check_sweepable(key, error))
         return false;
     if (count == 0)
         return REFUSE(error, "the list of values is empty");
-    *axis = (SweepAxis){.key = key, .count = count, .list = malloc(count * sizeof(double))};
     Quantity *values = calloc(count, sizeof *values);
-    const bool ok = fill_list(axis, items, values, error);
-    free(values);
-    if (!ok)
+    bool ok = values || OUT_OF_MEMORY(error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = value_parse(key, items[i], &values[i], error);
+    if (ok)
+        ok = axis_from_column(axis, key, values, count, error);
+    if (ok && !is_column && !check_distinct(key, values, count, error)) {
         free(axis->list);
+        ok = false;
+    }
+    axis->is_column = is_column;
+    free(values);
     return ok;
 }
 
@@ -202,7 +211,7 @@ bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *er
     if (count == 0)
         ok = OUT_OF_MEMORY(error);
     else if (!is_range)
-        ok = axis_from_list(axis, key, parts, count, error);
+        ok = axis_from_list(axis, key, parts, count, false, error);
     else if (count == 3 || count == 4)
         ok = axis_from_range(
             axis, key,
@@ -217,7 +226,8 @@ bool axis_from_text(SweepAxis *axis, const Key *key, const char *text, Error *er
 
 bool axis_equal(const SweepAxis *a, const SweepAxis *b)
 {
-    if (!same_key(a->key, b->key) || a->scale != b->scale || a->count != b->count)
+    if (!same_key(a->key, b->key) || a->scale != b->scale || a->count != b->count ||
+        a->is_column != b->is_column)
         return false;
     if (!a->list && !b->list && a->logarithmic == b->logarithmic)
         return a->from == b->from && a->to == b->to;

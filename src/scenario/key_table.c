@@ -1,6 +1,6 @@
 #include "scenario/key_table.h"
 
-const char *const model_names[] = {"dde",   "averaged", "oa",        "onset", "stagger",
+const char *const model_names[] = {"dde",   "averaged", "oa",        "onset",  "stagger",
                                    "clock", "mix",      "provision", "locked", NULL};
 
 #define LAW_NAME(CONSTANT, name) #name,
@@ -270,7 +270,13 @@ const Key keys[] = {
      .default_rule = "false in a sweep", .chooses_variables = true, .models = RANDOM_MODELS,
      .help = "Whether to store power, slowdown and order parameters over time, and the like."},
     {ROW(record.phases, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
-     .help = "Whether to store each job's final phase and achieved rate."},
+     .help = "Whether to store each job's final phase, and its natural and achieved rates."},
+    {ROW(record.phase_series, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
+     .help = "Whether to store each job's phase every record.interval, with all that "
+             "record.phases and record.locking store."},
+    {ROW(record.locking, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
+     .help = "Whether to store the fleet's achieved frequency, its locked share, and the time at "
+             "which it first locks."},
     {ROW(record.job_power, KEY_FLAG, "false"), .chooses_variables = true, .models = DDE,
      .help = "Whether to store each job's power at the middle of each record.power_interval."},
 
@@ -382,6 +388,7 @@ const Key keys[] = {
     {ROW(provision.measured_draw, KEY_NUMBER, "1"), RATIO, FROM_TO(0.01, 10), .models = PROVISION,
      .help = "The measured power of a GPU and its host, over the planned."},
 
+    {ROW(row, KEY_INTEGER, "1"), FROM_TO(1, 1e9), .hidden = true},
     {ROW(direction, KEY_CHOICE, "up"), CHOICES("up", "down"), .hidden = true},
 };
 // clang-format on

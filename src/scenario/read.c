@@ -9,7 +9,10 @@
 // NOLINTBEGIN(misc-no-recursion): sections nest only as deep as the keys' names
 
 /* What a value does to its key. */
-typedef enum { SET, SWEEP, CONTINUE } ReadMode;
+typedef enum { SET, SWEEP, CONTINUE, TABULATE } ReadMode;
+
+/* The section of each mode but the first. */
+static const char *const mode_names[] = {"", "sweep", "continuation", "points"};
 
 /* Where a key was set or swept, to refuse a repeat. */
 typedef struct {
@@ -132,8 +135,10 @@ static bool read_range(ScenarioReader *reader, const Key *key, const yaml_node_t
 }
 
 static bool read_axis(ScenarioReader *reader, const Key *key, const yaml_node_t *node,
-                      SweepAxis *axis)
+                      ReadMode mode, SweepAxis *axis)
 {
+    if (mode == TABULATE && node->type != YAML_SEQUENCE_NODE)
+        return REFUSE(reader->error, "give a list, with one value for each point");
     if (text_of(node))
         return axis_from_text(axis, key, text_of(node), reader->error);
     if (node->type == YAML_MAPPING_NODE)
@@ -142,7 +147,7 @@ static bool read_axis(ScenarioReader *reader, const Key *key, const yaml_node_t 
     size_t count;
     bool ok = list_words(reader, node, &words, &count);
     if (ok)
-        ok = axis_from_list(axis, key, words, count, reader->error);
+        ok = axis_from_list(axis, key, words, count, mode == TABULATE, reader->error);
     free(words);
     return ok;
 }
@@ -166,11 +171,13 @@ static bool read_key(ScenarioReader *reader, const Key *key, const yaml_node_t *
     if (mode == SET)
         return set_key(reader, key, node);
     SweepAxis axis;
-    if (!read_axis(reader, key, node, &axis))
-        return WITHIN(error, "%s of %s", mode == SWEEP ? "sweep" : "continuation", key->name);
+    if (!read_axis(reader, key, node, mode, &axis))
+        return WITHIN(error, "%s of %s", mode_names[mode], key->name);
     axis.from_file = reader->name != NULL;
     if (mode == SWEEP)
         return scenario_add_axis(reader->scenario, axis, error);
+    if (mode == TABULATE)
+        return scenario_add_column(reader->scenario, axis, error);
     return scenario_continue(reader->scenario, axis, error);
 }
 
@@ -186,6 +193,18 @@ static const Key *find_key(const DomainRow *row, const char *name, Error *error)
     if (!key || !is_item)
         return key;
     return check_item_number(key, number, error) ? item_key(row, key, number) : NULL;
+}
+
+const Key *scenario_find_key(const Scenario *scenario, const char *name, Error *error)
+{
+    const char *first = strchr(name, '.'), *second = first ? strchr(first + 1, '.') : NULL;
+    if (!second || !name_is_within(name, "domains"))
+        return find_key(NULL, name, error);
+    size_t index;
+    const Phrase row_name = phrase_format("%.*s", (int)(second - first - 1), first + 1);
+    if (!scenario_find_domain(scenario, row_name.text, &index, error))
+        return NULL;
+    return find_key(scenario->domains[index], second + 1, error);
 }
 
 static bool read_domain_list(ScenarioReader *reader, const yaml_node_t *list)
@@ -261,12 +280,16 @@ static bool read_domains(ScenarioReader *reader, const char *name, const yaml_no
 static bool read_named(ScenarioReader *reader, const char *name, const yaml_node_t *node,
                        ReadMode mode)
 {
-    if (mode == SET && (name_is_within(name, "sweep") || name_is_within(name, "continuation"))) {
+    for (ReadMode inner = SWEEP; mode == SET && inner <= TABULATE; inner++) {
+        if (!name_is_within(name, mode_names[inner]))
+            continue;
         const char *dot = strchr(name, '.');
-        mode = name_is_within(name, "sweep") ? SWEEP : CONTINUE;
         if (dot)
-            return read_named(reader, dot + 1, node, mode);
-        return read_section(reader, "", node, mode);
+            return read_named(reader, dot + 1, node, inner);
+        if (inner == TABULATE && text_of(node) && !is_empty(node))
+            return REFUSE(reader->error,
+                          "points holds a list for each key; for a file, use --points");
+        return read_section(reader, "", node, inner);
     }
     if (name_is_within(name, "domains"))
         return read_domains(reader, name, node, mode);
@@ -277,8 +300,8 @@ static bool read_named(ScenarioReader *reader, const char *name, const yaml_node
         return read_key(reader, key, node, mode);
 
     Suggestion suggestion = {.word = name};
-    suggestion_offer(&suggestion, "sweep");
-    suggestion_offer(&suggestion, "continuation");
+    for (ReadMode inner = SWEEP; inner <= TABULATE; inner++)
+        suggestion_offer(&suggestion, mode_names[inner]);
     if (suggestion.best)
         return REFUSE(reader->error, "unknown key '%s'%s", name,
                       suggestion_phrase(&suggestion, "").text);

@@ -166,6 +166,14 @@ size_t scenario_plain_axes(const Scenario *scenario)
     return axis_index(scenario, KEY(direction));
 }
 
+size_t scenario_table_axes(const Scenario *scenario)
+{
+    size_t count = 1;
+    while (count < scenario->axis_count && scenario->axes[count].is_column)
+        count++;
+    return count > 1 ? count : 0;
+}
+
 const SweepAxis *scenario_continuation(const Scenario *scenario)
 {
     const size_t plain = scenario_plain_axes(scenario);
@@ -184,7 +192,10 @@ static void remove_axes(Scenario *scenario, size_t index, size_t count)
 void scenario_drop_axis(Scenario *scenario, const Key *key)
 {
     const size_t index = axis_index(scenario, key), plain = scenario_plain_axes(scenario);
-    if (index < plain)
+    const size_t table = scenario_table_axes(scenario);
+    if (index < table && (index == 0 || table == 2))
+        remove_axes(scenario, 0, table);
+    else if (index < plain)
         remove_axes(scenario, index, 1);
     else if (index < scenario->axis_count)
         remove_axes(scenario, plain, 2);
@@ -206,9 +217,34 @@ static bool insert_axes(Scenario *scenario, size_t index, SweepAxis *axes, size_
 
 bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error)
 {
+    if (axis_index(scenario, axis.key) < scenario_table_axes(scenario))
+        scenario_drop_axis(scenario, axis.key);
     const size_t index = min_size(axis_index(scenario, axis.key), scenario_plain_axes(scenario));
     scenario_drop_axis(scenario, axis.key);
     return insert_axes(scenario, index, &axis, 1, error);
+}
+
+bool scenario_add_column(Scenario *scenario, SweepAxis column, Error *error)
+{
+    scenario_drop_axis(scenario, column.key);
+    const size_t table = scenario_table_axes(scenario);
+    const size_t rows = table > 0 ? scenario->axes[0].count : column.count;
+    if (column.count != rows || rows > MAX_TABLE_ROWS) {
+        free(column.list);
+        if (rows > MAX_TABLE_ROWS)
+            return REFUSE(error, "a table has at most %d rows", MAX_TABLE_ROWS);
+        return REFUSE(error, "%s has %zu values, but the other points have %zu", column.key->name,
+                      column.count, rows);
+    }
+    SweepAxis axes[] = {{.key = KEY(row), .count = rows, .from = 1, .to = (double)rows}, column};
+    if (table > 0)
+        return insert_axes(scenario, table, &column, 1, error);
+    return insert_axes(scenario, 0, axes, 2, error);
+}
+
+static bool falls(const SweepAxis *axis)
+{
+    return axis_value(axis, axis->count - 1).number < axis_value(axis, 0).number;
 }
 
 static bool check_continuable(const SweepAxis *axis, Error *error)
@@ -218,12 +254,15 @@ static bool check_continuable(const SweepAxis *axis, Error *error)
         key_is_in(axis->key, "run") || key_is_in(axis->key, "record") ||
         axis->key == KEY(pause.every))
         return REFUSE(error, "a continuation carries the same jobs on, so it cannot walk %s", name);
-    if (axis->key == KEY(pause.length) && axis_value(axis, 0).number == 0)
+    if (axis->key == KEY(pause.length) &&
+        axis_value(axis, falls(axis) ? axis->count - 1 : 0).number == 0)
         return REFUSE(error, "a continuation cannot turn pauses on, so give %s values above 0",
                       name);
     for (size_t i = 1; i < (axis->list ? axis->count : min_size(axis->count, 2)); i++)
-        if (axis_value(axis, i).number < axis_value(axis, i - 1).number)
-            return REFUSE(error, "a continuation goes up and then down, so give %s rising values",
+        if ((axis_value(axis, i).number < axis_value(axis, i - 1).number) != falls(axis))
+            return REFUSE(error,
+                          "a continuation goes one way and then back, so give %s values that only "
+                          "rise or only fall",
                           name);
     return true;
 }
@@ -236,7 +275,9 @@ bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error)
     }
     scenario_drop_axis(scenario, KEY(direction));
     scenario_drop_axis(scenario, axis.key);
-    SweepAxis axes[] = {{.key = KEY(direction), .count = 2, .to = DIRECTION_DOWN}, axis};
+    SweepAxis axes[] = {{.key = KEY(direction), .count = 2}, axis};
+    axes[0].from = falls(&axis) ? DIRECTION_DOWN : DIRECTION_UP;
+    axes[0].to = falls(&axis) ? DIRECTION_UP : DIRECTION_DOWN;
     return insert_axes(scenario, scenario->axis_count, axes, 2, error);
 }
 

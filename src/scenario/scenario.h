@@ -7,8 +7,10 @@
 enum { MAX_SWEEP_AXES = 16 };
 
 typedef struct {
-    Entry entries[MAX_KEYS];        /* in the order of `keys` */
-    SweepAxis axes[MAX_SWEEP_AXES]; /* a continuation is the last two: the direction, and its key */
+    Entry entries[MAX_KEYS]; /* in the order of `keys` */
+    /* A table of points comes first: its rows, then its columns. A continuation is the last two:
+       the direction, and its key. */
+    SweepAxis axes[MAX_SWEEP_AXES];
     size_t axis_count;
     DomainRow *domains[MAX_DOMAIN_ROWS];
     size_t domain_count;
@@ -44,6 +46,12 @@ bool scenario_find_domain(const Scenario *scenario, const char *name, size_t *in
 /* Takes over `axis`, which replaces any axis of the same key. */
 bool scenario_add_axis(Scenario *scenario, SweepAxis axis, Error *error);
 void scenario_drop_axis(Scenario *scenario, const Key *key);
+
+/* Takes over a column for the table of points. It replaces any axis of the same key. */
+bool scenario_add_column(Scenario *scenario, SweepAxis column, Error *error);
+
+/* How many axes the table of points takes up; 0 without one. */
+size_t scenario_table_axes(const Scenario *scenario);
 
 /* Takes over `axis`, which replaces any continuation, and any sweep of its key. */
 bool scenario_continue(Scenario *scenario, SweepAxis axis, Error *error);

@@ -126,7 +126,7 @@ typedef struct {
     double interval, power_interval;
     bool spectrum;
     double segment;
-    bool series, phases, job_power, phase_series;
+    bool series, phases, job_power, phase_series, locking;
 } RecordSettings;
 
 typedef struct {
@@ -188,7 +188,7 @@ typedef struct {
     MixSettings mix;
     ProvisionSettings provision;
 
-    int row;                              /* of a table of points */
+    int64_t row;                          /* of a table of points */
     int direction;                        /* of a continuation */
     unsigned file_columns;                /* the fleet file's columns: HAS_DUTY and so on */
     bool cap_in_percent, band_in_percent; /* so that a domain takes its share of them */

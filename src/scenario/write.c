@@ -78,7 +78,13 @@ static void write_axes(const Scenario *scenario, FILE *stream)
             fputs("continuation:\n", stream);
             continue;
         }
-        fprintf(stream, "%s  %s: ", i == 0 ? "sweep:\n" : "", scenario->axes[i].key->name);
+        if (scenario->axes[i].key == KEY(row)) {
+            fputs("points:\n", stream);
+            continue;
+        }
+        if (i == scenario_table_axes(scenario))
+            fputs("sweep:\n", stream);
+        fprintf(stream, "  %s: ", scenario->axes[i].key->name);
         axis_write_yaml(&scenario->axes[i], stream);
         fputc('\n', stream);
     }

@@ -1,20 +1,7 @@
 /* Picks values out of a result: at some coordinates, and averaged over some axes. */
 #pragma once
 
-#include "store/result.h"
-
-typedef struct {
-    enum { KEEP, PICK, AVERAGE } action[MAX_DIMS];
-    size_t index[MAX_DIMS]; /* for PICK */
-} Selection;
-
-/* Each takes an axis by its own name or its key's. `value` may have a unit. */
-bool selection_pick(Selection *selection, const Layout *layout, const char *axis, const char *value,
-                    Error *error);
-bool selection_average(Selection *selection, const Layout *layout, const char *axis, Error *error);
-
-/* The part of a field that the picks leave. */
-Hyperslab selection_hyperslab(const Selection *selection, const Layout *layout, const Field *field);
+#include "store/selection.h"
 
 /* Finds a field, or says what may have been meant. */
 const Field *field_named(const Layout *layout, const char *name, Error *error);
@@ -23,12 +10,15 @@ typedef struct {
     const Field *field;
     size_t rank, dims[MAX_RANK]; /* the axes that are left */
     size_t count;
-    double *values; /* for the caller to free */
+    bool is_mean;
+    double *values;
+    double *errors; /* the standard errors, if it is a mean */
 } Slice;
 
-/* An average leaves NaN out, and so pending points and padding. */
+/* An average leaves NaN out, and so pending points and padding. Free the slice either way. */
 bool slice_read(Slice *slice, const Result *result, const Field *field, const Selection *selection,
                 Error *error);
+void slice_free(Slice *slice);
 
 typedef struct {
     size_t rank, dims[MAX_DIMS];

@@ -10,7 +10,7 @@ static bool count_points(Study *study, Error *error)
 {
     double points = 1;
     for (size_t i = 0; i < study->scenario->axis_count; i++)
-        points *= (double)study->scenario->axes[i].count;
+        points *= (double)axis_extent(&study->scenario->axes[i]);
     if (points > MAX_POINTS)
         return REFUSE(error, "the sweep is too large: it has %.4g points, and the limit is %d",
                       points, MAX_POINTS);

@@ -7,15 +7,16 @@
 
 void study_indices(const Study *study, size_t index, size_t *indices)
 {
-    for (size_t i = study->scenario->axis_count; i-- > 0; index /= study->scenario->axes[i].count)
-        indices[i] = index % study->scenario->axes[i].count;
+    const SweepAxis *axes = study->scenario->axes;
+    for (size_t i = study->scenario->axis_count; i-- > 0; index /= axis_extent(&axes[i]))
+        indices[i] = index % axes[i].count;
 }
 
 size_t study_stride(const Study *study, const SweepAxis *axis)
 {
     size_t stride = 1;
     while (++axis < study->scenario->axes + study->scenario->axis_count)
-        stride *= axis->count;
+        stride *= axis_extent(axis);
     return stride;
 }
 

@@ -104,11 +104,29 @@ static bool add_variable(Study *study, const Variable *variable, Error *error)
     return true;
 }
 
-/* A swept key may be none at some points, so look at both ends of the sweep. */
-static bool is_wanted(const Variable *variable, const Point *first, const Point *last)
+_Static_assert(MAX_MODEL_VARIABLES <= 64, "a variable needs a bit");
+
+static uint64_t wanted_at(const Model *model, const Point *point)
 {
-    return !variable->wanted || variable->wanted(&first->settings) ||
-           variable->wanted(&last->settings);
+    uint64_t wanted = 0;
+    for (size_t i = 0; i < model->variable_count; i++)
+        if (!model->variables[i].wanted || model->variables[i].wanted(&point->settings))
+            wanted |= UINT64_C(1) << i;
+    return wanted;
+}
+
+/* A bit for each variable. A swept key may be none at some points, so this looks at both ends of
+   the sweep, and at each row of a table. A faulty row is reported when the points are validated. */
+static uint64_t wanted_variables(const Study *study, const Model *model, const Point *last)
+{
+    uint64_t wanted = wanted_at(model, &study->first) | wanted_at(model, last);
+    const SweepAxis *rows = scenario_axis(study->scenario, KEY(row));
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        Point point;
+        if (study_point(study, i * study_stride(study, rows), &point, &(Error){0}))
+            wanted |= wanted_at(model, &point);
+    }
+    return wanted;
 }
 
 static bool add_model(Study *study, size_t index, const Point *last, Error *error)
@@ -121,8 +139,9 @@ static bool add_model(Study *study, size_t index, const Point *last, Error *erro
     layout_add_field(&study->layout,
                      (Field){.metadata = metadata_of(name, "1", long_name, CELL_INTEGER),
                              .cautions = model->cautions});
+    const uint64_t wanted = wanted_variables(study, model, last);
     for (size_t i = 0; i < model->variable_count; i++) {
-        if (!is_wanted(&model->variables[i], &study->first, last))
+        if (!(wanted >> i & 1))
             continue;
         study->field_of[index][i] = study->layout.field_count;
         if (!add_variable(study, &model->variables[i], error))
@@ -131,14 +150,31 @@ static bool add_model(Study *study, size_t index, const Point *last, Error *erro
     return true;
 }
 
+/* A variable cannot hold words, so a choice is stored as its place in the key's list. */
+static void add_column(Layout *layout, const SweepAxis *column)
+{
+    const Key *key = column->key;
+    Phrase about = phrase_format("%s", key->name);
+    for (int i = 0; key->choices && key->choices[i]; i++)
+        phrase_append(&about, phrase_format("%d %s", i, key->choices[i]).text);
+    const Phrase name = phrase_format("row_%s", key_flat_name(key).text);
+    const char *unit = unit_symbol(key->units.dimension, column->scale);
+    layout_add_field(layout,
+                     (Field){.metadata = metadata_of(name.text, unit, about.text, CELL_REAL)});
+}
+
 bool lay_out_result(Study *study, Error *error)
 {
     Layout *layout = &study->layout;
     for (size_t i = 0; i < study->scenario->axis_count; i++)
-        layout->dims[i] = swept_dim(&study->scenario->axes[i]);
-    layout->dim_count = layout->row_rank = study->scenario->axis_count;
+        if (!study->scenario->axes[i].is_column)
+            layout->dims[layout->dim_count++] = swept_dim(&study->scenario->axes[i]);
+    layout->row_rank = layout->dim_count;
     layout_add_field(layout, (Field){.metadata = metadata_of("status", "1", "state of the point",
                                                              CELL_INTEGER)});
+    study->first_column_field = layout->field_count;
+    for (size_t i = 1; i < scenario_table_axes(study->scenario); i++)
+        add_column(layout, &study->scenario->axes[i]);
     Point last;
     if (!check_point(study, study->points - 1, &last, error))
         return false;

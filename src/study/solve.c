@@ -24,10 +24,20 @@ static bool solve_model(const Study *study, size_t model, const Point *point,
     return true;
 }
 
+static void store_columns(const Study *study, size_t index, double *record)
+{
+    size_t indices[MAX_SWEEP_AXES];
+    study_indices(study, index, indices);
+    const Field *field = &study->layout.fields[study->first_column_field];
+    for (size_t i = 1; i < scenario_table_axes(study->scenario); i++, field++)
+        record[field->offset] = axis_value(&study->scenario->axes[i], indices[i]).number;
+}
+
 bool study_solve(const Study *study, size_t index, ContinuationState *states,
                  const Context *context, double *record, Error *error)
 {
     blank_record(&study->layout, record, STATUS_DONE);
+    store_columns(study, index, record);
     Point point;
     if (context->kernel_run)
         point = context->kernel_run->point;

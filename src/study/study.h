@@ -23,7 +23,8 @@ typedef struct {
     Point first;
 
     Layout layout;
-    size_t gain_field; /* 0 unless the gain is in Kc */
+    size_t first_column_field; /* of those that repeat the columns of a table of points */
+    size_t gain_field;         /* 0 unless the gain is in Kc */
     size_t status_field[MODEL_COUNT];
     size_t field_of[MODEL_COUNT][MAX_MODEL_VARIABLES]; /* 0 if not recorded */
 

@@ -59,10 +59,43 @@ static size_t add_moves(size_t a, size_t b)
     return a == NO_POINT || b == NO_POINT ? NO_POINT : a + b;
 }
 
+static bool same_row(const Scenario *old, size_t old_row, const Scenario *new, size_t new_row)
+{
+    for (size_t i = 1; i < scenario_table_axes(old); i++)
+        if (!same_value(old->axes[i].key, axis_value(&old->axes[i], old_row),
+                        axis_value(&new->axes[i], new_row)))
+            return false;
+    return true;
+}
+
+/* Rows are matched by their values, so a table may be added to or sorted. */
+static bool find_row_moves(Match *match, Error *error)
+{
+    const Scenario *old = match->old->scenario, *new = match->study->scenario;
+    const size_t old_rows = old->axes[0].count, new_rows = new->axes[0].count;
+    bool *is_taken = calloc(new_rows, sizeof *is_taken);
+    match->moves[0] = malloc(old_rows * sizeof(size_t));
+    const bool ok = (is_taken && match->moves[0]) || OUT_OF_MEMORY(error);
+    for (size_t row = 0; ok && row < old_rows; row++) {
+        match->moves[0][row] = NO_POINT;
+        for (size_t tried = 0; tried < new_rows && match->moves[0][row] == NO_POINT; tried++) {
+            const size_t candidate = (row + tried) % new_rows;
+            if (is_taken[candidate] || !same_row(old, row, new, candidate))
+                continue;
+            is_taken[candidate] = true;
+            match->moves[0][row] = candidate * study_stride(match->study, new->axes);
+        }
+    }
+    free(is_taken);
+    return ok;
+}
+
 static bool find_moves(Match *match, Error *error)
 {
     const Scenario *old = match->old->scenario, *new = match->study->scenario;
-    for (size_t i = 0; i < old->axis_count; i++) {
+    if (scenario_table_axes(old) > 0 && !find_row_moves(match, error))
+        return false;
+    for (size_t i = scenario_table_axes(old); i < old->axis_count; i++) {
         const SweepAxis *axis = &old->axes[i];
         if (!(match->moves[i] = malloc(axis->count * sizeof(size_t))))
             return OUT_OF_MEMORY(error);
@@ -86,12 +119,23 @@ static size_t new_point(size_t old_point, const void *context)
     size_t indices[MAX_SWEEP_AXES], point = match->origin;
     study_indices(match->old, old_point, indices);
     for (size_t i = 0; i < match->old->scenario->axis_count; i++)
-        point = add_moves(point, match->moves[i][indices[i]]);
+        if (!match->old->scenario->axes[i].is_column)
+            point = add_moves(point, match->moves[i][indices[i]]);
     return point;
+}
+
+static bool same_columns(const Scenario *a, const Scenario *b)
+{
+    bool same = scenario_table_axes(a) == scenario_table_axes(b);
+    for (size_t i = 1; same && i < scenario_table_axes(a); i++)
+        same = same_key(a->axes[i].key, b->axes[i].key) && a->axes[i].scale == b->axes[i].scale;
+    return same;
 }
 
 static bool check_comparable(const Match *match, Error *error)
 {
+    if (!same_columns(match->study->scenario, match->old->scenario))
+        return REFUSE(error, "both need a table of points with the same headings, or neither");
     const char *key = scenario_differing_key(match->study->scenario, match->study->in_use,
                                              match->old->scenario, true);
     if (key)

@@ -15,7 +15,7 @@ ShardMap shard_map(const Study *study, Shard shard)
     ShardMap map = {.shard = shard, .task_points = study_task_points(study)};
     size_t block = 1, last = 0;
     for (size_t i = scenario_plain_axes(study->scenario); shard.count > 0 && i-- > 1;) {
-        block *= study->scenario->axes[i].count;
+        block *= axis_extent(&study->scenario->axes[i]);
         const size_t common = common_divisor(block, shard.count), cycle = block / common;
         if (common > 1 && cycle != last)
             map.cycles[map.cycle_count++] = cycle;

@@ -34,7 +34,7 @@ static inline bool task_has_ended(const Task *task)
     return task->points_solved == task->points;
 }
 
-/* A continuation goes up through the first half of its points, then down through the second half
+/* A continuation goes out through the first half of its points, then back through the second half
    from its far end. This turns a point's place in that order into its place in the task, and back.
  */
 static inline size_t solving_order(size_t points, size_t place)

@@ -1,13 +1,16 @@
 #include "theory/branch.h"
 
+#include "theory/aligned_run.h"
+
 enum { MAX_CURVE_POINTS = 72, MAX_EVALUATIONS = 4000 };
 
 /* Steps are lengths in the space of a, log f and this times log K. */
 #define GAIN_WEIGHT 0.5
 #define FIRST_STEP 0.02
 #define LONGEST_STEP 0.07
-#define SHORTEST_STEP 0.004
-#define MAX_TURN 0.35 /* radians in a step, which keeps a fold's gain within 0.5% */
+#define SHORTEST_STEP 0.005
+#define FOLD_STEP 0.015
+#define MAX_TURN 0.4 /* radians in a step */
 
 /* A curve is followed up to the greater of this gain and this multiple of its least. */
 #define USUAL_LAST_GAIN 3
@@ -18,13 +21,19 @@ enum { MAX_CURVE_POINTS = 72, MAX_EVALUATIONS = 4000 };
 #define SEED_SHARE 0.9
 #define LAST_SEED_GAIN 50
 
+/* Simulation checks the fold at this share of it on either side. Order counts from these levels. */
+#define CHECK_MARGIN 0.03
+#define WIDEST_MARGIN 0.25 /* above, where order sets in faintly */
+#define ORDER_BELOW_FOLD 0.15
+#define ORDER_ABOVE_FOLD 0.06
+
 typedef struct {
     Branches *branches;
     StateSolver *solver;
     const Context *context;
     Error *error;
     bool is_stopped;
-    double least_lost; /* the least gain at which a curve was lost on its way down */
+    double least_lost; /* the least gain at which a curve was lost */
 } Tracer;
 
 static void add_point(Tracer *tracer, const PeriodicState *state)
@@ -38,8 +47,10 @@ static void add_point(Tracer *tracer, const PeriodicState *state)
     if (point->amplitude == 0)
         return;
     point->locked_share = solver->jobs.locked_share;
+    const size_t clusters = (size_t)point->clusters;
     entrained_order(&solver->jobs, 1 - scattered_state(solver, point->gain).slowdown,
-                    (size_t)solver->settings->record.harmonics, point->r);
+                    max_size((size_t)solver->settings->record.harmonics, clusters), point->r);
+    point->strongest = point->r[clusters - 1];
 }
 
 /* The direction from one state to another, of unit length in the unknowns that steps count. */
@@ -80,41 +91,70 @@ static bool may_go_on(Tracer *tracer)
     return !tracer->is_stopped && tracer->branches->count + 4 < MAX_BRANCH_POINTS;
 }
 
-/* Adds the points beyond `state`, until the gain is great or the amplitude is all but 0. */
-static void follow(Tracer *tracer, PeriodicState state, Secant secant)
+typedef struct {
+    PeriodicState state;
+    Secant secant; /* by which it was reached */
+} CurvePlace;
+
+/* Takes a step of at most `*step`, which it adapts. False if even the shortest fails. */
+static bool take_step(Tracer *tracer, const CurvePlace *from, double *step, CurvePlace *to)
 {
-    StateSolver *solver = tracer->solver;
-    const size_t last = tracer->branches->count + MAX_CURVE_POINTS;
-    const size_t budget = solver->evaluations + MAX_EVALUATIONS;
-    double step = FIRST_STEP, least = exp(state.x[LOG_GAIN]), gain = least;
-    while (step >= SHORTEST_STEP && tracer->branches->count < last &&
-           solver->evaluations < budget && may_go_on(tracer)) {
-        PeriodicState next = state;
+    while (*step >= SHORTEST_STEP && may_go_on(tracer)) {
+        to->state = from->state;
         for (size_t i = 0; i < UNKNOWNS; i++)
-            next.x[i] += step * secant.along[i];
-        if (next.x[AMPLITUDE] < FIRST_STEP / 4 && secant.along[AMPLITUDE] < 0)
-            return;
-        if (!solve_state(solver, secant.normal, &next)) {
-            step /= 3;
+            to->state.x[i] += *step * from->secant.along[i];
+        if (!solve_state(tracer->solver, from->secant.normal, &to->state)) {
+            *step /= 3;
             continue;
         }
-        const Secant taken = secant_of(solver, &state, &next);
-        const double turn = turn_between(&secant, &taken);
-        if (turn > MAX_TURN && step >= 2 * SHORTEST_STEP) {
-            step /= 2;
+        to->secant = secant_of(tracer->solver, &from->state, &to->state);
+        const double turn = turn_between(&from->secant, &to->secant);
+        if (turn <= MAX_TURN || *step < FOLD_STEP) {
+            *step *= turn < MAX_TURN / 2 ? 1.6 : 1;
+            return true;
+        }
+        *step /= 2;
+    }
+    return false;
+}
+
+/* Adds the points beyond a place, until the gain is great or the amplitude is all but 0. Returns
+   the gain at which the curve is lost, or else INFINITY. */
+static double follow(Tracer *tracer, CurvePlace here)
+{
+    Branches *branches = tracer->branches;
+    const size_t first = branches->count, budget = tracer->solver->evaluations + MAX_EVALUATIONS;
+    double step = FIRST_STEP, gain = exp(here.state.x[LOG_GAIN]), least = gain;
+    CurvePlace before = here, next;
+    size_t short_until = first; /* steps stay short while there are no more points than this */
+    while (branches->count < first + MAX_CURVE_POINTS && tracer->solver->evaluations < budget) {
+        if (here.state.x[AMPLITUDE] + step * here.secant.along[AMPLITUDE] < FIRST_STEP / 2)
+            return INFINITY;
+        if (!take_step(tracer, &here, &step, &next))
+            break;
+        const bool passed_fold =
+            gain == least && here.secant.along[LOG_GAIN] < 0 && next.secant.along[LOG_GAIN] > 0;
+        if (passed_fold && branches->count > short_until) {
+            /* The fold lies within the last two steps, so they are taken again in short ones. */
+            short_until = --branches->count + 10;
+            here = before;
+            step = FOLD_STEP;
             continue;
         }
-        add_point(tracer, &next);
-        state = next;
-        secant = taken;
-        gain = exp(state.x[LOG_GAIN]);
+        add_point(tracer, &next.state);
+        before = here;
+        here = next;
+        gain = exp(here.state.x[LOG_GAIN]);
         least = lesser(least, gain);
         if (gain > greater(USUAL_LAST_GAIN, LAST_GAIN_RATIO * least))
-            return;
-        if (turn < MAX_TURN / 2)
-            step = lesser(1.6 * step, gain > 1.5 * least ? 2 * LONGEST_STEP : LONGEST_STEP);
+            return INFINITY;
+        if (passed_fold)
+            short_until = branches->count;
+        if (branches->count < short_until)
+            step = lesser(step, FOLD_STEP);
+        step = lesser(step, gain > 1.5 * least ? 2 * LONGEST_STEP : LONGEST_STEP);
     }
-    tracer->least_lost = lesser(tracer->least_lost, gain);
+    return gain;
 }
 
 /* Marks where the gain rises on the curve that begins at `first`, and ends that curve. */
@@ -134,29 +174,29 @@ static void finish_curve(Branches *branches, size_t first)
 
 static void trace_from_onset(Tracer *tracer, double gain, double frequency)
 {
-    /* A density that ends abruptly has an onset too narrow to start from. */
-    static const double amplitudes[] = {0.01, 0.04, 0.15};
-    const double fixed_amplitude[UNKNOWNS] = {[AMPLITUDE] = 1};
+    /* The sums are roughest at a small amplitude, so a curve that is lost there is begun again. */
+    static const double amplitudes[] = {0.015, 0.06, 0.2};
     StateSolver *solver = tracer->solver;
     PeriodicState onset;
     if (!guess_from_onset(solver, gain, frequency, &onset))
         return;
     add_point(tracer, &onset);
     tracer->branches->fold_clusters = solver->jobs.clusters;
-    bool has_begun = false;
-    for (size_t i = 0; !has_begun && i < COUNT_OF(amplitudes); i++) {
-        PeriodicState first = onset;
-        first.x[AMPLITUDE] = amplitudes[i];
+    Branches *branches = tracer->branches;
+    double lost = gain;
+    for (size_t i = 0; isfinite(lost) && i < COUNT_OF(amplitudes); i++) {
+        CurvePlace first = {onset, {.along = {[AMPLITUDE] = 1}, .normal = {[AMPLITUDE] = 1}}};
+        if (branches->points[branches->count - 1].amplitude > 0.8 * amplitudes[i])
+            continue;
+        first.state.x[AMPLITUDE] = amplitudes[i];
         solver->has_jacobian = false;
-        has_begun = solve_state(solver, fixed_amplitude, &first);
-        if (has_begun) {
-            add_point(tracer, &first);
-            follow(tracer, first, secant_of(solver, &onset, &first));
+        if (may_go_on(tracer) && solve_state(solver, first.secant.normal, &first.state)) {
+            add_point(tracer, &first.state);
+            lost = follow(tracer, first);
         }
     }
-    if (!has_begun)
-        tracer->least_lost = gain;
-    finish_curve(tracer->branches, 0);
+    tracer->least_lost = lost;
+    finish_curve(branches, 0);
 }
 
 static void reverse_from(Branches *branches, size_t first)
@@ -178,12 +218,12 @@ static void trace_through(Tracer *tracer, const PeriodicState *state)
         const double fixed_gain[UNKNOWNS] = {[LOG_GAIN] = 1};
         PeriodicState beside = *state;
         beside.x[LOG_GAIN] += side * 0.01;
+        double lost = exp(state->x[LOG_GAIN]);
         if (may_go_on(tracer) && solve_state(tracer->solver, fixed_gain, &beside)) {
             add_point(tracer, &beside);
-            follow(tracer, beside, secant_of(tracer->solver, state, &beside));
-        } else {
-            tracer->least_lost = lesser(tracer->least_lost, exp(state->x[LOG_GAIN]));
+            lost = follow(tracer, (CurvePlace){beside, secant_of(tracer->solver, state, &beside)});
         }
+        tracer->least_lost = lesser(tracer->least_lost, lost);
         if (side < 0)
             reverse_from(branches, first);
     }
@@ -198,6 +238,7 @@ static BranchPoint between(const BranchPoint *from, const BranchPoint *to, doubl
     point.amplitude = from->amplitude + share * (to->amplitude - from->amplitude);
     point.frequency = from->frequency + share * (to->frequency - from->frequency);
     point.locked_share = from->locked_share + share * (to->locked_share - from->locked_share);
+    point.strongest = from->strongest + share * (to->strongest - from->strongest);
     for (size_t m = 0; m < MAX_HARMONICS; m++)
         point.r[m] = from->r[m] + share * (to->r[m] - from->r[m]);
     return point;
@@ -235,13 +276,14 @@ static void trace_from_aligned(Tracer *tracer)
     int misses = 0;
     for (int rung = 0; misses < 4 && may_go_on(tracer); rung++) {
         const double gain = 2 * solver->settings->fleet.spread * pow(SEED_RATIO, rung);
-        if (gain > lesser(greater(USUAL_LAST_GAIN, LAST_GAIN_RATIO * branches->fold_gain),
-                          LAST_SEED_GAIN))
+        if (gain >
+            lesser(greater(USUAL_LAST_GAIN, LAST_GAIN_RATIO * branches->fold_gain), LAST_SEED_GAIN))
             break;
         if (has_one_cluster(branches, gain, SEED_SHARE - 0.1))
             return;
         PeriodicState state;
-        if (guess_from_aligned(solver, gain, &state) < SEED_SHARE)
+        if (guess_from_aligned(solver, gain, 1 / solver->settings->fleet.period, &state) <
+            SEED_SHARE)
             continue;
         if (!solve_state(solver, fixed_gain, &state)) {
             misses++;
@@ -254,18 +296,78 @@ static void trace_from_aligned(Tracer *tracer)
     }
 }
 
-bool find_branches(Branches *branches, StateSolver *solver, double onset_gain,
-                   double onset_frequency, const Context *context, Error *error)
+/* An aligned fleet that stays ordered below the fold is on a curve that was missed. */
+static bool check_below_fold(Tracer *tracer, const Point *point)
+{
+    const double fixed_gain[UNKNOWNS] = {[LOG_GAIN] = 1};
+    Branches *branches = tracer->branches;
+    for (int tries = 0;; tries++) {
+        const double gain = (1 - CHECK_MARGIN) * branches->fold_gain;
+        AlignedRun run;
+        if (!run_aligned(point, gain, 1, tracer->context, &run, tracer->error))
+            return false;
+        branches->is_ordered_below = run.order > ORDER_BELOW_FOLD;
+        PeriodicState state;
+        if (!branches->is_ordered_below || tries == 2 || !may_go_on(tracer) ||
+            guess_from_aligned(tracer->solver, gain, run.frequency, &state) == 0 ||
+            !solve_state(tracer->solver, fixed_gain, &state))
+            return true;
+        trace_through(tracer, &state);
+    }
+}
+
+/* Several clusters can have states with two frequencies, which one cluster is slow to reach. */
+static bool check_clusters_below_fold(Tracer *tracer, const Point *point)
+{
+    Branches *branches = tracer->branches;
+    if (branches->is_ordered_below || branches->fold_clusters < 2)
+        return true;
+    AlignedRun run;
+    if (!run_aligned(point, (1 - CHECK_MARGIN) * branches->fold_gain, (long)branches->fold_clusters,
+                     tracer->context, &run, tracer->error))
+        return false;
+    branches->is_ordered_below = run.order > ORDER_BELOW_FOLD;
+    return true;
+}
+
+/* The first state above the fold whose order a simulation can tell from chance, if one is near. */
+static bool find_visible_state(const Branches *branches, BranchPoint *state)
+{
+    for (int margins = 1; margins * CHECK_MARGIN <= WIDEST_MARGIN; margins++)
+        if (branch_state_at(branches, (1 + margins * CHECK_MARGIN) * branches->fold_gain, state) &&
+            state->strongest >= ORDER_ABOVE_FOLD)
+            return true;
+    return false;
+}
+
+static bool check_above_fold(Tracer *tracer, const Point *point)
+{
+    BranchPoint state;
+    AlignedRun run;
+    if (!find_visible_state(tracer->branches, &state))
+        return true;
+    if (!run_aligned(point, state.gain, 1, tracer->context, &run, tracer->error))
+        return false;
+    tracer->branches->is_confirmed_above = run.order > state.strongest / 2;
+    return true;
+}
+
+bool find_branches(Branches *branches, StateSolver *solver, const Point *point, CriticalPoint onset,
+                   const Context *context, Error *error)
 {
     Tracer tracer = {.branches = branches,
                      .solver = solver,
                      .context = context,
                      .error = error,
                      .least_lost = INFINITY};
-    *branches = (Branches){.onset_gain = onset_gain, .fold_gain = onset_gain};
-    if (isfinite(onset_gain))
-        trace_from_onset(&tracer, onset_gain, onset_frequency);
+    *branches = (Branches){.onset_gain = onset.gain, .fold_gain = onset.gain};
+    if (isfinite(onset.gain))
+        trace_from_onset(&tracer, onset.gain, onset.frequency);
     trace_from_aligned(&tracer);
+    if (isfinite(branches->fold_gain) && !tracer.is_stopped &&
+        !(check_below_fold(&tracer, point) && check_clusters_below_fold(&tracer, point) &&
+          check_above_fold(&tracer, point)))
+        return false;
     branches->is_unfinished = tracer.least_lost < 1.1 * branches->fold_gain;
     if (solver->jobs.out_of_memory)
         return OUT_OF_MEMORY(error);

@@ -11,10 +11,15 @@ enum { PERIOD_KNOTS = 2048, DRIFT_NODES = 40, ORDER_TIMES = 12, THETA_BINS = 512
 #define NEGLIGIBLE_SHARE 1e-7
 
 /* A job that slips less than this in an iteration is taken several iterations at a time. */
-#define LEAST_SLIP (1.0 / DRIVE_CELLS)
+#define LEAST_SLIP (2.0 / DRIVE_CELLS)
 
 /* A job that is far from locking is averaged over about this many iterations. */
-#define DRIFT_ITERATIONS 48
+#define DRIFT_ITERATIONS 40
+
+/* A job that slips more than this may be near a half or a third of a cycle, and then visits only a
+   few places. It is followed from several starts, each for half as long. */
+#define RESONANT_SLIP 0.22
+enum { RESONANT_STARTS = 8 };
 
 bool period_table_init(PeriodTable *table, const FleetSettings *fleet)
 {
@@ -105,10 +110,11 @@ static double smooth_step(double x)
 
 /* The weight of an iteration depends on how far the job has slipped. It rises and falls over
    `taper` cycles, and its shifts by whole cycles sum to 1, so every part of a slip counts alike. */
-static void add_drifting_job(Entrainment *jobs, double period, double mass, int side, double taper)
+static void add_drifting_job(Entrainment *jobs, double period, double mass, int side, double taper,
+                             double start)
 {
     const size_t first = jobs->count;
-    double start = in_cycle(jobs->origin), total_time = 0, last_reach = NAN;
+    double total_time = 0, last_reach = NAN;
     for (double slipped = 0; slipped < 1 + taper;) {
         const double duration = drive_duration(jobs->drive, period, start);
         const double slip = greater(side * (duration - jobs->clusters), 1e-9);
@@ -136,15 +142,20 @@ static void add_drifting(Entrainment *jobs, double edge, double half_width, int 
     const double distance = side * (period_at(jobs, side > 0) - edge);
     if (distance <= 0)
         return;
-    const double step = acosh(1 + distance / half_width) / DRIFT_NODES;
+    const double gap = greater(side * (period_at(jobs, side < 0) - edge), 0);
+    const double first = acosh(1 + gap / half_width);
+    const double step = (acosh(1 + distance / half_width) - first) / DRIFT_NODES;
     double share = share_below(jobs, edge);
     for (int i = 1; i <= DRIFT_NODES; i++) {
-        const double next = share_below(jobs, edge + side * half_width * (cosh(i * step) - 1));
-        const double period = period_at(jobs, (share + next) / 2);
+        const double next =
+            share_below(jobs, edge + side * half_width * (cosh(first + i * step) - 1));
+        const double period = period_at(jobs, (share + next) / 2), mass = fabs(next - share);
         const double slip = jobs->clusters * (fabs(period - edge) + half_width) / edge;
-        if (fabs(next - share) > NEGLIGIBLE_SHARE)
-            add_drifting_job(jobs, period, fabs(next - share), side,
-                             0.5 + DRIFT_ITERATIONS * lesser(slip, 4));
+        const int starts = slip > RESONANT_SLIP ? RESONANT_STARTS : 1;
+        const double taper = 0.5 + DRIFT_ITERATIONS * lesser(slip, 4) * (starts > 1 ? 0.5 : 1);
+        for (int k = 0; mass > NEGLIGIBLE_SHARE && k < starts; k++)
+            add_drifting_job(jobs, period, mass / starts, side, taper,
+                             in_cycle(jobs->origin + (double)k / starts));
         share = next;
     }
 }

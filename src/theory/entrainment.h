@@ -30,7 +30,7 @@ typedef struct {
     const PeriodTable *periods;
     double mean_period; /* T, in cycles of the drive */
     double clusters;    /* m: the cycles of the drive in a locked job's iteration */
-    double origin;      /* a job with several stable starts takes the one that it reaches from here */
+    double origin; /* a job with several stable starts takes the one that it reaches from here */
 
     WeightedIteration *items; /* the sum of weight times duration is 1; for the caller to free */
     size_t count, capacity;

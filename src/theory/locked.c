@@ -3,9 +3,8 @@
 #include "fleet/build.h"
 #include "fleet/rates.h"
 #include "model/axes.h"
-#include "scenario/entry.h"
-#include "scenario/value.h"
-#include "theory/branch.h"
+#include "model/unknown_keys.h"
+#include "theory/branch_cache.h"
 #include "theory/onset.h"
 
 #include <pthread.h>
@@ -48,6 +47,8 @@ enum {
     NOT_PERIODIC = 1 << 4,
     FEW_JOBS = 1 << 5,
     ALIASED = 1 << 6,
+    ORDERED_BELOW = 1 << 7,
+    UNCONFIRMED = 1 << 8,
 };
 
 // clang-format off
@@ -77,34 +78,26 @@ static const char *const cautions[] = {
     "onset is not the jobs': the throttle runs away or rings first, so no branch starts there",
     "few jobs: the theory is for many; with under 100 it is a guide, and the dde model decides",
     "aliasing: sensor.poll folds one frequency onto another, which this leaves out; use dde",
+    "ordered below the fold: an aligned fleet keeps a state that was not found; use dde",
+    "not confirmed: just above the fold an aligned fleet scatters, or the order is too faint to "
+    "see",
     NULL,
 };
 
-/* A key that is added for the fleet's models is refused here until it is listed as known. */
-static bool is_known(const Key *key)
-{
-    // clang-format off
-    static const char *const known[] = {
-        "models", "fleet", "waveform", "pause", "domains", "smoother", "background", "scatter",
-        "record", "throttle.law", "throttle.gain", "throttle.delay", "throttle.cap", "throttle.band",
-        "throttle.max_slowdown", "throttle.power_exponent", "throttle.coverage", "sensor.lags",
-        "sensor.window", "sensor.poll",
-    };
-    // clang-format on
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (name_is_within(key->name, known[i]))
-            return true;
-    return false;
-}
+// clang-format off
+static const char *const known_keys[] = {
+    "models", "fleet", "waveform", "pause", "domains", "smoother", "background", "scatter",
+    "record", "throttle.law", "throttle.gain", "throttle.delay", "throttle.cap", "throttle.band",
+    "throttle.max_slowdown", "throttle.power_exponent", "throttle.coverage", "sensor.lags",
+    "sensor.window", "sensor.poll", NULL,
+};
+// clang-format on
 
-static bool has_default(const Key *key, const Settings *settings)
+static UnknownKeys unknown_keys;
+
+static void list_unknown_keys(void)
 {
-    Entry entry = {0};
-    entry_set_default(&entry, key);
-    Settings usual;
-    memcpy(&usual, settings, sizeof usual);
-    value_store(key, value_plain(key, entry.value).number, &usual);
-    return memcmp((const char *)&usual, (const char *)settings, sizeof usual) == 0;
+    unknown_keys_list(&unknown_keys, MODEL_LOCKED, known_keys);
 }
 
 static const char *locked_why_inapplicable(const Point *point)
@@ -124,62 +117,25 @@ static const char *locked_why_inapplicable(const Point *point)
         return "with jitter no job is periodic; use the dde model";
     if (settings->scatter.detune > 0)
         return "it does not cover scatter.detune; use the dde model";
-    for (const Key *key = keys; key < keys + key_count; key++)
-        if (key->models & 1U << MODEL_LOCKED && !is_known(key) &&
-            !key_unused_reason(key, settings) && !has_default(key, settings))
-            return "it does not cover one of the keys that are set; use the dde model";
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_unknown_keys);
+    if (unknown_key_in_use(&unknown_keys, point, settings))
+        return "it does not cover one of the keys that are set; use the dde model";
     return NULL;
 }
 
-/* What a point shares with all that differ from it only in gain, seed, start or direction. */
-typedef struct {
-    Settings settings;
-    Branches branches;
-    unsigned cautions;
-} BranchSet;
-
-static void keep_shared_settings(Settings *shared, const Settings *settings)
+static unsigned cautions_of(const Branches *branches)
 {
-    memcpy(shared, settings, sizeof *shared);
-    shared->throttle.gain = shared->throttle.band = 0;
-    shared->direction = 0;
-    memset(&shared->run, 0, sizeof shared->run);
-    memset(&shared->start, 0, sizeof shared->start);
-}
-
-/* The latest sets, so that a map or a continuation over the gain finds each only once. A set
-   depends on nothing but its settings, so whether it is found here changes no result. */
-static struct {
-    pthread_mutex_t lock;
-    BranchSet *sets[256];
-    size_t added;
-} recent = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static bool recall(BranchSet *set)
-{
-    bool found = false;
-    pthread_mutex_lock(&recent.lock);
-    for (size_t i = 0; !found && i < COUNT_OF(recent.sets) && recent.sets[i]; i++) {
-        found = memcmp((const char *)&recent.sets[i]->settings, (const char *)&set->settings,
-                       sizeof(Settings)) == 0;
-        if (found)
-            memcpy(set, recent.sets[i], sizeof *set);
-    }
-    pthread_mutex_unlock(&recent.lock);
+    unsigned found = branches->is_unfinished ? UNFINISHED : 0;
+    if (!isfinite(branches->fold_gain))
+        return found | NEVER_LOCKED;
+    if (branches->is_ordered_below)
+        found |= ORDERED_BELOW;
+    if (!branches->is_confirmed_above)
+        found |= UNCONFIRMED;
+    if (branches->fold_clusters == 0)
+        found |= NOT_PERIODIC;
     return found;
-}
-
-static void remember(const BranchSet *set)
-{
-    pthread_mutex_lock(&recent.lock);
-    BranchSet **place = &recent.sets[recent.added % COUNT_OF(recent.sets)];
-    if (!*place)
-        *place = malloc(sizeof *set);
-    if (*place) {
-        memcpy(*place, set, sizeof *set);
-        recent.added++;
-    }
-    pthread_mutex_unlock(&recent.lock);
 }
 
 static bool compute(BranchSet *set, const Fleet *fleet, const Point *point, const Context *context,
@@ -192,18 +148,12 @@ static bool compute(BranchSet *set, const Fleet *fleet, const Point *point, cons
     if (!solver)
         return OUT_OF_MEMORY(error);
     Branches *branches = &set->branches;
-    const bool ok = find_branches(branches, solver, onset.gain, onset.frequency, context, error);
+    const bool ok = find_branches(branches, solver, point, onset, context, error);
     state_solver_free(solver);
-    const bool fold_is_onset = branches->fold_gain == onset.gain;
-    set->cautions = (branches->is_unfinished ? UNFINISHED : 0) |
-                    (isinf(branches->fold_gain) ? NEVER_LOCKED : 0) |
-                    (isfinite(onset.gain) && fold_is_onset && branches->fold_clusters == 0
-                         ? NOT_PERIODIC
-                         : 0) |
-                    (point->settings.fleet.jobs < 100 ? FEW_JOBS : 0) |
+    set->cautions = cautions_of(branches) | (point->settings.fleet.jobs < 100 ? FEW_JOBS : 0) |
                     (onset.is_aliased ? ALIASED : 0);
     if (ok)
-        remember(set);
+        branch_cache_add(set);
     return ok;
 }
 
@@ -247,10 +197,9 @@ static bool locked_solve(const Point *point, ContinuationState *continuation,
     BranchSet *set = calloc(1, sizeof *set);
     if (!set)
         return OUT_OF_MEMORY(error);
-    keep_shared_settings(&set->settings, &point->settings);
     Fleet fleet;
     bool ok = fleet_build_continuum(&fleet, &point->settings, NULL, error);
-    if (ok && !recall(set))
+    if (ok && !branch_cache_find(set, &point->settings))
         ok = compute(set, &fleet, point, context, error);
     if (ok)
         store_results(set, throttled_fleet(&fleet, &point->settings).throttle.gain, output);
@@ -262,7 +211,7 @@ static bool locked_solve(const Point *point, ContinuationState *continuation,
 static Cost locked_cost(const Point *point)
 {
     return (Cost){.seconds = 0.15 * point_mean_stages(point),
-                  .bytes = (double)(COUNT_OF(recent.sets) * sizeof(BranchSet)) + 4e6};
+                  .bytes = (double)(CACHED_SETS * sizeof(BranchSet)) + 4e6};
 }
 
 const Model locked_model = {

@@ -23,13 +23,15 @@ StateSolver *state_solver_new(const Fleet *fleet, const Settings *settings)
     solver->drive.clock_set = &fleet->clocks;
     solver->jobs = (Entrainment){.drive = &solver->drive, .periods = &solver->periods};
     solver->frequency_unit = 3 * settings->fleet.spread;
-    for (size_t k = 0; k < LOAD_HARMONICS; k++)
-        for (size_t i = 0; i < DRIVE_CELLS; i++) {
-            const double angle = TWO_PI * (double)(k + 1) * ((double)i + 0.5) / DRIVE_CELLS;
-            solver->cosines[k][i] = cos(angle);
-            solver->sines[k][i] = sin(angle);
-        }
-    if (period_table_init(&solver->periods, &settings->fleet))
+    solver->cells = fftw_alloc_real(DRIVE_CELLS);
+    solver->coefficients = fftw_alloc_complex(DRIVE_CELLS / 2 + 1);
+    if (solver->cells && solver->coefficients) {
+        solver->to_cells = fft_plan_backward(DRIVE_CELLS, solver->coefficients, solver->cells);
+        solver->to_coefficients =
+            fft_plan_forward(DRIVE_CELLS, solver->cells, solver->coefficients);
+    }
+    if (solver->to_cells && solver->to_coefficients &&
+        period_table_init(&solver->periods, &settings->fleet))
         return solver;
     state_solver_free(solver);
     return NULL;
@@ -39,6 +41,10 @@ void state_solver_free(StateSolver *solver)
 {
     if (!solver)
         return;
+    fft_plan_free(solver->to_cells);
+    fft_plan_free(solver->to_coefficients);
+    fftw_free(solver->cells);
+    fftw_free(solver->coefficients);
     period_table_free(&solver->periods);
     free(solver->jobs.items);
     free(solver);
@@ -66,38 +72,30 @@ typedef struct {
 static void set_drive(StateSolver *solver, const LoadSpectrum *load, double gain, double frequency)
 {
     const Settings *settings = solver->settings;
-    double readings[DRIVE_CELLS] = {0};
-    for (size_t k = 0; k < LOAD_HARMONICS; k++) {
-        const double complex lambda = TWO_PI * I * (double)(k + 1) * frequency;
-        const double complex sensed = 2 * load->harmonics[k] *
-                                      cexp(-lambda * settings->throttle.delay) *
-                                      sensor_response(&settings->sensor, lambda);
-        for (size_t i = 0; i < DRIVE_CELLS; i++)
-            readings[i] +=
-                creal(sensed) * solver->cosines[k][i] - cimag(sensed) * solver->sines[k][i];
+    memset(solver->coefficients, 0, (DRIVE_CELLS / 2 + 1) * sizeof(double complex));
+    solver->coefficients[0] = load->mean;
+    for (size_t k = 1; k <= LOAD_HARMONICS; k++) {
+        const double complex lambda = TWO_PI * I * (double)k * frequency;
+        solver->coefficients[k] = load->harmonics[k - 1] *
+                                  cexp(-lambda * settings->throttle.delay) *
+                                  sensor_response(&settings->sensor, lambda);
     }
+    fftw_execute(solver->to_cells);
     Throttle throttle = solver->system.throttle;
     throttle.gain = gain;
     for (size_t i = 0; i < DRIVE_CELLS; i++)
-        solver->drive.slowdown[i] = throttle.law->peek(&throttle, NULL, load->mean + readings[i]);
+        solver->drive.slowdown[i] = throttle.law->peek(&throttle, NULL, solver->cells[i]);
     drive_set_clocks(&solver->drive);
     solver->jobs.mean_period = frequency * settings->fleet.period;
 }
 
 static LoadSpectrum spectrum_of_jobs(const StateSolver *solver)
 {
-    double load[DRIVE_CELLS], re[LOAD_HARMONICS] = {0}, im[LOAD_HARMONICS] = {0};
-    entrained_load(&solver->jobs, solver->system.curve, load);
-    LoadSpectrum spectrum = {0};
-    for (size_t i = 0; i < DRIVE_CELLS; i++)
-        spectrum.mean += load[i] / DRIVE_CELLS;
-    for (size_t k = 0; k < LOAD_HARMONICS; k++) {
-        for (size_t i = 0; i < DRIVE_CELLS; i++) {
-            re[k] += load[i] * solver->cosines[k][i];
-            im[k] -= load[i] * solver->sines[k][i];
-        }
-        spectrum.harmonics[k] = (re[k] + I * im[k]) / DRIVE_CELLS;
-    }
+    entrained_load(&solver->jobs, solver->system.curve, solver->cells);
+    fftw_execute(solver->to_coefficients);
+    LoadSpectrum spectrum = {.mean = creal(solver->coefficients[0]) / DRIVE_CELLS};
+    for (size_t k = 0; k < LOAD_HARMONICS; k++)
+        spectrum.harmonics[k] = solver->coefficients[k + 1] / DRIVE_CELLS;
     return spectrum;
 }
 
@@ -151,9 +149,10 @@ bool guess_from_onset(StateSolver *solver, double gain, double frequency, Period
     if (!(clusters >= 1 && clusters <= MAX_CLUSTERS))
         return false;
     begin_family(solver, (size_t)clusters);
-    *state = (PeriodicState){.x = {[LOG_GAIN] = log(gain),
-                                   [LOG_FREQUENCY] = log(cycles / clusters) / solver->frequency_unit,
-                                   [MEAN_LOAD] = steady.load}};
+    *state =
+        (PeriodicState){.x = {[LOG_GAIN] = log(gain),
+                              [LOG_FREQUENCY] = log(cycles / clusters) / solver->frequency_unit,
+                              [MEAN_LOAD] = steady.load}};
     return true;
 }
 
@@ -162,13 +161,12 @@ static PeriodicState state_of_load(const StateSolver *solver, const LoadSpectrum
                                    double frequency)
 {
     const double amplitude = cabs(load->harmonics[0]), angle = carg(load->harmonics[0]);
-    PeriodicState state = {
-        .x = {[LOG_GAIN] = log(gain),
-              [AMPLITUDE] = amplitude / solver->aligned_amplitude,
-              [LOG_FREQUENCY] =
-                  log(frequency * solver->settings->fleet.period) / solver->frequency_unit,
-              [MEAN_LOAD] = load->mean},
-        .origin = solver->jobs.origin + angle / TWO_PI};
+    PeriodicState state = {.x = {[LOG_GAIN] = log(gain),
+                                 [AMPLITUDE] = amplitude / solver->aligned_amplitude,
+                                 [LOG_FREQUENCY] = log(frequency * solver->settings->fleet.period) /
+                                                   solver->frequency_unit,
+                                 [MEAN_LOAD] = load->mean},
+                           .origin = solver->jobs.origin + angle / TWO_PI};
     for (size_t k = 1; k < LOAD_HARMONICS; k++) {
         const double complex shape =
             load->harmonics[k] * cexp(-I * (double)(k + 1) * angle) / amplitude;
@@ -178,16 +176,15 @@ static PeriodicState state_of_load(const StateSolver *solver, const LoadSpectrum
     return state;
 }
 
-double guess_from_aligned(StateSolver *solver, double gain, PeriodicState *state)
+double guess_from_aligned(StateSolver *solver, double gain, double frequency, PeriodicState *state)
 {
-    enum { ROUNDS = 120 };
+    enum { ROUNDS = 200, HELD_ROUNDS = 10 /* while the waveform takes shape */ };
     const Settings *settings = solver->settings;
     /* A long delay turns a small change of frequency into a large one of phase. */
     const double lag = settings->throttle.delay + sensor_group_delay(&settings->sensor, 0);
     const double damping = 1 / (2 + lesser(gain, 2) * (1 + lag / settings->fleet.period));
     begin_family(solver, 1);
     solver->jobs.origin = 0;
-    double frequency = 1 / settings->fleet.period;
     LoadSpectrum load = {0};
     for (int round = 0; round < ROUNDS; round++) {
         set_drive(solver, &load, round > 0 ? gain : 0, frequency);
@@ -195,7 +192,8 @@ double guess_from_aligned(StateSolver *solver, double gain, PeriodicState *state
         const LoadSpectrum found = spectrum_of_jobs(solver);
         const double share = round > 0 ? damping : 1;
         const double change = fabs(duration - 1) + cabs(found.harmonics[0] - load.harmonics[0]);
-        frequency *= pow(duration, -damping);
+        if (round >= HELD_ROUNDS)
+            frequency *= pow(duration, -damping);
         load.mean += share * (found.mean - load.mean);
         /* The spread rounds the edges, as this factor does. */
         for (size_t k = 0; k < LOAD_HARMONICS; k++)
@@ -215,7 +213,12 @@ double guess_from_aligned(StateSolver *solver, double gain, PeriodicState *state
 
 static bool find_jacobian(StateSolver *solver, const PeriodicState *state, const double *residual)
 {
-    for (size_t j = 0; j < UNKNOWNS; j++) {
+    /* Higher harmonics hardly move the jobs, so they come back only through a cut in power. */
+    const size_t measured = solver->system.curve.exponent > 0 ? UNKNOWNS : FIRST_SHAPE + 2 * 11;
+    for (size_t j = measured; j < UNKNOWNS; j++)
+        for (size_t i = 0; i < EQUATIONS; i++)
+            solver->jacobian[i][j] = i + 1 == j ? -1 : 0;
+    for (size_t j = 0; j < measured; j++) {
         PeriodicState moved = *state;
         const double step = j == MEAN_LOAD ? DIFFERENCE_STEP / 10 : DIFFERENCE_STEP;
         double there[EQUATIONS];
@@ -316,7 +319,7 @@ bool solve_state(StateSolver *solver, const double *normal, PeriodicState *state
         if (norm > before / 3)
             break;
     }
-    if (norm > 10 * TOLERANCE)
+    if (norm > 20 * TOLERANCE)
         return false;
     /* Where the sums over drifting jobs are too rough for the tolerance, this much is accepted. The
        jobs must then be listed again, as the last state that was tried is not the best. */

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "signal/fft.h"
 #include "theory/entrainment.h"
 
 enum { LOAD_HARMONICS = 32 };
@@ -36,7 +37,9 @@ typedef struct {
     Drive drive;
     Entrainment jobs; /* of the state that was last tried */
     double frequency_unit, aligned_amplitude;
-    double cosines[LOAD_HARMONICS][DRIVE_CELLS], sines[LOAD_HARMONICS][DRIVE_CELLS];
+    double *cells; /* what the two transforms read and write */
+    double complex *coefficients;
+    fftw_plan to_cells, to_coefficients;
     double jacobian[UNKNOWNS - 1][UNKNOWNS]; /* kept from one solution to the next */
     bool has_jacobian;
     size_t evaluations;
@@ -57,9 +60,9 @@ SteadyState scattered_state(const StateSolver *solver, double gain);
 /* A small disturbance of the scattered state. False if no harmonic of the jobs is near it. */
 bool guess_from_onset(StateSolver *solver, double gain, double frequency, PeriodicState *state);
 
-/* The cycle that identical jobs keep if they are aligned. Returns the share of the true fleet that
-   could lock to it, or 0 if it repels them. */
-double guess_from_aligned(StateSolver *solver, double gain, PeriodicState *state);
+/* The cycle that identical jobs keep if they are aligned, sought from that frequency. Returns the
+   share of the true fleet that could lock to it, or 0 if it repels them. */
+double guess_from_aligned(StateSolver *solver, double gain, double frequency, PeriodicState *state);
 
 /* Solves from a guess, by Broyden's method, in the plane through it that has this normal. */
 bool solve_state(StateSolver *solver, const double *normal, PeriodicState *state);

@@ -7,8 +7,7 @@
 #include "dde/kernel/layout.h"
 #include "dde/measure/output_variables.h"
 #include "dde/method_choice.h"
-#include "scenario/entry.h"
-#include "scenario/value.h"
+#include "model/unknown_keys.h"
 
 #include <pthread.h>
 
@@ -30,7 +29,7 @@ static const char *const known_keys[] = {
     "limits.band", "start.phases", "start.clusters", "start.fraction",
     "run.duration", "run.transient", "run.seed", "run.method", "run.step",
     "record.harmonics", "record.interval", "record.power_interval", "record.spectrum",
-    "record.segment", "record.series", "record.phases",
+    "record.segment", "record.series", "record.phases", NULL,
 };
 // clang-format on
 
@@ -39,44 +38,11 @@ enum {
         HAS_DUTY | HAS_COMPUTE_POWER | HAS_COMM_POWER | HAS_JITTER | HAS_PHASE | HAS_WAVEFORM
 };
 
-/* The model's other keys, with their defaults. */
-static struct {
-    const Key *key;
-    Entry usual;
-} other_keys[MAX_KEYS];
-static size_t other_key_count;
+static UnknownKeys unknown_keys;
 
-static void list_other_keys(void)
+static void list_unknown_keys(void)
 {
-    for (const Key *key = keys; key < keys + key_count; key++) {
-        bool is_known = key->hidden || !(key->models & 1U << MODEL_DDE);
-        for (size_t i = 0; i < COUNT_OF(known_keys); i++)
-            is_known |= strcmp(key->name, known_keys[i]) == 0;
-        if (is_known)
-            continue;
-        other_keys[other_key_count].key = key;
-        entry_set_default(&other_keys[other_key_count++].usual, key);
-    }
-}
-
-/* The first of those that has an effect and is not at its default, or NULL. */
-static const Key *unknown_key(const Point *point, const Settings *settings)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, list_other_keys);
-    Settings usual;
-    memcpy(&usual, settings, sizeof usual);
-    for (size_t i = 0; i < other_key_count; i++) {
-        const Key *key = other_keys[i].key;
-        const Entry *entry = &other_keys[i].usual;
-        if (key_unused_reason(key, settings))
-            continue;
-        point_store(point, key, value_plain(key, entry->value), entry->items,
-                    settings->fleet.period, &usual);
-        if (memcmp((const char *)&usual, (const char *)settings, sizeof usual) != 0)
-            return key;
-    }
-    return NULL;
+    unknown_keys_list(&unknown_keys, MODEL_DDE, known_keys);
 }
 
 size_t kernel_window_steps(double lag, size_t clocks)
@@ -140,7 +106,9 @@ static Phrase lack(const Point *point)
                              KEY(throttle.law)->choices[settings.throttle.law]);
     if (settings.file_columns & ~(unsigned)KNOWN_COLUMNS)
         return (Phrase){"fleet.file has a column that the kernel does not cover"};
-    const Key *key = unknown_key(point, &settings);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_unknown_keys);
+    const Key *key = unknown_key_in_use(&unknown_keys, point, &settings);
     if (key)
         return phrase_format("the kernel does not cover %s", key->name);
     const char *text = lack_in_method(point, &settings);

@@ -93,7 +93,22 @@ static bool spectrum_wanted(const Settings *settings)
 
 static bool phases_wanted(const Settings *settings)
 {
-    return settings->record.phases;
+    return settings->record.phases || settings->record.phase_series;
+}
+
+static bool phase_series_wanted(const Settings *settings)
+{
+    return settings->record.phase_series;
+}
+
+static bool locking_wanted(const Settings *settings)
+{
+    return settings->record.locking || settings->record.phase_series;
+}
+
+bool job_rates_wanted(const Settings *settings)
+{
+    return phases_wanted(settings) || locking_wanted(settings);
 }
 
 static bool job_power_wanted(const Settings *settings)
@@ -204,6 +219,18 @@ const Variable dde_variables[DDE_VARIABLES] = {
     [DDE_JOB_RATE] = {"dde_job_rate", "Hz", "achieved iteration rate", {&job_axis}, phases_wanted},
     [DDE_JOB_POWER] = {"dde_job_power", "W", "power", {&power_time_axis, &job_axis},
                        job_power_wanted},
+    [DDE_JOB_NATURAL_RATE] = {"dde_job_natural_rate", "Hz", "iteration rate with no throttle",
+                              {&job_axis}, phases_wanted},
+    [DDE_PHASE_SERIES] = {"dde_phase_series", "cycle", "phase, unwrapped", {&time_axis, &job_axis},
+                          phase_series_wanted},
+    [DDE_FREQUENCY] = {"dde_frequency", "Hz", "mean achieved rate", .wanted = locking_wanted,
+                       .headline = true},
+    [DDE_LOCKED_SHARE] = {"dde_locked_share", "1", "share of the jobs that are locked",
+                          .wanted = locking_wanted, .headline = true},
+    [DDE_LOCKED_FREQUENCY] = {"dde_locked_frequency", "Hz", "rate of the locked jobs",
+                              .wanted = locking_wanted},
+    [DDE_LOCK_TIME] = {"dde_lock_time", "s", "time to lock", .wanted = locking_wanted,
+                       .headline = true},
 };
 // clang-format on
 

@@ -42,6 +42,12 @@ enum {
     DDE_PHASE,
     DDE_JOB_RATE,
     DDE_JOB_POWER,
+    DDE_JOB_NATURAL_RATE,
+    DDE_PHASE_SERIES,
+    DDE_FREQUENCY,
+    DDE_LOCKED_SHARE,
+    DDE_LOCKED_FREQUENCY,
+    DDE_LOCK_TIME,
     DDE_VARIABLES
 };
 
@@ -58,6 +64,9 @@ enum {
 
 extern const Variable dde_variables[DDE_VARIABLES];
 extern const char *const dde_cautions[];
+
+/* Whether the rate of each job is needed. */
+bool job_rates_wanted(const Settings *settings);
 
 /* Intervals of record.power_interval in the run, and in one segment of the spectrum. */
 double power_bins(const Settings *settings);

@@ -1,5 +1,6 @@
 #include "dde/measure/results.h"
 
+#include "dde/measure/locking.h"
 #include "dde/measure/output_variables.h"
 #include "dde/measure/rest_means.h"
 #include "fleet/baseline.h"
@@ -174,20 +175,34 @@ static void store_limits(const PowerSeries *series, const LimitSettings *limits,
             *values[DDE_SWING + i] = results[i];
 }
 
-static void store_jobs(const Measurements *measured, const Problem *problem, double **values)
+static bool store_jobs(const Measurements *measured, const Problem *problem, double **values)
 {
     const Fleet *fleet = &problem->tree->fleet;
     const RunSettings *run = &problem->point->settings.run;
-    const double *start = measured->cycles_at_transient, *end = measured->cycles_at_end;
-    for (size_t job = 0; job < fleet->count; job++) {
+    const double time = run->duration - run->transient, *end = measured->cycles_at_end;
+    double *rates = measured->cycles_at_transient;
+    for (size_t job = 0; job < fleet->count; job++)
+        rates[job] = ratio_or_zero(end[job] - rates[job], time * running_share(fleet, job));
+    for (size_t job = 0; values[DDE_PHASE] && job < fleet->count; job++) {
         const size_t listed = job_listed_index(fleet, job);
         values[DDE_PHASE][listed] = end[job] + floor(problem->initial->phases[job]);
-        const double time = (run->duration - run->transient) * running_share(fleet, job);
-        values[DDE_JOB_RATE][listed] = ratio_or_zero(end[job] - start[job], time);
+        values[DDE_JOB_RATE][listed] = rates[job];
+        values[DDE_JOB_NATURAL_RATE][listed] = 1 / of_job(fleet->period, job);
     }
+    if (!values[DDE_LOCKED_SHARE])
+        return true;
+    LockedJobs locked;
+    if (!find_locked_jobs(fleet, rates, time, &locked))
+        return false;
+    *values[DDE_LOCKED_SHARE] = locked.share;
+    *values[DDE_LOCKED_FREQUENCY] = locked.rate;
+    *values[DDE_FREQUENCY] = 0;
+    for (size_t job = 0; job < fleet->count; job++)
+        *values[DDE_FREQUENCY] += of_job(fleet->weight, job) * rates[job];
+    return true;
 }
 
-void store_results(const Measurements *measured, const Problem *problem, ModelOutput *output)
+bool store_results(const Measurements *measured, const Problem *problem, ModelOutput *output)
 {
     const Fleet *fleet = &problem->tree->fleet;
     double **values = output->values;
@@ -204,6 +219,5 @@ void store_results(const Measurements *measured, const Problem *problem, ModelOu
         store_priorities(measured, problem, values[DDE_PRIORITY_THROUGHPUT]);
     if (values[DDE_EXTRA_ENERGY])
         *values[DDE_EXTRA_ENERGY] = extra_energy(measured, fleet, rest);
-    if (values[DDE_PHASE])
-        store_jobs(measured, problem, values);
+    return !measured->cycles_at_end || store_jobs(measured, problem, values);
 }

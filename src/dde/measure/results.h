@@ -11,7 +11,8 @@ typedef struct {
     Probes probes;
     OrderParameters order;
     WorkDone work;                               /* over the measured time */
-    double *cycles_at_transient, *cycles_at_end; /* of each job; NULL without record.phases */
+    double *cycles_at_transient, *cycles_at_end; /* of each job; NULL if no rates are wanted */
 } Measurements;
 
-void store_results(const Measurements *measured, const Problem *problem, ModelOutput *output);
+/* It overwrites the jobs' cycles. False if memory is short. */
+bool store_results(const Measurements *measured, const Problem *problem, ModelOutput *output);
