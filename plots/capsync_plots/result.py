@@ -4,7 +4,7 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Callable, Iterable, Mapping
+from typing import Any, Callable, Iterable, Mapping, Sequence
 
 import h5py
 import numpy as np
@@ -75,7 +75,13 @@ class Variable:
         if name not in self.axis_names:
             return self
         values = np.asarray(reduce(self.values, axis=self.axis_names.index(name)))
-        return replace(self.pick(name, 0), values=values, error=None)
+        error = None
+        if self.error is not None:  # that of the value which is chosen
+            place = self.axis_names.index(name)
+            chosen = np.argmax(self.values == np.expand_dims(values, place), place)
+            error = np.take_along_axis(self.error, np.expand_dims(chosen, place), place)
+            error = error.squeeze(place)
+        return replace(self.pick(name, 0), values=values, error=error)
 
     def with_last(self, name: str) -> Variable:
         """The same values, with that axis moved to the end."""
@@ -108,11 +114,12 @@ def _axis(scale: h5py.Dataset) -> Axis:
 
 @dataclass
 class Result:
-    """A result file, seen through a selection: indices picked on some axes, others averaged."""
+    """A result file, seen through a selection: indices picked or kept, and axes averaged."""
 
     path: Path
     picks: Mapping[str, int] = field(default_factory=dict)
     averaged: Iterable[str] = ()
+    kept: Mapping[str, Sequence[int]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._file = h5py.File(self.path, "r")
@@ -124,15 +131,21 @@ class Result:
         dataset = self._file[name]
         axes = [_axis(dimension[0]) for dimension in dataset.dims]
         where = tuple(self.picks.get(axis.name, slice(None)) for axis in axes)
-        whole = Variable(
-            name, _text(dataset, "units"), _text(dataset, "long_name"),
-            tuple(axis for axis in axes if axis.name not in self.picks),
-            np.asarray(dataset[where], dtype=np.float64),
-        )
+        left = [axis.name for axis in axes if axis.name not in self.picks]
+        values = np.asarray(dataset[where], dtype=np.float64)
+        for place, axis in enumerate(left):
+            if axis in self.kept:
+                values = np.take(values, self.kept[axis], place)
+        whole = Variable(name, _text(dataset, "units"), _text(dataset, "long_name"),
+                         tuple(map(self.axis, left)), values)
         return whole.mean(*self.averaged)
 
     def axis(self, name: str) -> Axis:
-        return _axis(self._file[name])
+        """With only the coordinates that are kept; all of them if one is picked."""
+        axis = _axis(self._file[name])
+        if name in self.kept and name not in self.picks:
+            return replace(axis, values=axis.values[list(self.kept[name])])
+        return axis
 
     def number(self, name: str) -> float:
         return float(self[name].values)
@@ -152,4 +165,8 @@ class Result:
                 if dataset.dtype.kind == "f" and not h5py.h5ds.is_scale(dataset.id)]
 
     def narrowed(self, name: str, index: int) -> Result:
-        return Result(self.path, {**self.picks, name: index}, self.averaged)
+        """At that index among the coordinates that are kept, unless one is picked already."""
+        if name in self.picks:
+            return self
+        place = self.kept[name][index] if name in self.kept else index
+        return Result(self.path, {**self.picks, name: place}, self.averaged, self.kept)

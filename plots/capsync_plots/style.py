@@ -7,6 +7,7 @@ from typing import BinaryIO
 import matplotlib
 import numpy as np
 from cycler import cycler
+from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -31,6 +32,7 @@ NAMES = {
     "dde_throughput": "relative throughput",
     "dde_power_std": "power swing (s.d.)",
     "dde_line_amplitude": "line amplitude",
+    "dde_lock_time": "time to lock",
     "dde_psd": "spectral density",
 }
 UNITS = {"T": "$T$", "Kc": "$K_c$", "W^2/Hz": "W$^2$/Hz", "cycle": "cycles"}
@@ -53,6 +55,13 @@ def save(figure: Figure, path: Path, stream: BinaryIO | None = None) -> None:
     undated = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
     suffix = "." + path.name.rpartition(".")[2].lower()
     figure.savefig(stream or path, format=suffix[1:], metadata=undated.get(suffix))
+
+
+def key_beside(axes: Axes) -> None:
+    """A legend to the right of the panel, where it can cover nothing."""
+    labels = axes.get_legend_handles_labels()[1]
+    if labels:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), ncol=1 + len(labels) // 17)
 
 
 def watt_scale(values: Floats) -> tuple[float, str]:
@@ -81,7 +90,7 @@ def scale_of(item: Axis | Variable) -> tuple[float, str]:
 
 
 def name_of(item: Axis | Variable) -> str:
-    return NAMES.get(item.name, item.long_name.replace("$", r"\$"))
+    return NAMES.get(item.name.removeprefix("row_"), item.long_name.replace("$", r"\$"))
 
 
 def label(item: Axis | Variable, name: str = "") -> str:
@@ -116,6 +125,16 @@ def is_logarithmic(axis: Axis) -> bool:
     steps, ratios = np.diff(values), np.diff(np.log(values))
     return bool(values[-1] >= 8 * values[0]
                 and np.std(ratios) / np.mean(ratios) < np.std(steps) / np.mean(steps))
+
+
+def plain_log_ticks(side: matplotlib.axis.Axis) -> None:
+    """Within a few decades, plain numbers are easier to read than powers of ten."""
+    low, high = side.get_view_interval()
+    if high < 1000 * low:
+        steps = (1, 2, 5) if high > 10 * low else (1, 1.5, 2, 3, 5, 7)
+        side.set_major_locator(ticker.LogLocator(subs=steps))
+        side.set_major_formatter("{x:g}")
+        side.set_minor_formatter(ticker.NullFormatter())
 
 
 def dress(axes: Axes, side: str, axis: Axis) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import patheffects
 from matplotlib.axes import Axes
 
-from . import style, sweeps
+from . import locked, style, sweeps
 from .result import Result, Variable
 
 GAIN = "throttle_gain"
@@ -30,6 +30,10 @@ def critical_gains(result: Result) -> list[tuple[Variable, str, str]]:
     found = []
     if "onset_gain_critical" in result:
         found.append((result["onset_gain_critical"], "onset theory", "-"))
+    elif "locked_gain_onset" in result:
+        found.append((result["locked_gain_onset"], "onset theory", "-"))
+    if "locked_gain_fold" in result:
+        found.append((result["locked_gain_fold"], "fold", ":"))
     if "oa_gain_critical" in result:
         found.append((result["oa_gain_critical"].least("harmonic"), "Ott–Antonsen onset", "--"))
     return found
@@ -64,8 +68,8 @@ def draw_unit_margin(axes: Axes, margin: Variable) -> None:
 
 def can_overlay(result: Result, shown: Variable) -> bool:
     """A threshold averaged over anything but seeds would be true of no point."""
-    return (shown.name.startswith(("dde_", "averaged_")) and set(result.averaged) <= {"run_seed"}
-            and "point" not in result.sweep_axes)
+    return (shown.name.startswith(("dde_", "averaged_", "locked_r"))
+            and set(result.averaged) <= {"run_seed"} and "point" not in result.sweep_axes)
 
 
 def over_map(axes: Axes, result: Result, shown: Variable) -> None:
@@ -74,6 +78,10 @@ def over_map(axes: Axes, result: Result, shown: Variable) -> None:
             boundary = matching(critical, shown)
             if boundary:
                 draw_boundary(axes, boundary, label=label, linestyle=dashes, **ON_MAP)
+        if "locked_gain_fold" in result and matching(result["locked_gain_fold"], shown):
+            fold, onset = (result[f"locked_gain_{name}"].least(GAIN) for name in ("fold", "onset"))
+            locked.shade_bistable(axes, fold, onset, shown.axis_names[0] == GAIN,
+                                  color=locked.BISTABLE, alpha=0.55)
     elif "onset_gain_margin" in result:
         margin = matching(result["onset_gain_margin"], shown)
         if margin:
@@ -92,6 +100,27 @@ def shade_unstable(axes: Axes, margin: Variable) -> None:
                           transform=axes.get_xaxis_transform(), label="unstable (onset theory)")
 
 
+def has_branches(result: Result, shown: Variable) -> bool:
+    """Whether the locked model's branches can be drawn on curves of this variable."""
+    return (shown.name in ("dde_r", "locked_r") and "locked_branch_r" in result
+            and GAIN in shown.axis_names and shown.axis(GAIN).unit == "1"
+            and can_overlay(result, shown))
+
+
+def branches_over_curves(axes: Axes, result: Result, shown: Variable, family: str) -> None:
+    """`family` names any axis of the sweep that has a curve for each of its values."""
+    limits = axes.get_xlim()
+    if family:
+        count = len(shown.axis(family).values)
+        for i in range(count):
+            locked.draw_branches(axes, result.narrowed(family, i), False,
+                                 color=sweeps.shade_of(i, count))
+    else:
+        locked.draw_branches(axes, result, "harmonic" in shown.axis_names, color="black")
+    locked.label_branches(axes)
+    axes.set_xlim(limits)
+
+
 def over_curves(axes: Axes, result: Result, shown: Variable) -> None:
     """`shown` has one axis of the sweep, and perhaps the harmonic."""
     fundamental = shown.pick("harmonic", 0)
@@ -105,5 +134,8 @@ def over_curves(axes: Axes, result: Result, shown: Variable) -> None:
     if shows_r1 and "oa_r" in result:
         sweeps.draw_curve(axes, replace(result["oa_r"], error=None), color="black", linestyle=":",
                           label="Ott–Antonsen $r_1$")
+    if shows_r1 and "locked_r" in result and GAIN not in shown.axis_names:
+        sweeps.draw_curve(axes, replace(result["locked_r"].pick("harmonic", 0), error=None),
+                          color="black", linewidth=1, label="locked state, $r_1$")
     if "onset_gain_margin" in result and len(fundamental.axes) == 1:
         shade_unstable(axes, result["onset_gain_margin"])
