@@ -30,7 +30,8 @@ def drivers_may_leak(monkeypatch):
 
 def placed(output):
     """The points on the device, and those on the CPU by their reason."""
-    on_cpu = {why: int(count) for count, why in re.findall(r"(\d+) points? on the CPU: (.*)", output)}
+    lines = re.findall(r"(\d+) points? on the CPU: (.*)", output)
+    on_cpu = {why: int(count) for count, why in lines}
     return int(re.search(r"(\d+) points? on ", output)[1]), on_cpu
 
 
@@ -57,8 +58,8 @@ def give_rows_stages(dice, path):
     header, *rows = Path(path).read_text().splitlines()
     lists = [",".join(" ".join(map(str, items)) for items in random_waveform(dice).values())
              for _ in rows]
-    write(path, "\n".join([f"{header},shares,levels,susceptibility",
-                           *(f"{row},{dice.choice([own, ',,'])}" for row, own in zip(rows, lists))]))
+    rows = [f"{row},{dice.choice([own, ',,'])}" for row, own in zip(rows, lists)]
+    write(path, "\n".join([f"{header},shares,levels,susceptibility", *rows]))
 
 
 def write_covered_scenario(seed):
@@ -117,8 +118,8 @@ def test_a_covered_scenario_has_the_cpus_phases(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_scenario_has_the_cpus_phases(seed):
     scenario = write_random_scenario(seed, real_jobs=seed % 3 == 0)
-    checked = subprocess.run([PROGRAM, "run", scenario, "--dry-run"], capture_output=True, text=True)
-    if "does not apply" not in checked.stderr:
+    checked = subprocess.run([PROGRAM, "run", scenario, "--dry-run"], capture_output=True)
+    if b"does not apply" not in checked.stderr:
         compare(scenario)
 
 
@@ -145,8 +146,8 @@ def test_other_models_and_a_gain_in_kc():
     (["fleet.jobs=1000000"], "too large"),
 ])
 def test_what_the_kernel_does_not_know_is_left_to_the_cpu(keys, why):
-    output = capsync("run", *GRID, *TINY, *(f"--set={key}" for key in keys), GPU, "--dry-run").stdout
-    on_device, on_cpu = placed(output)
+    done = capsync("run", *GRID, *TINY, *(f"--set={key}" for key in keys), GPU, "--dry-run")
+    on_device, on_cpu = placed(done.stdout)
     assert on_device == 0 and why in "".join(on_cpu)
 
 

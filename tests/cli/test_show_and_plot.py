@@ -74,3 +74,36 @@ def test_one_point_is_drawn_beside_its_file():
 @pytest.mark.parametrize("command", ["run", "show", "plot", "keys"])
 def test_every_command_has_help_with_an_example(command):
     assert f"Example:\n  capsync {command}" in capsync(command, "--help").stdout
+
+
+def shown(*arguments):
+    return json.loads(capsync("show", "x.h5", *arguments, "--json").stdout)
+
+
+@pytest.mark.parametrize("choice, kept", [("0.25:0.75", [1, 2, 3]), ("0.5T:", [2, 3, 4]),
+                                          ("1,0", [0, 4])])
+def test_at_takes_a_range_or_a_list(data, choice, kept):
+    found = shown("dde_power_std", f"--at=throttle.delay={choice}")
+    assert found["axes"]["throttle_delay"]["values"] == data["throttle_delay"][kept].tolist()
+    assert found["variables"]["dde_power_std"]["values"] == data["dde_power_std"][kept].tolist()
+
+
+def test_a_mean_has_its_standard_error(data):
+    found = shown("dde_r", "--mean=run.seed", "--error")["variables"]["dde_r_error"]["values"]
+    assert np.allclose(found, data["dde_r"].std(axis=3, ddof=1) / np.sqrt(3), atol=1e-12)
+    assert "goes with --mean" in refusal("show", "x.h5", "--error")
+
+
+def test_run_prints_the_json_that_show_does():
+    printed = capsync("run", *TINY, "--sweep=run.seed=1,2", "-o", "x.h5", "--json").stdout
+    assert json.loads(printed) == shown()
+
+
+def test_a_family_of_curves_for_two_variables(data):
+    choices = ["--mean=run.seed", "--at=start.phases=even", "--curves=throttle.delay"]
+    capsync("plot", "x.h5", "dde_r", "dde_power_std", *choices, "--log=x", "--range=y=0:",
+            "-o", "x.svg")
+    text = Path("x.svg").read_text()
+    assert text.count('id="axes_') == 2 and "= 0.75 $T$" in text and "LineCollection" in text
+    assert "above 0" in refusal("plot", "x.h5", *choices, "--log=y", "--range=y=0:1")
+    assert "--curves leaves" in refusal("plot", "x.h5", "--curves=throttle.delay")
