@@ -124,14 +124,45 @@ def hysteresis(results: Results) -> list[Row]:
                 judged(after.values[0] < 0.2 and tipping.size))]
 
 
+def bistable(results: Results) -> list[Row]:
+    onset, fold = (results["bistable"][f"locked_gain_{name}"] for name in ("onset", "fold"))
+    drop = measures.with_values(onset, 1 - fold.values / onset.values)
+    jumps = drop.values > 0.03
+    examples = ", ".join(f"{drop.at(throttle_delay=delay).values:.0%} at {delay} T"
+                         for delay in (0.75, 0.9, 1.15))
+    return [Row("The full model's locked states fold back below onset",
+                "by over 3%, at every delay", f"at {jumps.mean():.0%} of delays; by {examples}",
+                judged(jumps.all(), jumps.any()))]
+
+
+def harmonic_loop(results: Results) -> list[Row]:
+    result = results["harmonic-loop"]
+    simulated, theory = (measures.branches(result[name].at(averaged_harmonics=1))[1].values
+                         for name in ("dde_r", "locked_r"))
+    error = abs(simulated - theory).max()
+    one, eight = measures.loop_width(result["averaged_r"]).values
+    return [Row("Beyond the paper: the locked states give the loop with no simulation",
+                "r₁ on the way down within 0.1", f"within {error:.2f}, at 0.9 T",
+                judged(error < 0.1)),
+            Row("Beyond the paper: higher harmonics make a loop by themselves",
+                "under `mean`, a loop with eight and none with one",
+                f"at 0.9 T its width is {eight:.2f} with eight, and {one:.2f} with one",
+                judged(eight > 0.015 and one == 0))]
+
+
 def loop_width(results: Results) -> list[Row]:
     widths = measures.loop_width(results["loop-width"]["dde_r"]).mean(SEED)
     # A loop widens if the fleets of spread 0.04 have over one step of gain more than those of 0.01.
     change = widths.at(**{SPREAD: 0.04}).values - widths.at(**{SPREAD: 0.01}).values
     wider, narrower = np.sum(change > 0.06), np.sum(change < -0.06)
+    # The locked model resolves loops that are narrower than a step.
+    folds = measures.bistable_width(results["fold-width"])
+    growth = folds.at(**{SPREAD: 0.04}).values - folds.at(**{SPREAD: 0.01}).values
+    grows = folds.axis(DELAY).values[growth > 0.005]
     return [Row("More diverse fleets have wider loops", "wider at spread 0.04 than at 0.01",
-                f"of {change.size} shapes and delays, wider in {wider} and narrower in {narrower}",
-                judged(wider and not narrower, wider))]
+                f"of {change.size} shapes and delays, wider in {wider} and narrower in {narrower}; "
+                f"by the locked model, wider by up to {growth.max():.2f} at {listed(grows)} T",
+                judged(wider and not narrower, wider or grows.size))]
 
 
 def twist(results: Results) -> list[Row]:

@@ -14,7 +14,7 @@ from typing import Callable
 import numpy as np
 from baseline import reference
 from estimates import estimates
-from gpu import gpu
+from gpu import gpu_maps
 from peers import against_euler, time_against_error
 from sweeps import sweeps
 from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure, measure_once
@@ -106,6 +106,17 @@ def onset() -> None:
         print(f"- {name}: {cost.seconds / dde.seconds:.2f} default dde points")
 
 
+def locked() -> None:
+    cases = {f"delay {delay} T": [f"throttle.delay={delay}T"] for delay in (0.75, 0.9, 1.15, 1.3)}
+    cases["Lorentzian rates"] = ["fleet.distribution=lorentzian"]
+    cases["under a cap"] = ["throttle.cap=55%", "throttle.power_exponent=1", "throttle.delay=0.75T"]
+    cases["three stages"] = ["waveform.shares=[0.35,0.35,0.3]", "waveform.levels=[1,0.6,0]",
+                             "waveform.susceptibility=[1,1,0]"]
+    costs = measure([capsync("models=locked", *case) for case in cases.values()])
+    for name, cost in zip(cases, costs):
+        print(f"- {name}: {cost.seconds:.2f} s")
+
+
 def overhead() -> None:
     for spectrum in ("false", "true"):
         def sweep(points: int) -> Command:
@@ -184,8 +195,8 @@ PARTS: dict[str, Callable[[], None]] = {
     "sweeps": sweeps, "euler": against_euler,
     "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
     "events": events, "scaling": scaling, "stages": stages, "threads": threads,
-    "onset": onset, "overhead": overhead, "logs": logs, "assess": assess, "mix": mix,
-    "estimates": estimates, "gpu": gpu,
+    "onset": onset, "locked": locked, "overhead": overhead, "logs": logs, "assess": assess,
+    "mix": mix, "estimates": estimates, "gpu": gpu_maps,
 }
 
 

@@ -57,7 +57,7 @@ def compare(name: str, delays: Values) -> float:
     return device / points
 
 
-def gpu() -> None:
+def gpu_maps() -> None:
     said = subprocess.check_output([CAPSYNC, "run", "--set=run.method=grid", GPU], text=True)
     print("- Device:", said.partition(" point on ")[2].splitlines()[0])
     print_errors()

@@ -2,13 +2,14 @@
 from __future__ import annotations
 
 import numpy as np
-from capsync_plots import style, sweeps
+from capsync_plots import locked, style, sweeps
 from capsync_plots.result import Variable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from .canvas import column, dots, key
-from .measures import DELAY, SEED, SPREAD, Results, branches, loop_width, with_values
+from .canvas import column, dots, key, line
+from .measures import (DELAY, SEED, SPREAD, Results, bistable_width, branches, loop_width,
+                       with_values)
 
 
 def hysteresis(results: Results) -> Figure:
@@ -33,12 +34,41 @@ def hysteresis(results: Results) -> Figure:
     return figure
 
 
+def bistable(results: Results) -> Figure:
+    figure, (axes,) = column(1, 2.3)
+    locked.draw_phase_diagram(axes, results["bistable"])
+    key(axes, 3)
+    return figure
+
+
+def harmonic_loop(results: Results) -> Figure:
+    figure, (full, averaged) = column(2)
+    result = results["harmonic-loop"].narrowed("harmonic", 0)
+    up, down = branches(result["dde_r"].at(averaged_harmonics=1))
+    dots(full, up, 0, "up")
+    dots(full, down, 1, "down", markerfacecolor="none")
+    limits = full.get_xlim()
+    locked.draw_branches(full, result.narrowed("averaged_harmonics", 0), False, color="black")
+    locked.label_branches(full)
+    for shade, harmonics in [(6, 1), (2, 8)]:
+        up, down = branches(result["averaged_r"].at(averaged_harmonics=harmonics))
+        dots(averaged, up, shade, f"m ≤ {harmonics}, up", linestyle="-", linewidth=0.7)
+        dots(averaged, down, shade, f"m ≤ {harmonics}, down", linestyle="--", linewidth=0.7,
+             markerfacecolor="none")
+    for axes, model in [(full, "full model"), (averaged, "mean closure")]:
+        axes.set(xlim=limits, ylim=(-0.05, 1.05), ylabel=f"$r_1$, {model}")
+        key(axes)
+    return figure
+
+
 def loop_widths(results: Results) -> Figure:
     figure, (full, closures) = column(2, 2.2)
     widths = loop_width(results["loop-width"]["dde_r"].at(fleet_distribution="normal"))
-    for shade, delay in enumerate(widths.axis(DELAY).values):
-        dots(full, widths.pick(DELAY, shade), shade, rf"$\tau$ = {delay:g} $T$", linestyle="-",
-             linewidth=0.8)
+    theory = bistable_width(results["fold-width"])
+    for shade, delay in enumerate(theory.axis(DELAY).values):
+        line(full, theory.pick(DELAY, shade), shade, rf"$\tau$ = {delay:g} $T$")
+        if delay in widths.axis(DELAY).values:
+            dots(full, widths.at(throttle_delay=delay), shade)
     dots(closures, widths.at(throttle_delay=1.15), 1, "full model", linestyle="-", linewidth=0.8)
     averaged = loop_width(results["closure-width"]["averaged_r"])
     for shade, closure, dashes in [(5, "delayed", "--"), (6, "mean", "-"), (4, "twisted", ":")]:

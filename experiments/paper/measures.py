@@ -56,8 +56,15 @@ def loop_width(order: Variable, relative: bool = False) -> Variable:
     up, down = branches(order)
     gains = up.axis(GAIN).values
     inside = down.values - up.values > LOOP_GAP
-    width = np.sum(inside * np.gradient(np.log(gains) if relative else gains), axis=-1)
-    return with_values(up.pick(GAIN, 0), np.where(inside[..., -2], np.nan, width))
+    width = np.sum(inside * abs(np.gradient(np.log(gains) if relative else gains)), axis=-1)
+    is_open = inside[..., np.argsort(gains)[-2]]
+    return with_values(up.pick(GAIN, 0), np.where(is_open, np.nan, width))
+
+
+def bistable_width(result: Result) -> Variable:
+    """The range of gain between the locked model's fold and its onset."""
+    fold = result["locked_gain_fold"]
+    return with_values(fold, result["locked_gain_onset"].values - fold.values)
 
 
 def locking_gain(branch: Variable) -> Variable:

@@ -2,7 +2,6 @@
 models: [averaged]
 fleet: {jobs: 400}
 throttle: {delay: 1.15 T}
-averaged: {harmonics: 1}
 run: {duration: 150 T}
 record: {harmonics: 1}
 sweep:

@@ -2,7 +2,6 @@
 # is the spread times the delay, so the search goes to wide fleets and long delays.
 models: [averaged]
 fleet: {jobs: 400}
-averaged: {harmonics: 1}
 run: {duration: 150 T}
 record: {harmonics: 1}
 sweep:
