@@ -11,6 +11,7 @@ from . import style
 from .result import Result, Variable
 
 CLOSE_UP_SAMPLES = 200
+CLOSE_UP_CYCLES = 6
 MAX_CURVES = 6
 
 
@@ -25,6 +26,50 @@ def draw_power(axes: Axes, power: Variable, first: int = 0, end: int | None = No
                           np.fmax.reduceat(watts, starts), color=style.COLOURS[0], linewidth=0.6)
     axes.set(xlabel="time (s)", ylabel=style.label(power))
     axes.margins(x=0)
+
+
+def close_up_samples(result: Result) -> int:
+    """Enough for a few cycles of the jobs, however finely power is sampled."""
+    time = result["dde_power_series"].axes[0].values
+    cycles = result["dde_r_series"].axes[0].values  # a period apart, unless the user says otherwise
+    if len(time) < 2 or len(cycles) < 2:
+        return len(time)
+    wanted = CLOSE_UP_CYCLES * (cycles[1] - cycles[0]) / (time[1] - time[0])
+    return min(int(np.clip(wanted, CLOSE_UP_SAMPLES, 25 * CLOSE_UP_SAMPLES)), len(time))
+
+
+def recorded(result: Result, name: str) -> float:
+    return result.number(name) if name in result else np.nan
+
+
+def draw_limit_shares(axes: Axes, shares: Variable) -> None:
+    lines = [f"{name}: {share:.0%} of its limit" + (", broken" if share > 1 else "")
+             for name, share in zip(shares.axes[0].values, shares.values) if np.isfinite(share)]
+    axes.text(0.02, 0.03, "\n".join(lines), transform=axes.transAxes, fontsize="x-small",
+              va="bottom", bbox={"facecolor": "white", "alpha": 0.85, "linewidth": 0})
+
+
+def draw_power_with_limits(whole: Axes, end: Axes, result: Result) -> None:
+    """The run and its end, with the cap, a band as wide as the swing may be, and each limit."""
+    power = result["dde_power_series"]
+    scale = style.scale_of(power)[0]
+    first = len(power.values) - close_up_samples(result)
+    watts = power.values[first:] / scale
+    draw_power(whole, power)
+    end.plot(power.axes[0].values[first:], watts, linewidth=1)
+    end.set(xlabel="time (s)", ylabel=style.label(power))
+    end.margins(x=0)
+    cap, swing = recorded(result, "dde_cap") / scale, recorded(result, "dde_swing_limit") / scale
+    for axes in (whole, end) if np.isfinite(cap) else ():
+        axes.axhline(cap, color=style.COLOURS[1], linestyle="--", linewidth=1, label="cap")
+    if np.isfinite(swing):
+        middle = (watts.min() + watts.max()) / 2
+        end.axhspan(middle - swing / 2, middle + swing / 2, color=style.COLOURS[2], alpha=0.2,
+                    linewidth=0, label="swing allowed")
+    if np.isfinite(cap) or np.isfinite(swing):
+        end.legend(loc="lower right", fontsize="x-small", frameon=True, framealpha=0.85)
+    if "dde_limit_share" in result:
+        draw_limit_shares(whole, result["dde_limit_share"])
 
 
 def draw_order_series(axes: Axes, order: Variable, floor: float | None = None) -> None:
@@ -65,10 +110,8 @@ def overview(result: Result) -> Figure:
     grid = figure.add_gridspec(1 + has_series, 2, width_ratios=[3, 2])
     order = figure.add_subplot(grid[-1, 0] if has_spectrum else grid[-1, :])
     if has_series:
-        power = result["dde_power_series"]
-        draw_power(figure.add_subplot(grid[0, 0], title="The whole run"), power)
-        draw_power(figure.add_subplot(grid[0, 1], title="Its end"), power,
-                   max(len(power.values) - CLOSE_UP_SAMPLES, 0))
+        draw_power_with_limits(figure.add_subplot(grid[0, 0], title="The whole run"),
+                               figure.add_subplot(grid[0, 1], title="Its end"), result)
         draw_order_series(order, result["dde_r_series"], result.number("dde_r_floor"))
         if "averaged_r_series" in result:
             averaged = result["averaged_r_series"].pick("harmonic", 0)

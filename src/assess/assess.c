@@ -113,7 +113,9 @@ bool assess_options(Assessment *assessment, const Scenario *scenario, int thread
     MarginSearch search = {.assessment = assessment, .scenario = scenario};
     return run_tasks(search_margin, &search, MARGIN_SEARCHES, threads, error) &&
            find_remedies(&assessment->remedies, &assessment->classification.trial, scenario,
-                         threads, error);
+                         threads, error) &&
+           size_storage(&assessment->storage, &assessment->classification, scenario, threads,
+                        error);
 }
 
 void assessment_free(Assessment *assessment)
@@ -122,5 +124,6 @@ void assessment_free(Assessment *assessment)
     classification_free(&assessment->classification);
     margins_free(&assessment->margins);
     remedies_free(&assessment->remedies);
+    changes_free(&assessment->storage.changes);
     warnings_free(&assessment->warnings);
 }

@@ -4,6 +4,7 @@
 #include "assess/blame.h"
 #include "assess/remedies.h"
 #include "assess/safety_margins.h"
+#include "assess/storage_size.h"
 #include "assess/vary.h"
 
 /* Start from a zeroed one, with any keys to vary. Free it even on failure. */
@@ -13,6 +14,7 @@ typedef struct {
     Blame blame[BLAME_KINDS];
     SafetyMargins margins;
     Remedies remedies;
+    StorageSize storage;
     Warnings warnings;
 } Assessment;
 

@@ -97,6 +97,9 @@ static bool is_broken(const Trial *trial, BlameKind kind)
     const LimitMeasures worst = trial_worst_measures(trial);
     if (kind == FOR_BAND)
         return worst.band_rms > limits->band_rms;
+    for (size_t i = 0; i < MAX_RULES; i++)
+        if (worst.rules[i] > limits->rules[i].max)
+            return true;
     return worst.swing > limits->swing || worst.ramp > limits->ramp;
 }
 

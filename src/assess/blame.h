@@ -17,7 +17,7 @@ typedef struct {
     size_t count;
 } Blame;
 
-/* A step in power counts towards both the swing and the ramp, peak to peak. A job's harmonics
+/* A step in power counts towards the swing, the ramp and the rules, peak to peak. A job's harmonics
    within limits.band count towards its RMS. */
 typedef enum { FOR_STEPS, FOR_BAND, BLAME_KINDS } BlameKind;
 

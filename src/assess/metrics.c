@@ -49,7 +49,7 @@ static double greatest_order(const Variant *variant)
 
 RunMetrics metrics_of(const ControlTree *tree, const Variant *variant)
 {
-    return (RunMetrics){
+    RunMetrics metrics = {
         .power_mean = variant_value(variant, "dde_power_mean"),
         .power_std = variant_value(variant, "dde_power_std"),
         .power_peak = variant_value(variant, "dde_power_peak"),
@@ -65,17 +65,25 @@ RunMetrics metrics_of(const ControlTree *tree, const Variant *variant)
                         variant_value(variant, "dde_limits_met") == 1,
         .settled = !cautions(variant, DDE_UNSETTLED),
     };
+    for (size_t i = 0; i < MAX_RULES; i++)
+        metrics.measures.rules[i] = variant_value(variant, dde_variables[DDE_RULE + i].name);
+    return metrics;
 }
 
 double limit_ratio(LimitMeasures measures, const LimitSettings *limits)
 {
-    return fmax(fmax(measures.swing / limits->swing, measures.ramp / limits->ramp),
-                fmax(measures.band_rms / limits->band_rms, 0));
+    double ratio = 0;
+    for (size_t i = 0; i < ALL_LIMITS; i++)
+        ratio = fmax(ratio, limit_measure(&measures, i) / limit_bound(limits, i));
+    return ratio;
 }
 
 LimitMeasures greater_measures(LimitMeasures a, LimitMeasures b)
 {
-    return (LimitMeasures){.swing = fmax(a.swing, b.swing),
-                           .ramp = fmax(a.ramp, b.ramp),
-                           .band_rms = fmax(a.band_rms, b.band_rms)};
+    LimitMeasures most = {.swing = fmax(a.swing, b.swing),
+                          .ramp = fmax(a.ramp, b.ramp),
+                          .band_rms = fmax(a.band_rms, b.band_rms)};
+    for (size_t i = 0; i < MAX_RULES; i++)
+        most.rules[i] = fmax(a.rules[i], b.rules[i]);
+    return most;
 }

@@ -3,6 +3,7 @@
 #include "control/sensor.h"
 #include "dde/exact.h"
 #include "fleet/schedule_check.h"
+#include "signal/limits.h"
 #include "study/open.h"
 #include "study/points.h"
 
@@ -49,6 +50,10 @@ static double long_enough(const Point *point, RunLength length)
                             band->count > 0 ? 1 / band->values[0] : 0};
     for (size_t i = 0; i < COUNT_OF(spans); i++)
         duration = greater(duration, isfinite(spans[i]) ? 10 * spans[i] : 0);
+    for (const RuleSettings *rule = settings->limits.rules;
+         rule < settings->limits.rules + MAX_RULES; rule++)
+        if (rule_is_set(rule))
+            duration = greater(duration, 10 * rule->window);
     if (length != BRIEF_RUN)
         duration =
             greater(duration, lesser(PAUSE_CYCLES * longest_pause_cycle(settings, point->job_table),
@@ -77,6 +82,7 @@ static void choose_sampling(Changes *changes, const Scenario *scenario, const Po
                                 ? settings->run.duration
                                 : long_enough(point, length);
     double interval = lesser(period / 32, lesser(limits->window, limits->ramp_time) / 4);
+    interval = lesser(interval, rules_longest_interval(limits) / 2);
     double segment = greater(64 * period, duration / 16);
     if (limits->band.count == 2 && limits->band.values[1] > 0) {
         interval = lesser(interval, 0.25 / limits->band.values[1]);
@@ -88,8 +94,8 @@ static void choose_sampling(Changes *changes, const Scenario *scenario, const Po
     /* The swing is worth knowing with no limit on it too. */
     if (scenario_states(scenario, KEY(record.power_interval)))
         interval = settings->record.power_interval;
-    if (isinf(limits->window) && interval <= 5 && duration >= 100 &&
-        !scenario_states(scenario, KEY(run.transient)))
+    if (isinf(limits->window) && isinf(tightest_swing_limit(limits)) && interval <= 5 &&
+        duration >= 100 && !scenario_states(scenario, KEY(run.transient)))
         choose_time(changes, scenario, KEY(limits.window), 5);
 }
 
@@ -171,4 +177,21 @@ Scenario *assessed_scenario(const Scenario *scenario, RunLength length, Error *e
     changes_free(&resolving);
     changes_free(&changes);
     return assessed;
+}
+
+bool solve_assessed_run(Variant *variant, const Scenario *scenario, const Changes *changes,
+                        RunChoice run, Error *error)
+{
+    *variant = (Variant){0};
+    Changes own = {0};
+    changes_add(&own, "run.seed", "%lld", (long long)run.seed);
+    changes_add(&own, "start.phases", "%s", run.is_aligned ? "aligned" : "random");
+    changes_add(&own, "record.series", "%s", run.keeps_series ? "true" : "false");
+    Scenario *changed = scenario_changed(scenario, changes, error);
+    Scenario *assessed = changed ? assessed_scenario(changed, FULL_RUN, error) : NULL;
+    const bool ok = assessed && variant_solve(variant, assessed, &own, error);
+    scenario_free(assessed);
+    scenario_free(changed);
+    changes_free(&own);
+    return ok;
 }

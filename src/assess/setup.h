@@ -9,6 +9,17 @@ typedef enum { FULL_RUN, BRIEF_RUN } RunLength;
    leaves the start to the caller, who frees the result. */
 Scenario *assessed_scenario(const Scenario *scenario, RunLength length, Error *error);
 
+/* Makes the changes, and solves the one run of an assessment that has that seed and start. Free the
+   variant even if this fails. */
+typedef struct {
+    int64_t seed;
+    bool is_aligned;
+    bool keeps_series;
+} RunChoice;
+
+bool solve_assessed_run(Variant *variant, const Scenario *scenario, const Changes *changes,
+                        RunChoice run, Error *error);
+
 /* The change that makes the runs of few jobs much longer; none if their length is not ours to
    choose. */
 Changes longer_runs(const Scenario *scenario, const Settings *present);

@@ -221,7 +221,7 @@ static bool try_without_pauses(const TrialRunner *paused)
 bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, Extent extent,
                Error *error)
 {
-    *trial = (Trial){.limits_met = true};
+    *trial = (Trial){.limits_met = true, .of_other_seeds = no_measures()};
     Scenario *changed = scenario_changed(scenario, changes, error);
     const RunLength length = extent == ONE_BRIEF_RUN ? BRIEF_RUN : FULL_RUN;
     TrialRunner runner = {.trial = trial,

@@ -17,9 +17,10 @@ typedef enum { ALL_RUNS, UNTIL_VERDICT, UNTIL_VERDICT_OR_BROKEN_LIMIT, ONE_BRIEF
 
 typedef struct {
     Verdict verdict;
-    bool limits_met;          /* in the throttled runs that were made */
-    RunMetrics metrics[RUNS]; /* zero for a run that was not made */
-    double excess;            /* see Oscillation; the greatest of those runs */
+    bool limits_met;              /* in the throttled runs that were made */
+    RunMetrics metrics[RUNS];     /* zero for a run that was not made */
+    LimitMeasures of_other_seeds; /* the greatest, once classify has chosen this trial */
+    double excess;                /* see Oscillation; the greatest of those runs */
 
     /* These are of the random start, unless only the aligned one is unsafe. */
     GroupList groups;
@@ -56,11 +57,12 @@ static inline const RunMetrics *trial_metrics(const Trial *trial)
     return &trial->metrics[trial->verdict == BISTABLE ? RUN_ALIGNED : RUN_RANDOM];
 }
 
-/* The greater of each measure over the two starts. */
+/* The greater of each measure over the two starts, and over any other seeds. */
 static inline LimitMeasures trial_worst_measures(const Trial *trial)
 {
-    return greater_measures(trial->metrics[RUN_RANDOM].measures,
-                            trial->metrics[RUN_ALIGNED].measures);
+    return greater_measures(
+        greater_measures(trial->metrics[RUN_RANDOM].measures, trial->metrics[RUN_ALIGNED].measures),
+        trial->of_other_seeds);
 }
 
 /* Orders outcomes: by the verdict, and then by the limits. */

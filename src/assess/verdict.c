@@ -134,6 +134,19 @@ static void find_marginal(Classification *classification, const Variations *all)
         changes_append(&classification->other_changes, cause);
 }
 
+/* The seed with the gravest verdict need not be the one that breaks a limit. */
+static void pool_limits(Classification *classification, const Trial trials[SEEDS], Trial *gravest)
+{
+    for (size_t i = 0; i < SEEDS; i++) {
+        classification->seeds[i] = trial_settings(&trials[i])->run.seed;
+        for (size_t run = 0; run < RUNS; run++)
+            classification->measures[i][run] = trials[i].metrics[run].measures;
+        gravest->limits_met &= trials[i].limits_met;
+        gravest->of_other_seeds =
+            greater_measures(gravest->of_other_seeds, trial_worst_measures(&trials[i]));
+    }
+}
+
 bool classify(Classification *classification, const Scenario *scenario, int threads, Error *error)
 {
     *classification = (Classification){0};
@@ -147,6 +160,7 @@ bool classify(Classification *classification, const Scenario *scenario, int thre
     if (ok) {
         classification->by_chance = greatest_by_chance(all.trials);
         find_marginal(classification, &all);
+        pool_limits(classification, all.trials, &all.trials[all.gravest]);
         classification->trial = all.trials[all.gravest];
         all.trials[all.gravest] = (Trial){0};
     }

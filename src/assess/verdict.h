@@ -9,6 +9,8 @@ enum { SEEDS = 3, NUDGES = 6 };
 typedef struct {
     Trial trial;          /* of the gravest seed; the first of them if they are alike */
     RunMetrics by_chance; /* the greatest figures of the runs with no throttle */
+    int64_t seeds[SEEDS];
+    LimitMeasures measures[SEEDS][RUNS];
     bool is_marginal;
     Verdict other_verdict; /* if it is marginal: the gravest that differs, and what gave it */
     Changes other_changes;

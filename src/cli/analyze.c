@@ -98,7 +98,7 @@ static bool analyze_and_write(LogAnalysis *analysis, const AnalyzeRequest *reque
         return false;
     if (!request->fleet_path)
         return write_result(analysis, request, error);
-    char *fleet = analysis_as_fleet(analysis, error);
+    char *fleet = analysis_as_fleet(analysis, request->writes_hall ? &request->hall : NULL, error);
     const bool ok = fleet && write_files(analysis, request, fleet, error);
     free(fleet);
     return ok;
@@ -135,6 +135,8 @@ const Command analyze_command = {
             "  --percentile P           for each minute's power (default: 70)\n"
             "  --stages auto|N          fit stages and regular pauses (default: two levels)\n"
             "  --write-fleet FLEET.csv  write the jobs as a fleet file, for run and assess\n"
+            "  --write-hall HALL.yaml   or a scenario of many jobs like the largest; it takes\n"
+            "                           --hall-power POWER (at the peak) and --hall-jobs N\n"
             "  -o, --output OUT.h5      write a result file, for show and plot\n"
             "  --force                  replace outputs that hold something else\n"
             "  --json                   print everything, in SI units\n"

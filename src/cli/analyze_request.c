@@ -11,6 +11,7 @@
 enum { JOBS = OPTION_SWEEP + 1, TIME, DEVICE, POWER, UNIT, TIME_UNIT, DECIMAL_MARK, DEVICES };
 enum { INTERVAL = DEVICES + 1, GAP, MIN_PERIOD, MAX_PERIOD, PERCENTILE, STAGES };
 enum { WRITE_FLEET = 'W', AS_JSON = 'J', FORCE = 'F' };
+enum { WRITE_HALL = 'H', HALL_POWER = 'P', HALL_JOBS = 'N' };
 
 static const struct option long_options[] = {
     {"jobs", required_argument, NULL, JOBS},
@@ -28,6 +29,9 @@ static const struct option long_options[] = {
     {"percentile", required_argument, NULL, PERCENTILE},
     {"stages", required_argument, NULL, STAGES},
     {"write-fleet", required_argument, NULL, WRITE_FLEET},
+    {"write-hall", required_argument, NULL, WRITE_HALL},
+    {"hall-power", required_argument, NULL, HALL_POWER},
+    {"hall-jobs", required_argument, NULL, HALL_JOBS},
     {"json", no_argument, NULL, AS_JSON},
     {"force", no_argument, NULL, FORCE},
     {"output", required_argument, NULL, 'o'},
@@ -96,14 +100,38 @@ static bool read_choice(AnalyzeRequest *request, int option, Error *error)
     return true;
 }
 
+static bool read_hall_size(HallSize *hall, int option, Error *error)
+{
+    const char *name = option == HALL_POWER ? "--hall-power" : "--hall-jobs";
+    Quantity given;
+    if (!quantity_parse(optarg, (UnitSet){option == HALL_POWER ? WATTS : UNITLESS}, &given, error))
+        return WITHIN(error, "%s", name);
+    const double number = given.number;
+    if (option == HALL_POWER && (number < 1e3 || number > 1e15))
+        return REFUSE(error, "%s must be from 1 kW to 1e15 W; with no unit it is in watts", name);
+    if (option == HALL_JOBS && (number < 1 || number > MAX_JOBS || number != floor(number)))
+        return REFUSE(error, "%s must be a whole number from 1 to %d", name, MAX_JOBS);
+    if (option == HALL_POWER)
+        hall->power = number;
+    else
+        hall->jobs = (size_t)number;
+    return true;
+}
+
 static bool read_option(AnalyzeRequest *request, int option, Error *error)
 {
     request->as_json |= option == AS_JSON;
     request->force |= option == FORCE;
     if (option == 'o')
         request->output = optarg;
-    if (option == WRITE_FLEET)
+    if (option == WRITE_FLEET || option == WRITE_HALL) {
+        if (request->fleet_path && request->writes_hall != (option == WRITE_HALL))
+            return REFUSE(error, "choose one of --write-fleet and --write-hall");
         request->fleet_path = optarg;
+        request->writes_hall = option == WRITE_HALL;
+    }
+    if (option == HALL_POWER || option == HALL_JOBS)
+        return read_hall_size(&request->hall, option, error);
     if (option == 'j')
         return read_threads(optarg, &request->options.threads, error);
     if (option >= JOBS && option <= STAGES && !read_choice(request, option, error))
@@ -148,6 +176,9 @@ bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error 
         if (!read_option(request, option, error))
             return false;
     }
+    if (request->writes_hall != (request->hall.power > 0) ||
+        request->writes_hall != (request->hall.jobs > 0))
+        return REFUSE(error, "--write-hall, --hall-power and --hall-jobs go together");
     if (optind == argc && isatty(STDIN_FILENO))
         return REFUSE(error, "name a log, or pipe one in");
     options->paths = optind < argc ? argv + optind : piped;
@@ -159,7 +190,8 @@ bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error 
         !check_keys(request->scenario, error))
         return false;
     if (request->output && request->fleet_path && strcmp(request->output, request->fleet_path) == 0)
-        return REFUSE(error, "-o and --write-fleet name the same file");
+        return REFUSE(error, "-o and --write-%s name the same file",
+                      request->writes_hall ? "hall" : "fleet");
     if (!check_output(request->output, options, error))
         return false;
     return check_output(request->fleet_path, options, error);

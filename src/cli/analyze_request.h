@@ -1,7 +1,7 @@
 /* The command line of `capsync analyze`. */
 #pragma once
 
-#include "telemetry/analysis.h"
+#include "report/analysis_fleet.h"
 
 enum { MAX_CHOICES = 64 };
 
@@ -10,6 +10,8 @@ typedef struct {
     Scenario *scenario; /* for the caller to free */
     const char *output, *fleet_path;
     bool as_json, force;
+    bool writes_hall; /* to `fleet_path`, in place of a fleet file */
+    HallSize hall;
     struct {
         const char *name, *value;
     } choices[MAX_CHOICES]; /* the options that bear on the result */

@@ -177,12 +177,11 @@ static void print_pairs(const LogAnalysis *analysis)
     print_rest(listed);
 }
 
-static void print_measure(const char *title, ShortString over, double value, double limit,
-                          const char *unit)
+static void print_measure(const char *title, double value, double limit, const char *unit)
 {
     if (isnan(value) && isinf(limit))
         return;
-    printf("  %s %s: %s", title, over.text,
+    printf("  %s: %s", title,
            isnan(value) ? "the log is too short, or has too many gaps"
                         : format_brief(value, unit).text);
     if (isfinite(limit))
@@ -222,12 +221,9 @@ static void print_fleet(const LogAnalysis *analysis)
     }
     if (power->spectrum.frequencies.count > 0 && analysis->jobs.cycling > 0)
         printf("  Strongest line: %s\n", format_brief(strongest_line(analysis), "Hz").text);
-    print_measure("Peak to peak in", format_brief(limits->window, "s"), power->measures.swing,
-                  limits->swing, "W");
-    print_measure("Ramp over", format_brief(limits->ramp_time, "s"), power->measures.ramp,
-                  limits->ramp, "W/s");
-    print_measure("RMS in", (ShortString){"limits.band"}, power->measures.band_rms,
-                  limits->band_rms, "W");
+    for (size_t i = 0; i < ALL_LIMITS; i++)
+        print_measure(limit_title(limits, i).text, limit_measure(&power->measures, i),
+                      limit_bound(limits, i), limit_unit(i));
     double highest = NAN;
     for (size_t i = 0; i < analysis->minutes.starts.count; i++)
         highest = fmax(highest, analysis->minutes.total[i]);

@@ -4,13 +4,17 @@
 #include "cli/command.h"
 #include "cli/scenario_options.h"
 #include "report/assessment_json.h"
+#include "report/assessment_page.h"
+#include "store/output_file.h"
 
-enum { AS_JSON = 'J', VARY = 'V' };
+enum { AS_JSON = 'J', VARY = 'V', REPORT = 'R', FORCE = 'F' };
 
 static const struct option options[] = {
     {"set", required_argument, NULL, OPTION_SET},
     {"vary", required_argument, NULL, VARY},
     {"json", no_argument, NULL, AS_JSON},
+    {"report", required_argument, NULL, REPORT},
+    {"force", no_argument, NULL, FORCE},
     {"threads", required_argument, NULL, 'j'},
     {0},
 };
@@ -44,29 +48,47 @@ static bool read_varied_keys(VariedKeys *varied, const Scenario *scenario, char 
     return true;
 }
 
+static bool check_report(const char *path, bool force, const Scenario *scenario, const char *source,
+                         Error *error)
+{
+    if (!path)
+        return true;
+    if (!*path)
+        return REFUSE(error, "--report needs the name of a file");
+    return check_not_input(scenario, path, source, error) && output_check(path, force, error);
+}
+
 static bool assess_main(int argc, char **argv, Error *error)
 {
-    bool as_json = false;
+    bool as_json = false, force = false;
+    const char *report = NULL;
     int threads = machine_cpus();
     char *varied[MAX_VARIED_KEYS];
     size_t varied_count = 0;
     for (int option; (option = next_option(argc, argv, "j:", options, error)) != OPTION_END;) {
         as_json |= option == AS_JSON;
+        force |= option == FORCE;
+        if (option == REPORT)
+            report = optarg;
         if (option == VARY)
             varied[varied_count++ % MAX_VARIED_KEYS] = optarg;
         if (option == OPTION_BAD || (option == 'j' && !read_threads(optarg, &threads, error)))
             return false;
     }
+    const char *source = optind < argc ? argv[optind] : NULL;
     Scenario *scenario = scenario_of_arguments(argc, argv, error);
     Assessment assessment = {0};
     bool ok = scenario && change_scenario(scenario, argc, argv, "j:", options, error) &&
-              read_varied_keys(&assessment.varied, scenario, varied, varied_count, error);
+              read_varied_keys(&assessment.varied, scenario, varied, varied_count, error) &&
+              check_report(report, force, scenario, source, error);
     if (ok)
         ok = assess(&assessment, scenario, threads, error);
     if (ok && as_json)
         ok = write_assessment_json(stdout, &assessment, error);
     else if (ok)
         print_assessment(&assessment);
+    if (ok && report)
+        ok = write_assessment_page(report, &assessment, scenario, source, error);
     assessment_free(&assessment);
     scenario_free(scenario);
     return ok;
@@ -78,12 +100,14 @@ const Command assess_command = {
     .help = "Usage: capsync assess [SCENARIO.yaml] [OPTION]...\n"
             "Simulate a fleet from a random start, from a common start and with no throttle.\n"
             "Print the limits that are broken, a verdict with the jobs that lock, the harm,\n"
-            "the margins, and remedies.\n"
+            "the margins, remedies, and the least storage that meets the limits.\n"
             "\n"
             "  --set KEY=VALUE     set a key; 'capsync keys' lists them\n"
             "  --vary KEY=FROM:TO  for one or two keys that you do not know: report the worst\n"
             "                      case and the safe ranges; FROM:TO:COUNT says how many values\n"
             "  --json              the same figures, in SI units\n"
+            "  --report STUDY.html also write one page with figures, to print or hand on\n"
+            "  --force             replace that page if it exists\n"
             "  -j, --threads N     (default: the CPUs that this process was given)\n"
             "\n"
             "Verdicts: scattered, locks, bistable (only after a common restart), oscillates\n"

@@ -1,7 +1,7 @@
 #include "cli/assess_advice.h"
 
-#include "cli/assess_figures.h"
 #include "cli/prose.h"
+#include "report/assessment_words.h"
 
 static void print_changes(const Changes *changes)
 {
@@ -86,21 +86,15 @@ void print_margins(const SafetyMargins *margins, const Trial *now)
         print_wrapped(2, "Such a swing may stay too small to count, so go by the simulation.");
 }
 
-/* Adding 0 turns a negative zero into a plain one. */
-static double percent(double share)
-{
-    return round(1000 * share) / 10 + 0;
-}
-
 static void print_remedy(const Remedy *remedy)
 {
     const RunMetrics *metrics = &remedy->outcome.metrics;
     Phrase capacity = {""};
-    if (percent(remedy->capacity_cost) > 0)
-        capacity = phrase_format(", capacity %+.1f%%", percent(remedy->capacity_cost));
+    if (cost_in_percent(remedy->capacity_cost) > 0)
+        capacity = phrase_format(", capacity %+.1f%%", cost_in_percent(remedy->capacity_cost));
     print_wrapped(2, "%s: throughput %+.1f%%, energy %+.1f%%%s; RMS %s", remedy->name.text,
-                  percent(-remedy->throughput_cost), percent(remedy->energy_cost), capacity.text,
-                  format_brief(metrics->power_std, "W").text);
+                  cost_in_percent(-remedy->throughput_cost), cost_in_percent(remedy->energy_cost),
+                  capacity.text, format_brief(metrics->power_std, "W").text);
     print_changes(&remedy->changes);
 }
 
@@ -141,6 +135,16 @@ void print_remedies(const Remedies *remedies, const Trial *now)
     print_wrapped(2, "The nearest miss is %s, but %s. It was tried as:", miss->name.text,
                   describe_failing(miss, limits).text);
     print_wrapped(4, "%s", describe_changes(&miss->changes).text);
+}
+
+void print_storage(const StorageSize *size, const Trial *now)
+{
+    if (!size->was_sought)
+        return;
+    puts("\nStorage");
+    print_wrapped(2, "%s", describe_storage(size, now).text);
+    if (size->is_found)
+        print_changes(&size->changes);
 }
 
 static Phrase describe_range(const VariedKeys *varied, size_t index, const SafeRange *range)

@@ -5,4 +5,5 @@
 
 void print_margins(const SafetyMargins *margins, const Trial *now);
 void print_remedies(const Remedies *remedies, const Trial *now);
+void print_storage(const StorageSize *size, const Trial *now);
 void print_varied(const VariedKeys *varied);

@@ -6,6 +6,7 @@
 #include "cli/assess_groups.h"
 #include "cli/assess_loop.h"
 #include "cli/prose.h"
+#include "report/assessment_words.h"
 
 #define NOTABLE_EXCESS 0.02
 
@@ -35,34 +36,6 @@ static void print_broken_limits(const Assessment *assessment)
                                                                : "meet them");
     print_blame(trial, &assessment->blame[FOR_STEPS], "their swing peak to peak");
     print_blame(trial, &assessment->blame[FOR_BAND], "their RMS in the band");
-}
-
-static Phrase describe_verdict(const Trial *trial)
-{
-    const char *domain = trial_domain_name(trial, trial->domain);
-    const Phrase where = domain ? phrase_format(" in '%s'", domain) : (Phrase){""};
-    const ShortString frequency = format_brief(trial->frequency, "Hz");
-    switch (trial->verdict) {
-    case SCATTERED:
-        if (trial->groups.count > 0)
-            return (Phrase){"No jobs that matter fall into step, from a random or a common start."};
-        return (Phrase){"The jobs stay out of step, and part again after a common start."};
-    case LOCKS:
-        return (Phrase){"Jobs fall into step even from a random start."};
-    case BISTABLE:
-        if (groups_harm(&trial->groups))
-            return (Phrase){"Safe until a common restart: jobs that start together stay in step."};
-        return phrase_format("Safe until a common restart, after which power%s swings at %s.",
-                             where.text, frequency.text);
-    case OSCILLATES:
-        return phrase_format("No jobs that matter stay locked, but the throttle%s drives a swing "
-                             "at %s: it hunts, or it draws jobs in and out of step.",
-                             where.text, frequency.text);
-    default:
-        return phrase_format(
-            "The throttle%s has run away to its limit, or has a cap that it cannot meet.",
-            where.text);
-    }
 }
 
 static void print_harm(const Classification *classification)
@@ -129,6 +102,7 @@ void print_assessment(const Assessment *assessment)
     print_figures(trial);
     print_margins(&assessment->margins, trial);
     print_remedies(&assessment->remedies, trial);
+    print_storage(&assessment->storage, trial);
     if (assessment->varied.key_count > 0)
         print_varied(&assessment->varied);
 }

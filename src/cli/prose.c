@@ -1,7 +1,5 @@
 #include "cli/prose.h"
 
-#include "text/units.h"
-
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,11 +37,4 @@ void print_shell_word(const char *word)
     for (; *word; word++)
         printf(*word == '\'' ? "'\\%c'" : "%c", *word);
     putchar('\'');
-}
-
-ShortString format_brief(double value, const char *symbol)
-{
-    if (isnan(value))
-        return (ShortString){"-"};
-    return format_value(strtod(number_rounded(value, 3).text, NULL), symbol);
 }

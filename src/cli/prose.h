@@ -1,7 +1,7 @@
 /* Text for people, on standard output. */
 #pragma once
 
-#include "text/number.h"
+#include "text/units.h"
 #include "text/words.h"
 
 /* Prints a paragraph in lines of 80 columns, each indented so far. */
@@ -9,6 +9,3 @@ void print_wrapped(int indent, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Prints a word so that a shell reads it back as it is. */
 void print_shell_word(const char *word);
-
-/* Three digits and a unit; "-" for NaN. */
-ShortString format_brief(double value, const char *symbol);

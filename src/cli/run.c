@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/gpu.h"
 #include "cli/progress.h"
+#include "cli/run_profile.h"
 #include "cli/run_request.h"
 #include "cli/signals.h"
 #include "cli/summary.h"
@@ -84,6 +85,10 @@ static bool present_result(const Study *study, const RunRequest *request, const 
     bool ok = !request->log_path || write_job_log(result, request->log_path, error);
     if (ok && !request->quiet)
         ok = print_summary(result, &(Selection){0}, &study->layout, error);
+    if (ok && request->profile.path)
+        ok = write_load_profile(&request->profile, result, &study->first.settings, error);
+    if (ok && request->profile.path && !request->quiet)
+        print_profile(&request->profile, &study->first.settings);
     if (ok && request->json)
         ok = print_json(result, error);
     result_close(result);
@@ -111,7 +116,9 @@ static bool execute(Study *study, RunRequest *request, Error *error)
         outcome.progress.done > outcome.progress.earlier)
         print_placements(&outcome.progress.placements,
                          remote ? "the ranks' devices" : device_name(request->options.device));
-    if (ok && (!request->quiet || request->log_path || request->json) && outcome.progress.done > 0)
+    const bool presents =
+        !request->quiet || request->json || request->log_path || request->profile.path;
+    if (ok && presents && outcome.progress.done > 0)
         ok = present_result(study, request, &outcome, error);
     if (ok && outcome.other_revision.text[0])
         say("warning: %s is complete, but %s; -o NEW.h5 solves it again into a new file", path,
@@ -144,6 +151,8 @@ static bool run_main(int argc, char **argv, Error *error)
         machine_share_heap();
     Study *study = study_open(request.scenario, error);
     bool ok = study && run_prepare(study, &request.options, error);
+    if (ok && request.profile.path)
+        ok = check_load_profile(&request.profile, &study->first.settings, error);
     if (ok && request.gpu && !request.dry_run)
         ok = (request.options.device = open_gpu(request.gpu, error)) != NULL;
     if (ok)
@@ -178,6 +187,10 @@ const Command run_command = {
             "  --shard I/N          solve share I of N, counted from 0; %s in -o becomes I\n"
             "  --reuse OLD.h5       copy the points that an earlier file has already solved\n"
             "  --write-log LOG.csv  write each job's power as a log, for 'capsync analyze'\n"
+            "  --write-profile FILE write the site's load after the transient, in MW and Mvar\n"
+            "    --profile-step TIME                 (default: record.power_interval)\n"
+            "    --profile-format csv|pscad|opendss  (default: csv)\n"
+            "    --power-factor PF                   negative if it leads (default: 1)\n"
             "  --dry-run            check every point, and estimate size, memory and time\n"
             "  --memory SIZE|none   with --dry-run, the memory of the node that will solve it\n"
             "  --force              start afresh, replacing the output\n"

@@ -1,6 +1,7 @@
 #include "cli/run_request.h"
 
 #include "base/machine.h"
+#include "cli/run_profile.h"
 #include "cli/scenario_options.h"
 #include "scenario/read.h"
 #include "store/output_file.h"
@@ -26,6 +27,10 @@ static const struct option options[] = {
     {"force", no_argument, NULL, FORCE},
     {"quiet", no_argument, NULL, QUIET},
     {"write-log", required_argument, NULL, WRITE_LOG},
+    {"write-profile", required_argument, NULL, WRITE_PROFILE},
+    {"profile-step", required_argument, NULL, PROFILE_STEP},
+    {"profile-format", required_argument, NULL, PROFILE_FORMAT},
+    {"power-factor", required_argument, NULL, POWER_FACTOR},
     {0},
 };
 
@@ -78,7 +83,7 @@ static bool read_option(RunRequest *request, int option, const char **output, Er
         return read_memory(optarg, &request->options.memory, error);
     if (option == 'j')
         return read_threads(optarg, &request->options.threads, error);
-    return option != OPTION_BAD;
+    return option != OPTION_BAD && read_profile_option(&request->profile, option, error);
 }
 
 /* Copies the pattern, with the shard's index for each "%s". */
@@ -117,15 +122,11 @@ static bool resume_in_place(RunRequest *request, const char *source, Error *erro
     return true;
 }
 
-static bool check_not_input(const RunRequest *request, const char *path, const char *source,
-                            Error *error)
+static bool check_not_run_input(const RunRequest *request, const char *path, const char *source,
+                                Error *error)
 {
-    bool is_input = same_file(path, source) || same_file(path, request->points_path);
-    for (size_t i = 0; i < key_count; i++)
-        is_input |= same_file(path, request->scenario->entries[i].path);
-    if (is_input)
-        return REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
-    return true;
+    return check_not_input(request->scenario, path, source, error) &&
+           check_not_input(request->scenario, path, request->points_path, error);
 }
 
 /* With no -o, a sweep takes the scenario's name, and one point writes no file. */
@@ -148,23 +149,37 @@ static bool name_output(RunRequest *request, const char *source, const char *out
         snprintf(request->output, sizeof request->output, "%.*s.h5", stem, name);
     else if (!expand_output(request, output, error))
         return false;
-    return check_not_input(request, request->output, from_result ? NULL : source, error);
+    return check_not_run_input(request, request->output, from_result ? NULL : source, error);
 }
 
-static bool prepare_log(RunRequest *request, const char *source, Error *error)
+/* A file that an option writes from the result. Its path may be NULL. */
+static bool check_export(const RunRequest *request, const char *option, const char *path,
+                         const char *source, Error *error)
 {
-    const char *path = request->log_path;
     if (!path)
         return true;
+    if (!*path)
+        return REFUSE(error, "%s needs the name of a file", option);
     if (request->scenario->axis_count > 0 ||
         !((unsigned)ENTRY(request->scenario, models)->value.number & 1U << MODEL_DDE))
-        return REFUSE(error, "--write-log needs one point of the dde model");
+        return REFUSE(error, "%s needs one point of the dde model", option);
     if (strcmp(path, request->output) == 0)
-        return REFUSE(error, "-o and --write-log name the same file");
-    if (!check_not_input(request, path, source, error) ||
-        !output_check(path, request->options.destination.force, error))
+        return REFUSE(error, "-o and %s name the same file", option);
+    return check_not_run_input(request, path, source, error) &&
+           output_check(path, request->options.destination.force, error);
+}
+
+static bool prepare_exports(RunRequest *request, const char *source, Error *error)
+{
+    const char *log = request->log_path, *profile = request->profile.path;
+    if (log && profile && strcmp(log, profile) == 0)
+        return REFUSE(error, "--write-log and --write-profile name the same file");
+    if (!check_export(request, "--write-log", log, source, error) ||
+        !check_export(request, "--write-profile", profile, source, error))
         return false;
-    return scenario_set(request->scenario, "record.job_power", "true", error);
+    if (log && !scenario_set(request->scenario, "record.job_power", "true", error))
+        return false;
+    return prepare_profile(&request->profile, request->scenario, error);
 }
 
 bool run_request_read(RunRequest *request, int argc, char **argv, Error *error)
@@ -186,5 +201,5 @@ bool run_request_read(RunRequest *request, int argc, char **argv, Error *error)
         !change_scenario(request->scenario, argc, argv, "o:j:", options, error) ||
         !name_output(request, source, output, error))
         return false;
-    return prepare_log(request, source, error);
+    return prepare_exports(request, source, error);
 }

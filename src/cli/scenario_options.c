@@ -61,3 +61,13 @@ bool change_scenario(Scenario *scenario, int argc, char **argv, const char *lett
     }
     return true;
 }
+
+bool check_not_input(const Scenario *scenario, const char *path, const char *source, Error *error)
+{
+    bool is_input = same_file(path, source);
+    for (size_t i = 0; i < key_count; i++)
+        is_input |= same_file(path, scenario->entries[i].path);
+    if (is_input)
+        return REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
+    return true;
+}

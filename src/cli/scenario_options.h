@@ -14,3 +14,7 @@ Scenario *scenario_of_arguments(int argc, char **argv, Error *error);
 /* A second pass over the options, which applies each --set, --sweep and --points. */
 bool change_scenario(Scenario *scenario, int argc, char **argv, const char *letters,
                      const struct option *known, Error *error);
+
+/* Refuses an output that is the scenario's `source`, which may be NULL, or one of its input files.
+ */
+bool check_not_input(const Scenario *scenario, const char *path, const char *source, Error *error);

@@ -23,6 +23,7 @@ enum { MAX_LAW_PARAMETERS = 8, MAX_LAW_MEMORY = 3 };
 typedef struct {
     const struct Law *law;
     double gain;                       /* K */
+    double integral_rate;              /* 1 / integral time; 0 for a law with no integral */
     double setpoint;                   /* the load at which the slowdown is 0 */
     double min_slowdown, max_slowdown; /* a negative slowdown is a boost */
     double max_command;
@@ -52,7 +53,8 @@ typedef struct {
 } Readings;
 
 /* `grid` covers every law. These flags say what else does. The theories take the law to be
-   h = K (y - setpoint) within its limits, and `exact` takes it to have no state. */
+   h = K (1 + integral_rate / lambda) (y - setpoint) within its limits, and `exact` takes it to
+   have no state. */
 enum {
     COVERED_BY_EXACT = 1 << 0,
     COVERED_BY_AVERAGED = 1 << 1,

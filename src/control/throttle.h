@@ -3,6 +3,8 @@
 
 #include "control/law.h"
 
+#include <complex.h>
+
 extern const Law *const throttle_laws[LAW_COUNT];
 
 static inline const Law *law_of(const Settings *settings)
@@ -11,6 +13,12 @@ static inline const Law *law_of(const Settings *settings)
 }
 
 Throttle throttle_for(const Settings *settings, const Plant *plant);
+
+/* What an integral makes of the gain, for a reading e^(lambda t). */
+static inline double complex integral_response(double integral_rate, double complex lambda)
+{
+    return integral_rate > 0 ? 1 + integral_rate / lambda : 1;
+}
 
 /* The slowdown of one priority under a steady command. */
 double throttle_steady_slowdown(const Throttle *throttle, double command, unsigned priority);

@@ -66,6 +66,12 @@ double least_power(const ControlTree *tree, const Controller *controller);
 /* Whether no slowdown that the controller may choose brings the mean power under its cap. */
 bool cap_is_beyond_reach(const ControlTree *tree, const Controller *controller);
 
+/* The cap on the whole site's power; INFINITY with none, or with several roots. */
+static inline double site_cap(const ControlTree *tree)
+{
+    return tree->controllers->sum.has_background ? tree->controllers->cap : INFINITY;
+}
+
 /* How much of a sum's load a group makes when all its jobs compute at full speed. */
 static inline double group_share(const Group *group, const PowerSum *sum)
 {

@@ -4,6 +4,9 @@
 #include "dde/grid/step_size.h"
 #include "dde/measure/output_variables.h"
 #include "dde/method_choice.h"
+#include "fleet/ramps.h"
+#include "fleet/smoother.h"
+#include "scenario/keys.h"
 
 #define MAX_BINS 1e11
 #define MAX_ITERATIONS 1e9 /* a job's iterations are counted in 32 bits */
@@ -43,6 +46,32 @@ static bool check_limits(const Settings *settings, Error *error)
     return true;
 }
 
+static bool check_storage(const Point *point, Error *error)
+{
+    const Settings *settings = &point->settings;
+    if (has_storage(settings) && isinf(settings->storage.energy))
+        return REFUSE(error, "storage.power needs a storage.energy, such as 50 kWh");
+    if (!throttle_senses_storage(settings))
+        return true;
+    if (point->site->roots > 1)
+        return REFUSE(error, "storage.throttle_senses is grid, but no one domain holds the whole "
+                             "site; give the roots one parent");
+    if (controller_settings(point, 0).throttle.delay == 0)
+        return REFUSE(error, "storage.throttle_senses is grid, so the site's throttle.delay must "
+                             "be above 0");
+    return true;
+}
+
+static bool check_ramps(const Point *point, Error *error)
+{
+    const Settings *settings = &point->settings;
+    if (smoother_ramps(&settings->smoother) && point->job_table &&
+        settings->fleet.jobs > MAX_RAMPED_JOBS)
+        return REFUSE(error, "with smoother.hold or a ramp, fleet.file may list %d jobs at most",
+                      MAX_RAMPED_JOBS);
+    return true;
+}
+
 /* With no job running, the measures would have nothing to compare with. */
 static bool check_jobs_run(const Point *point, Error *error)
 {
@@ -62,9 +91,10 @@ static bool check_method(const Point *point, Error *error)
 {
     const RunSettings *run = &point->settings.run;
     if (run->method == METHOD_EXACT && !exact_applies(point))
-        return REFUSE(error, "run.method exact needs a proportional law, a throttle.power_exponent "
-                             "of 0 and no sensor keys, "
-                             "domains, priorities, gap filling or background.file; use auto");
+        return REFUSE(error,
+                      "run.method exact needs a proportional law, a throttle.power_exponent "
+                      "of 0 and no sensor keys, "
+                      "domains, priorities, gap filling, storage or background.file; use auto");
     const double iterations = run->duration / point_shortest_period(point);
     if (iterations > MAX_ITERATIONS)
         return REFUSE(error, "run.duration is %.3g iterations of the fastest job; the limit is %g",
@@ -89,7 +119,8 @@ bool dde_check(const Point *point, Error *error)
         return REFUSE(error, "record.segment must be from 4 to %g times record.power_interval",
                       MAX_SEGMENT);
     if (!check_sampling(settings, error) || !check_controllers(point, error) ||
-        !check_limits(settings, error) || !check_jobs_run(point, error))
+        !check_limits(settings, error) || !check_jobs_run(point, error) ||
+        !check_storage(point, error) || !check_ramps(point, error))
         return false;
     return check_method(point, error);
 }

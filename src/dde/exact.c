@@ -49,7 +49,7 @@ bool exact_applies(const Point *point)
     return law_of(settings)->covered_by & COVERED_BY_EXACT &&
            settings->throttle.power_exponent == 0 && sensor_is_bare(&settings->sensor) &&
            point->site->count <= 1 && !(settings->file_columns & HAS_PRIORITY) &&
-           settings->smoother.floor == 0 && !settings->background.file;
+           settings->smoother.floor == 0 && !settings->background.file && !has_storage(settings);
 }
 
 static double clock_speed(const Exact *exact, size_t clock)

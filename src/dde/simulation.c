@@ -9,12 +9,14 @@
 #include "dde/measure/results.h"
 #include "dde/method_choice.h"
 #include "model/sampler.h"
+#include "scenario/keys.h"
 
 typedef struct {
     const Settings *settings;
     ModelOutput *output;
     ControlTree tree;
     RunState initial, final; /* the second is empty outside a continuation */
+    SiteStorage storage;
     Problem problem;
     Stepper *stepper;
     Intervention interventions[MAX_INTERVENTIONS + 1];
@@ -83,6 +85,12 @@ static bool set_up(Simulation *sim, const Point *point, const ContinuationState 
     if (!probes_init(&measured->probes, &sim->tree, sim->settings, sim->output) ||
         !set_up_final_state(sim, continuation) || !copy_statuses(sim))
         return false;
+    if (has_storage(sim->settings)) {
+        sim->storage = site_storage_for(&sim->settings->storage, choice.step, sim->initial.storage,
+                                        measured->probes.whole,
+                                        sim->output->values[DDE_STORAGE_CHARGE_SERIES]);
+        sim->problem.storage = &sim->storage;
+    }
     if (job_rates_wanted(sim->settings)) {
         measured->cycles_at_transient = malloc(sim->tree.fleet.count * sizeof(double));
         measured->cycles_at_end = malloc(sim->tree.fleet.count * sizeof(double));
@@ -201,6 +209,8 @@ static bool integrate(Simulation *sim, Error *error)
         sim->final.statuses[i] =
             status_after(sim->problem.statuses[i], &sim->tree.fleet, i, sim->problem.duration);
     sim->stepper->method->finish(sim->stepper, sim->final.controllers);
+    if (sim->problem.storage)
+        sim->final.storage = sim->storage.final;
     probes_finish(&measured->probes);
     return true;
 }

@@ -41,6 +41,7 @@ bool state_start(RunState *state, const ControlTree *tree, const Point *point)
         history_append(&state->controllers[i].history, 0, steady_load(tree, &controller->sum));
         state->controllers[i].law.command = controller->steady_command;
     }
+    state->storage = storage_at_rest(load_to_watts(&tree->whole, steady_load(tree, &tree->whole)));
     return is_complete(state);
 }
 
@@ -48,6 +49,7 @@ bool state_prepare_final(RunState *final, const RunState *initial, const Control
                          double duration, double span)
 {
     *final = (RunState){.elapsed = initial->elapsed + duration,
+                        .storage = initial->storage,
                         .phases = malloc(tree->fleet.count * sizeof(double))};
     if (!final->phases || !allocate(final, tree))
         return false;
@@ -68,6 +70,7 @@ void state_save(const RunState *state, const ControlTree *tree, Buffer *buffer)
 {
     buffer->out_of_memory |= !is_complete(state);
     buffer_append(buffer, &state->elapsed, sizeof state->elapsed);
+    buffer_append(buffer, &state->storage, sizeof state->storage);
     for (size_t i = 0; i < tree->controller_count; i++) {
         const History *history = &state->controllers[i].history;
         buffer_append(buffer, &state->controllers[i].law, sizeof(LawState));
@@ -89,6 +92,7 @@ bool state_restore(RunState *state, const ControlTree *tree, const char *saved)
     if (!state->phases || !allocate(state, tree))
         return false;
     state->elapsed = *(const double *)buffer_take(&saved, sizeof(double));
+    state->storage = *(const StorageState *)buffer_take(&saved, sizeof(StorageState));
     for (size_t i = 0; i < tree->controller_count; i++) {
         const Controller *controller = &tree->controllers[i];
         ControllerState *own = &state->controllers[i];

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "control/storage.h"
 #include "control/tree.h"
 #include "dde/history.h"
 #include "dde/job_status.h"
@@ -21,6 +22,7 @@ typedef struct {
     double elapsed;      /* over the earlier points of a continuation */
     double *phases;      /* x, unwrapped, in the fleet's order */
     JobStatus *statuses; /* NULL if no job pauses, starts or stops */
+    StorageState storage;
     ControllerState *controllers;
     size_t controller_count;
 } RunState;

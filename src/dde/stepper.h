@@ -11,6 +11,7 @@
 #pragma once
 
 #include "dde/measure/probe.h"
+#include "dde/site_storage.h"
 #include "dde/state.h"
 #include "fleet/jitter.h"
 #include "fleet/scatter.h"
@@ -23,6 +24,7 @@ typedef struct {
     const RunState *initial;
     JobStatus *statuses;  /* which the stepper keeps up to date; NULL if the state has none */
     const Probes *probes; /* which take the load as it is found */
+    SiteStorage *storage; /* NULL with none */
     double duration;
     double step; /* of the grid */
     const Context *context;

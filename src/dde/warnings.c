@@ -1,11 +1,15 @@
 #include "dde/entry_points.h"
 
 #include "control/tree.h"
+#include "scenario/keys.h"
 
 enum { MAX_DOMAINS_NAMED = 3 };
 
 /* A background below this share of the fleet's peak probably lacks its unit. */
 #define TINY_BACKGROUND 1e-4
+
+/* And so does storage that lasts less than these seconds. */
+#define TINY_STORAGE 1e-3
 
 static void warn_of_cap(const Point *point, const ControlTree *tree, size_t index,
                         Warnings *warnings)
@@ -50,6 +54,12 @@ bool dde_warn(const Point *point, Warnings *warnings, Error *error)
         background < TINY_BACKGROUND * fleet_peak_power(point->job_table, &settings->fleet))
         warnings_add(warnings, "the background is only %s; power with no unit is in watts",
                      format_value(background, "W").text);
+
+    if (has_storage(settings) && settings->storage.energy < TINY_STORAGE * settings->storage.power)
+        warnings_add(warnings,
+                     "the storage holds only %s of its power; energy with no unit is in "
+                     "joules",
+                     format_value(settings->storage.energy / settings->storage.power, "s").text);
 
     /* Domains tend to share a mistake, so only the first law with a warning gives it. */
     const size_t before = warnings->count;

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "fleet/job_waveforms.h"
+#include "fleet/ramps.h"
 #include "fleet/rates.h"
 #include "fleet/scatter.h"
 #include "fleet/schedule.h"
@@ -80,7 +81,11 @@ bool fleet_build(Fleet *fleet, const Settings *settings, const JobTable *table, 
     if (!assign_waveforms(fleet, settings, table, error))
         return false;
     fleet->nominal_period = fleet->period;
-    if (!smooth_jobs(fleet, &settings->smoother) || !scatter_jobs(fleet, &settings->scatter))
+    if (!smooth_jobs(fleet, &settings->smoother))
+        return OUT_OF_MEMORY(error);
+    if (!ramp_jobs(fleet, settings, table != NULL, error))
+        return false;
+    if (!scatter_jobs(fleet, &settings->scatter))
         return OUT_OF_MEMORY(error);
     schedule_jobs(fleet, settings, table);
     return true;

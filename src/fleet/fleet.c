@@ -18,5 +18,6 @@ void fleet_free(Fleet *fleet)
     if (fleet->waveforms)
         free(fleet->waveforms->stages);
     free(fleet->waveforms);
+    free(fleet->ramp_levels);
     *fleet = (Fleet){0};
 }

@@ -48,6 +48,8 @@ typedef struct {
     /* Gap filling lifts each job's power to a floor with dummy work, which leaves a net swing. */
     double power_floor, dummy_power, net_swing;
     PerJob net_weight; /* a job's share of the net swing */
+    double
+        *ramp_levels; /* for each waveform: what a hold and ramps add to the mean level; or NULL */
 
     Waveform *waveforms; /* the fleet's own; the first one's `stages` holds those of all */
     size_t waveform_count;

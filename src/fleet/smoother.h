@@ -5,9 +5,15 @@
 #include "fleet/fleet.h"
 #include "scenario/settings.h"
 
+/* Whether there is a hold or a ramp; see ramps.h. */
+static inline bool smoother_ramps(const SmootherSettings *smoother)
+{
+    return smoother->hold > 0 || isfinite(smoother->ramp_up) || isfinite(smoother->ramp_down);
+}
+
 static inline bool smoother_is_on(const SmootherSettings *smoother)
 {
-    return smoother->floor > 0 || smoother->overhead > 0;
+    return smoother->floor > 0 || smoother->overhead > 0 || smoother_ramps(smoother);
 }
 
 /* What dummy work adds to the job's power while it communicates. */

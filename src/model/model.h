@@ -34,7 +34,7 @@ typedef struct {
     AxisValues (*listing)(const Point *); /* in place of `length` and `value` */
 } Axis;
 
-enum { MAX_OWN_AXES = 2, MAX_MODEL_VARIABLES = 48 };
+enum { MAX_OWN_AXES = 2, MAX_MODEL_VARIABLES = 64 };
 
 typedef struct {
     const char *name, *unit, *long_name;

@@ -227,6 +227,10 @@ static void add_fleet(ResultBuilder *file, const TotalPower *power, const FleetO
                measures.swing);
     add_scalar(file, "fleet_ramp", "W/s", "fastest change over limits.ramp_time", measures.ramp);
     add_scalar(file, "fleet_band_rms", "W", "RMS of power within limits.band", measures.band_rms);
+    for (size_t i = 0; i < MAX_RULES; i++)
+        if (rule_is_set(&power->limits.rules[i]))
+            add_scalar(file, phrase_format("fleet_rule%zu", i + 1).text, "W",
+                       phrase_format("measure of limits.rule%zu", i + 1).text, measures.rules[i]);
     add_scalar(file, "fleet_limits_met", "1", "1 if every limit is kept, else 0",
                power->limits_met);
     add_scalar(file, "fleet_amplification", "1", "swing over that of independent jobs",

@@ -39,14 +39,21 @@ static double last_common_time(const LogAnalysis *analysis)
     return NAN;
 }
 
+static void find_power_range(const FittedStages *stages, double *low, double *high)
+{
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t k = 0; k < stages->count; k++) {
+        *low = lesser(*low, stages->powers[k]);
+        *high = greater(*high, stages->powers[k]);
+    }
+}
+
 /* The cells up to `levels`. */
 static void write_stages(FILE *stream, const Cycle *cycle, const FittedStages *stages)
 {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t k = 0; k < stages->count; k++) {
-        low = lesser(low, stages->powers[k]);
-        high = greater(high, stages->powers[k]);
-    }
+    double low, high;
+    find_power_range(stages, &low, &high);
     fprintf(stream, "%.7g,%.7g,%.7g,%.5f,", cycle->period, high, low, cycle->jitter);
     for (size_t k = 0; k < stages->count; k++)
         fprintf(stream, "%.5f%c", stages->shares[k], k + 1 < stages->count ? ' ' : ',');
@@ -109,7 +116,65 @@ static void write_jobs(const LogAnalysis *analysis, FILE *stream)
     }
 }
 
-char *analysis_as_fleet(const LogAnalysis *analysis, Error *error)
+static size_t job_of_greatest_swing(const LoggedJobs *jobs)
+{
+    size_t best = 0;
+    double most = -1;
+    for (size_t i = 0; i < jobs->count; i++)
+        if (has_cycle(&jobs->items[i].cycle) && cycle_swing(&jobs->items[i].cycle) > most) {
+            most = cycle_swing(&jobs->items[i].cycle);
+            best = i;
+        }
+    return best;
+}
+
+static void write_waveform_keys(FILE *stream, const FittedStages *stages, double low, double high)
+{
+    fputs("waveform:             # a log does not show susceptibility, so it has its default\n",
+          stream);
+    for (size_t k = 0; k < stages->count; k++)
+        fprintf(stream, "%s%.5f", k > 0 ? ", " : "  shares: [", stages->shares[k]);
+    for (size_t k = 0; k < stages->count; k++)
+        fprintf(stream, "%s%.4f", k > 0 ? ", " : "]\n  levels: [",
+                (stages->powers[k] - low) / (high - low));
+    fputs("]\n", stream);
+}
+
+static void write_hall(const LogAnalysis *analysis, const HallSize *hall, FILE *stream)
+{
+    const size_t index = job_of_greatest_swing(&analysis->jobs);
+    const Cycle *cycle = &analysis->jobs.items[index].cycle;
+    const JobFit *fit = &analysis->fits.items[index];
+    const bool has_stages = analysis->fits.wanted > 0;
+    double low = cycle->low, high = cycle->high;
+    if (has_stages)
+        find_power_range(&fit->stages, &low, &high);
+    const double scale = hall->power / (double)hall->jobs / high;
+    fprintf(
+        stream,
+        "# A hall of %s, whose jobs are like the logged one with the greatest swing.\n"
+        "# All of it swings as the logged devices do; add hosts and cooling as background.power.\n"
+        "fleet:\n  jobs: %zu\n  period: %.7g s\n  compute_power: %.7g MW\n  comm_power: %.7g MW\n"
+        "  jitter: %.5f\n  spread: 2%%          # of the jobs' rates: a guess, and not from the "
+        "log\n",
+        format_value(hall->power, "W").text, hall->jobs, cycle->period, scale * high / 1e6,
+        scale * low / 1e6, cycle->jitter);
+    if (has_stages)
+        write_waveform_keys(stream, &fit->stages, low, high);
+    else
+        fprintf(stream, "  duty: %.4f\n", cycle->duty);
+    const FittedPauses *pauses = &fit->pauses;
+    if (pauses->count == 0)
+        return;
+    if (isnan(pauses->time))
+        fprintf(stream, "pause:\n  every: %.0f\n", pauses->iterations);
+    else
+        fprintf(stream, "pause:\n  every: %.7g s\n", pauses->time);
+    fprintf(stream, "  length: %.5g s\n  power: %.7g MW\n", pauses->length,
+            scale * pauses->power / 1e6);
+}
+
+char *analysis_as_fleet(const LogAnalysis *analysis, const HallSize *hall, Error *error)
 {
     if (analysis->jobs.cycling == 0) {
         error_set(error, FAULT_INPUT, "there is no fleet to write, as no job has a cycle; %s: %s",
@@ -120,7 +185,10 @@ char *analysis_as_fleet(const LogAnalysis *analysis, Error *error)
     size_t length;
     FILE *stream = open_memstream(&text, &length);
     if (stream) {
-        write_jobs(analysis, stream);
+        if (hall)
+            write_hall(analysis, hall, stream);
+        else
+            write_jobs(analysis, stream);
         if (fclose(stream) == 0)
             return text;
     }

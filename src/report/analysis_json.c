@@ -103,9 +103,7 @@ static void add_fleet(Json json, const TotalPower *power, const FleetOrder *orde
     json_add_number(json, "power_mean", power->mean);
     json_add_number(json, "power_peak", power->peak);
     json_add_number(json, "power_std", power->std);
-    json_add_number(json, "swing", power->measures.swing);
-    json_add_number(json, "ramp", power->measures.ramp);
-    json_add_number(json, "band_rms", power->measures.band_rms);
+    json_add_measures(json, &power->measures);
     json_add_number(json, "coverage", power->has_times ? power->coverage : NAN);
     json_add_number(json, "amplification", order->amplification);
     json_add_number(json, "r_floor", order->floor);

@@ -15,9 +15,7 @@ static void add_figures(Json parent, const char *name, const RunMetrics *metrics
     json_add_number(json, "time_over_cap", metrics->time_over_cap);
     json_add_number(json, "cap_excess", metrics->cap_excess);
     json_add_number(json, "throughput", metrics->throughput);
-    json_add_number(json, "swing", metrics->measures.swing);
-    json_add_number(json, "ramp", metrics->measures.ramp);
-    json_add_number(json, "band_rms", metrics->measures.band_rms);
+    json_add_measures(json, &metrics->measures);
     json_add_flag(json, "limits_met", metrics->meets_limits);
     json_add_flag(json, "settled", metrics->settled);
 }
@@ -91,9 +89,7 @@ static void add_by_chance(Json parent, const RunMetrics *metrics)
     const Json json = json_add_object(parent, "by_chance");
     json_add_number(json, "power_peak", metrics->power_peak);
     json_add_number(json, "power_std", metrics->power_std);
-    json_add_number(json, "swing", metrics->measures.swing);
-    json_add_number(json, "ramp", metrics->measures.ramp);
-    json_add_number(json, "band_rms", metrics->measures.band_rms);
+    json_add_measures(json, &metrics->measures);
 }
 
 static void add_blame(Json parent, const char *name, const Trial *trial, const Blame *blame)
@@ -210,6 +206,35 @@ static void add_varied(Json parent, const VariedKeys *varied)
         add_varied_point(points, NULL, varied, point);
 }
 
+static void add_storage(Json parent, const StorageSize *size)
+{
+    if (!size->is_found) {
+        json_add_text(parent, "storage", NULL);
+        return;
+    }
+    const Json json = json_add_object(parent, "storage");
+    json_add_number(json, "power", size->power);
+    json_add_number(json, "energy", size->energy);
+    json_add_number(json, "loss", size->loss);
+    json_add_number(json, "cycles_a_day", size->cycles);
+    add_changes(json, "set", &size->changes);
+    json_add_measures(json_add_object(json, "worst"), &size->worst);
+}
+
+static void add_seeds(Json parent, const Classification *classification)
+{
+    static const char *const runs[RUNS] = {[RUN_UNTHROTTLED] = "independent",
+                                           [RUN_RANDOM] = "random_start",
+                                           [RUN_ALIGNED] = "aligned_start"};
+    const Json list = json_add_array(parent, "seeds");
+    for (size_t i = 0; i < SEEDS; i++) {
+        const Json json = json_add_object(list, NULL);
+        json_add_number(json, "seed", (double)classification->seeds[i]);
+        for (size_t run = 0; run < RUNS; run++)
+            json_add_measures(json_add_object(json, runs[run]), &classification->measures[i][run]);
+    }
+}
+
 bool write_assessment_json(FILE *stream, const Assessment *assessment, Error *error)
 {
     const Trial *trial = &assessment->classification.trial;
@@ -229,6 +254,8 @@ bool write_assessment_json(FILE *stream, const Assessment *assessment, Error *er
     add_blame(blame, "band", trial, &assessment->blame[FOR_BAND]);
     add_margins(json, &assessment->margins);
     add_remedies(json, &assessment->remedies);
+    add_storage(json, &assessment->storage);
+    add_seeds(json, &assessment->classification);
     if (assessment->varied.key_count > 0)
         add_varied(json, &assessment->varied);
     json_add_warnings(json, &assessment->warnings);

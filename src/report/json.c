@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "scenario/key_table.h"
 #include "text/encoding.h"
 #include "text/number.h"
 
@@ -110,6 +111,27 @@ void json_add_limits(Json parent, const LimitSettings *limits)
     add_limit(json, "ramp_time", limits->ramp_time);
     add_limit(json, "band_rms", limits->band_rms);
     json_add_numbers(json, "band", limits->band.values, limits->band.count);
+    const Json rules = json_add_object(json, "rules");
+    for (size_t i = 0; i < MAX_RULES; i++) {
+        const RuleSettings *rule = &limits->rules[i];
+        if (!rule_is_set(rule))
+            continue;
+        const Json own = json_add_object(rules, phrase_format("rule%zu", i + 1).text);
+        json_add_text(own, "measure", rule_measure_names[rule->measure]);
+        json_add_number(own, "max", rule->max);
+        json_add_number(own, "window", rule->window);
+        json_add_numbers(own, "band", rule->band.values, rule->band.count);
+    }
+}
+
+void json_add_measures(Json parent, const LimitMeasures *measures)
+{
+    json_add_number(parent, "swing", measures->swing);
+    json_add_number(parent, "ramp", measures->ramp);
+    json_add_number(parent, "band_rms", measures->band_rms);
+    for (size_t i = 0; i < MAX_RULES; i++)
+        if (!isnan(measures->rules[i]))
+            json_add_number(parent, phrase_format("rule%zu", i + 1).text, measures->rules[i]);
 }
 
 void json_add_warnings(Json parent, const Warnings *warnings)

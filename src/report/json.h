@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "scenario/settings.h"
+#include "signal/limits.h"
 
 #include <stdio.h>
 
@@ -34,6 +34,9 @@ void json_add_numbers(Json parent, const char *name, const double *values, size_
 /* The members "limits", in which one that is not set is null, and "warnings". */
 void json_add_limits(Json parent, const LimitSettings *limits);
 void json_add_warnings(Json parent, const Warnings *warnings);
+
+/* The members "swing", "ramp" and "band_rms", and "rule1" and so on if they were measured. */
+void json_add_measures(Json parent, const LimitMeasures *measures);
 
 /* For an array too long to hold as objects: `json_finish` calls `write` to put it straight on the
    stream, so `source` must last until then. */

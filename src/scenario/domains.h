@@ -4,7 +4,7 @@
 
 #include "scenario/list_item.h"
 
-enum { MAX_DOMAIN_ROWS = 1024, MAX_DOMAINS = 4096, MAX_DOMAIN_NAME = 24, DOMAIN_KEYS = 17 };
+enum { MAX_DOMAIN_ROWS = 1024, MAX_DOMAINS = 4096, MAX_DOMAIN_NAME = 24, DOMAIN_KEYS = 19 };
 
 typedef struct {
     char name[MAX_DOMAIN_NAME + 1], parent[MAX_DOMAIN_NAME + 1]; /* a root's parent is "" */

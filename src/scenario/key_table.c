@@ -3,6 +3,8 @@
 const char *const model_names[] = {"dde",   "averaged", "oa",        "onset",  "stagger",
                                    "clock", "mix",      "provision", "locked", NULL};
 
+const char *const rule_measure_names[] = {"swing", "change", "line", "line_sum", "rms", NULL};
+
 #define LAW_NAME(CONSTANT, name) #name,
 static const char *const law_names[] = {THROTTLE_LAWS(LAW_NAME) NULL};
 
@@ -38,6 +40,21 @@ enum {
 #define OR_AUTO .may_be_none = true, .none_is_auto = true
 #define OF_A_WAVEFORM .models = FLEET_MODELS, .unused_if = FILE_GIVES_STAGES
 #define OF_A_CLOCK .models = CLOCK | STAGGER, .unused_if = NO_CLOCK_READ
+#define OF_STORAGE .models = DDE, .unused_if = NO_STORAGE
+#define RULE_ROW(n, member, key_type, text) \
+    .name = "limits.rule" #n "." #member, .type = (key_type), .default_text = (text), \
+    .offset = offsetof(Settings, limits.rules[(n) - 1].member), .models = DDE
+#define RULE(n, of_max, of_measure, of_window, of_band) \
+    {RULE_ROW(n, max, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE, .help = (of_max)}, \
+    {RULE_ROW(n, measure, KEY_CHOICE, "swing"), .choices = rule_measure_names, \
+     .unused_if = NO_RULE, .help = (of_measure)}, \
+    {RULE_ROW(n, window, KEY_NUMBER, "5 s"), TIME, ABOVE_TO(0, 1e9), \
+     .unused_if = NO_RULE, .help = (of_window)}, \
+    {RULE_ROW(n, band, KEY_LIST, "[]"), IN(HERTZ), FROM_TO(0, 1e9), \
+     .unused_if = NO_RULE, .help = (of_band)}
+#define LATER_RULE(n) \
+    RULE(n, "As limits.rule1.max.", "As limits.rule1.measure.", "As limits.rule1.window.", \
+         "As limits.rule1.band.")
 
 const Key keys[] = {
     {ROW(models, KEY_CHOICE_SET, "dde"), .choices = model_names,
@@ -114,7 +131,8 @@ const Key keys[] = {
     {ROW(throttle.law, KEY_CHOICE, "linear"), .choices = law_names,
      .default_rule = "cap if any cap is set", .models = FLEET_MODELS,
      .help = "Whether slowdown follows power about its mean, both ways; follows it only above a "
-             "cap; or moves in steps at each poll, lowest priority first."},
+             "cap; moves in steps at each poll, lowest priority first; or follows the excess over "
+             "a cap and its integral."},
     {ROW(throttle.gain, KEY_NUMBER, "0.5"), .units = {UNITLESS, IN_CRITICAL_GAINS},
      FROM_TO(0, 1e6), .models = FLEET_MODELS, .unused_if = NO_GAIN,
      .help = "The gain K: slowdown for each unit of excess power over the fleet's swing. "
@@ -128,6 +146,12 @@ const Key keys[] = {
     {ROW(throttle.band, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE,
      .models = FLEET_MODELS, .unused_if = NOT_CAP_LAW,
      .help = "In place of the gain: the power over the cap at which slowdown is greatest."},
+    {ROW(throttle.integral_time, KEY_NUMBER, "10 s"), TIME, ABOVE_TO(0, 1e9),
+     .models = FLEET_MODELS, .unused_if = NOT_PI_LAW,
+     .help = "The time in which the pi law's integral adds as much slowdown as its gain does."},
+    {ROW(throttle.rate_limit, KEY_NUMBER, "none"), RATIO, ABOVE_TO(0, 1e9), OR_NONE,
+     .models = DDE, .unused_if = NOT_PI_LAW,
+     .help = "The most that the pi law's slowdown can change in a second."},
     {ROW(throttle.max_slowdown, KEY_NUMBER, "0.9"), RATIO, FROM_TO(0, 0.999),
      .models = FLEET_MODELS,
      .help = "The greatest share of its speed that a computing job can lose."},
@@ -181,6 +205,28 @@ const Key keys[] = {
      .help = "Gap filling: dummy work keeps each job at or above this share of its compute power."},
     {ROW(smoother.overhead, KEY_NUMBER, "0"), RATIO, FROM_TO(0, 1), .models = FLEET_MODELS,
      .help = "The share by which gap filling lengthens computing."},
+    {ROW(smoother.hold, KEY_NUMBER, "0"), TIME, FROM_TO(0, 1e9), .models = FLEET_MODELS,
+     .help = "How long dummy work holds a job's power after each fall within an iteration."},
+    {ROW(smoother.ramp_down, KEY_NUMBER, "none"), RATIO, ABOVE_TO(0, 1e9), OR_NONE,
+     .models = FLEET_MODELS,
+     .help = "The share of its compute power by which a job's power then falls in a second."},
+    {ROW(smoother.ramp_up, KEY_NUMBER, "none"), RATIO, ABOVE_TO(0, 1e9), OR_NONE,
+     .models = FLEET_MODELS,
+     .help = "The share of its compute power by which dummy work raises it in a second, ahead of "
+             "each rise."},
+
+    {ROW(storage.power, KEY_NUMBER, "0"), POWER, FROM_TO(0, 1e18), .models = FLEET_MODELS,
+     .help = "The most power that storage behind the meter can give or take; 0 for no storage."},
+    {ROW(storage.energy, KEY_NUMBER, "none"), IN(JOULES), ABOVE_TO(0, 1e24), OR_NONE, OF_STORAGE,
+     .help = "The energy between its least and its greatest charge."},
+    {ROW(storage.response, KEY_NUMBER, "10 ms"), TIME, FROM_TO(0, 1e9), OF_STORAGE,
+     .help = "The time constant with which its power follows its control."},
+    {ROW(storage.efficiency, KEY_NUMBER, "90%"), RATIO, FROM_TO(0.01, 1), OF_STORAGE,
+     .help = "The share of the energy put in that comes out again."},
+    {ROW(storage.cutoff, KEY_NUMBER, "0.01 Hz"), IN(HERTZ), ABOVE_TO(0, 1e3), OF_STORAGE,
+     .help = "It takes the part of the load above this frequency."},
+    {ROW(storage.throttle_senses, KEY_CHOICE, "load"), CHOICES("load", "grid"), OF_STORAGE,
+     .help = "Whether the throttle of the whole site senses power before the storage, or after it."},
 
     {ROW(background.power, KEY_NUMBER, "0"), IN(WATTS), FROM_TO(0, 1e18), .models = FLEET_MODELS,
      .help = "A constant load behind the same cap, or in the root domain."},
@@ -208,6 +254,13 @@ const Key keys[] = {
      .help = "The greatest RMS of power within limits.band."},
     {ROW(limits.band, KEY_LIST, "[]"), IN(HERTZ), FROM_TO(0, 1e9), .models = DDE,
      .help = "Two frequencies, between which the RMS is measured."},
+    RULE(1, "A further limit, on the greatest value of its measure in any window.",
+         "Peak to peak; the change from start to end; the amplitude of the greatest spectral line; "
+         "the sum of the lines; or the RMS.",
+         "The rolling window of that measure.",
+         "Two frequencies. A swing or a change is of power filtered to them, if they are given; "
+         "the other measures need them."),
+    LATER_RULE(2), LATER_RULE(3), LATER_RULE(4), LATER_RULE(5), LATER_RULE(6),
 
     {ROW(start.phases, KEY_CHOICE, "random"), CHOICES("random", "even", "aligned", "file"),
      .default_rule = "file if fleet.file has a phase column", .models = SIMULATIONS,

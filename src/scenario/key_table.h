@@ -30,11 +30,14 @@ typedef enum {
     NO_PAUSES,
     NO_START_OR_STOP,
     NOT_CAP_LAW,
+    NOT_PI_LAW,
     NO_GAIN,
     POWER_IS_FIXED,
     NOT_DIMMER,
     NO_OUTAGE,
+    NO_STORAGE,
     NO_BACKGROUND_FILE,
+    NO_RULE,
     NOT_ALIGNED,
     NO_KICK,
     NO_TIMETABLE,
@@ -74,8 +77,8 @@ typedef struct Key {
     size_t item;
 } Key;
 
-enum { MAX_KEYS = 160 };
+enum { MAX_KEYS = 192 };
 
 extern const Key keys[];
 extern const size_t key_count;
-extern const char *const model_names[];
+extern const char *const model_names[], *const rule_measure_names[];

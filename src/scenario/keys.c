@@ -60,9 +60,17 @@ bool key_is_section(const char *name)
     return false;
 }
 
-static const char *unused_reason(UnusedCondition condition, const Settings *settings)
+static const RuleSettings *rule_of(const Key *key, const Settings *settings)
 {
+    const size_t place = key->offset - offsetof(Settings, limits.rules);
+    return &settings->limits.rules[place / sizeof(RuleSettings)];
+}
+
+static const char *unused_reason(const Key *key, const Settings *settings)
+{
+    const UnusedCondition condition = key->unused_if;
     const int law = settings->throttle.law, policy = settings->stagger.policy;
+    const bool takes_band = law == LAW_CAP || law == LAW_PI;
     const unsigned columns = settings->file_columns;
     switch (condition) {
     case ALWAYS_USED:
@@ -79,9 +87,11 @@ static const char *unused_reason(UnusedCondition condition, const Settings *sett
     case NO_START_OR_STOP:
         return !(columns & HAS_START_OR_STOP) ? "no fleet.file gives a start or a stop" : NULL;
     case NOT_CAP_LAW:
-        return law != LAW_CAP ? "throttle.law is not cap" : NULL;
+        return !takes_band ? "throttle.law is not cap or pi" : NULL;
+    case NOT_PI_LAW:
+        return law != LAW_PI ? "throttle.law is not pi" : NULL;
     case NO_GAIN:
-        if (law == LAW_CAP && isfinite(settings->throttle.band))
+        if (takes_band && isfinite(settings->throttle.band))
             return "throttle.band sets the gain";
         return law == LAW_DIMMER ? "throttle.law is dimmer" : NULL;
     case POWER_IS_FIXED:
@@ -93,6 +103,10 @@ static const char *unused_reason(UnusedCondition condition, const Settings *sett
         return law != LAW_DIMMER ? "throttle.law is not dimmer" : NULL;
     case NO_BACKGROUND_FILE:
         return !settings->background.file ? "background.file is none" : NULL;
+    case NO_STORAGE:
+        return !has_storage(settings) ? "storage.power is 0 (assess still sizes by it)" : NULL;
+    case NO_RULE:
+        return isinf(rule_of(key, settings)->max) ? "its rule has no max" : NULL;
     case NOT_ALIGNED:
         return settings->start.phases != START_ALIGNED ? "start.phases is not aligned" : NULL;
     case NO_KICK:
@@ -117,7 +131,7 @@ const char *key_unused_reason(const Key *key, const Settings *settings)
 {
     if (settings->file_columns & key->file_column)
         return "fleet.file has that column";
-    return unused_reason(key->unused_if, settings);
+    return unused_reason(key, settings);
 }
 
 Phrase key_flat_name(const Key *key)

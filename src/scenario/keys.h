@@ -34,6 +34,16 @@ static inline bool may_pause(const Settings *settings)
     return isfinite(settings->pause.every) || settings->file_columns & HAS_PAUSE_EVERY;
 }
 
+static inline bool has_storage(const Settings *settings)
+{
+    return settings->storage.power > 0;
+}
+
+static inline bool throttle_senses_storage(const Settings *settings)
+{
+    return has_storage(settings) && settings->storage.throttle_senses == SENSES_GRID;
+}
+
 /* Two scenarios have their own copies of a domain's keys. */
 bool same_key(const Key *a, const Key *b);
 

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-enum { MAX_LIST_KEYS = 16 };
+enum { MAX_LIST_KEYS = 16 + MAX_RULES };
 
 static ItemKey table_items[MAX_LIST_KEYS][MAX_LIST];
 

@@ -23,17 +23,20 @@ enum { START_RANDOM, START_EVEN, START_ALIGNED, START_FILE };
 enum { CLOSURE_DELAYED, CLOSURE_MEAN, CLOSURE_TWISTED };
 enum { DIRECTION_UP, DIRECTION_DOWN };
 enum { METHOD_AUTO, METHOD_GRID, METHOD_EXACT };
+enum { RULE_SWING, RULE_CHANGE, RULE_LINE, RULE_LINE_SUM, RULE_RMS };
+enum { SENSES_LOAD, SENSES_GRID };
 enum { POLICY_NONE, POLICY_FIXED, POLICY_ADAPTIVE };
 enum { PRESET_PERFECT, PRESET_NTP_WAN, PRESET_NTP_LAN, PRESET_PTP, PRESET_PTP_BOUNDARY };
 
 /* A row for each law: its constant, and its name, which is also that of its table NAME_law. */
-#define THROTTLE_LAWS(ROW) ROW(LAW_LINEAR, linear) ROW(LAW_CAP, cap) ROW(LAW_DIMMER, dimmer)
+#define THROTTLE_LAWS(ROW) \
+    ROW(LAW_LINEAR, linear) ROW(LAW_CAP, cap) ROW(LAW_DIMMER, dimmer) ROW(LAW_PI, pi)
 #define LAW_CONSTANT(CONSTANT, name) CONSTANT,
 enum { THROTTLE_LAWS(LAW_CONSTANT) LAW_COUNT };
 
 #define NO_INTEGER INT64_MAX
 
-enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 64, MAX_LAGS = 16 };
+enum { MAX_JOBS = 1000000000, MAX_HARMONICS = 64, MAX_LIST = 64, MAX_LAGS = 16, MAX_RULES = 6 };
 
 typedef struct {
     size_t count;
@@ -64,6 +67,7 @@ typedef struct {
     int law;
     double gain, delay;
     double cap, band;
+    double integral_time, rate_limit;
     double max_slowdown, power_exponent, coverage;
 } ThrottleSettings;
 
@@ -79,7 +83,14 @@ typedef struct {
 
 typedef struct {
     double floor, overhead;
+    double hold, ramp_up, ramp_down;
 } SmootherSettings;
+
+typedef struct {
+    double power, energy;
+    double response, efficiency, cutoff;
+    int throttle_senses;
+} StorageSettings;
 
 typedef struct {
     double power;
@@ -89,10 +100,18 @@ typedef struct {
 } BackgroundSettings;
 
 typedef struct {
+    double max;
+    int measure;
+    double window;
+    NumberList band;
+} RuleSettings;
+
+typedef struct {
     double swing, window;
     double ramp, ramp_time;
     double band_rms;
     NumberList band;
+    RuleSettings rules[MAX_RULES];
 } LimitSettings;
 
 typedef struct {
@@ -175,6 +194,7 @@ typedef struct {
     DimmerSettings dimmer;
     size_t domains; /* rows in the list */
     SmootherSettings smoother;
+    StorageSettings storage;
     BackgroundSettings background;
     LimitSettings limits;
     StartSettings start;

@@ -55,7 +55,7 @@ static bool measure(const Series *series, const TotalPower *settings, double *me
     TotalPower power = {.limits = settings->limits,
                         .record = settings->record,
                         .series = *series,
-                        .measures = {NAN, NAN, NAN}};
+                        .measures = no_measures()};
     const bool ok = measure_power_series(&power);
     free(power.spectrum.density);
     measures[FIT_STD] = power.std;

@@ -93,6 +93,28 @@ static inline double series_hold_time(const Series *series, size_t i)
     return hold.until - hold.from;
 }
 
+/* The step at which to take even samples. A brief burst of fast readings must not set it for a long
+   log. */
+static inline double series_even_step(const Series *series)
+{
+    return greater(series->interval, series_duration(series) / (8 * (double)series->count));
+}
+
+static inline size_t series_even_steps(const Series *stretch, double step)
+{
+    return (size_t)(series_span(stretch) / step + 0.5) + 1;
+}
+
+/* The reading nearest to that long after the first: one interpolated between two would lose part of
+   the swing. `cursor` starts at 0, and the times rise. */
+static inline double series_nearest(const Series *stretch, double after, size_t *cursor)
+{
+    const double time = stretch->samples->x + after;
+    while (*cursor + 1 < stretch->count && series_hold(stretch, *cursor).until < time)
+        ++*cursor;
+    return stretch->samples[*cursor].y;
+}
+
 /* Evenly spaced times or frequencies. */
 typedef struct {
     double start, step;

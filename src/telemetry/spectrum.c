@@ -6,25 +6,15 @@
 #define MIN_STRETCH 0.125
 #define MIN_USED 0.5 /* of the readings, for the spectrum to stand for them all */
 
-static size_t steps_in(const Series *stretch, double step)
-{
-    return (size_t)(series_span(stretch) / step + 0.5) + 1;
-}
-
-/* Each step takes the nearest reading: one interpolated between two would lose part of the swing.
-   False if memory is short. */
+/* False if memory is short. */
 static bool add_stretch(LogSpectrum *spectrum, const Series *stretch, size_t size, double step)
 {
-    const size_t steps = steps_in(stretch, step);
+    const size_t steps = series_even_steps(stretch, step);
     Welch *welch = welch_new(size, steps, step);
     if (!welch)
         return false;
-    for (size_t k = 0, i = 0; k < steps; k++) {
-        const double time = stretch->samples->x + (double)k * step;
-        while (i + 1 < stretch->count && series_hold(stretch, i).until < time)
-            i++;
-        welch_add(welch, stretch->samples[i].y);
-    }
+    for (size_t k = 0, cursor = 0; k < steps; k++)
+        welch_add(welch, series_nearest(stretch, (double)k * step, &cursor));
     const double *density = welch_finish(welch);
     for (size_t k = 0; k < welch_bins(size); k++)
         spectrum->density[k] += (double)steps * density[k];
@@ -35,13 +25,11 @@ static bool add_stretch(LogSpectrum *spectrum, const Series *stretch, size_t siz
 bool spectrum_measure(LogSpectrum *spectrum, const Series *series, double segment)
 {
     *spectrum = (LogSpectrum){0};
-    /* A brief burst of fast readings must not set the step for a long log. */
-    const double step =
-        greater(series->interval, series_duration(series) / (8 * (double)series->count));
+    const double step = series_even_step(series);
     size_t longest = 0, all = 0, used = 0;
     for (Series stretch = {0}; series_next_stretch(series, &stretch);) {
-        longest = max_size(longest, steps_in(&stretch, step));
-        all += steps_in(&stretch, step);
+        longest = max_size(longest, series_even_steps(&stretch, step));
+        all += series_even_steps(&stretch, step);
     }
     if (longest < MIN_SEGMENT)
         return true;
@@ -51,11 +39,11 @@ bool spectrum_measure(LogSpectrum *spectrum, const Series *series, double segmen
     if (!spectrum->density)
         return false;
     for (Series stretch = {0}; series_next_stretch(series, &stretch);) {
-        if ((double)steps_in(&stretch, step) < greater(MIN_STRETCH * size, MIN_SEGMENT))
+        if ((double)series_even_steps(&stretch, step) < greater(MIN_STRETCH * size, MIN_SEGMENT))
             continue;
         if (!add_stretch(spectrum, &stretch, (size_t)size, step))
             return false;
-        used += steps_in(&stretch, step);
+        used += series_even_steps(&stretch, step);
     }
     for (size_t k = 0; k < bins; k++)
         spectrum->density[k] /= (double)used;

@@ -1,6 +1,7 @@
 #include "telemetry/total_power.h"
 
 #include "model/point.h"
+#include "signal/rule_meters.h"
 #include "signal/running_stats.h"
 #include "telemetry/sum.h"
 
@@ -180,6 +181,58 @@ bool measure_changes(const Series *series, const LimitSettings *limits, LimitMea
     return true;
 }
 
+/* No window spans a gap, so a rule can be called kept only if most of the log lies in stretches
+   that hold one. */
+static bool stretches_cover(const Series *series, const RuleSettings *rule)
+{
+    double covered = 0;
+    for (Series stretch = {0}; series_next_stretch(series, &stretch);)
+        if (series_span(&stretch) >= rule->window)
+            covered += series_duration(&stretch);
+    return covered >= MIN_COVERAGE * series_duration(series);
+}
+
+static void meter_stretch(RuleMeters *meters, const Series *stretch)
+{
+    size_t cursor = 0;
+    for (size_t k = 0; k < series_even_steps(stretch, meters->interval); k++)
+        rule_meters_add(meters, series_nearest(stretch, (double)k * meters->interval, &cursor),
+                        true);
+    rule_meters_add(meters, NAN, true);
+}
+
+/* Filters and spectra need even steps, and start afresh after a gap. A rule with no band takes the
+   readings as they are. False if memory is short. */
+static bool measure_rules(TotalPower *total)
+{
+    const Series *series = &total->series;
+    if (series->interval == 0)
+        return true;
+    RuleMeters meters;
+    bool ok =
+        rule_meters_init(&meters, &total->limits, series_even_step(series), total->is_averaged);
+    for (Series stretch = {0}; ok && meters.count > 0 && series_next_stretch(series, &stretch);)
+        meter_stretch(&meters, &stretch);
+    if (ok)
+        rule_meters_read(&meters, 1, &total->measures);
+    rule_meters_free(&meters);
+    for (size_t i = 0; ok && i < MAX_RULES; i++) {
+        const RuleSettings *rule = &total->limits.rules[i];
+        if (!rule_is_set(rule))
+            continue;
+        if (rule->band.count > 0) {
+            if (!stretches_cover(series, rule) && total->measures.rules[i] <= rule->max)
+                total->measures.rules[i] = NAN;
+            continue;
+        }
+        const LimitSettings plain = plain_limits_of(rule);
+        LimitMeasures measures = no_measures();
+        ok = measure_changes(series, &plain, &measures);
+        total->measures.rules[i] = plain_measure_of(rule, measures);
+    }
+    return ok;
+}
+
 bool measure_power_series(TotalPower *total)
 {
     const Series *series = &total->series;
@@ -195,7 +248,7 @@ bool measure_power_series(TotalPower *total)
     }
     total->mean = stats.mean;
     total->std = running_stats_std(&stats);
-    if (!measure_changes(series, limits, &total->measures))
+    if (!measure_changes(series, limits, &total->measures) || !measure_rules(total))
         return false;
     if (!spectrum_measure(&total->spectrum, series, total->record.segment))
         return false;
@@ -233,7 +286,7 @@ static bool measure_sum(TotalPower *total, const Devices *devices, double interv
 bool measure_total_power(TotalPower *total, const Devices *devices, const LoggedJobs *jobs,
                          const Scenario *scenario, Error *error)
 {
-    const LimitMeasures unknown = {NAN, NAN, NAN};
+    const LimitMeasures unknown = no_measures();
     *total = (TotalPower){.mean = NAN,
                           .std = NAN,
                           .peak = NAN,

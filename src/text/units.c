@@ -5,8 +5,8 @@
 #include <string.h>
 
 static const char *const si_symbols[] = {
-    [UNITLESS] = "1",         [SECONDS] = "s", [WATTS] = "W", [HERTZ] = "Hz",
-    [WATTS_A_SECOND] = "W/s", [BYTES] = "B",   [VOLTS] = "V", [HENRIES] = "H"};
+    [UNITLESS] = "1", [SECONDS] = "s", [WATTS] = "W",   [HERTZ] = "Hz", [WATTS_A_SECOND] = "W/s",
+    [BYTES] = "B",    [VOLTS] = "V",   [HENRIES] = "H", [JOULES] = "J"};
 
 static const char *const scale_symbols[] = {
     [SCALE_PERIOD] = "T", [SCALE_PERCENT] = "%", [SCALE_CRITICAL] = "Kc"};
@@ -34,6 +34,10 @@ static const struct {
                    {WORDS("milliwatt", "milliwatts"), WATTS, 1, -3},
                    {WORDS("kilowatt", "kilowatts"), WATTS, 1, 3},
                    {WORDS("megawatt", "megawatts"), WATTS, 1, 6},
+                   {WORDS("Wh"), JOULES, 3600},
+                   {WORDS("kWh"), JOULES, 3600, 3},
+                   {WORDS("MWh"), JOULES, 3600, 6},
+                   {WORDS("GWh"), JOULES, 3600, 9},
                    {WORDS("KiB"), BYTES, 0x1p10},
                    {WORDS("MiB"), BYTES, 0x1p20},
                    {WORDS("GiB"), BYTES, 0x1p30},
@@ -86,7 +90,8 @@ ShortString unit_set_text(UnitSet units)
                                            [WATTS_A_SECOND] = "W/s, MW/s, MW/min",
                                            [BYTES] = "B, kB, MB, KiB, MiB",
                                            [VOLTS] = "V, mV",
-                                           [HENRIES] = "H, uH, nH"};
+                                           [HENRIES] = "H, uH, nH",
+                                           [JOULES] = "J, MJ, kWh, MWh"};
     ShortString result;
     int length = snprintf(result.text, sizeof result.text, "%s", examples[units.dimension]);
     for (size_t scale = SCALE_PERIOD; scale < COUNT_OF(scale_symbols); scale++)
@@ -209,7 +214,8 @@ static ShortString with_prefix(double value, int digits, const char *symbol)
 
 ShortString format_value(double value, const char *symbol)
 {
-    if (strcmp(symbol, "W") == 0 || strcmp(symbol, "W/s") == 0)
+    if (strcmp(symbol, "W") == 0 || strcmp(symbol, "W/s") == 0 || strcmp(symbol, "J") == 0 ||
+        strcmp(symbol, "Wh") == 0)
         return with_prefix(value, 4, symbol);
     if (strcmp(symbol, "s") == 0 && value != 0 && fabs(value) < 1e-3) {
         const bool is_tiny = fabs(value) < 1e-6;
@@ -239,4 +245,11 @@ ShortString format_duration(double seconds)
     snprintf(result.text, sizeof result.text, hours ? "%d h %d min" : "%d min %d s",
              (int)(minor / 60), (int)(minor % 60));
     return result;
+}
+
+ShortString format_brief(double value, const char *symbol)
+{
+    if (isnan(value))
+        return (ShortString){"-"};
+    return format_value(strtod(number_rounded(value, 3).text, NULL), symbol);
 }

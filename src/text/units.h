@@ -4,7 +4,17 @@
 #include "base/error.h"
 #include "text/number.h"
 
-typedef enum { UNITLESS, SECONDS, WATTS, HERTZ, WATTS_A_SECOND, BYTES, VOLTS, HENRIES } Dimension;
+typedef enum {
+    UNITLESS,
+    SECONDS,
+    WATTS,
+    HERTZ,
+    WATTS_A_SECOND,
+    BYTES,
+    VOLTS,
+    HENRIES,
+    JOULES
+} Dimension;
 
 /* What a number is a multiple of. All but SCALE_SI are resolved at each point of a sweep. */
 typedef enum { SCALE_SI, SCALE_PERIOD, SCALE_PERCENT, SCALE_CRITICAL } Scale;
@@ -69,5 +79,6 @@ ShortString quantity_exact(Quantity quantity, Dimension dimension);
 
 /* For people: "1.234 MW", "3 min 20 s", "1.5 GB". */
 ShortString format_value(double value, const char *symbol);
+ShortString format_brief(double value, const char *symbol); /* three digits; "-" for NaN */
 ShortString format_duration(double seconds);
 ShortString format_bytes(double bytes);

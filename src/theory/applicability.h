@@ -5,6 +5,7 @@
 #include "fleet/schedule_check.h"
 #include "fleet/smoother.h"
 #include "model/point.h"
+#include "scenario/keys.h"
 
 #define TIMETABLE_REASON "on a timetable the jobs have no free phases; use the dde model"
 
@@ -20,6 +21,8 @@ static inline const char *why_no_theory(const Point *point, unsigned theory)
                                   : "it does not cover this throttle.law; use the dde model";
     if (smoother_is_on(&settings->smoother))
         return "it does not cover gap filling; use the dde model";
+    if (throttle_senses_storage(settings))
+        return "it does not cover a throttle that senses storage; use the dde model";
     if (settings->background.file)
         return "it needs a constant background; use the dde model";
     if (has_pauses(settings, point->job_table))

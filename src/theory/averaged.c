@@ -66,7 +66,10 @@ static bool is_coupled(const Throttle *throttle, SteadyState steady)
 static bool self_oscillates(const Throttle *throttle, SteadyState steady, const Settings *settings)
 {
     const bool is_late = settings->throttle.delay > 0 || !sensor_is_bare(&settings->sensor);
-    return is_late && is_coupled(throttle, steady) && direct_gain(&steady, throttle->gain) >= 1;
+    /* An integral adds to the gain for as long as the loop takes to answer. */
+    const double late = settings->throttle.delay + sensor_group_delay(&settings->sensor, 0);
+    const double gain = throttle->gain * (1 + throttle->integral_rate * late);
+    return is_late && is_coupled(throttle, steady) && direct_gain(&steady, gain) >= 1;
 }
 
 static double *starting_thetas(const AveragedRun *run, const JobTable *job_table)
@@ -93,7 +96,8 @@ static bool set_up(AveragedRun *run, const JobTable *job_table,
     const double gain = coupled ? run->system.throttle.gain : 0;
     run->output->cautions = (coupled ? 0 : UNCOUPLED) | (gain > WEAK_GAIN ? STRONG : 0) |
                             (3 * settings->sensor.poll > settings->fleet.period ? ALIASED : 0);
-    if (!daido_init(&run->model, &run->fleet, settings, run->steady, gain) ||
+    if (!daido_init(&run->model, &run->fleet, settings, run->steady, gain,
+                    run->system.throttle.integral_rate) ||
         !history_buffer_init(&run->orders, (size_t)settings->record.harmonics + 1, 4))
         return false;
 

@@ -93,7 +93,7 @@ static void describe_gates(Daido *model, const Fleet *fleet, const SteadyState *
 }
 
 bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
-                double gain)
+                double gain, double integral_rate)
 {
     const double speed = 1 - steady.slowdown, delay = settings->throttle.delay;
     *model = (Daido){
@@ -111,9 +111,10 @@ bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, Stea
     const double through_phases = gain * steady_fraction(&steady) / speed;
     const double through_power = direct_gain(&steady, gain);
     for (size_t m = 1; m <= harmonics; m++) {
-        const double complex lag =
-            unit_phasor(-(double)m * model->mean_rate * delay) *
-            sensor_response(&settings->sensor, TWO_PI * I * (double)m * model->mean_rate);
+        const double complex lambda = TWO_PI * I * (double)m * model->mean_rate;
+        const double complex lag = unit_phasor(-(double)m * model->mean_rate * delay) *
+                                   sensor_response(&settings->sensor, lambda) *
+                                   integral_response(integral_rate, lambda);
         model->response[m - 1] = through_phases * lag / (1 + through_power * lag);
     }
     return true;

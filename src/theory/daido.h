@@ -40,7 +40,7 @@ typedef struct {
 
 /* `gain` is the slope of the law at the operating point. The caller frees `memory`. */
 bool daido_init(Daido *model, const Fleet *fleet, const Settings *settings, SteadyState steady,
-                double gain);
+                double gain, double integral_rate);
 
 /* Arrays of theta and of velocities are padded to whole tiles. This sets the phasors that
  * daido_field, daido_order and daido_velocity use. */

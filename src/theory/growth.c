@@ -34,9 +34,9 @@ static void newton_root(RootSearch *search, double complex lambda)
     for (int i = 0; i < MAX_ITERATIONS; i++) {
         const LoopResponse here = loop_response(loop, lambda);
         const double reach = lesser(here.clearance, loop->mean_rate / 4), increment = 1e-5 * reach;
-        const double complex value = here.undelayed * sensor_response(loop->sensor, lambda);
+        const double complex value = here.undelayed * loop_filter(loop, lambda);
         const double complex beside = loop_response(loop, lambda + increment).undelayed *
-                                      sensor_response(loop->sensor, lambda + increment);
+                                      loop_filter(loop, lambda + increment);
         const double complex slope = (beside / value - 1) / increment - loop->delay;
         const double complex excess = clog(search->gain * value) - lambda * loop->delay;
         const double complex step = -(creal(excess) + I * remainder(cimag(excess), TWO_PI)) / slope;

@@ -58,7 +58,7 @@ void loop_linearise(Loop *loop, SteadyState steady)
     const double speed = loop->speed = 1 - steady.slowdown;
     loop->through_phases = steady_fraction(&steady) / speed;
     loop->through_power = direct_gain(&steady, 1);
-    loop->absorbs = true;
+    loop->absorbs = loop->integral_rate == 0;
     loop->variation = 4;
     loop->static_response = loop->mean_rate = loop->fastest_rate = loop->longest_period = 0;
     for (size_t i = 0; i < loop->vector_count * LANES; i++) {

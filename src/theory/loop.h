@@ -4,8 +4,8 @@
        L = e^(-lambda tau) F(lambda) (q(s) G(lambda) / s - u q'(s))
        G = sum of w (1 - e^(-lambda C)) (1 - e^(-lambda M)) / (lambda T (1 - e^(-lambda T)))
 
-   where F is the sensor's response, and each exponential in G is averaged over the jitter. C, M and
-   T = C + M are at the steady speed s.
+   where F is the response of the sensor and of any integral in the law, and each exponential in G
+   is averaged over the jitter. C, M and T = C + M are at the steady speed s.
 
    That is the two-level case. With the gates of gate.h, let D_j be the drop in what is sent at the
    end b_j of stage j, and R_k the response from a_k to b_k. With E(t) = e^(-lambda t), the product
@@ -25,9 +25,11 @@ typedef struct {
     size_t vector_count;
     Gates *gates; /* of each node, or of all if they share one; NULL for a two-level fleet */
     bool jitters;
-    bool absorbs; /* each job's gates are one curve, so Im G is never positive on the axis */
+    bool absorbs; /* each job's gates are one curve, so Im G is never positive on the axis; and
+                     no integral adds a lag */
     double delay;
     const SensorSettings *sensor;
+    double integral_rate; /* of the law */
     double speed;
     double through_phases;  /* q / s */
     double through_power;   /* u q' */
@@ -53,11 +55,24 @@ typedef struct {
 /* lambda must not be 0. */
 LoopResponse loop_response(const Loop *loop, double complex lambda);
 
+/* F(lambda) */
+static inline double complex loop_filter(const Loop *loop, double complex lambda)
+{
+    return sensor_response(loop->sensor, lambda) * integral_response(loop->integral_rate, lambda);
+}
+
+/* A bound on |F| at this angular frequency and all above. */
+static inline double loop_filter_bound(const Loop *loop, double frequency)
+{
+    return sensor_gain_bound(loop->sensor, frequency) *
+           cabs(integral_response(loop->integral_rate, I * frequency));
+}
+
 /* What the delay and the sensor make of a response. */
 static inline double complex loop_sensed(const Loop *loop, double complex lambda,
                                          double complex response)
 {
-    return response * cexp(-lambda * loop->delay) * sensor_response(loop->sensor, lambda);
+    return response * cexp(-lambda * loop->delay) * loop_filter(loop, lambda);
 }
 
 /* The delay and the sensor together turn L by no more than this times the frequency. */

@@ -87,7 +87,7 @@ static bool search_is_complete(const NyquistPath *path, const Margins *margins, 
         return true;
     const double gain = loop_group_delay(loop) == 0 ? present_gain : margins->gain;
     const double highest =
-        (bound + loop->through_power) * sensor_gain_bound(loop->sensor, path->to.frequency);
+        (bound + loop->through_power) * loop_filter_bound(loop, path->to.frequency);
     return highest * gain < 1 + (loop->through_power > 0) * DIRECT_TOLERANCE;
 }
 

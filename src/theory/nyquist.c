@@ -105,7 +105,7 @@ bool nyquist_step(NyquistPath *path, double negligible, const Context *context, 
         add_knot(path);
         const double turns = turning_of(path);
         const bool is_negligible = greater(cabs(knots[1].gain), cabs(knots[2].gain)) *
-                                       sensor_gain_bound(path->loop->sensor, knots[1].frequency) <
+                                       loop_filter_bound(path->loop, knots[1].frequency) <
                                    0.6 * negligible;
         path->part = 0;
         path->parts =

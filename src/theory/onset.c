@@ -25,7 +25,7 @@ static const Variable variables[VARIABLES] = {
 
 static const char *const cautions[] = {
     ("does not apply: a timetable, domains, the dimmer, gap filling and background.file need dde, "
-     "as do pauses, starts and stops"),
+     "as do pauses, starts, stops and storage that the throttle senses"),
     "growth floor: jobs are identical or listed, so only growth above 0.001 a period counts",
     "cap not reached: the mean power is under the cap; only peaks or a locked fleet are throttled",
     "saturated: the throttle sits at throttle.max_slowdown, where it no longer couples the jobs",
@@ -71,6 +71,7 @@ static bool onset_init(Onset *onset, const Point *point, const Context *context,
         !loop_init(&onset->loop, &onset->quadrature, point->settings.throttle.delay,
                    &point->settings.sensor))
         return OUT_OF_MEMORY(error);
+    onset->loop.integral_rate = onset->system.throttle.integral_rate;
     return true;
 }
 
@@ -136,9 +137,15 @@ static bool find_critical(Onset *onset, Margins *critical)
     *critical = (Margins){.gain = INFINITY, .frequency = NAN, .extra_delay = INFINITY};
     if (throttle_is_idle(throttle, unthrottled) || throttle->max_slowdown == 0)
         return true;
-    if (throttle->law->needs_cap)
+    if (throttle->law->needs_cap && throttle->integral_rate == 0)
         return critical_under_cap(onset, critical);
-    const bool ok = margins_at(onset, unthrottled, INFINITY, 0);
+    /* Under the other laws every gain above 0 has the same operating point. */
+    ThrottledFleet acting = onset->system;
+    acting.throttle.gain = 1;
+    const SteadyState steady = throttle->law->needs_cap ? operating_point(&acting) : unthrottled;
+    if (throttle_is_saturated(throttle, steady))
+        return true;
+    const bool ok = margins_at(onset, steady, INFINITY, 0);
     *critical = onset->latest;
     return ok;
 }

@@ -219,6 +219,10 @@ void feedback_close_window(Feedback *feedback)
     for (size_t i = 0; i < probes->count; i++) {
         Pieces total;
         const Pieces *pieces = sum_groups(feedback, &probes->items[i].sum, &total);
+        if (feedback->problem->storage && &probes->items[i] == probes->whole) {
+            storage_supply(feedback->problem->storage, pieces, &total);
+            pieces = &total;
+        }
         if (i < tree->controller_count)
             grid_controller_sense(&feedback->controllers[i], feedback->window, pieces->load);
         probe_add(&probes->items[i], pieces);

@@ -3,6 +3,8 @@
 #include "control/sensor.h"
 #include "dde/grid/delay_line.h"
 #include "dde/grid/stage_clocks.h"
+#include "scenario/keys.h"
+#include "signal/limits.h"
 
 /* A quarter of the limit on an iteration leaves a margin for jitter. */
 #define MAX_PERIOD_STEPS (MAX_ITERATION_STEPS / 4)
@@ -10,13 +12,13 @@
 
 /* The largest step within the bound that divides the delay, so that the delay is never rounded.
    A delay far below the bound is left to the predictor, unless power follows the throttle at once:
-   that loop can ring with a period of two delays. */
+   that loop can ring with a period of two delays. Nor does the predictor know of storage. */
 static double step_dividing_delay(const Settings *settings, double bound)
 {
     const double delay = settings->throttle.delay;
     const bool may_ring =
         settings->throttle.power_exponent != 0 && sensor_group_delay(&settings->sensor, 0) < bound;
-    if (delay == 0 || (delay < bound / 2 && !may_ring))
+    if (delay == 0 || (delay < bound / 2 && !may_ring && !throttle_senses_storage(settings)))
         return bound;
     return delay / ceil_tolerant(delay / bound);
 }
@@ -25,6 +27,8 @@ static double step_dividing_delay(const Settings *settings, double bound)
 double grid_step(const Point *point, double bound)
 {
     bound = lesser(bound, point_loop_times(point).shortest_poll);
+    /* A step is a mean, so it must be short enough for what the rules measure. */
+    bound = lesser(bound, rules_longest_interval(&point->settings.limits) / 2);
     double chosen = bound, divided = INFINITY;
     for (size_t i = 0; i < point_controllers(point); i = next_unlike_controller(point, i)) {
         const Settings settings = controller_settings(point, i);

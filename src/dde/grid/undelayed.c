@@ -8,7 +8,8 @@ bool undelayed_applies(const Feedback *feedback, const Block *block)
     const GridController *controller = feedback->controllers;
     const PowerSum *sum = &controller->settings->sum;
     const bool has_plain_loop =
-        problem->probes->count == 1 && grid_controller_is_implicit(controller) &&
+        problem->probes->count == 1 && !problem->storage &&
+        grid_controller_is_implicit(controller) &&
         controller->settings->throttle.law->peek == proportional_peek && !controller->has_filter &&
         !feedback->predictor.power_follows_speed && !background_varies(problem, sum) &&
         problem->tree->groups->power.net_swing == sum->power.swing;

@@ -1,5 +1,7 @@
 #include "dde/measure/output_variables.h"
 
+#include "fleet/smoother.h"
+#include "scenario/keys.h"
 #include "signal/limits.h"
 
 double power_bins(const Settings *settings)
@@ -86,6 +88,16 @@ static AxisValues priorities(const Point *point)
 
 static const Axis priority_axis = {"priority", "1", "priority", .listing = priorities};
 
+static AxisValues limit_names(const Point *point)
+{
+    static const char *const names[ALL_LIMITS + 1] = {
+        "swing", "ramp", "band_rms", "rule1", "rule2", "rule3", "rule4", "rule5", "rule6"};
+    (void)point;
+    return (AxisValues){.count = ALL_LIMITS, .labels = names};
+}
+
+static const Axis limit_axis = {"limit", "1", "limit", .listing = limit_names};
+
 static bool spectrum_wanted(const Settings *settings)
 {
     return settings->record.spectrum;
@@ -141,9 +153,25 @@ static bool has_limits(const Settings *settings)
     return limits_are_set(&settings->limits);
 }
 
+/* A picture of the power needs the cap and the limits beside it. */
+static bool cap_wanted(const Settings *settings)
+{
+    return has_cap(settings) && series_wanted(settings);
+}
+
+static bool limits_wanted(const Settings *settings)
+{
+    return has_limits(settings) && series_wanted(settings);
+}
+
+static bool charge_series_wanted(const Settings *settings)
+{
+    return has_storage(settings) && series_wanted(settings);
+}
+
 static bool fills_gaps(const Settings *settings)
 {
-    return settings->smoother.floor > 0;
+    return settings->smoother.floor > 0 || smoother_ramps(&settings->smoother);
 }
 
 static bool has_priorities(const Settings *settings)
@@ -162,6 +190,17 @@ static bool domain_series_wanted(const Settings *settings)
 }
 
 // clang-format off
+#define HAS_RULE(n) \
+    static bool has_rule##n(const Settings *settings) \
+    { \
+        return rule_is_set(&settings->limits.rules[(n) - 1]); \
+    }
+HAS_RULE(1) HAS_RULE(2) HAS_RULE(3) HAS_RULE(4) HAS_RULE(5) HAS_RULE(6)
+
+#define RULE(n) \
+    [DDE_RULE + (n) - 1] = {"dde_rule" #n, "W", "measure of limits.rule" #n, \
+                            .wanted = has_rule##n, .headline = true}
+
 const Variable dde_variables[DDE_VARIABLES] = {
     [DDE_R] = {"dde_r", "1", "order parameter", {&harmonic_axis}, .headline = true},
     [DDE_R_STD] = {"dde_r_std", "1", "standard deviation of the order parameter", {&harmonic_axis}},
@@ -188,8 +227,26 @@ const Variable dde_variables[DDE_VARIABLES] = {
                   .wanted = has_ramp_time, .headline = true},
     [DDE_BAND_RMS] = {"dde_band_rms", "W", "RMS of power within limits.band",
                       .wanted = has_band, .headline = true},
+    RULE(1), RULE(2), RULE(3), RULE(4), RULE(5), RULE(6),
     [DDE_LIMITS_MET] = {"dde_limits_met", "1", "1 if every limit is kept, else 0",
                         .wanted = has_limits, .headline = true},
+    [DDE_LIMIT_SHARE] = {"dde_limit_share", "1", "measure over its limit", {&limit_axis},
+                         limits_wanted},
+    [DDE_SWING_LIMIT] = {"dde_swing_limit", "W", "least limit on a peak to peak",
+                         .wanted = limits_wanted},
+    [DDE_CAP] = {"dde_cap", "W", "cap of the whole site", .wanted = cap_wanted},
+    [DDE_STORAGE_POWER_PEAK] = {"dde_storage_power_peak", "W", "most power given or taken",
+                                .wanted = has_storage, .headline = true},
+    [DDE_STORAGE_CHARGE_MIN] = {"dde_storage_charge_min", "1", "least state of charge",
+                                .wanted = has_storage},
+    [DDE_STORAGE_CHARGE_MAX] = {"dde_storage_charge_max", "1", "greatest state of charge",
+                                .wanted = has_storage},
+    [DDE_STORAGE_CYCLES] = {"dde_storage_cycles", "1", "equivalent full cycles a day",
+                            .wanted = has_storage},
+    [DDE_STORAGE_LOSS] = {"dde_storage_loss", "W", "mean power lost in storage",
+                          .wanted = has_storage, .headline = true},
+    [DDE_STORAGE_CHARGE_SERIES] = {"dde_storage_charge_series", "1", "state of charge",
+                                   {&power_time_axis}, charge_series_wanted},
     [DDE_EXTRA_ENERGY] = {"dde_extra_energy", "1", "energy of dummy work over that of real work",
                           .wanted = fills_gaps, .headline = true},
     [DDE_PRIORITY_THROUGHPUT] = {"dde_priority_throughput", "1", "throughput of each priority",

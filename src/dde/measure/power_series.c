@@ -17,6 +17,8 @@ ALWAYS_INLINE void close_bin(PowerSeries *series, const PowerSum *sum, double lo
         welch_add(series->welch, load);
     if (series->limits && series->bin >= series->first_measured_bin)
         limit_tracker_add(series->limits, load);
+    if (series->rules)
+        rule_meters_add(series->rules, load, series->bin >= series->first_measured_bin);
     series->bin++;
 }
 
@@ -45,9 +47,9 @@ ALWAYS_INLINE void fill_bins(PowerSeries *series, const PowerSum *sum, const Pie
 
 void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pieces)
 {
-    if (!series->watts && !series->welch && !series->limits)
+    if (!series->watts && !series->welch && !series->limits && !series->rules)
         return;
-    if (!series->watts && series->bin < series->first_measured_bin) {
+    if (!series->watts && !series->rules && series->bin < series->first_measured_bin) {
         series->bin = series->first_measured_bin - 1; /* nothing takes the bins up to this one */
         if (pieces->until[pieces->count - 1] < bin_end(series))
             return;

@@ -7,7 +7,7 @@
 
 #include "control/tree.h"
 #include "dde/history.h"
-#include "signal/limits.h"
+#include "signal/rule_meters.h"
 #include "signal/welch.h"
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     double *watts, *slowdowns; /* a value for each bin */
     Welch *welch;
     LimitTracker *limits;
+    RuleMeters *rules;
 
     size_t bin;            /* that is being filled */
     double load, slowdown; /* their integrals over it so far */

@@ -1,6 +1,7 @@
 #include "dde/measure/probe.h"
 
 #include "dde/measure/output_variables.h"
+#include "scenario/keys.h"
 
 /* A spectrum needs this many bins, and two periods give or take rounding. */
 #define MIN_SPECTRUM_BINS 4
@@ -79,15 +80,20 @@ bool probes_init(Probes *probes, const ControlTree *tree, const Settings *settin
             probe->series.watts = domain_series + i * probe->series.bins;
     }
     probes->whole = probes->items;
-    if (!probes->whole->sum.has_background)
+    if (!probes->whole->sum.has_background ||
+        (has_storage(settings) && !throttle_senses_storage(settings)))
         probes->whole = add_probe(probes, tree, tree->whole, settings);
     probes->jobs_alone = probes->whole;
-    if (settings->background.file) {
+    if (settings->background.file || has_storage(settings)) {
         PowerSum alone = tree->whole;
         alone.has_background = false;
         alone.power.base -= tree->fleet.background;
         probes->jobs_alone = add_probe(probes, tree, alone, settings);
     }
+    if (!rule_meters_init(&probes->rules, &settings->limits, settings->record.power_interval, true))
+        return false;
+    if (probes->rules.count > 0)
+        probes->whole->series.rules = &probes->rules;
     return equip_whole(&probes->whole->series, settings, tree->fleet.mean_period, output->values);
 }
 
@@ -97,6 +103,7 @@ void probes_free(Probes *probes)
         welch_free(probes->whole->series.welch);
         limit_tracker_free(probes->whole->series.limits);
     }
+    rule_meters_free(&probes->rules);
     free(probes->items);
 }
 

@@ -1,6 +1,6 @@
 /* The places where power is summed and measured: at each controller, then for the whole fleet if
-   that has several roots, then for the jobs alone if a background varies. A probe never acts back
-   on the run. */
+   that has several roots or storage that no throttle senses, then for the jobs alone if there is
+   storage or a background varies. A probe never acts back on the run. */
 #pragma once
 
 #include "dde/measure/power_series.h"
@@ -20,6 +20,7 @@ typedef struct {
     Probe *items;
     size_t count;
     Probe *whole, *jobs_alone; /* either may be a controller's, and both may be the same */
+    RuleMeters rules;          /* of the whole */
 } Probes;
 
 /* Says what a controller's probe measures, and gives it nowhere to keep a series. */

@@ -37,10 +37,10 @@ static double power_std(const Probe *probe)
     return probe->sum.power.swing * load_std(&probe->stats);
 }
 
-/* This is of the jobs' own power, because a background that varies is not their doing. */
+/* This is of the jobs' own power, because neither a background nor storage is their doing. */
 static double amplification(const Probes *probes, const Probe *probe, const Fleet *fleet)
 {
-    return ratio_or_zero(power_std(probe == probes->whole ? probes->jobs_alone : probe),
+    return ratio_or_zero(power_std(probe->sum.has_background ? probes->jobs_alone : probe),
                          fleet->swing * fleet_independent_std(fleet, probe->sum.jobs));
 }
 
@@ -127,7 +127,8 @@ static double extra_energy(const Measurements *measured, const Fleet *fleet, Res
     double busy = work->by_dummy_power / jobs->stats.time;
     if (fleet->net_swing > 0 && work->by_net_swing > 0)
         busy = load * fleet->swing / fleet->net_swing * work->by_dummy_power / work->by_net_swing;
-    const double dummy = fleet->dummy_power * (1 - busy) + rest.dummy_change;
+    const double dummy =
+        fleet->dummy_power * (1 - busy) + rest.dummy_change + work->ramp_energy / jobs->stats.time;
     const double power = mean_power(jobs) - (jobs->sum.has_background ? fleet->background : 0);
     return dummy / (power - dummy);
 }
@@ -161,7 +162,9 @@ static void store_spectrum(const Measurements *measured, double swing, RestMeans
 static void store_limits(const PowerSeries *series, const LimitSettings *limits, double swing,
                          double **values)
 {
-    LimitMeasures watts = {.swing = NAN, .ramp = NAN, .band_rms = NAN};
+    LimitMeasures watts = no_measures();
+    if (series->rules)
+        rule_meters_read(series->rules, swing, &watts);
     if (series->limits) {
         watts.swing = swing * limit_tracker_read(series->limits).swing;
         watts.ramp = swing * limit_tracker_read(series->limits).ramp;
@@ -169,10 +172,16 @@ static void store_limits(const PowerSeries *series, const LimitSettings *limits,
     const double *band = limits->band.values;
     if (series->welch && limits->band.count > 0)
         watts.band_rms = swing * sqrt(welch_band_variance(series->welch, band[0], band[1]));
-    const double results[] = {watts.swing, watts.ramp, watts.band_rms, limits_met(limits, watts)};
-    for (size_t i = 0; i < COUNT_OF(results); i++)
+    for (size_t i = 0; i < ALL_LIMITS; i++) {
         if (values[DDE_SWING + i])
-            *values[DDE_SWING + i] = results[i];
+            *values[DDE_SWING + i] = limit_measure(&watts, i);
+        if (values[DDE_LIMIT_SHARE] && isfinite(limit_bound(limits, i)))
+            values[DDE_LIMIT_SHARE][i] = limit_measure(&watts, i) / limit_bound(limits, i);
+    }
+    if (values[DDE_LIMITS_MET])
+        *values[DDE_LIMITS_MET] = limits_met(limits, watts);
+    if (values[DDE_SWING_LIMIT])
+        *values[DDE_SWING_LIMIT] = tightest_swing_limit(limits);
 }
 
 static bool store_jobs(const Measurements *measured, const Problem *problem, double **values)
@@ -213,6 +222,10 @@ bool store_results(const Measurements *measured, const Problem *problem, ModelOu
     store_spectrum(measured, fleet->swing, rest, output);
     store_limits(&measured->probes.whole->series, &problem->point->settings.limits, fleet->swing,
                  values);
+    if (values[DDE_CAP])
+        *values[DDE_CAP] = site_cap(problem->tree);
+    if (problem->storage)
+        storage_store(problem->storage, values);
     if (values[DDE_DOMAIN_R])
         store_domains(measured, problem->tree, values);
     if (values[DDE_PRIORITY_THROUGHPUT])

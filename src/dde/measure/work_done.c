@@ -34,6 +34,12 @@ static void add_batch(WorkDone *work, const Stepper *stepper, JobBatch batch, do
     work->by_priority[tree->groups[batch.group].priority] += seconds;
     for (size_t i = 0; fleet->dummy_power > 0 && i < batch.count; i++)
         add_filled_job(work, fleet, batch.first + i, done[i] - x[i], x[i]);
+    for (size_t i = 0; fleet->ramp_levels && i < batch.count; i++) {
+        const size_t job = batch.first + i;
+        work->ramp_energy += done[i] * of_job(fleet->unpadded_period, job) * fleet->swing *
+                             of_job(fleet->weight, job) *
+                             fleet->ramp_levels[(size_t)of_job(fleet->waveform, job)];
+    }
     if (cycles)
         memcpy(cycles + batch.first, done, batch.count * sizeof *done);
 }
@@ -50,6 +56,7 @@ WorkDone work_since(WorkDone now, const WorkDone *then)
 {
     now.cycles -= then->cycles;
     now.seconds -= then->seconds;
+    now.ramp_energy -= then->ramp_energy;
     now.by_net_swing -= then->by_net_swing;
     now.by_dummy_power -= then->by_dummy_power;
     for (size_t i = 0; i < MAX_PRIORITIES; i++)

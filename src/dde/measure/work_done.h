@@ -14,6 +14,7 @@ typedef struct {
     /* With gap filling, the full-speed time of each stage, weighted by the net swing that it draws,
        and by the dummy power that it makes needless. */
     double by_net_swing, by_dummy_power;
+    double ramp_energy; /* what a hold and ramps have added, in joules at full speed */
 } WorkDone;
 
 /* Also stores each job's own x, unless `cycles` is NULL. */
