@@ -3,7 +3,7 @@
 #include "assess/setup.h"
 #include "assess/tasks.h"
 
-enum { SIZING_RUNS = 2 * SEEDS, CUTOFFS = 3, SECONDS_AN_HOUR = 3600 };
+enum { SIZING_RUNS = 2 * SEEDS, CUTOFFS = 3, RESPONSES = 2, SECONDS_AN_HOUR = 3600 };
 
 #define PRECISION 1.04 /* of a bisection, as a ratio */
 #define NOT_ENOUGH 0.8 /* this share of the power or the energy must fail */
@@ -21,8 +21,8 @@ typedef struct {
     const Classification *now;
     const Scenario *scenario;
     int threads;
-    double cutoff;  /* NaN for the scenario's own */
-    double best[2]; /* the least power and energy that are known to work */
+    double cutoff, response; /* NaN for the scenario's own */
+    double best[2];          /* the least power and energy that are known to work */
     SizingRun of_best[SIZING_RUNS];
 
     Changes changes; /* that are being tried */
@@ -69,6 +69,9 @@ static void describe_size(Changes *changes, const Sizing *sizing, const double *
                 number_rounded(size[ENERGY] / 1e6 / SECONDS_AN_HOUR, 6).text);
     if (!isnan(sizing->cutoff))
         changes_add(changes, "storage.cutoff", "%sHz", number_rounded(sizing->cutoff, 3).text);
+    if (!isnan(sizing->response))
+        changes_add(changes, "storage.response", "%sms",
+                    number_rounded(1e3 * sizing->response, 3).text);
 }
 
 /* Keeps the size as the best if it works. */
@@ -145,8 +148,8 @@ static bool confirm_least(Sizing *sizing, const double *least, Error *error)
     return true;
 }
 
-/* A limit on slow changes needs a lower cutoff. Storage that can take the site's whole peak for a
-   day never reaches its own limits. */
+/* A limit on slow changes needs a lower cutoff, and one on fast changes a shorter response. Storage
+   that can take the site's whole peak for a day never reaches its own limits. */
 static bool find_ample(Sizing *sizing, bool *works, Error *error)
 {
     const Trial *trial = &sizing->now->trial;
@@ -154,10 +157,13 @@ static bool find_ample(Sizing *sizing, bool *works, Error *error)
         2 * greater(trial->metrics[RUN_RANDOM].power_peak, trial->metrics[RUN_ALIGNED].power_peak));
     const double size[] = {power, rounded_part(ENERGY, 24 * SECONDS_AN_HOUR * power)};
     const int cutoffs = scenario_states(sizing->scenario, KEY(storage.cutoff)) ? 1 : CUTOFFS;
+    const int responses = scenario_states(sizing->scenario, KEY(storage.response)) ? 1 : RESPONSES;
+    const StorageSettings *usual = &trial_settings(trial)->storage;
     *works = false;
-    for (int i = 0; i < cutoffs && !*works; i++) {
-        if (i > 0)
-            sizing->cutoff = trial_settings(trial)->storage.cutoff / pow(4, i);
+    for (int i = 0; i < responses * cutoffs && !*works; i++) {
+        const int lower = i % cutoffs, shorter = i / cutoffs;
+        sizing->cutoff = lower ? usual->cutoff / pow(4, lower) : NAN;
+        sizing->response = shorter ? usual->response / pow(10, shorter) : NAN;
         if (!try_size(sizing, size, works, error))
             return false;
     }
@@ -168,6 +174,8 @@ static bool search(Sizing *sizing, StorageSize *size, Error *error)
 {
     if (!find_ample(sizing, &size->is_found, error))
         return false;
+    size->response = isnan(sizing->response) ? trial_settings(&sizing->now->trial)->storage.response
+                                             : sizing->response;
     if (!size->is_found) {
         size->worst = sizing->runs[sizing->hardest].measures;
         changes_append(&size->changes, &sizing->changes);
@@ -196,7 +204,11 @@ bool size_storage(StorageSize *size, const Classification *now, const Scenario *
 {
     if (now->trial.limits_met)
         return true;
-    Sizing sizing = {.now = now, .scenario = scenario, .threads = threads, .cutoff = NAN};
+    Sizing sizing = {
+        .now = now,
+        .scenario = scenario,
+        .threads = threads,
+    };
     size->was_sought = search(&sizing, size, error);
     changes_free(&sizing.changes);
     /* Storage that the model refuses is no remedy. */

@@ -8,6 +8,7 @@
 typedef struct {
     bool was_sought, is_found;
     double power, energy; /* in watts and joules */
+    double response;      /* in seconds */
     Changes changes;      /* which give that; or the largest tried, if none is found */
 
     /* The greatest of the runs. */

@@ -215,6 +215,7 @@ static void add_storage(Json parent, const StorageSize *size)
     const Json json = json_add_object(parent, "storage");
     json_add_number(json, "power", size->power);
     json_add_number(json, "energy", size->energy);
+    json_add_number(json, "response", size->response);
     json_add_number(json, "loss", size->loss);
     json_add_number(json, "cycles_a_day", size->cycles);
     add_changes(json, "set", &size->changes);

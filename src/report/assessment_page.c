@@ -219,8 +219,8 @@ static void write_remedies(FILE *page, const Assessment *assessment, const Exhib
         write_sentence(page,
                        describe_storage(&assessment->storage, &assessment->classification.trial));
         const StorageSettings *storage = &exhibit_settings(exhibits->items)->storage;
-        fprintf(page, "It answers in %s and returns %.3g%% of its energy, and was tried as ",
-                format_duration(storage->response).text, 100 * storage->efficiency);
+        fprintf(page, "It returns %.3g%% of its energy, and was tried as ",
+                100 * storage->efficiency);
         write_changes(page, &assessment->storage.changes);
         fputs(".</p>\n", page);
     }

@@ -133,13 +133,14 @@ Phrase describe_storage(const StorageSize *size, const Trial *now)
 {
     if (!size->is_found)
         return phrase_format(
-            "No storage meets the limits: with no bound on its size, %s.",
+            "No storage meets the limits: with no bound on its size, and a response of %s, %s.",
+            format_duration(size->response).text,
             describe_broken_limits(size->worst, &trial_settings(now)->limits).text);
     return phrase_format(
-        "The least storage that meets the limits has %s MW and %s MWh, with no margin. It loses "
-        "%s, "
-        "and makes %.0f full cycles a day.%s",
+        "The least storage that meets the limits has %s MW and %s MWh, with no margin, and "
+        "responds "
+        "in %s. It loses %s, and makes %.0f full cycles a day.%s",
         number_rounded(size->power / 1e6, 3).text, number_rounded(size->energy / 3.6e9, 3).text,
-        format_brief(size->loss, "W").text, size->cycles,
+        format_duration(size->response).text, format_brief(size->loss, "W").text, size->cycles,
         now->verdict == SCATTERED ? "" : " It shields the grid, and need not change the verdict.");
 }

@@ -88,6 +88,15 @@ def test_the_size_meets_the_limits_and_less_does_not(site):
     assert not meets(size["power"], 0.8 * size["energy"])
 
 
+@pytest.mark.skipif(SANITIZED, reason="the report's test sizes storage too")
+def test_a_limit_on_fast_changes_gets_faster_storage():
+    write("site.yaml", "fleet: {jobs: 2}\nrun: {duration: 60}\nthrottle: {gain: 0}\n"
+          "limits.rule1: {max: 20 kW, band: [0.1, 55]}\n")
+    assert json.loads(capsync("assess", "site.yaml", "--json").stdout)["storage"]["response"] == 1e-3
+    assert "a response of 10 ms" in " ".join(
+        capsync("assess", "site.yaml", "--set=storage.response=10ms").stdout.split())
+
+
 @pytest.mark.parametrize("settings, message", [
     ("storage.power=1MW", "needs a storage.energy"),
     ("storage.power=1MW storage.energy=1MW", "MWh"),
