@@ -137,7 +137,7 @@ def test_ranks_stop_on_a_signal_and_resume():
 
 def test_the_man_page_has_every_option():
     page = (ROOT / "docs" / "capsync.1").read_text().replace("\\-", "-")
-    for command in ("run", "show", "plot", "merge", "keys"):
+    for command in ("run", "show", "plot", "merge", "keys", "assess", "analyze"):
         options = re.findall(r"--[a-z-]+", capsync(command, "--help").stdout)
         assert all(option in page for option in options)
 
