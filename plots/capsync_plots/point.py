@@ -1,6 +1,7 @@
 """One point of the dde model: its power, its order parameters and its spectrum."""
 from __future__ import annotations
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -42,11 +43,10 @@ def recorded(result: Result, name: str) -> float:
     return result.number(name) if name in result else np.nan
 
 
-def draw_limit_shares(axes: Axes, shares: Variable) -> None:
-    lines = [f"{name}: {share:.0%} of its limit" + (", broken" if share > 1 else "")
+def describe_limits(shares: Variable) -> str:
+    parts = [f"{name} {share:.0%}" + (" (broken)" if share > 1 else "")
              for name, share in zip(shares.axes[0].values, shares.values) if np.isfinite(share)]
-    axes.text(0.02, 0.03, "\n".join(lines), transform=axes.transAxes, fontsize="x-small",
-              va="bottom", bbox={"facecolor": "white", "alpha": 0.85, "linewidth": 0})
+    return textwrap.fill("Share of each limit: " + ", ".join(parts), 65) if parts else ""
 
 
 def draw_power_with_limits(whole: Axes, end: Axes, result: Result) -> None:
@@ -57,7 +57,7 @@ def draw_power_with_limits(whole: Axes, end: Axes, result: Result) -> None:
     watts = power.values[first:] / scale
     draw_power(whole, power)
     end.plot(power.axes[0].values[first:], watts, linewidth=1)
-    end.set(xlabel="time (s)", ylabel=style.label(power))
+    end.set(xlabel="time (s), at the end of the run", ylabel=style.label(power))
     end.margins(x=0)
     cap, swing = recorded(result, "dde_cap") / scale, recorded(result, "dde_swing_limit") / scale
     for axes in (whole, end) if np.isfinite(cap) else ():
@@ -67,9 +67,9 @@ def draw_power_with_limits(whole: Axes, end: Axes, result: Result) -> None:
         end.axhspan(middle - swing / 2, middle + swing / 2, color=style.COLOURS[2], alpha=0.2,
                     linewidth=0, label="swing allowed")
     if np.isfinite(cap) or np.isfinite(swing):
-        end.legend(loc="lower right", fontsize="x-small", frameon=True, framealpha=0.85)
+        key_above(end)
     if "dde_limit_share" in result:
-        draw_limit_shares(whole, result["dde_limit_share"])
+        whole.set_title(describe_limits(result["dde_limit_share"]), loc="left", fontsize="small")
 
 
 def draw_order_series(axes: Axes, order: Variable, floor: float | None = None) -> None:
@@ -110,8 +110,8 @@ def overview(result: Result) -> Figure:
     grid = figure.add_gridspec(1 + has_series, 2, width_ratios=[3, 2])
     order = figure.add_subplot(grid[-1, 0] if has_spectrum else grid[-1, :])
     if has_series:
-        draw_power_with_limits(figure.add_subplot(grid[0, 0], title="The whole run"),
-                               figure.add_subplot(grid[0, 1], title="Its end"), result)
+        draw_power_with_limits(figure.add_subplot(grid[0, 0]), figure.add_subplot(grid[0, 1]),
+                               result)
         draw_order_series(order, result["dde_r_series"], result.number("dde_r_floor"))
         if "averaged_r_series" in result:
             averaged = result["averaged_r_series"].pick("harmonic", 0)

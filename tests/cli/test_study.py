@@ -79,3 +79,4 @@ def test_a_point_records_and_draws_its_cap_and_limits():
     assert (found["dde_cap"], found["dde_swing_limit"]) == (1.6e6, 1e6)
     assert found["dde_limit_share"][0] == found["dde_swing"] / 1e6
     capsync("plot", "out.h5", "-o", "out.svg")
+    assert all(words in Path("out.svg").read_text() for words in ("swing allowed", "each limit"))
