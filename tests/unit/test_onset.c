@@ -85,6 +85,7 @@ Test(onset, the_arc_gives_the_integral_over_real_rates)
 {
     for (int trial = 0; trial < 24; trial++) {
         Settings settings = {.fleet = {200000, 1, draw(0.1, 0.9), 2, 1, .distribution = trial % 4},
+                             .smoother = {.ramp_up = INFINITY, .ramp_down = INFINITY},
                              .scatter.timetable = INFINITY};
         settings.fleet.spread = pow(10, draw(-2.5, -0.7));
         settings.fleet.cutoff = lesser(settings.fleet.spread * pow(10, draw(-0.3, 1.3)), 0.8);

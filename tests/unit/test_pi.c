@@ -56,19 +56,14 @@ Test(pi, keeps_to_its_rate_limit)
     EXPECT_NEAR(command_after(&throttle, &state, -0.2, 10), 0.198, 1e-9);
 }
 
-/* The rate at which a small swing grows, from the RMS of power in two parts of a run. */
-static double growth_at(const char *loop, double share_of_critical)
+/* At onset the amplification passes N^(1/4), midway on a log scale from chance to full order. */
+static double swing_over_threshold(const char *loop, double share_of_critical)
 {
     capsync_result *result =
         solve(PI_LAW "%s throttle.gain=%gKc throttle.cap=70%% fleet.jobs=20000 run.method=grid "
-                     "run.step=T/128 start.phases=aligned start.fraction=0.03 run.duration=120",
+                     "run.duration=1000T run.transient=70%% record.spectrum=false",
               loop, share_of_critical);
-    const double *watts = values(result, "dde_power_series");
-    double squares[2] = {0};
-    for (int part = 0; part < 2; part++)
-        for (int i = 32 * (30 + 45 * part); i < 32 * (75 + 45 * part); i++)
-            squares[part] += square(watts[i] - 0.7 * 20000 * 100e3);
-    return log(squares[1] / squares[0]) / 90;
+    return value(result, "dde_amplification") / pow(20000, 0.25);
 }
 
 Test(pi, onset_is_within_five_percent_of_the_simulated_threshold)
@@ -79,9 +74,9 @@ Test(pi, onset_is_within_five_percent_of_the_simulated_threshold)
         "throttle.delay=0.3 throttle.integral_time=1 sensor.lags=[0.1] sensor.window=0.5",
         "throttle.delay=3 throttle.integral_time=0.5 sensor.window=1"};
     for (size_t i = 0; i < COUNT_OF(loops); i++) {
-        const double below = growth_at(loops[i], 0.95), above = growth_at(loops[i], 1.05);
-        cr_log_info("%s: threshold %.3f Kc", loops[i], 0.95 - 0.1 * below / (above - below));
-        cr_expect(below < 0 && above > 0, "%s: %g and %g", loops[i], below, above);
+        const double below = swing_over_threshold(loops[i], 0.95),
+                     above = swing_over_threshold(loops[i], 1.05);
+        cr_expect(below < 1 && above > 1, "%s: %g and %g", loops[i], below, above);
     }
 }
 
