@@ -38,10 +38,10 @@ VECTORISED void phases_to_phasors(float *re, float *im, size_t count)
 /* The sums of a batch, lane by lane. */
 typedef struct {
     PhasorsF32 twisted, harmonics[MAX_HARMONICS];
-} LaneSums;
+} BatchSums;
 
 ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const PhasorsF32 *phasors, size_t begin,
-                                  bool twists, LaneSums *sums)
+                                  bool twists, BatchSums *sums)
 {
     PhasorsF32 sum[FUSED_HARMONICS] = {{{0}, {0}}}, twisted = {{0}, {0}};
     for (size_t i = begin; i < min_size(begin + PARTIAL_JOBS, batch->count); i += ORDER_LANES) {
@@ -64,7 +64,7 @@ ALWAYS_INLINE void add_first_four(const PhaseBatch *batch, const PhasorsF32 *pha
 }
 
 ALWAYS_INLINE void add_the_rest(const PhaseBatch *batch, const PhasorsF32 *phasors, size_t begin,
-                                size_t harmonics, LaneSums *sums)
+                                size_t harmonics, BatchSums *sums)
 {
     PhasorsF32 sum[MAX_HARMONICS];
     memset(sum, 0, harmonics * sizeof *sum);
@@ -88,7 +88,7 @@ VECTORISED void order_add(const PhaseBatch *batch, size_t harmonics, OrderSums *
     for (size_t i = 0; i < batch->count; i += ORDER_LANES)
         phasors[i / ORDER_LANES] = phasors_at(load(batch->theta + i) - 0.5F);
     const size_t summed = max_size(harmonics, FUSED_HARMONICS);
-    LaneSums lanes;
+    BatchSums lanes;
     lanes.twisted = (PhasorsF32){{0}, {0}};
     memset(lanes.harmonics, 0, summed * sizeof *lanes.harmonics);
     for (size_t begin = 0; begin < batch->count; begin += PARTIAL_JOBS) {

@@ -94,7 +94,7 @@ def test_a_continuation_resumes_shards_and_is_reused():
 
 @pytest.mark.parametrize("text, words", [
     ("continuation: {fleet.jobs: [1, 2]}", "cannot walk fleet.jobs"),
-    ("continuation: {throttle.gain: [2, 1]}", "rising values"),
+    ("continuation: {throttle.gain: [2, 1, 3]}", "only rise or only fall"),
     ("continuation: {throttle.gain: [1, 2], fleet.duty: [0.1, 0.2]}", "walks one key"),
     ("{continuation: {throttle.gain: [1, 2]}, sweep: {throttle.gain: [1]}}", "repeated key"),
     ("direction: up", "unknown key"),
