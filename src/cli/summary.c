@@ -37,6 +37,7 @@ static bool gather_stats(const Result *result, const Field *field, const Selecti
 {
     const Hyperslab slab = selection_hyperslab(selection, &result->layout, field);
     const size_t width = field->own_rank ? slab.length[slab.rank - 1] : 1;
+    assert(width > 0);
     size_t dims[MAX_RANK];
     field_dims(&result->layout, field, dims);
     *stats = (FieldStats){.width = width};

@@ -49,6 +49,7 @@ static bool try_launch(Device *device, Error *error)
     DeviceQueue *queue = device_queue_new(device, BYTES, error);
     if (!queue)
         return false;
+    assert(queue->bytes);
     memset(queue->bytes, 0, BYTES);
     const bool ok = device_write(queue, 0, BYTES, error) && device_launch(queue, 1, error);
     device_queue_free(queue);

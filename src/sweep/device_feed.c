@@ -147,6 +147,7 @@ static void *run_feeder(void *argument)
         else if (feeder.count > 0)
             solve_batch(&feeder);
     }
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the loop ends only once the batch is empty
     kernel_batch_free(feeder.batch);
     return NULL;
 }

@@ -79,8 +79,8 @@ static const char *const cautions[] = {
     "few jobs: the theory is for many; with under 100 it is a guide, and the dde model decides",
     "aliasing: sensor.poll folds one frequency onto another, which this leaves out; use dde",
     "ordered below the fold: an aligned fleet keeps a state that was not found; use dde",
-    "not confirmed: just above the fold an aligned fleet scatters, or the order is too faint to "
-    "see",
+    ("not confirmed: just above the fold an aligned fleet scatters, or the order is too faint to "
+     "see"),
     NULL,
 };
 

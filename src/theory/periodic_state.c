@@ -221,7 +221,7 @@ static bool find_jacobian(StateSolver *solver, const PeriodicState *state, const
     for (size_t j = 0; j < measured; j++) {
         PeriodicState moved = *state;
         const double step = j == MEAN_LOAD ? DIFFERENCE_STEP / 10 : DIFFERENCE_STEP;
-        double there[EQUATIONS];
+        double there[EQUATIONS] = {0};
         moved.x[j] += step;
         if (isinf(find_residual(solver, &moved, there)))
             return false;
@@ -305,7 +305,7 @@ static double correct(StateSolver *solver, const double *normal, PeriodicState *
 
 bool solve_state(StateSolver *solver, const double *normal, PeriodicState *state)
 {
-    double residual[EQUATIONS];
+    double residual[EQUATIONS] = {0};
     double norm = find_residual(solver, state, residual);
     if (isinf(norm))
         return false;

@@ -28,6 +28,7 @@ void kernel_run_free(KernelRun *run);
 static inline size_t job_slot(const KernelInput *input, size_t job)
 {
     const uint32_t each = input->slots / WORK_ITEMS;
+    assert(each > 0);
     return (uint32_t)job % each * WORK_ITEMS + (uint32_t)job / each;
 }
 
