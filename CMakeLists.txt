@@ -34,7 +34,7 @@ if(CAPSYNC_WERROR)
 endif()
 if(CAPSYNC_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -fno-omit-frame-pointer -g -UNDEBUG)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -g1 -UNDEBUG)
   add_link_options(${sanitizers})
 endif()
 

@@ -68,6 +68,11 @@ def write(name, text):
     return name
 
 
+def pytest_runtest_setup(item):
+    if SANITIZED and item.get_closest_marker("optimised"):
+        pytest.skip("needs an optimised build")
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

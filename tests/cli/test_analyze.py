@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 import xarray
-from conftest import SANITIZED, capsync, load, refusal, write
+from conftest import capsync, load, refusal, write
 from logs import analyze, each_its_own_job, sample_times, square_wave, wide_table
 
 
@@ -108,7 +108,7 @@ def test_two_jobs(rng, delay, coupling, spread, seed):
     assert found["pairs"][0]["coupling"] in [coupling] + ["no evidence"] * is_at_edge_of_locking
 
 
-@pytest.mark.skipif(SANITIZED, reason="a matter of statistics")
+@pytest.mark.optimised
 @pytest.mark.parametrize("spread, jitter", [(0, 0), (0, 0.01), (0.002, 0), (0.02, 0.01)])
 def test_uncoupled_pairs_are_seldom_called_coupled(rng, spread, jitter):
     times = sample_times(rng, 500, gaps=4)

@@ -2,14 +2,13 @@ import json
 import shlex
 
 import pytest
-from conftest import ROOT, SANITIZED, capsync, refusal, write
+from conftest import ROOT, capsync, refusal, write
 
 CAP = "throttle.cap=82.5% throttle.power_exponent=0 throttle.delay=0.75T throttle.gain=1"
 LATE = "throttle.delay=1.15T throttle.gain=1.2"
 THIRD = "fleet.duty=0.5 throttle.gain=0.3 throttle.delay=0.25T fleet.spread=0.002"
 PAIR = "fleet.jobs=2 fleet.spread=0 fleet.duty=0.5 throttle.gain=0.1"
 SMALL = "fleet.jobs=200 run.duration=200T"
-slow = pytest.mark.skipif(SANITIZED, reason="the smaller cases take the same paths")
 
 
 def sets(settings):
@@ -20,7 +19,7 @@ def assess(*arguments):
     return json.loads(capsync("assess", "--json", *arguments).stdout)
 
 
-@slow
+@pytest.mark.optimised
 @pytest.mark.parametrize("settings, verdict, harmonic, frequency", [
     (CAP, "bistable", 1, 0.463), (LATE, "bistable", 1, 0.405), (THIRD, "locks", 3, 1.5)])
 def test_published_cases_and_their_remedies(settings, verdict, harmonic, frequency):
@@ -36,7 +35,7 @@ def test_published_cases_and_their_remedies(settings, verdict, harmonic, frequen
         assert after["random_start"] == remedy["random_start"]
 
 
-@slow
+@pytest.mark.optimised
 def test_a_scattered_fleet_gets_margins_that_agree():
     found = assess("--set=throttle.delay=0.25T")
     margins = found["margins"]
@@ -54,7 +53,7 @@ def test_two_jobs(delay, verdict, seed):
     assert found["amplification_threshold"] == pytest.approx((1 + 2 ** 0.5) / 2)
 
 
-@slow
+@pytest.mark.optimised
 def test_the_uneven_hall_is_scattered_but_breaks_its_limit():
     found = assess(ROOT / "configs/hall.yaml")
     assert (found["verdict"], found["limits_met"]) == ("scattered", False)
@@ -74,6 +73,7 @@ def test_controllers_at_fault(settings, verdict):
     assert assess(*sets(f"{SMALL} {settings} run.step=T/64"))["verdict"] == verdict
 
 
+@pytest.mark.optimised
 def test_a_domain_that_locks_alone_is_named():
     write("jobs.csv", "count,period,jitter,domain\n900,2,0.05,calm\n30,2.5,0.01,late one\n")
     write("s.yaml", "fleet: {file: jobs.csv}\nrun: {duration: 200 T, step: T/32}\ndomains:\n"

@@ -5,14 +5,13 @@ import os
 
 import pytest
 import random_halls
-from conftest import ROOT, SANITIZED, capsync, refusal, write
+from conftest import ROOT, capsync, refusal, write
 
 HALLS = ROOT / "tests/data/halls"
 UNSAFE = ["hidden", "five", "five-edge", "four", "many", "many-filled", "hunting", "uneven",
           "uneven-dimmer"]
 # Raise this to compare more halls; docs/assess.md gives the result for 400.
 RANDOM_HALLS = int(os.environ.get("CAPSYNC_RANDOM_HALLS", 24))
-slow = pytest.mark.skipif(SANITIZED, reason="the smaller cases take the same paths")
 
 
 def assess(*arguments):
@@ -33,7 +32,7 @@ def names(prefix, count):
     return [f"{prefix}{i}" for i in range(count)]
 
 
-@slow
+@pytest.mark.optimised
 @pytest.mark.parametrize("hall, jobs, frequency", [
     ("hidden", names("j", 20), None), ("five", names("q", 5), 0.3089),
     ("five-edge", names("q", 5), 0.3201), ("four", names("q", 4), 0.2367),
@@ -54,7 +53,7 @@ def test_a_harmless_pair_is_listed_and_is_no_lock(hall, groups):
     assert [(group["jobs"], group["iterations"]) for group in found["groups"]] == groups
 
 
-@slow
+@pytest.mark.optimised
 def test_hunting_is_no_lock_and_is_not_cured_by_detuning():
     found = assessed("hunting")
     assert found["verdict"] == "oscillates"
@@ -63,7 +62,7 @@ def test_hunting_is_no_lock_and_is_not_cured_by_detuning():
         assert remedy["random_start"]["power_std"] < 1.2 * found["independent"]["power_std"]
 
 
-@slow
+@pytest.mark.optimised
 @pytest.mark.parametrize("hall", UNSAFE)
 def test_every_remedy_holds_under_new_seeds(hall):
     remedies = assessed(hall)["remedies"]
@@ -74,14 +73,14 @@ def test_every_remedy_holds_under_new_seeds(hall):
         assert not any(group["harmful"] for group in after["groups"])
 
 
-@slow
+@pytest.mark.optimised
 def test_a_throttle_that_is_all_but_switched_off_is_not_the_cheapest_remedy():
     remedies = assessed("four")["remedies"]
     weaker, = [remedy for remedy in remedies if remedy["name"] == "lower gain"]
     assert weaker["capacity_cost"] > -weaker["throughput_cost"] > 0 and weaker != remedies[0]
 
 
-@slow
+@pytest.mark.optimised
 @pytest.mark.parametrize("hall", ["uneven", "uneven-dimmer"])
 def test_two_kinds_are_combined_where_one_is_not_enough(hall):
     found = assessed(hall)
@@ -89,7 +88,7 @@ def test_two_kinds_are_combined_where_one_is_not_enough(hall):
     assert {"smoother.floor", "throttle.cap"} <= set(found["remedies"][0]["set"])
 
 
-@slow
+@pytest.mark.optimised
 @pytest.mark.parametrize("hall, opening", [("uneven", "Limits: not met"),
                                            ("hidden", "Verdict: locks")])
 def test_the_text_opens_with_the_worst_and_fits_a_screen(hall, opening):
@@ -97,7 +96,7 @@ def test_the_text_opens_with_the_worst_and_fits_a_screen(hall, opening):
     assert lines[0] == opening and len(lines) <= 40 and max(map(len, lines)) <= 80
 
 
-@slow
+@pytest.mark.optimised
 def test_the_edge_of_a_lock_is_marginal_and_its_middle_is_not():
     edge = [verdict_only(HALLS / "five-edge.yaml", **{"throttle.delay": delay / 100})
             for delay in range(90, 120, 6)]
@@ -107,7 +106,7 @@ def test_the_edge_of_a_lock_is_marginal_and_its_middle_is_not():
     assert not verdict_only(HALLS / "five-edge.yaml", **{"throttle.delay": 2})["marginal"]
 
 
-@slow
+@pytest.mark.optimised
 def test_the_ends_of_the_margins_are_safe():
     present = {"throttle.delay": 0.6}
     margins = assess(HALLS / "five-edge.yaml", "--set=throttle.delay=0.6")["margins"]
@@ -166,7 +165,7 @@ def test_a_bad_range_is_refused(arguments, cause):
     assert cause in refusal("assess", HALLS / "five.yaml", *(f"--vary={a}" for a in arguments))
 
 
-@slow
+@pytest.mark.optimised
 def test_random_halls_agree_with_a_count_of_slips():
     disagree = []
     for seed in range(RANDOM_HALLS):

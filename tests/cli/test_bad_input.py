@@ -1,7 +1,7 @@
 import resource
 
 import pytest
-from conftest import SANITIZED, capsync, refusal, write
+from conftest import capsync, refusal, write
 
 
 @pytest.mark.parametrize("text, words", [
@@ -61,7 +61,7 @@ def test_a_point_too_large_for_memory_is_refused():
                                   "--set", "throttle.delay=200T")
 
 
-@pytest.mark.skipif(SANITIZED, reason="the address sanitizer cannot run under ulimit -v")
+@pytest.mark.optimised  # the address sanitizer cannot run under ulimit -v
 def test_the_memory_limit_of_the_process_counts():
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))

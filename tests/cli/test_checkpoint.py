@@ -96,7 +96,8 @@ def test_a_wrong_checkpoint_is_not_used(mishap):
     assert same_data("whole.h5", "c.h5") and not CHECKPOINT.exists()
 
 
-@pytest.mark.skipif(SANITIZED or not (BUILD / "capsync-mpi").exists(), reason="needs MPI")
+@pytest.mark.optimised
+@pytest.mark.skipif(not (BUILD / "capsync-mpi").exists(), reason="needs MPI")
 def test_other_ranks_take_up_checkpoints():
     write("c.yaml", JITTER.replace("[1, 2]", "[1, 2, 3]"))
     capsync("run", "c.yaml", "-o", "whole.h5")

@@ -4,7 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import xarray
-from conftest import PROGRAM, capsync, load, points_done, refusal, same_data, wait_for, write
+from conftest import (PROGRAM, SANITIZED, capsync, load, points_done, refusal, same_data, wait_for,
+                      write)
 
 LOOP = """
 run: {duration: 1000 T, method: grid}
@@ -75,8 +76,9 @@ def test_the_averaged_model_lets_go_at_the_fold():
 
 
 def test_a_continuation_resumes_shards_and_is_reused():
+    seeds = 40 if SANITIZED else 200
     write("c.yaml", "{models: [dde, averaged], fleet: {jobs: 50}, run: {duration: 60T},"
-          "sweep: {run.seed: '1:200:200'}, continuation: {throttle.gain: [0.2, 0.5, 0.9]}}")
+          f"sweep.run.seed: '1:{seeds}:{seeds}', continuation.throttle.gain: [0.2, 0.5, 0.9]}}")
     capsync("run", "c.yaml", "-o", "whole.h5")
     process = subprocess.Popen([PROGRAM, "run", "c.yaml", "-j", "1"])
     wait_for(lambda: points_done("c.h5"), process)

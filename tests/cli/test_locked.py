@@ -73,6 +73,7 @@ def strongest_order(scenario, gains):
     return load("dde.h5")["dde_r"].max(axis=-1)
 
 
+@pytest.mark.statistical
 def test_an_aligned_start_keeps_its_order_above_the_fold_and_loses_it_below():
     cautioned, wrong = [], []
     for seed in SEEDS:

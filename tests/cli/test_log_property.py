@@ -37,6 +37,7 @@ def spoiled_log(rng, times, power):
     return write("log.csv", "".join(", ".join(row) + "\n" for row in [header, *rows]))
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("seed", range(64 // SHARE))
 def test_measures_survive_the_faults_of_a_logger(seed):
     rng = np.random.default_rng(seed)
@@ -55,6 +56,7 @@ def test_measures_survive_the_faults_of_a_logger(seed):
     assert not warns(found, "set back")
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("seed", range(200 // SHARE))
 def test_one_job_is_never_a_coupled_pair(seed):
     """Its GPUs swing by anything from 3% to 75%, and some are weak for a while, or lag."""

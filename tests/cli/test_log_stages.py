@@ -57,6 +57,7 @@ def random_stages(rng):
             return 0.15 + (1 - 0.15 * count) * rng.dirichlet(np.ones(count)), 150 + 500 * levels
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("seed", range(120 // SHARE))
 def test_stages_and_pauses_come_back(seed):
     rng = np.random.default_rng(seed)

@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from conftest import PROGRAM, SANITIZED, TINY, capsync, refusal, wait_for, write
+from conftest import PROGRAM, TINY, capsync, refusal, wait_for, write
 
 WRITERS = {
     "run": ["run", *TINY, "--force", "-o", "out.h5"],
@@ -109,7 +109,8 @@ def test_plot_takes_no_lock():
         capsync(*WRITERS["plot"])
 
 
-@pytest.mark.skipif(SANITIZED or not shutil.which("strace"), reason="needs strace")
+@pytest.mark.optimised
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 def test_the_last_write_is_flushed_and_closing_is_checked():
     command = [PROGRAM, "run", "--sweep", "run.seed=1:100:100",
                "--quiet", "--force", "-o", "out.h5"]

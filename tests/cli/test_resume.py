@@ -9,7 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from conftest import PROGRAM, SANITIZED, TINY, capsync, load, refusal, same_data, wait_for, write
+from conftest import PROGRAM, TINY, capsync, load, refusal, same_data, wait_for, write
 
 SWEEP = ["--set", "fleet.jobs=300", "--set", "run.duration=100T", "--set", "fleet.jitter=1%",
          "--sweep", "throttle.delay=0:1T:5"]
@@ -32,8 +32,9 @@ def wait_for_points(process, more_than=0):
     wait_for(lambda: points_done() > more_than, process)
 
 
+@pytest.mark.optimised
 def test_a_run_killed_at_fifty_random_moments_ends_as_an_unbroken_one():
-    sweep = [*SWEEP, "--sweep", "run.seed=1:150:150" if SANITIZED else "run.seed=1:700:700"]
+    sweep = [*SWEEP, "--sweep", "run.seed=1:700:700"]
     capsync("run", *sweep, "-o", "whole.h5")
     whole, moments, done, kills = load("whole.h5"), random.Random(1), 0, 0
     while kills < 50:

@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from conftest import SANITIZED, capsync, load, refusal, write
+from conftest import capsync, load, refusal, write
 
 
 def run(settings, *more):
@@ -69,7 +69,7 @@ def test_a_continuation_carries_the_charge():
     assert charge[0, 1, 0] == pytest.approx(charge[0, 0, -1], abs=0.001)
 
 
-@pytest.mark.skipif(SANITIZED, reason="the report's test sizes storage too")
+@pytest.mark.optimised
 @pytest.mark.parametrize("site", [
     "fleet.jobs=100 throttle.gain=0.6 run.duration=300T limits.swing=2MW",
     "fleet.jobs=10 run.duration=300T limits.rule1.measure=line limits.rule1.max=60kW "
@@ -88,11 +88,12 @@ def test_the_size_meets_the_limits_and_less_does_not(site):
     assert not meets(size["power"], 0.8 * size["energy"])
 
 
-@pytest.mark.skipif(SANITIZED, reason="the report's test sizes storage too")
+@pytest.mark.optimised
 def test_a_limit_on_fast_changes_gets_faster_storage():
     write("site.yaml", "fleet: {jobs: 2}\nrun: {duration: 60}\nthrottle: {gain: 0}\n"
           "limits.rule1: {max: 20 kW, band: [0.1, 55]}\n")
-    assert json.loads(capsync("assess", "site.yaml", "--json").stdout)["storage"]["response"] == 1e-3
+    size = json.loads(capsync("assess", "site.yaml", "--json").stdout)["storage"]
+    assert size["response"] == 1e-3
     assert "a response of 10 ms" in " ".join(
         capsync("assess", "site.yaml", "--set=storage.response=10ms").stdout.split())
 

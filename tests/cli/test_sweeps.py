@@ -5,7 +5,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray
-from conftest import PROGRAM, ROOT, SANITIZED, TINY, capsync, load, refusal, same_data, write
+from conftest import PROGRAM, ROOT, TINY, capsync, load, refusal, same_data, write
 
 MAP = """
 fleet: {jobs: 50, jitter: 1%}
@@ -95,7 +95,7 @@ def test_a_dry_run_writes_nothing_and_knows_the_size():
     assert float(lines[1].split()[-2]) * 1e3 == pytest.approx(Path("map.h5").stat().st_size, 0.15)
 
 
-@pytest.mark.skipif(SANITIZED, reason="the address sanitizer holds on to freed memory")
+@pytest.mark.optimised  # the address sanitizer holds on to freed memory
 @pytest.mark.parametrize("method", ["grid", "exact"])
 def test_a_long_run_fits_in_the_memory_of_a_short_one(method):
     """An invariant, not a benchmark: keeping the history would take over 100 MB."""
