@@ -95,11 +95,11 @@ static bool find_moves(Match *match, Error *error)
     const Scenario *old = match->old->scenario, *new = match->study->scenario;
     if (scenario_table_axes(old) > 0 && !find_row_moves(match, error))
         return false;
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): match_close frees every list of moves
     for (size_t i = scenario_table_axes(old); i < old->axis_count; i++) {
         const SweepAxis *axis = &old->axes[i];
         if (!(match->moves[i] = malloc(axis->count * sizeof(size_t))))
             return OUT_OF_MEMORY(error);
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): match_close frees every list of moves
         for (size_t index = 0, hint = 0; index < axis->count; index++)
             match->moves[i][index] =
                 move_for(match->study, axis->key, axis_value(axis, index), &hint);
