@@ -67,7 +67,7 @@ def test_the_uneven_hall_is_scattered_but_breaks_its_limit():
      "sensor.window=1T", "oscillates"),
     ("throttle.cap=60% throttle.power_exponent=2 throttle.gain=2 throttle.delay=0.05T",
      "oscillates"),
-    ("throttle.gain=6 throttle.delay=0.03T", "saturates"),
+    pytest.param("throttle.gain=6 throttle.delay=0.03T", "saturates", marks=pytest.mark.optimised),
     ("throttle.cap=20% throttle.power_exponent=1 throttle.delay=0.2", "saturates")])
 def test_controllers_at_fault(settings, verdict):
     assert assess(*sets(f"{SMALL} {settings} run.step=T/64"))["verdict"] == verdict

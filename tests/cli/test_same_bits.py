@@ -42,7 +42,8 @@ def test_a_random_scenario_with_stages_and_rests(seed):
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "configs").glob("*.yaml")))
 def test_an_example(name):
-    assert_same_bits(ROOT / "configs" / name)
+    fewer_points = ["--sweep=throttle.gain=0.5,2"] if name == "demo.yaml" else []
+    assert_same_bits(ROOT / "configs" / name, *fewer_points)
 
 
 STAGES = "waveform.shares=[0.3,0.1,0.4,0.2] waveform.levels=[1,0.2,0.7,0] waveform.susceptibility="

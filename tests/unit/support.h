@@ -38,6 +38,13 @@ const char *scratch_file(const char *text);
 /* The next of a fixed sequence of uniform draws, for property tests. */
 double draw(double low, double high);
 
+/* The sanitizers need the paths and not the statistics, so a slow test gives them fewer cases. */
+#ifdef __SANITIZE_ADDRESS__
+#define CASES(count) (((count) + 4) / 5)
+#else
+#define CASES(count) (count)
+#endif
+
 #define EXPECT_NEAR(actual, expected, tolerance) \
     expect_near(actual, expected, tolerance, #actual, __LINE__)
 #define EXPECT_RELATIVE(actual, expected, share) \

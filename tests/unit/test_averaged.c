@@ -137,7 +137,7 @@ Test(averaged, converges_to_dde_as_gain_and_spread_shrink)
         "start.fraction=0.6 throttle.delay=0.03T",
         "throttle.cap=30% throttle.power_exponent=1 throttle.delay=0.8T",
     };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < CASES(COUNT_OF(cases)); i++) {
         const double coarse = distance_from_dde(cases[i], 0.25),
                      fine = distance_from_dde(cases[i], 1.0 / 256);
         cr_expect(fine < coarse / 8 && fine < 0.002, "%s: %g, then %g", cases[i], coarse, fine);

@@ -86,7 +86,7 @@ static void check_fleet(const char *shape, double duty, double spread, double de
 Test(onset_property, random_fleets_scatter_below_onset_and_order_above)
 {
     static const char *const shapes[] = {"normal", "lorentzian", "uniform", "bimodal"};
-    for (int trial = 0; trial < 24; trial++) {
+    for (int trial = 0; trial < CASES(24); trial++) {
         const double duty = draw(0.2, 0.8), spread = draw(0.005, 0.04), delay = draw(0, 2);
         check_fleet(shapes[trial % 4], duty, spread, delay);
     }
@@ -135,7 +135,7 @@ static bool check_staged_fleet(const char *fleet, bool is_coupled)
 Test(onset_property, so_do_fleets_with_stages)
 {
     int ordered = 0;
-    for (int trial = 0; trial < 18; trial++) {
+    for (int trial = 0; trial < CASES(18); trial++) {
         char fleet[1024];
         const PlainStages stages = random_stages();
         describe_staged_fleet(fleet, sizeof fleet, stages, trial);
@@ -146,7 +146,7 @@ Test(onset_property, so_do_fleets_with_stages)
         ordered += check_staged_fleet(fleet, is_coupled);
     }
     cr_log_info("%d of 18 fleets with stages were checked above onset too", ordered);
-    cr_expect_geq(ordered, 9);
+    cr_expect_geq(ordered, CASES(9));
 }
 
 Test(onset_property, with_no_delay_the_throttle_runs_away)
