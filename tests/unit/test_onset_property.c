@@ -145,7 +145,7 @@ Test(onset_property, so_do_fleets_with_stages)
             is_coupled |= stages.susceptibility[k] != stages.susceptibility[0];
         ordered += check_staged_fleet(fleet, is_coupled);
     }
-    cr_log_info("%d of 18 fleets with stages were checked above onset too", ordered);
+    cr_log_info("%d fleets with stages were checked above onset too", ordered);
     cr_expect_geq(ordered, CASES(9));
 }
 
