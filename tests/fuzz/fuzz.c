@@ -1,4 +1,5 @@
 /* A libFuzzer target for every reader of users' files. CAPSYNC_READER names which. */
+#include "scenario/points_file.h"
 #include "scenario/read.h"
 #include "study/open.h"
 #include "study/study.h"
@@ -26,6 +27,16 @@ static void analyze_logs(char *log, const char *map, const Scenario *scenario)
     analysis_free(&analysis);
 }
 
+static bool read_into_scenario(Scenario *scenario, const char *reader, const char *path,
+                               Error *error)
+{
+    if (strcmp(reader, "scenario") == 0)
+        return scenario_read_file(scenario, path, error);
+    if (strcmp(reader, "points") == 0)
+        return scenario_read_points(scenario, path, error);
+    return scenario_set(scenario, reader, path, error);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *reader = getenv("CAPSYNC_READER");
@@ -40,8 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         analyze_logs(path, NULL, scenario);
     } else if (strcmp(reader, "jobs") == 0) {
         analyze_logs("tests/fuzz/seeds/log/smi.csv", path, scenario);
-    } else if (strcmp(reader, "scenario") == 0 ? scenario_read_file(scenario, path, &error)
-                                               : scenario_set(scenario, reader, path, &error)) {
+    } else if (read_into_scenario(scenario, reader, path, &error)) {
         study_free(study_open(scenario_copy(scenario), &error));
     }
     scenario_free(scenario);
