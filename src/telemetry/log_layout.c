@@ -132,7 +132,7 @@ static bool find_header(LogLayout *layout, RowReader *rows, Error *error)
             rows->position = rows->start;
             return true;
         }
-        /* A row that is commented out, or starts with a spreadsheet's "#N/A", is no new header. */
+        /* A row that is commented out is no new header. */
         if (layout->has_header && rows->is_comment && has_value(rows))
             continue;
         const bool may_be_wider = rows->delimiter != ' ' && !rows->is_comment;

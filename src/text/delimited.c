@@ -114,14 +114,22 @@ static void skip_line(RowReader *rows)
     rows->position.next = end + (*end == '\n');
 }
 
+/* A row may also start with a name such as "#7", or with a spreadsheet's "#N/A" or "#DIV/0!". */
+static bool starts_comment(const char *text)
+{
+    if (text[0] != '#' || is_digit(text[1]) || strncmp(text, "#N/A", 4) == 0)
+        return false;
+    const size_t length = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return length == 0 || (text[1 + length] != '!' && text[1 + length] != '?');
+}
+
 RowState rows_next(RowReader *rows, Error *error)
 {
     while (*rows->position.next) {
         rows->start = rows->position;
         rows->line = ++rows->position.lines_read;
         const char *first = skip_blanks(rows->position.next, rows->delimiter);
-        /* "#7,1.5" is a row that happens to start with a name like that. */
-        rows->is_comment = first[0] == '#' && !is_digit(first[1]);
+        rows->is_comment = starts_comment(first);
         if (rows->is_comment)
             rows->position.next = first + strspn(first, "#");
         if (rows->is_comment && !rows->reads_comments) {

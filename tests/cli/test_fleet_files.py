@@ -54,6 +54,8 @@ def test_a_unit_in_brackets_does_not_hide_the_comma_after_it():
     (CLEAN.replace("a,", '"a,'), "never closes"),
     ("period;compute_power\n2;120.000\n", "ambiguous"),
     ("period,compute_power,comm_power\n1,5,6\n", "fleet.csv:2: compute_power (5 W) is below"),
+    ("period,count\n1,2\n#N/A,3\n", "#N/A"),
+    ("period,count\n#VALUE!,2\n1,3\n", "#VALUE!"),
     ("period,count\n1,1e9\n1,1e9\n", "2000000000 jobs; the limit"),
     ("period\n", "no jobs"),
     ("1,2\n", "no header row"),

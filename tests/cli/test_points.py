@@ -58,6 +58,7 @@ def test_it_is_shown_and_drawn_against_its_columns():
     ("throttle.gain,throttle.dely\n1,1\n", "throttle.delay"),
     ("throttle.gain,throttle_gain\n1,1\n", "two columns"),
     ("throttle.gain\n", "no rows"),
+    ("throttle.gain,fleet.duty\n#DIV/0!,0.5\n1,0.5\n", "#DIV/0!"),
     ("a,b\n1,2\n", "no heading is a key"),
     ("throttle.gain,fleet.duty\n1,0.5\n1,\n", "points.csv:3"),
     ("throttle.gain,fleet.duty\n1,7\n", "fleet.duty"),
