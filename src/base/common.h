@@ -54,6 +54,12 @@ static inline size_t max_size(size_t a, size_t b)
     return a > b ? a : b;
 }
 
+/* A loop over an array that is padded to this length has no remainder, which costs more. */
+static inline size_t whole_vectors(size_t count)
+{
+    return (count + WIDEST_VECTOR - 1) / WIDEST_VECTOR * WIDEST_VECTOR;
+}
+
 /* Unlike fmin and fmax, these compile to one instruction. */
 static inline double lesser(double a, double b)
 {

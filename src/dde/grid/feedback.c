@@ -1,6 +1,7 @@
 #include "dde/grid/feedback.h"
 
 #include "base/array.h"
+#include "base/running_sums.h"
 #include "dde/grid/step_size.h"
 
 static bool equip_group(GroupState *group, const Fleet *fleet)
@@ -92,7 +93,7 @@ VECTORISED static void apply_commands(Feedback *feedback, GridController *contro
     }
 }
 
-void feedback_open_window(Feedback *feedback)
+VECTORISED void feedback_open_window(Feedback *feedback)
 {
     const ControlTree *tree = feedback->problem->tree;
     Steps *window = &feedback->window;
@@ -100,7 +101,7 @@ void feedback_open_window(Feedback *feedback)
     window->count = min_size(feedback->window_steps, feedback->run_steps - window->first);
     GroupState *end = feedback->groups + tree->group_count;
     for (GroupState *group = feedback->groups; group < end; group++)
-        for (size_t i = 0; i < window->count; i++)
+        for (size_t i = 0; i < whole_vectors(window->count); i++)
             group->pieces.slowdown[i] = -1;
     for (size_t i = 0; i < tree->controller_count; i++)
         if (!grid_controller_is_implicit(&feedback->controllers[i]))
@@ -121,20 +122,15 @@ ALWAYS_INLINE void integrate_channel(GroupState *group, size_t channel, double u
 {
     Edges *restrict edges = &group->edges[channel];
     double *restrict means = channel_means(group, channel);
-    _Alignas(CACHE_LINE) uint64_t drawn_before[MAX_WINDOW];
-    uint64_t drawn = group->weights.drawn[channel];
-#pragma GCC unroll 4
-    for (size_t step = 0; step < steps; step++) {
-        drawn_before[step] = drawn;
-        drawn += edges->change[step];
-        assert(channel != WORK_CLOCK || drawn <= group->weights.all);
-    }
-    for (size_t step = 0; step < steps; step++) {
-        means[step] = mean_over_step(step, drawn_before[step], edges->change[step],
-                                     edges->moment[step], unit);
+    _Alignas(CACHE_LINE) uint64_t drawn[MAX_WINDOW];
+    running_sums(group->weights.drawn[channel], edges->change, whole_vectors(steps), drawn);
+    for (size_t step = 0; step < whole_vectors(steps); step++) {
+        assert(channel != WORK_CLOCK || drawn[step] <= group->weights.all);
+        const uint64_t change = edges->change[step];
+        means[step] = mean_over_step(step, drawn[step] - change, change, edges->moment[step], unit);
         edges->change[step] = edges->moment[step] = 0;
     }
-    group->weights.drawn[channel] = drawn;
+    group->weights.drawn[channel] = drawn[steps - 1];
 }
 
 /* Makes each step a piece, whose load is for now that of the work clock at full speed. */
@@ -151,7 +147,7 @@ VECTORISED static void integrate_edges(const Feedback *feedback, GroupState *gro
 /* This is power_fraction with its loops turned inside out, so that they vectorise. */
 VECTORISED static void apply_power_curve(Pieces *pieces, PowerCurve curve)
 {
-    const size_t count = pieces->count;
+    const size_t count = whole_vectors(pieces->count);
     const bool is_whole = is_small_whole(curve.exponent);
     _Alignas(CACHE_LINE) double power[MAX_WINDOW];
     for (size_t i = 0; i < count; i++)

@@ -26,7 +26,7 @@ ALWAYS_INLINE void time_pieces(Pieces *pieces, Steps window)
     const double first = (double)(int64_t)window.first;
     pieces->count = window.count;
     pieces->from = first * window.length;
-    for (int step = 0; step < (int)window.count; step++)
+    for (int step = 0; step < (int)whole_vectors(window.count); step++)
         pieces->until[step] = (first + (step + 1)) * window.length;
 }
 

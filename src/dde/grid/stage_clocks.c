@@ -23,7 +23,7 @@ void open_later_clocks(StageClocks *clocks, const ClockSet *set, const double *s
     clocks->later->origin = (ClockReading){.time = time, .work = WAITING + time};
     for (size_t c = FIRST_PARTIAL_CLOCK; c < set->count; c++) {
         double own[MAX_WINDOW];
-        for (size_t i = 0; i < clocks->work.steps; i++)
+        for (size_t i = 0; i < whole_vectors(clocks->work.steps); i++)
             own[i] = set->susceptibility[c] * slowdown[i];
         work_clock_open(&clocks->later[c - 1], own, clocks->work.steps, events);
     }

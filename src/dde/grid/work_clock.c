@@ -1,5 +1,7 @@
 #include "dde/grid/work_clock.h"
 
+#include "base/running_sums.h"
+
 /* With fewer events a step than this, an index costs more than it saves. */
 #define EVENTS_FOR_INDEX 0.4
 
@@ -23,14 +25,14 @@ ALWAYS_INLINE void index_cells(const WorkClock *clock, Ticks *restrict cell_bias
 VECTORISED static void make_index(const WorkClock *clock, ClockIndex *restrict index)
 {
     Ticks shortfalls = 0;
-    for (size_t step = 0, steps = clock->steps; step < steps; step++) {
+    for (size_t step = 0, steps = whole_vectors(clock->steps); step < steps; step++) {
         const Ticks time = step * STEP_TICKS, work = clock->work_before[step];
         const Ticks gain = clock->gain[step], inverse = inverse_gain(gain);
         index->work_by_time.slope[step] = gain;
         index->work_by_time.intercept[step] = work * STEP_TICKS - gain * time;
         index->time_by_work.slope[step] = inverse;
         index->time_by_work.intercept[step] = time * STEP_TICKS - inverse * work;
-        shortfalls |= gain - CELL_TICKS;
+        shortfalls |= step < clock->steps ? gain - CELL_TICKS : 0;
     }
     index_cells(clock, index->cell_bias);
     index->below_half_speed = (int64_t)shortfalls < 0;
@@ -39,14 +41,9 @@ VECTORISED static void make_index(const WorkClock *clock, ClockIndex *restrict i
 VECTORISED static void integrate_speed(WorkClock *restrict clock, const double *restrict slowdown)
 {
     const size_t steps = clock->steps;
-    for (size_t step = 0; step < steps; step++)
+    for (size_t step = 0; step < whole_vectors(steps); step++)
         clock->gain[step] = gain_at(slowdown[step]);
-    Ticks work = 0;
-#pragma GCC unroll 8
-    for (size_t step = 0; step < steps; step++) {
-        work += clock->gain[step];
-        clock->work_before[step + 1] = work;
-    }
+    running_sums(0, clock->gain, steps, clock->work_before + 1);
 }
 
 void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, double events)

@@ -44,7 +44,8 @@ typedef struct {
 } WorkClock;
 
 /* Opens a window where the present one ends, with each step's slowdown from -1 to below 1. It gets
-   an index if the `events` that are expected in a step repay that. */
+   an index if the `events` that are expected in a step repay that. The slowdowns are padded to
+   whole vectors. */
 void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, double events);
 
 /* Makes it a clock that is never slowed, and has an exact inverse. That serves for every window. */
