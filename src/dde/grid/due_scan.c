@@ -55,15 +55,18 @@ AVX512 static BlockIndex *scan_avx512(const Ticks *due, const BatchList *batches
 {
     const __m512i minus_from = _mm512_set1_epi64((int64_t)-from);
     const __m512i span = _mm512_set1_epi64((int64_t)(until - from));
+    const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
 #pragma GCC unroll 2
     for (size_t i = 0, count = batches->count; i < count; i++) {
         const Ticks *at = due + batches->firsts[i];
-        const __m128i first = _mm_set1_epi16((short)batches->firsts[i]);
+        const __m512i jobs = _mm512_add_epi32(lanes, _mm512_set1_epi32(batches->firsts[i]));
         const __m512i low = _mm512_add_epi64(minus_from, _mm512_load_si512(at));
         const __m512i high = _mm512_add_epi64(minus_from, _mm512_load_si512(at + LANES));
-        end = append(end, first, _cvtmask8_u32(_mm512_cmplt_epu64_mask(low, span)));
-        end = append(end, _mm_add_epi16(first, _mm_set1_epi16(LANES)),
-                     _cvtmask8_u32(_mm512_cmplt_epu64_mask(high, span)));
+        const __mmask16 set = _mm512_kunpackb(_mm512_cmplt_epu64_mask(high, span),
+                                              _mm512_cmplt_epu64_mask(low, span));
+        const __m512i packed = _mm512_mask_compress_epi32(jobs, set, jobs);
+        _mm256_storeu_si256((__m256i *)end, _mm512_cvtepi32_epi16(packed));
+        end += __builtin_popcount(set);
     }
     return end;
 }
