@@ -16,29 +16,58 @@ double random_normal(uint64_t seed, Stream stream, size_t job, uint64_t iteratio
 #include <immintrin.h>
 
 /* Compilers widen each word, and multiply all 64 bits. Here a word stays in the low half of its
-   lane, and the high half is ignored. Returns how many draws it made. */
-AVX2 static size_t uniforms_avx2(uint64_t seed, Stream stream, const Draws *draws, double *p)
+   lane, and the high half is ignored. */
+typedef uint64_t Lanes __attribute__((vector_size(WIDEST_VECTOR * sizeof(uint64_t)), aligned(8)));
+typedef double DoubleLanes __attribute__((vector_size(sizeof(Lanes)), aligned(8)));
+typedef Lanes Multiply(Lanes words, uint32_t factor);
+
+AVX512 ALWAYS_INLINE Lanes multiply_avx512(Lanes words, uint32_t factor)
 {
-    typedef uint64_t Four __attribute__((vector_size(32), aligned(8)));
-    const __m256i by0 = _mm256_set1_epi64x(PHILOX_MULTIPLIER_0),
-                  by1 = _mm256_set1_epi64x(PHILOX_MULTIPLIER_1);
+    return (Lanes)_mm512_mul_epu32((__m512i)words, _mm512_set1_epi64(factor));
+}
+
+AVX2 ALWAYS_INLINE Lanes multiply_avx2(Lanes words, uint32_t factor)
+{
+    union {
+        Lanes whole;
+        __m256i halves[2];
+    } lanes = {words};
+    lanes.halves[0] = _mm256_mul_epu32(lanes.halves[0], _mm256_set1_epi64x(factor));
+    lanes.halves[1] = _mm256_mul_epu32(lanes.halves[1], _mm256_set1_epi64x(factor));
+    return lanes.whole;
+}
+
+/* Returns how many draws it made. */
+ALWAYS_INLINE size_t uniforms_by(Multiply *multiply, uint64_t seed, Stream stream,
+                                 const Draws *draws, double *p)
+{
     size_t i = 0;
-    for (; i + 4 <= draws->count; i += 4) {
-        Four a = (Four){0} + (uint64_t)stream, b = *(const Four *)(draws->job + i);
-        Four c = *(const Four *)(draws->iteration + i), d = c >> 32;
+    for (; i + WIDEST_VECTOR <= draws->count; i += WIDEST_VECTOR) {
+        Lanes a = (Lanes){0} + (uint64_t)stream, b = *(const Lanes *)(draws->job + i);
+        Lanes c = *(const Lanes *)(draws->iteration + i), d = c >> 32;
 #pragma GCC unroll 10
         for (uint64_t round = 0; round < PHILOX_ROUNDS; round++) {
-            const Four first = (Four)_mm256_mul_epu32((__m256i)a, by0);
-            const Four second = (Four)_mm256_mul_epu32((__m256i)c, by1);
+            const Lanes first = multiply(a, PHILOX_MULTIPLIER_0);
+            const Lanes second = multiply(c, PHILOX_MULTIPLIER_1);
             a = second >> 32 ^ b ^ (seed + round * PHILOX_KEY_STEP_0);
             c = first >> 32 ^ d ^ ((seed >> 32) + round * PHILOX_KEY_STEP_1);
             b = second;
             d = first;
         }
-        const Four bits = (a << 32 | (b & UINT32_MAX)) >> 12;
-        _mm256_storeu_pd(p + i, ((__m256d)(bits | TWO_TO_52_BITS) - (0x1p52 - 0.5)) * 0x1p-52);
+        const Lanes bits = (a << 32 | (b & UINT32_MAX)) >> 12;
+        *(DoubleLanes *)(p + i) = ((DoubleLanes)(bits | TWO_TO_52_BITS) - (0x1p52 - 0.5)) * 0x1p-52;
     }
     return i;
+}
+
+AVX512 static size_t uniforms_avx512(uint64_t seed, Stream stream, const Draws *draws, double *p)
+{
+    return uniforms_by(multiply_avx512, seed, stream, draws, p);
+}
+
+AVX2 static size_t uniforms_avx2(uint64_t seed, Stream stream, const Draws *draws, double *p)
+{
+    return uniforms_by(multiply_avx2, seed, stream, draws, p);
 }
 #endif
 
@@ -55,7 +84,7 @@ VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws,
     size_t made = 0;
 #if MAY_USE_AVX2
     if (__builtin_cpu_supports("avx2"))
-        made = uniforms_avx2(seed, stream, draws, p);
+        made = (has_avx512() ? uniforms_avx512 : uniforms_avx2)(seed, stream, draws, p);
 #endif
     for (size_t i = made; i < draws->count; i++)
         p[i] = philox_uniform(seed, stream, draws->job[i], draws->iteration[i]);
@@ -70,10 +99,9 @@ VECTORISED void random_normals(uint64_t seed, Stream stream, const Draws *draws,
     }
     for (size_t i = 0; i < tails; i++)
         tail[i] = p[tail_places[i]];
-    /* Whole vectors cost less than a remainder does. */
     for (size_t i = 0; i < WIDEST_VECTOR; i++)
         tail[tails + i] = 0.01;
-    for (size_t i = 0; i < (tails + WIDEST_VECTOR - 1) / WIDEST_VECTOR * WIDEST_VECTOR; i++)
+    for (size_t i = 0; i < whole_vectors(tails); i++)
         tail[i] = tail_normal_quantile(tail[i]);
     for (size_t i = 0; i < tails; i++)
         z[tail_places[i]] = tail[i];
