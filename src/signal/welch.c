@@ -63,12 +63,14 @@ static double squared_magnitude(double complex z)
     return square(creal(z)) + square(cimag(z));
 }
 
-static void add_segment(Welch *welch)
+VECTORISED static void add_segment(Welch *welch)
 {
+    double total = welch->total;
     for (size_t i = 0; i < welch->window_length; i++) {
         welch->input[i] = welch->window[i] * welch->samples[i];
-        welch->total += welch->samples[i];
+        total += welch->samples[i];
     }
+    welch->total = total;
     fftw_execute(welch->plan);
     for (size_t k = 0; k < welch_bins(welch->size); k++) {
         welch->power[k] += squared_magnitude(welch->output[k]);

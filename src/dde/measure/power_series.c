@@ -28,24 +28,25 @@ ALWAYS_INLINE void fill_bins(PowerSeries *series, const PowerSum *sum, const Pie
     const double per_second = 1 / series->interval;
     double from = pieces->from, end = bin_end(series);
     double load = series->load, slowdown = series->slowdown;
-    for (size_t i = 0; i < pieces->count; i++) {
-        while (pieces->until[i] >= end) {
-            close_bin(series, sum, (load + (end - from) * pieces->load[i]) * per_second,
-                      (slowdown + (end - from) * pieces->slowdown[i]) * per_second);
-            load = slowdown = 0;
-            from = end;
-            end = bin_end(series);
+    for (size_t i = 0, count = pieces->count;;) {
+        for (; i < count && pieces->until[i] < end; from = pieces->until[i++]) {
+            load += (pieces->until[i] - from) * pieces->load[i];
+            if (keeps_slowdown)
+                slowdown += (pieces->until[i] - from) * pieces->slowdown[i];
         }
-        load += (pieces->until[i] - from) * pieces->load[i];
-        if (keeps_slowdown)
-            slowdown += (pieces->until[i] - from) * pieces->slowdown[i];
-        from = pieces->until[i];
+        if (i == count)
+            break;
+        close_bin(series, sum, (load + (end - from) * pieces->load[i]) * per_second,
+                  (slowdown + (end - from) * pieces->slowdown[i]) * per_second);
+        load = slowdown = 0;
+        from = end;
+        end = bin_end(series);
     }
     series->load = load;
     series->slowdown = slowdown;
 }
 
-void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pieces)
+VECTORISED void power_series_add(PowerSeries *series, const PowerSum *sum, const Pieces *pieces)
 {
     if (!series->watts && !series->welch && !series->limits && !series->rules)
         return;
