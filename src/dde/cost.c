@@ -13,6 +13,11 @@ static bool may_rest(const Point *point)
     return may_pause(&point->settings) || point->settings.file_columns & HAS_START_OR_STOP;
 }
 
+static bool has_jitter(const Settings *settings)
+{
+    return settings->fleet.jitter > 0 || settings->file_columns & HAS_JITTER;
+}
+
 /* Here and below, `iterations` counts pairs of events. */
 static Cost exact_cost(const Point *point, double jobs, double iterations)
 {
@@ -26,10 +31,10 @@ static Cost exact_cost(const Point *point, double jobs, double iterations)
 /* With no delay, a power that follows the speed takes a search for a root in every step. */
 static double step_seconds(const Point *point, const LoopTimes *times, double step)
 {
-    const double plain = times->any_filter ? 20e-9 : 6e-9;
+    const double plain = times->any_filter ? 20e-9 : 5e-9;
     if (point->settings.throttle.power_exponent == 0)
         return plain;
-    return plain + (times->shortest_delay < step ? 1e-6 : 4e-9);
+    return plain + (times->shortest_delay < step ? 1e-6 : 3e-9);
 }
 
 static Cost grid_cost(const Point *point, double jobs, double iterations, double step)
@@ -48,7 +53,10 @@ static Cost grid_cost(const Point *point, double jobs, double iterations, double
                                : 0.3e-9 * jobs * windows * clocks;
     const double feedback = step_seconds(point, &times, step) * duration / step + 70e-9 * windows;
     const double a_pair = is_fast ? 4e-9 : is_shared ? 16e-9 : 40e-9;
-    return (Cost){.seconds = a_pair * iterations + finding + groups * feedback,
+    /* Jitter is drawn in a batch for each window, and a small batch costs nearly what a full one
+       does. */
+    const double batches = has_jitter(&point->settings) ? lesser(blocks * windows, iterations) : 0;
+    return (Cost){.seconds = a_pair * iterations + finding + groups * feedback + 150e-9 * batches,
                   .bytes = (42 + 2 * clocks) * jobs +
                            groups * (clocks * sizeof(GroupState) +
                                      times.longest_buffer / step * sizeof(double))};
@@ -75,8 +83,8 @@ Cost dde_cost(const Point *point)
     const double pairs = iterations * point_mean_stages(point) / 2;
     Cost cost = choice.method == &exact_method ? exact_cost(point, jobs, pairs)
                                                : grid_cost(point, jobs, pairs, choice.step);
-    if (settings->fleet.jitter > 0 || settings->file_columns & HAS_JITTER)
-        cost.seconds += (choice.method == &exact_method ? 60e-9 : 16e-9) * iterations;
+    if (has_jitter(settings))
+        cost.seconds += (choice.method == &exact_method ? 60e-9 : 11e-9) * iterations;
 
     const Sampler sampler = sampler_for(settings, NULL);
     const double samples = (double)(sampler.rows + sampler.measured.parts);
