@@ -1,49 +1,30 @@
 /* capsync keys */
 #include "cli/command.h"
 #include "cli/prose.h"
-#include "scenario/value.h"
-
-#include <string.h>
+#include "report/key_reference.h"
 
 enum { INDENT = 4 };
 
 static void print_key(const Key *key, bool as_markdown)
 {
-    Phrase usual = phrase_format(key->type == KEY_CHOICE_SET ? "[%s]" : "%s", key->default_text);
-    if (key->default_rule)
-        usual = phrase_format("%s, or %s", usual.text, key->default_rule);
-    Phrase values = value_accepted(key), readers = {""};
-    if (key->units.dimension != UNITLESS)
-        values = phrase_format("%s; in %s", values.text, unit_set_text(key->units).text);
-    else if (key->units.scales)
-        values = phrase_format("%s; %s", values.text, unit_set_text(key->units).text);
-    for (unsigned model = 0; model < MODEL_COUNT; model++)
-        if (key->models & 1U << model)
-            phrase_append(&readers, model_names[model]);
-
+    const KeyDescription about = describe_key(key);
     if (as_markdown) {
-        printf("| `%s` | %s | %s | %s | %s |\n", key->name, usual.text, key->help, values.text,
-               readers.text);
+        printf("| `%s` | %s | %s | %s | %s |\n", key->name, about.usual.text, key->help,
+               about.values.text, about.readers.text);
         return;
     }
-    printf("%s: %s\n", key->name, usual.text);
+    printf("%s: %s\n", key->name, about.usual.text);
     print_wrapped(INDENT, "%s", key->help);
-    print_wrapped(INDENT, "Takes %s. Read by %s.", values.text, readers.text);
+    print_wrapped(INDENT, "Takes %s. Read by %s.", about.values.text, about.readers.text);
 }
 
-static bool check_section(const char *section, Error *error)
+static void print_common_keys(void)
 {
-    if (!*section || key_is_section(section) || key_find(section, error))
-        return true;
-    if (strchr(section, '.'))
-        return false; /* key_find has said what may have been meant */
-    Phrase sections = {""}, last = {"?"};
+    puts("Most scenarios need only these keys, shown with their defaults.\n");
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (!key->hidden && !name_is_within(key->name, last.text)) {
-            last = phrase_format("%.*s", (int)strcspn(key->name, "."), key->name);
-            phrase_append(&sections, last.text);
-        }
-    return REFUSE(error, "unknown section '%.40s'; there are %s", section, sections.text);
+        if (key->summary)
+            printf("  %-24s %-7s %s\n", key->name, key->default_text, key->summary);
+    puts("\nHere is every key. 'capsync keys throttle' lists one section.\n");
 }
 
 static bool keys_main(int argc, char **argv, Error *error)
@@ -62,8 +43,10 @@ static bool keys_main(int argc, char **argv, Error *error)
         return false;
     if (as_markdown)
         puts("| Key | Default | Meaning | Values | Read by |\n|---|---|---|---|---|");
+    else if (!*section)
+        print_common_keys();
     for (const Key *key = keys; key < keys + key_count; key++)
-        if (!key->hidden && (!*section || name_is_within(key->name, section)))
+        if (is_listed_under(key, section))
             print_key(key, as_markdown);
     return true;
 }

@@ -59,13 +59,16 @@ enum {
 const Key keys[] = {
     {ROW(models, KEY_CHOICE_SET, "dde"), .choices = model_names,
      .chooses_variables = true, .models = EVERY_MODEL,
+     .summary = "what to solve; dde simulates every job",
      .help = "The models to solve at every point."},
 
     {ROW(fleet.jobs, KEY_INTEGER, "1000"), FROM_TO(1, MAX_JOBS),
      .models = FLEET_MODELS, .unused_if = FILE_LISTS_JOBS,
+     .summary = "how many jobs there are",
      .help = "The number of jobs, N."},
     {ROW(fleet.period, KEY_NUMBER, "2 s"), IN(SECONDS), FROM_TO(1e-9, 1e9),
      .models = FLEET_MODELS, .unused_if = FILE_LISTS_JOBS,
+     .summary = "the time of one iteration, T",
      .help = "The time of one iteration at the mean rate, T."},
     {ROW(fleet.duty, KEY_NUMBER, "0.7"), RATIO, BETWEEN(0, 1),
      .models = FLEET_MODELS, .file_column = HAS_DUTY, .unused_if = KEYS_GIVE_STAGES,
@@ -81,6 +84,7 @@ const Key keys[] = {
      .help = "The power of one job's machines before its start and after its stop."},
     {ROW(fleet.spread, KEY_NUMBER, "0.02"), RATIO, FROM_TO(0, 1),
      .models = FLEET_MODELS, .unused_if = FILE_LISTS_JOBS,
+     .summary = "how much the jobs' rates differ",
      .help = "The scale of the jobs' rates about the mean: the standard deviation (normal), "
              "the half-width at half height (lorentzian), the half-width (uniform), or the "
              "distance of the two peaks from the mean (bimodal)."},
@@ -98,6 +102,7 @@ const Key keys[] = {
      .models = FLEET_MODELS, .file_column = HAS_JITTER,
      .help = "The standard deviation of the log-normal factor on each iteration's length."},
     {ROW(fleet.file, KEY_FILE, "none"), OR_NONE, .models = FLEET_MODELS,
+     .summary = "or a CSV file of your own jobs",
      .help = "A CSV file with one job a row: period, and optionally name, count, duty, "
              "compute_power, comm_power, jitter, phase, priority, domain, shares, levels, "
              "susceptibility, pause_every, pause_length, pause_power, start, stop and idle_power."},
@@ -135,16 +140,20 @@ const Key keys[] = {
              "a cap and its integral."},
     {ROW(throttle.gain, KEY_NUMBER, "0.5"), .units = {UNITLESS, IN_CRITICAL_GAINS},
      FROM_TO(0, 1e6), .models = FLEET_MODELS, .unused_if = NO_GAIN,
+     .summary = "how hard the throttle answers excess power",
      .help = "The gain K: slowdown for each unit of excess power over the fleet's swing. "
              "Kc is the critical gain of the point, as the onset model finds it."},
     {ROW(throttle.delay, KEY_NUMBER, "0.75 T"), TIME, FROM_TO(0, INFINITY), .models = FLEET_MODELS,
+     .summary = "how late it acts",
      .help = "The dead time from drawing power to throttling it."},
     {ROW(throttle.cap, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE,
      .models = FLEET_MODELS,
+     .summary = "the power at which it begins",
      .help = "The fleet's power cap; a percentage is of its power with every job computing. "
              "With a cap, state throttle.delay and throttle.power_exponent too."},
     {ROW(throttle.band, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE,
      .models = FLEET_MODELS, .unused_if = NOT_CAP_LAW,
+     .summary = "the excess at which it slows jobs most",
      .help = "In place of the gain: the power over the cap at which slowdown is greatest."},
     {ROW(throttle.integral_time, KEY_NUMBER, "10 s"), TIME, ABOVE_TO(0, 1e9),
      .models = FLEET_MODELS, .unused_if = NOT_PI_LAW,
@@ -156,6 +165,7 @@ const Key keys[] = {
      .models = FLEET_MODELS,
      .help = "The greatest share of its speed that a computing job can lose."},
     {ROW(throttle.power_exponent, KEY_NUMBER, "0"), FROM_TO(0, 20), .models = FLEET_MODELS,
+     .summary = "how power falls with speed",
      .help = "A job computing at speed s draws s to this power of its swing. At 0, throttling "
              "slows jobs but does not lower their power."},
     {ROW(throttle.coverage, KEY_NUMBER, "1"), RATIO, ABOVE_TO(0, 1),
@@ -240,6 +250,7 @@ const Key keys[] = {
      .help = "How long after that file's first row the run starts."},
 
     {ROW(limits.swing, KEY_NUMBER, "none"), POWER, ABOVE_TO(0, INFINITY), OR_NONE, .models = DDE,
+     .summary = "how far the grid lets power swing",
      .help = "The most that power may vary, peak to peak, within limits.window."},
     {ROW(limits.window, KEY_NUMBER, "none"), TIME, ABOVE_TO(0, INFINITY), OR_NONE,
      .models = DDE, .default_rule = "5 s if limits.swing is set",
@@ -296,6 +307,7 @@ const Key keys[] = {
      .help = "The harmonics of the gate that couple the jobs."},
 
     {ROW(run.duration, KEY_NUMBER, "400 T"), TIME, ABOVE_TO(0, INFINITY), .models = SIMULATIONS,
+     .summary = "the simulated time",
      .help = "The simulated time."},
     {ROW(run.transient, KEY_NUMBER, "50%"), .units = {SECONDS, IN_PERIODS | IN_PERCENT},
      FROM_TO(0, INFINITY), .models = SIMULATIONS,

@@ -67,6 +67,7 @@ typedef struct Key {
     UnusedCondition unused_if;
     unsigned file_column; /* HAS_DUTY or the like, if that column of fleet.file overrides it */
     const char *help;
+    const char *summary; /* in a few words; only the keys that most scenarios need have one */
 
     /* A domain's key has the offset of the key that it stands in for. */
     const struct Key *base;
