@@ -43,7 +43,7 @@ include(cmake/OpenCL.cmake)
 
 # A folder includes only from those before it.
 set(layers base device text scenario fleet signal store model control dde theory facility telemetry study
-           sweep assess report api)
+           sweep assess report request api)
 list(TRANSFORM layers REPLACE ".+" "src/\\0/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS ${patterns})
 if(has_opencl)

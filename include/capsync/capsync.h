@@ -47,7 +47,7 @@ typedef enum {
 
 CAPSYNC_API const char *capsync_version(void);
 
-/* Why this thread's last call failed. After capsync_solve or capsync_run succeeds, its warnings,
+/* Why this thread's last call failed. After a function that solves has succeeded, its warnings,
    one a line, or "". It lasts until the thread's next call. */
 CAPSYNC_API const char *capsync_message(void);
 
@@ -88,8 +88,42 @@ CAPSYNC_API capsync_status capsync_run_gpu(const capsync_scenario *scenario, con
                                            const char *device, int threads,
                                            capsync_progress progress, void *user);
 
+/* The next three take options of the commands `run`, `assess` and `analyze`, by their long names,
+   in a list that ends with NULL: {"threads=4", "force", NULL}. The list itself may be NULL. */
+
+/* Like capsync_run, but it also gives the result, and needs no file. The options are output, force,
+   threads and gpu. `*result` is NULL on failure, unless only some points failed. */
+CAPSYNC_API capsync_status capsync_solve_all(const capsync_scenario *scenario,
+                                             const char *const *options, capsync_progress progress,
+                                             void *user, capsync_result **result);
+
+/* Each gives what its command prints with --json. Here and below, `*json` is for the caller to
+   free(), and is NULL on failure. `logs` is a list of paths that ends with NULL.
+
+   These two call `progress` with counts of 0, on any of their threads but on one at a time. It is
+   not called while a log is being read. */
+CAPSYNC_API capsync_status capsync_assess(const capsync_scenario *scenario,
+                                          const char *const *options, capsync_progress progress,
+                                          void *user, char **json);
+CAPSYNC_API capsync_status capsync_analyze(const char *const *logs, const char *const *options,
+                                           capsync_progress progress, void *user, char **json);
+
+/* Describes the keys of a section, or with NULL all of them:
+   {KEY: {"default", "meaning", "takes", "read_by", "common"}} */
+CAPSYNC_API capsync_status capsync_keys(const char *section, char **json);
+
 /* Opens a result file. NULL on failure. */
 CAPSYNC_API capsync_result *capsync_result_open(const char *path);
+
+/* Lists a result's variables and axes:
+
+       {"capsync_version", "scenario", "warnings": [TEXT],
+        "axes": {NAME: {"units", "long_name", "type"}},
+        "variables": {NAME: {"units", "long_name", "type", "axes": [NAME]}}}
+
+   A type is "real", "integer" or "text". An axis of text has its "values" too, and a model's status
+   the meaning of its "bits". The warnings include the cautions that those bits give. */
+CAPSYNC_API capsync_status capsync_result_contents(const capsync_result *result, char **json);
 
 /* The values of a variable, or the coordinates of a numeric axis, with the last axis fastest. They
    last as long as the result. Their number goes to `count` unless that is NULL. NULL on failure. */

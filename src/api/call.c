@@ -34,3 +34,47 @@ bool require(const void *argument, const char *name, Error *error)
         return REFUSE(error, "the %s is NULL", name);
     return true;
 }
+
+Scenario *copy_scenario(const capsync_scenario *scenario, Error *error)
+{
+    if (!require(scenario, "scenario", error))
+        return NULL;
+    Scenario *copy = scenario_copy((const Scenario *)scenario);
+    if (!copy)
+        (void)OUT_OF_MEMORY(error);
+    return copy;
+}
+
+bool answer_open(Answer *answer, char **text, Error *error)
+{
+    *answer = (Answer){.text = text};
+    if (!require(text, "place for the JSON", error))
+        return false;
+    *text = NULL;
+    answer->stream = open_memstream(text, &answer->length);
+    return answer->stream || OUT_OF_MEMORY(error);
+}
+
+capsync_status answer_close(Answer *answer, bool ok, Error *error)
+{
+    if (!answer->stream)
+        return status_of(false, error);
+    const bool is_whole = !ferror(answer->stream);
+    if ((fclose(answer->stream) != 0 || !is_whole) && ok)
+        ok = OUT_OF_MEMORY(error);
+    if (!ok) {
+        free(*answer->text);
+        *answer->text = NULL;
+    }
+    return status_of(ok, error);
+}
+
+void leave_warnings(const Warnings *warnings, Error *error)
+{
+    error->message[0] = '\0';
+    for (size_t i = 0; i < warnings->count; i++) {
+        const size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used, "%s%s", i ? "\n" : "",
+                 warnings->lines[i]);
+    }
+}

@@ -1,9 +1,10 @@
 #include "api/result.h"
 
 #include "api/call.h"
-#include "store/slice.h"
-
-#include <stdlib.h>
+#include "report/cautions.h"
+#include "report/slice_json.h"
+#include "scenario/write.h"
+#include "store/field_stats.h"
 
 capsync_result *capsync_result_open(const char *path)
 {
@@ -23,6 +24,18 @@ capsync_result *capsync_result_open(const char *path)
     return handle;
 }
 
+bool result_in_memory(capsync_result *handle, Error *error)
+{
+    handle->scenario = scenario_to_yaml(handle->study->scenario, handle->study->in_use);
+    if (handle->scenario)
+        handle->result = result_of_records(&handle->study->layout, handle->solved->record);
+    if (!handle->result)
+        return OUT_OF_MEMORY(error);
+    handle->result->provenance.scenario = handle->scenario;
+    snprintf(handle->result->version, sizeof handle->result->version, "%s", CAPSYNC_VERSION);
+    return true;
+}
+
 void capsync_result_free(capsync_result *result)
 {
     if (!result)
@@ -30,7 +43,8 @@ void capsync_result_free(capsync_result *result)
     for (size_t i = 0; i < COUNT_OF(result->values); i++)
         free(result->values[i]);
     result_close(result->result);
-    free(result->record);
+    free(result->solved);
+    free(result->scenario);
     study_free(result->study);
     free(result);
 }
@@ -110,4 +124,31 @@ const char *capsync_result_unit(const capsync_result *result, const char *name)
     if (!look_up(result, name, &array, begin_call()))
         return NULL;
     return array.field ? array.field->metadata.unit : array.dim->metadata.unit;
+}
+
+static bool list_warnings(const capsync_result *handle, Warnings *warnings, Error *error)
+{
+    const Result *result = handle->result;
+    for (size_t i = 0; handle->study && i < handle->study->warnings.count; i++)
+        warnings_add(warnings, "%s", handle->study->warnings.lines[i]);
+    FieldStats status;
+    if (!gather_stats(result, result->layout.fields, &(Selection){0}, &status, error))
+        return false;
+    const size_t points = status.counts[0], done = status.with_bit[0];
+    if (done < points)
+        warnings_add(warnings, "%zu of %zu points are pending or failed, and hold NaN",
+                     points - done, points);
+    return list_cautions(result, &(Selection){0}, NULL, warnings, error);
+}
+
+capsync_status capsync_result_contents(const capsync_result *result, char **json)
+{
+    Error *error = begin_call();
+    Warnings warnings = {0};
+    Answer answer;
+    const bool ok = answer_open(&answer, json, error) && require(result, "result", error) &&
+                    list_warnings(result, &warnings, error) &&
+                    write_contents_json(answer.stream, result->result, &warnings, error);
+    warnings_free(&warnings);
+    return answer_close(&answer, ok, error);
 }

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "store/result.h"
-#include "study/study.h"
+#include "sweep/task.h"
 
 struct capsync_result {
     Result *result;
-    Study *study; /* these two stand behind a result in memory */
-    double *record;
+    Study *study; /* that was solved for it; NULL if it was only opened */
+    Task *solved; /* these two stand behind a result in memory */
+    char *scenario;
     double *values[MAX_DIMS + MAX_FIELDS]; /* of each axis and variable, once asked for */
 };
+
+/* Makes the handle's result of its study and its solved records. */
+bool result_in_memory(struct capsync_result *handle, Error *error);

@@ -5,19 +5,7 @@
 #include "cli/scenario_options.h"
 #include "report/assessment_json.h"
 #include "report/assessment_page.h"
-#include "store/output_file.h"
-
-enum { AS_JSON = 'J', VARY = 'V', REPORT = 'R', FORCE = 'F' };
-
-static const struct option options[] = {
-    {"set", required_argument, NULL, OPTION_SET},
-    {"vary", required_argument, NULL, VARY},
-    {"json", no_argument, NULL, AS_JSON},
-    {"report", required_argument, NULL, REPORT},
-    {"force", no_argument, NULL, FORCE},
-    {"threads", required_argument, NULL, 'j'},
-    {0},
-};
+#include "request/assess_request.h"
 
 static bool assess(Assessment *assessment, Scenario *scenario, int threads, Error *error)
 {
@@ -34,61 +22,24 @@ static bool assess(Assessment *assessment, Scenario *scenario, int threads, Erro
     return assess_options(assessment, scenario, threads, error);
 }
 
-/* This comes after every --set, which may add the domain that a key belongs to. */
-static bool read_varied_keys(VariedKeys *varied, const Scenario *scenario, char *const *arguments,
-                             size_t count, Error *error)
-{
-    for (size_t i = 0; i < min_size(count, MAX_VARIED_KEYS); i++) {
-        const char *values = split_assignment(arguments[i], "--vary", "KEY=FROM:TO", error);
-        if (!values)
-            return false;
-        if (!vary_key(varied, scenario, arguments[i], values, count, error))
-            return WITHIN(error, "--vary");
-    }
-    return true;
-}
-
-static bool check_report(const char *path, bool force, const Scenario *scenario, const char *source,
-                         Error *error)
-{
-    if (!path)
-        return true;
-    if (!*path)
-        return REFUSE(error, "--report needs the name of a file");
-    return check_not_input(scenario, path, source, error) && output_check(path, force, error);
-}
-
 static bool assess_main(int argc, char **argv, Error *error)
 {
-    bool as_json = false, force = false;
-    const char *report = NULL;
-    int threads = machine_cpus();
-    char *varied[MAX_VARIED_KEYS];
-    size_t varied_count = 0;
-    for (int option; (option = next_option(argc, argv, "j:", options, error)) != OPTION_END;) {
-        as_json |= option == AS_JSON;
-        force |= option == FORCE;
-        if (option == REPORT)
-            report = optarg;
-        if (option == VARY)
-            varied[varied_count++ % MAX_VARIED_KEYS] = optarg;
-        if (option == OPTION_BAD || (option == 'j' && !read_threads(optarg, &threads, error)))
+    AssessRequest request = assess_request_defaults();
+    const struct option *known = assess_long_options;
+    for (int option; (option = next_option(argc, argv, "j:", known, error)) != OPTION_END;)
+        if (option == OPTION_BAD || !assess_request_option(&request, option, optarg, error))
             return false;
-    }
-    const char *source = optind < argc ? argv[optind] : NULL;
     Scenario *scenario = scenario_of_arguments(argc, argv, error);
     Assessment assessment = {0};
-    bool ok = scenario && change_scenario(scenario, argc, argv, "j:", options, error) &&
-              read_varied_keys(&assessment.varied, scenario, varied, varied_count, error) &&
-              check_report(report, force, scenario, source, error);
-    if (ok)
-        ok = assess(&assessment, scenario, threads, error);
-    if (ok && as_json)
+    bool ok = scenario && change_scenario(scenario, argc, argv, "j:", known, error) &&
+              assess_request_prepare(&request, scenario, &assessment, error) &&
+              assess(&assessment, scenario, request.threads, error);
+    if (ok && request.as_json)
         ok = write_assessment_json(stdout, &assessment, error);
     else if (ok)
         print_assessment(&assessment);
-    if (ok && report)
-        ok = write_assessment_page(report, &assessment, scenario, source, error);
+    if (ok && request.report)
+        ok = write_assessment_page(request.report, &assessment, scenario, error);
     assessment_free(&assessment);
     scenario_free(scenario);
     return ok;

@@ -1,9 +1,7 @@
 /* What the commands share: their table entry, options, and messages. */
 #pragma once
 
-#include "base/error.h"
-
-#include <getopt.h>
+#include "request/options.h"
 
 typedef struct {
     const char *name;
@@ -26,12 +24,6 @@ enum { OPTION_END = -1, OPTION_BAD = '?' };
 /* getopt_long, with its messages in `error`. */
 int next_option(int argc, char **argv, const char *letters, const struct option *options,
                 Error *error);
-
-/* Cuts "NAME=VALUE" in two, in place, and returns the value; NULL if there is no "=". */
-char *split_assignment(char *text, const char *option, const char *form, Error *error);
-
-/* Whether both paths name one file; false if either is NULL. */
-bool same_file(const char *a, const char *b);
 
 void say_warnings(const Warnings *warnings);
 

@@ -78,7 +78,7 @@ static bool print_json(const Result *result, Error *error)
 static bool present_result(const Study *study, const RunRequest *request, const Outcome *outcome,
                            Error *error)
 {
-    Result *result = outcome->solved ? result_of_record(&study->layout, outcome->solved->record)
+    Result *result = outcome->solved ? result_of_records(&study->layout, outcome->solved->record)
                                      : result_open(request->options.destination.path, error);
     if (!result)
         return outcome->solved ? OUT_OF_MEMORY(error) : false;

@@ -1,22 +1,6 @@
 #include "cli/scenario_options.h"
 
-#include "scenario/points_file.h"
-#include "scenario/read.h"
 #include "study/provenance.h"
-#include "sweep/run.h"
-
-#include <stdlib.h>
-
-bool read_threads(const char *text, int *threads, Error *error)
-{
-    char *end;
-    const long number = strtol(text, &end, 10);
-    if (*end || number < 1 || number > MAX_THREADS)
-        return REFUSE(error, "-j takes a number of threads from 1 to %d, not '%.40s'", MAX_THREADS,
-                      text);
-    *threads = (int)number;
-    return true;
-}
 
 Scenario *scenario_of_arguments(int argc, char **argv, Error *error)
 {
@@ -43,31 +27,8 @@ bool change_scenario(Scenario *scenario, int argc, char **argv, const char *lett
                      const struct option *known, Error *error)
 {
     optind = 0;
-    for (int option; (option = next_option(argc, argv, letters, known, error)) != OPTION_END;) {
-        if (option == OPTION_POINTS && !scenario_read_points(scenario, optarg, error))
-            return WITHIN(error, "--points");
-        if (option != OPTION_SET && option != OPTION_SWEEP)
-            continue;
-        const bool sets = option == OPTION_SET;
-        const char *flag = sets ? "--set" : "--sweep";
-        const char *value =
-            split_assignment(optarg, flag, sets ? "KEY=VALUE" : "KEY=VALUES", error);
-        if (!value)
+    for (int option; (option = next_option(argc, argv, letters, known, error)) != OPTION_END;)
+        if (!apply_scenario_option(scenario, option, optarg, error))
             return false;
-        if (sets && !scenario_set(scenario, optarg, value, error))
-            return WITHIN(error, "%s", flag);
-        if (!sets && !scenario_sweep(scenario, optarg, value, error))
-            return WITHIN(error, "%s", flag);
-    }
-    return true;
-}
-
-bool check_not_input(const Scenario *scenario, const char *path, const char *source, Error *error)
-{
-    bool is_input = same_file(path, source);
-    for (size_t i = 0; i < key_count; i++)
-        is_input |= same_file(path, scenario->entries[i].path);
-    if (is_input)
-        return REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
     return true;
 }

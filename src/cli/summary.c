@@ -1,20 +1,13 @@
 #include "cli/summary.h"
 
-#include "study/models.h"
+#include "report/cautions.h"
+#include "store/field_stats.h"
 #include "text/units.h"
 #include "text/words.h"
 
 #include <string.h>
 
-enum { NAME_WIDTH = 24, VALUE_WIDTH = 30, STATUS_BITS = 31, CHUNK = 4096, MAX_LISTED = 4 };
-
-/* Found in one pass, so that a summary needs no memory to speak of. */
-typedef struct {
-    size_t width;                 /* values a point */
-    size_t counts[MAX_HARMONICS]; /* of the points, for each of those that is selected */
-    double min[MAX_HARMONICS], max[MAX_HARMONICS];
-    size_t with_bit[STATUS_BITS]; /* how many values have each bit set */
-} FieldStats;
+enum { NAME_WIDTH = 24, VALUE_WIDTH = 30, MAX_LISTED = 4 };
 
 static bool is_brief(const Layout *layout, const Field *field)
 {
@@ -30,37 +23,6 @@ size_t list_brief_fields(const Layout *layout, bool with_codes, const Field **fi
         if (is_brief(layout, field) && (with_codes || field->metadata.type != CELL_INTEGER))
             fields[count++] = field;
     return count;
-}
-
-static bool gather_stats(const Result *result, const Field *field, const Selection *selection,
-                         FieldStats *stats, Error *error)
-{
-    const Hyperslab slab = selection_hyperslab(selection, &result->layout, field);
-    const size_t width = field->own_rank ? slab.length[slab.rank - 1] : 1;
-    assert(width > 0);
-    size_t dims[MAX_RANK];
-    field_dims(&result->layout, field, dims);
-    *stats = (FieldStats){.width = width};
-    for (size_t i = 0; i < width; i++)
-        stats->min[i] = stats->max[i] = NAN;
-    for (size_t first = 0; first < hyperslab_size(&slab); first += CHUNK) {
-        double values[CHUNK];
-        const size_t count = min_size(CHUNK, hyperslab_size(&slab) - first);
-        if (!result_read(result, field, &slab, first, count, values, error))
-            return false;
-        for (size_t i = 0; i < count; i++) {
-            if (selection_place(selection, dims, &slab, first + i) == NOT_KEPT)
-                continue;
-            const size_t column = (first + i) % width;
-            stats->counts[column]++;
-            stats->min[column] = fmin(stats->min[column], values[i]);
-            stats->max[column] = fmax(stats->max[column], values[i]);
-            if (field->metadata.type == CELL_INTEGER)
-                for (unsigned bits = (unsigned)values[i] & INT32_MAX; bits; bits &= bits - 1)
-                    stats->with_bit[__builtin_ctz(bits)]++;
-        }
-    }
-    return true;
 }
 
 static void print_line(const char *name, const char *value, const char *remark)
@@ -97,45 +59,15 @@ static void print_field(const Field *field, const FieldStats *stats, const Selec
     }
 }
 
-/* The bits of a model's status that concern one variable alone; with NULL, any one. */
-static unsigned own_cautions(const Field *status, const char *variable)
-{
-    unsigned bits = 0;
-    for (size_t i = 0; i < MODEL_COUNT; i++) {
-        const Model *model = models[i];
-        if (strcmp(status->metadata.name, phrase_format("%s_status", model->name).text) != 0)
-            continue;
-        for (size_t k = 0; k < model->variable_count; k++)
-            if (!variable || strcmp(variable, model->variables[k].name) == 0)
-                bits |= model->variables[k].own_cautions;
-    }
-    return bits;
-}
-
 bool print_cautions(const Result *result, const Selection *selection, const char *variable,
                     FILE *stream, Error *error)
 {
-    const Layout *layout = &result->layout;
-    for (const Field *field = layout->fields; field < layout->fields + layout->field_count;
-         field++) {
-        const unsigned shown =
-            variable ? own_cautions(field, variable) : ~own_cautions(field, NULL);
-        if (!field->cautions || field->own_rank > 0 || shown == 0)
-            continue;
-        FieldStats stats;
-        if (!gather_stats(result, field, selection, &stats, error))
-            return false;
-        const int model_length = (int)(strlen(field->metadata.name) - strlen("_status"));
-        for (size_t bit = 0; bit < STATUS_BITS && field->cautions[bit]; bit++) {
-            if (stats.with_bit[bit] == 0 || !(shown >> bit & 1))
-                continue;
-            fprintf(stream, "Note, %.*s", model_length, field->metadata.name);
-            if (stats.counts[0] > 1)
-                fprintf(stream, " at %zu of %zu points", stats.with_bit[bit], stats.counts[0]);
-            fprintf(stream, ": %s\n", field->cautions[bit]);
-        }
-    }
-    return true;
+    Warnings cautions = {0};
+    const bool ok = list_cautions(result, selection, variable, &cautions, error);
+    for (size_t i = 0; i < cautions.count; i++)
+        fprintf(stream, "Note, %s\n", cautions.lines[i]);
+    warnings_free(&cautions);
+    return ok;
 }
 
 static void print_long_field(const Layout *layout, const Field *field)

@@ -9,7 +9,7 @@
    how many. */
 size_t list_brief_fields(const Layout *layout, bool with_codes, const Field **fields);
 
-/* The notes that concern only that variable; with NULL, all those that concern more than one. */
+/* Prints what list_cautions gives. */
 bool print_cautions(const Result *result, const Selection *selection, const char *variable,
                     FILE *stream, Error *error);
 

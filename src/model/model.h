@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/cancel.h"
 #include "base/error.h"
 #include "model/point.h"
 
@@ -61,10 +62,7 @@ typedef struct Context {
 /* Models call this every few milliseconds, and give up when it is false. */
 static inline bool context_proceed(const Context *context, double done, Error *error)
 {
-    if (!context->proceed || context->proceed(context, done))
-        return true;
-    error_set(error, FAULT_STOPPED, "stopped on request");
-    return false;
+    return !context->proceed || context->proceed(context, done) || STOPPED(error);
 }
 
 /* What a model hands from one point of a continuation to the next. It is plain data, so a stopped

@@ -235,11 +235,11 @@ static void write_remedies(FILE *page, const Assessment *assessment, const Exhib
 
 /* False if memory is short. */
 static bool write_body(FILE *page, const Assessment *assessment, const Exhibits *exhibits,
-                       const Scenario *scenario, const char *source)
+                       const Scenario *scenario)
 {
     html_element(page, "h1", "Study of load swings");
     fputs("<p class=\"note\">", page);
-    html_text(page, source ? source : "The default scenario");
+    html_text(page, scenario->source ? scenario->source : "The default scenario");
     fputs(", simulated by capsync " CAPSYNC_VERSION "</p>\n", page);
     write_verdict(page, assessment);
     fputs("<h2>Power</h2>\n", page);
@@ -255,7 +255,7 @@ static bool write_body(FILE *page, const Assessment *assessment, const Exhibits 
 }
 
 bool write_assessment_page(const char *path, const Assessment *assessment, const Scenario *scenario,
-                           const char *source, Error *error)
+                           Error *error)
 {
     Exhibits exhibits;
     OutputFile output;
@@ -263,8 +263,7 @@ bool write_assessment_page(const char *path, const Assessment *assessment, const
         solve_exhibits(&exhibits, assessment, scenario, error) && output_open(&output, path, error);
     if (ok) {
         html_begin(output.stream, "Study of load swings");
-        ok = write_body(output.stream, assessment, &exhibits, scenario, source) ||
-             OUT_OF_MEMORY(error);
+        ok = write_body(output.stream, assessment, &exhibits, scenario) || OUT_OF_MEMORY(error);
         html_end(output.stream);
         ok = output_close(&output, ok, error);
     }

@@ -3,7 +3,6 @@
 
 #include "assess/assess.h"
 
-/* Solves the runs that the page draws, and writes it. `source` names the scenario; it may be NULL.
- */
+/* Solves the runs that the page draws, and writes it. */
 bool write_assessment_page(const char *path, const Assessment *assessment, const Scenario *scenario,
-                           const char *source, Error *error);
+                           Error *error);

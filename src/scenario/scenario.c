@@ -21,7 +21,8 @@ Scenario *scenario_copy(const Scenario *scenario)
     if (!copy)
         return NULL;
     *copy = *scenario;
-    bool ok = entries_unshare(copy->entries, key_count);
+    copy->source = scenario->source ? strdup(scenario->source) : NULL;
+    bool ok = entries_unshare(copy->entries, key_count) && (copy->source || !scenario->source);
     for (size_t i = 0; i < scenario->domain_count; i++) {
         copy->domains[i] = domain_copy(scenario->domains[i]);
         ok &= copy->domains[i] != NULL;
@@ -47,6 +48,7 @@ void scenario_free(Scenario *scenario)
         free(scenario->axes[i].list);
     for (size_t i = 0; i < scenario->domain_count; i++)
         domain_free(scenario->domains[i]);
+    free(scenario->source);
     free(scenario);
 }
 

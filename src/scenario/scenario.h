@@ -14,6 +14,7 @@ typedef struct {
     size_t axis_count;
     DomainRow *domains[MAX_DOMAIN_ROWS];
     size_t domain_count;
+    char *source; /* the file that it was loaded from, or NULL */
 } Scenario;
 
 /* The defaults. NULL if memory is short. */

@@ -1,4 +1,4 @@
-/* What lies behind a Result: an open file, of which nothing is trusted, or a record in memory. */
+/* What lies behind a Result: an open file, of which nothing is trusted, or records in memory. */
 #pragma once
 
 #include "base/error.h"
@@ -14,7 +14,7 @@ typedef struct {
 } CoordinateChunk;
 
 typedef struct Backing {
-    const double *record; /* for a result in memory; else the rest applies */
+    const double *records; /* for a result in memory; else the rest applies */
     const char *path, *version;
     hid_t file, datasets[MAX_FIELDS];
     size_t dataset_count;

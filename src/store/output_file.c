@@ -173,3 +173,10 @@ bool output_close(OutputFile *output, bool ok, Error *error)
     output_release(output);
     return ok;
 }
+
+bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}

@@ -13,6 +13,9 @@ typedef struct {
 
 Path path_with_suffix(const char *path, const char *suffix);
 
+/* Whether both paths name one file; false if either is NULL. */
+bool same_file(const char *a, const char *b);
+
 /* A zeroed one may be released. */
 typedef struct {
     Path path; /* after following links */

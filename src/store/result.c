@@ -47,12 +47,12 @@ Result *result_open(const char *path, Error *error)
     return NULL;
 }
 
-Result *result_of_record(const Layout *layout, const double *record)
+Result *result_of_records(const Layout *layout, const double *records)
 {
     Result *result = result_new();
     if (result) {
         result->layout = *layout;
-        result->backing->record = record;
+        result->backing->records = records;
     }
     return result;
 }
@@ -126,8 +126,12 @@ static size_t leading_slab(const Hyperslab *slab, size_t first, size_t most, hsi
 bool result_read(const Result *result, const Field *field, const Hyperslab *slab, size_t first,
                  size_t count, double *values, Error *error)
 {
-    if (result->backing->record) {
-        memcpy(values, result->backing->record + field->offset + first, count * sizeof *values);
+    if (result->backing->records) {
+        for (size_t i = first; i < first + count; i++) {
+            const size_t row = i / field->count;
+            const double *record = result->backing->records + row * result->layout.record_length;
+            values[i - first] = record[field->offset + i % field->count];
+        }
         return true;
     }
     const hid_t dataset = result->backing->datasets[field - result->layout.fields];

@@ -1,4 +1,4 @@
-/* Reads results: from a file, even one that is being written, or from one record in memory. */
+/* Reads results: from a file, even one that is being written, or from records in memory. */
 #pragma once
 
 #include "base/error.h"
@@ -16,8 +16,8 @@ bool result_has_signature(const char *path);
 
 Result *result_open(const char *path, Error *error);
 
-/* A result of one point. The layout's axes and the record must outlive it. */
-Result *result_of_record(const Layout *layout, const double *record);
+/* Takes a record for each row, one after another. They and the layout's axes must outlive it. */
+Result *result_of_records(const Layout *layout, const double *records);
 
 void result_close(Result *result);
 

@@ -70,7 +70,7 @@ static bool blank_field(const Writer *writer, size_t index, CancelCallback cance
         /* Flushing as we go leaves no long wait that a signal could not cut short. */
         if (fdatasync(writer->descriptor) != 0)
             return output_failed(writer->output, FAULT_INPUT, error);
-        if (cancel.proceed && !cancel.proceed(cancel.owner)) {
+        if (is_cancelled(cancel)) {
             error_set(error, FAULT_STOPPED, "stopped while making '%s'", writer->output->path.text);
             return false;
         }

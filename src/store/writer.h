@@ -2,6 +2,7 @@
    with plain writes at fixed places, and a point is marked done only once they are on disk. */
 #pragma once
 
+#include "base/cancel.h"
 #include "store/layout.h"
 #include "store/output_file.h"
 
@@ -18,12 +19,6 @@ typedef struct {
     size_t row;
     const double *record;
 } Row;
-
-/* Asked now and then during long work; false gives it up. */
-typedef struct {
-    bool (*proceed)(void *owner);
-    void *owner;
-} CancelCallback;
 
 /* Makes a claimed output's draft, with every point pending. The first commit publishes it; until
    then what is there is untouched. */

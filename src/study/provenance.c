@@ -25,32 +25,32 @@ static bool restore(Scenario *scenario, const Result *result, const char *path, 
     return true;
 }
 
-Scenario *scenario_of_result(const Result *result, const char *path, Error *error)
+/* With no result, the file is YAML. */
+static Scenario *read_scenario(const Result *result, const char *path, Error *error)
 {
     Scenario *scenario = scenario_new();
-    if (!scenario)
+    if (!scenario || !(scenario->source = strdup(path)))
         (void)OUT_OF_MEMORY(error);
-    else if (restore(scenario, result, path, error))
+    else if (result ? restore(scenario, result, path, error)
+                    : scenario_read_file(scenario, path, error))
         return scenario;
     scenario_free(scenario);
     return NULL;
 }
 
+Scenario *scenario_of_result(const Result *result, const char *path, Error *error)
+{
+    return read_scenario(result, path, error);
+}
+
 Scenario *scenario_load(const char *path, Error *error)
 {
-    if (result_has_signature(path)) {
-        Result *result = result_open(path, error);
-        Scenario *scenario = result ? scenario_of_result(result, path, error) : NULL;
-        result_close(result);
-        return scenario;
-    }
-    Scenario *scenario = scenario_new();
-    if (!scenario)
-        (void)OUT_OF_MEMORY(error);
-    else if (scenario_read_file(scenario, path, error))
-        return scenario;
-    scenario_free(scenario);
-    return NULL;
+    if (!result_has_signature(path))
+        return read_scenario(NULL, path, error);
+    Result *result = result_open(path, error);
+    Scenario *scenario = result ? read_scenario(result, path, error) : NULL;
+    result_close(result);
+    return scenario;
 }
 
 static int revision_of(const Study *study, size_t model)

@@ -103,7 +103,7 @@ static bool copy_chunk(PointCopy *copy, CancelCallback cancel, Error *error)
     if (ok)
         ok = sweep_output_add(copy->output, &list, error);
     task_list_free(&list);
-    if (ok && cancel.proceed && !cancel.proceed(cancel.owner)) {
+    if (ok && is_cancelled(cancel)) {
         error_set(error, FAULT_STOPPED, "stopped while copying points");
         return false;
     }

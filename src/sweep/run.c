@@ -177,8 +177,8 @@ bool run_study(Study *study, const RunOptions *options, Outcome *outcome, Error 
     if (ok) {
         run.progress->fraction = 1;
         report(&run);
-        outcome->solved = run.output.only;
-        run.output.only = NULL;
+        outcome->solved = run.output.kept;
+        run.output.kept = NULL;
     }
     outcome->other_revision = run.output.other_revision;
     return sweep_output_close(&run.output, ok, error);

@@ -44,7 +44,9 @@ typedef struct {
 
 typedef struct {
     Progress progress;
-    Task *solved; /* of a study with no sweep, if it was solved now; for the caller to free */
+    /* Its record holds every point's, if they were solved now with no file or no sweep. It is for
+       the caller to free. */
+    Task *solved;
     Phrase other_revision; /* says so if the file was complete already, by another revision */
 } Outcome;
 

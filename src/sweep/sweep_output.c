@@ -82,6 +82,19 @@ static bool is_resumed(const SweepOutput *output, Destination destination)
     return !destination.force && stat(output->file.path.text, &facts) == 0 && facts.st_size > 0;
 }
 
+/* Whoever reads records from memory makes a copy of them, or two. */
+static bool check_memory(const Layout *layout, Error *error)
+{
+    const double bytes =
+        (double)layout_rows(layout) * (double)layout->record_length * sizeof(double);
+    if (3 * bytes > machine_memory())
+        return REFUSE(
+            error,
+            "the result would take %s, which is too much to keep in memory; name an output file",
+            format_bytes(bytes).text);
+    return true;
+}
+
 bool sweep_output_preview(const Study *study, Destination destination, size_t *done, Error *error)
 {
     SweepOutput output;
@@ -93,6 +106,8 @@ bool sweep_output_preview(const Study *study, Destination destination, size_t *d
             ok = output_check_room(&output.file, layout_bytes(&output.layout), error);
         else if (done)
             ok = inspect(&output, error);
+    } else if (ok && study->scenario->axis_count > 0) {
+        ok = check_memory(&output.layout, error);
     }
     if (done)
         *done = points_done(&output.status);
@@ -114,13 +129,23 @@ static bool create(SweepOutput *output, CancelCallback cancel, Error *error)
     return ok;
 }
 
+static bool allocate_kept(SweepOutput *output, Error *error)
+{
+    const Layout *layout = &output->layout;
+    const size_t rows = layout_rows(layout);
+    output->kept = malloc(sizeof(Task) + rows * layout->record_length * sizeof(double));
+    for (size_t row = 0; output->kept && row < rows; row++)
+        blank_record(layout, output->kept->record + row * layout->record_length, STATUS_PENDING);
+    return output->kept || OUT_OF_MEMORY(error);
+}
+
 bool sweep_output_open(SweepOutput *output, const Study *study, Destination destination,
                        CancelCallback cancel, Error *error)
 {
     if (!initialise(output, study, destination, error))
         return false;
     if (!destination.path)
-        return true;
+        return study->scenario->axis_count == 0 || allocate_kept(output, error);
     if (!output_claim(&output->file, destination.path, error))
         return false;
     if (!is_resumed(output, destination))
@@ -139,7 +164,7 @@ bool sweep_output_close(SweepOutput *output, bool ok, Error *error)
     ok = writer_close(&output->writer, ok, error);
     output_release(&output->file);
     task_list_free(&output->unwritten);
-    free(output->only);
+    free(output->kept);
     task_status_free(&output->status);
     return ok;
 }
@@ -154,19 +179,30 @@ bool sweep_output_add(SweepOutput *output, TaskList *solved, Error *error)
     return sweep_output_commit(output, error);
 }
 
+static size_t latest_row(const SweepOutput *output, const Task *task)
+{
+    return shard_row(&output->status.map, task->number, task->points_solved - 1);
+}
+
 static bool write_records(SweepOutput *output, Error *error)
 {
     Row *rows = malloc((output->unwritten.count + 1) * sizeof *rows);
     if (!rows)
         return OUT_OF_MEMORY(error);
     size_t count = 0;
-    for (const Task *task = output->unwritten.first; task; task = task->next) {
-        const size_t row = shard_row(&output->status.map, task->number, task->points_solved - 1);
-        rows[count++] = (Row){.row = row, .record = task->record};
-    }
+    for (const Task *task = output->unwritten.first; task; task = task->next)
+        rows[count++] = (Row){.row = latest_row(output, task), .record = task->record};
     const bool ok = writer_commit(&output->writer, rows, count, error);
     free(rows);
     return ok;
+}
+
+static void keep_records(SweepOutput *output)
+{
+    const size_t length = output->layout.record_length;
+    for (const Task *task = output->unwritten.first; task; task = task->next)
+        memcpy(output->kept->record + latest_row(output, task) * length, task->record,
+               length * sizeof(double));
 }
 
 /* The checkpoint is written last, so it never claims a point that the file lacks. */
@@ -177,7 +213,9 @@ bool sweep_output_commit(SweepOutput *output, Error *error)
         output->writer.output && (output->unwritten.count > 0 || !output->writer.published);
     bool ok = !writes || write_records(output, error);
     if (output->unwritten.count > 0 && output->status.study->scenario->axis_count == 0)
-        output->only = task_list_pop(&output->unwritten);
+        output->kept = task_list_pop(&output->unwritten);
+    else if (output->kept)
+        keep_records(output);
     while (output->unwritten.first)
         note_stored(&output->status, task_list_pop(&output->unwritten));
     if (ok && writes && output->writer.published)

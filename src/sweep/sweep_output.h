@@ -6,7 +6,7 @@
 #include "text/words.h"
 
 typedef struct {
-    const char *path; /* NULL to keep the one point in memory */
+    const char *path; /* NULL to keep the points in memory */
     Shard shard;
     bool force; /* start afresh, whatever is at the path */
 } Destination;
@@ -20,7 +20,7 @@ typedef struct {
     Phrase other_revision; /* if the file is complete but from one, this says which */
 
     TaskList unwritten;
-    Task *only; /* the task of a study with no sweep, kept after its commit */
+    Task *kept; /* its record holds every point's, if there is no file or no sweep */
     double commit_at;
 } SweepOutput;
 

@@ -42,6 +42,14 @@ static bool measure_device(Device *device, PeriodRange periods)
     return true;
 }
 
+/* A stage that was cancelled has left some of its work undone. */
+static bool check_stage(bool had_memory, const AnalysisOptions *options, Error *error)
+{
+    if (is_cancelled(options->cancel))
+        return STOPPED(error);
+    return had_memory || OUT_OF_MEMORY(error);
+}
+
 static bool find_jobs(LogAnalysis *analysis, JobMap *map, const AnalysisOptions *options,
                       Error *error)
 {
@@ -51,9 +59,10 @@ static bool find_jobs(LogAnalysis *analysis, JobMap *map, const AnalysisOptions 
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(&& : ok)
     for (size_t i = 0; i < analysis->devices.count; i++)
-        ok &= measure_device(&analysis->devices.items[i], options->periods);
-    if (!ok)
-        return OUT_OF_MEMORY(error);
+        if (!is_cancelled(options->cancel))
+            ok &= measure_device(&analysis->devices.items[i], options->periods);
+    if (!check_stage(ok, options, error))
+        return false;
     return jobs_find(&analysis->jobs, &analysis->devices, map, options->periods, options->threads,
                      error);
 }
@@ -70,7 +79,7 @@ static bool is_among_largest(const LoggedJobs *jobs, size_t index)
 }
 
 /* False if memory is short. */
-static bool test_pairs(LogAnalysis *analysis, int threads)
+static bool test_pairs(LogAnalysis *analysis, const AnalysisOptions *options)
 {
     const LoggedJob *jobs = analysis->jobs.items;
     size_t chosen[MAX_PAIRED_JOBS], count = 0;
@@ -91,9 +100,10 @@ static bool test_pairs(LogAnalysis *analysis, int threads)
                           .second = chosen[k],
                           .are_named = jobs[chosen[i]].is_given && jobs[chosen[k]].is_given};
     bool ok = true;
-#pragma omp parallel for schedule(dynamic) num_threads(threads) reduction(&& : ok)
+#pragma omp parallel for schedule(dynamic) num_threads(options->threads) reduction(&& : ok)
     for (size_t i = 0; i < analysis->pair_count; i++)
-        ok &= test_pair(&jobs[pairs[i].first].cycle, &jobs[pairs[i].second].cycle, &pairs[i]);
+        if (!is_cancelled(options->cancel))
+            ok &= test_pair(&jobs[pairs[i].first].cycle, &jobs[pairs[i].second].cycle, &pairs[i]);
     size_t untested = 0;
     for (size_t i = 0; i < analysis->pair_count; i++)
         untested += pairs[i].may_be_one_job;
@@ -124,10 +134,11 @@ bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error
         return false;
     if (power->has_times && !measure_minutes(&analysis->minutes, devices, analysis->origin))
         return OUT_OF_MEMORY(error);
-    if (!measure_order(&analysis->order, &analysis->jobs, power) ||
-        !test_pairs(analysis, options->threads) ||
-        !fit_jobs(&analysis->fits, &analysis->jobs, power, options->threads))
-        return OUT_OF_MEMORY(error);
+    if (!check_stage(measure_order(&analysis->order, &analysis->jobs, power), options, error) ||
+        !check_stage(test_pairs(analysis, options), options, error) ||
+        !check_stage(fit_jobs(&analysis->fits, &analysis->jobs, power, options->threads), options,
+                     error))
+        return false;
     add_quality_warnings(&analysis->warnings, devices, &analysis->jobs, power);
     job_fits_warn(&analysis->fits, &analysis->jobs, &analysis->warnings);
     return true;

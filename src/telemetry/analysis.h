@@ -1,6 +1,7 @@
 /* From logs of power to devices, jobs, and what the fleet does. */
 #pragma once
 
+#include "base/cancel.h"
 #include "telemetry/fleet_order.h"
 #include "telemetry/job_fit.h"
 #include "telemetry/minutes.h"
@@ -8,7 +9,7 @@
 #include "telemetry/roles.h"
 
 typedef struct {
-    char *const *paths; /* "-" is standard input */
+    const char *const *paths; /* "-" is standard input */
     size_t path_count;
     const char *map_path; /* may be NULL */
     LogOverrides overrides;
@@ -17,6 +18,7 @@ typedef struct {
     size_t stages;            /* to fit, or AUTO_STAGES; 0 for two levels and no pauses */
     const Scenario *scenario; /* for its limits and record keys */
     int threads;
+    CancelCallback cancel; /* any of the threads may ask it */
 } AnalysisOptions;
 
 typedef struct {

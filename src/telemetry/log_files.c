@@ -21,7 +21,8 @@ static Phrase prefix_of(const char *path, bool with_folder)
 }
 
 /* Returns the index of the first path whose prefix an earlier one has, or else the count. */
-static size_t set_prefixes(char *const *paths, size_t count, bool with_folder, LogSummary *logs)
+static size_t set_prefixes(const char *const *paths, size_t count, bool with_folder,
+                           LogSummary *logs)
 {
     for (size_t i = 0; i < count; i++) {
         logs[i].prefix = prefix_of(paths[i], with_folder);
@@ -49,8 +50,8 @@ static bool read_text(Log *log, char *text, Error *error)
     return table_log_read(log, error);
 }
 
-bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, LogSummary *logs,
-               Devices *devices, Warnings *warnings, Error *error)
+bool read_logs(const char *const *paths, size_t count, const LogOverrides *overrides,
+               LogSummary *logs, Devices *devices, Warnings *warnings, Error *error)
 {
     size_t repeated = set_prefixes(paths, count, false, logs);
     if (repeated < count)

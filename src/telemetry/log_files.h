@@ -5,5 +5,5 @@
 #include "telemetry/roles.h"
 
 /* "-" is standard input. `logs` has a zeroed item for each path. */
-bool read_logs(char *const *paths, size_t count, const LogOverrides *overrides, LogSummary *logs,
-               Devices *devices, Warnings *warnings, Error *error);
+bool read_logs(const char *const *paths, size_t count, const LogOverrides *overrides,
+               LogSummary *logs, Devices *devices, Warnings *warnings, Error *error);

@@ -12,7 +12,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void analyze_logs(char *log, const char *map, const Scenario *scenario)
+static void analyze_logs(const char *log, const char *map, const Scenario *scenario)
 {
     const AnalysisOptions options = {.paths = &log,
                                      .path_count = 1,

@@ -1,19 +1,15 @@
-#include "cli/analyze_request.h"
+#include "request/analyze_request.h"
 
 #include "base/machine.h"
-#include "cli/command.h"
-#include "cli/scenario_options.h"
+#include "store/output_file.h"
 
-#include <string.h>
-#include <unistd.h>
-
-/* Those up to STAGES bear on the result, and are in the order of `long_options`. */
+/* Those up to STAGES bear on the result, and are in the order of `analyze_long_options`. */
 enum { JOBS = OPTION_SWEEP + 1, TIME, DEVICE, POWER, UNIT, TIME_UNIT, DECIMAL_MARK, DEVICES };
 enum { INTERVAL = DEVICES + 1, GAP, MIN_PERIOD, MAX_PERIOD, PERCENTILE, STAGES };
 enum { WRITE_FLEET = 'W', AS_JSON = 'J', FORCE = 'F' };
 enum { WRITE_HALL = 'H', HALL_POWER = 'P', HALL_JOBS = 'N' };
 
-static const struct option long_options[] = {
+const struct option analyze_long_options[] = {
     {"jobs", required_argument, NULL, JOBS},
     {"time", required_argument, NULL, TIME},
     {"device", required_argument, NULL, DEVICE},
@@ -40,11 +36,11 @@ static const struct option long_options[] = {
     {0},
 };
 
-static bool read_number(AnalysisOptions *options, int option, Error *error)
+static bool read_number(AnalysisOptions *options, int option, const char *value, Error *error)
 {
     const bool is_time = option != DEVICES && option != PERCENTILE;
     Quantity given;
-    if (!quantity_parse(optarg, is_time ? (UnitSet){SECONDS} : (UnitSet){UNITLESS, IN_PERCENT},
+    if (!quantity_parse(value, is_time ? (UnitSet){SECONDS} : (UnitSet){UNITLESS, IN_PERCENT},
                         &given, error))
         return false;
     const double number = given.number;
@@ -67,44 +63,44 @@ static bool read_number(AnalysisOptions *options, int option, Error *error)
     return true;
 }
 
-static bool read_stages(size_t *stages, Error *error)
+static bool read_stages(size_t *stages, const char *value, Error *error)
 {
     char *end;
-    *stages = strtoul(optarg, &end, 10);
-    if (strcasecmp(optarg, "auto") == 0)
+    *stages = strtoul(value, &end, 10);
+    if (strcasecmp(value, "auto") == 0)
         *stages = AUTO_STAGES;
     else if (*end || *stages < 2 || *stages > MAX_FITTED_STAGES)
         return REFUSE(error, "it takes auto, or a whole number from 2 to %d", MAX_FITTED_STAGES);
     return true;
 }
 
-static bool read_choice(AnalyzeRequest *request, int option, Error *error)
+static bool read_choice(AnalyzeRequest *request, int option, const char *value, Error *error)
 {
     LogOverrides *overrides = &request->options.overrides;
     const char **texts[] = {&request->options.map_path, &overrides->time, &overrides->device,
                             &overrides->power,          &overrides->unit, &overrides->time_unit};
     if (request->choice_count == MAX_CHOICES)
         return REFUSE(error, "there are over %d options", MAX_CHOICES);
-    request->choices[request->choice_count].name = long_options[option - JOBS].name;
-    request->choices[request->choice_count++].value = optarg;
+    request->choices[request->choice_count].name = analyze_long_options[option - JOBS].name;
+    request->choices[request->choice_count++].value = value;
     if (option == STAGES)
-        return read_stages(&request->options.stages, error);
+        return read_stages(&request->options.stages, value, error);
     if (option > DECIMAL_MARK)
-        return read_number(&request->options, option, error);
+        return read_number(&request->options, option, value, error);
     if (option < DECIMAL_MARK)
-        *texts[option - JOBS] = optarg;
-    else if (word_index(optarg, WORDS(".", ",")) >= 0)
-        overrides->decimal_mark = optarg[0];
+        *texts[option - JOBS] = value;
+    else if (word_index(value, WORDS(".", ",")) >= 0)
+        overrides->decimal_mark = value[0];
     else
         return REFUSE(error, "it takes . or ,");
     return true;
 }
 
-static bool read_hall_size(HallSize *hall, int option, Error *error)
+static bool read_hall_size(HallSize *hall, int option, const char *value, Error *error)
 {
     const char *name = option == HALL_POWER ? "--hall-power" : "--hall-jobs";
     Quantity given;
-    if (!quantity_parse(optarg, (UnitSet){option == HALL_POWER ? WATTS : UNITLESS}, &given, error))
+    if (!quantity_parse(value, (UnitSet){option == HALL_POWER ? WATTS : UNITLESS}, &given, error))
         return WITHIN(error, "%s", name);
     const double number = given.number;
     if (option == HALL_POWER && (number < 1e3 || number > 1e15))
@@ -118,25 +114,33 @@ static bool read_hall_size(HallSize *hall, int option, Error *error)
     return true;
 }
 
-static bool read_option(AnalyzeRequest *request, int option, Error *error)
+bool analyze_request_begin(AnalyzeRequest *request, Error *error)
+{
+    *request = (AnalyzeRequest){
+        .options = {.periods.max = INFINITY, .percentile = 70, .threads = machine_cpus()}};
+    request->options.scenario = request->scenario = scenario_new();
+    return request->scenario || OUT_OF_MEMORY(error);
+}
+
+bool analyze_request_option(AnalyzeRequest *request, int option, char *value, Error *error)
 {
     request->as_json |= option == AS_JSON;
     request->force |= option == FORCE;
     if (option == 'o')
-        request->output = optarg;
+        request->output = value;
     if (option == WRITE_FLEET || option == WRITE_HALL) {
         if (request->fleet_path && request->writes_hall != (option == WRITE_HALL))
             return REFUSE(error, "choose one of --write-fleet and --write-hall");
-        request->fleet_path = optarg;
+        request->fleet_path = value;
         request->writes_hall = option == WRITE_HALL;
     }
     if (option == HALL_POWER || option == HALL_JOBS)
-        return read_hall_size(&request->hall, option, error);
+        return read_hall_size(&request->hall, option, value, error);
     if (option == 'j')
-        return read_threads(optarg, &request->options.threads, error);
-    if (option >= JOBS && option <= STAGES && !read_choice(request, option, error))
-        return WITHIN(error, "--%s", long_options[option - JOBS].name);
-    return option != OPTION_BAD;
+        return read_threads(value, &request->options.threads, error);
+    if (option >= JOBS && option <= STAGES && !read_choice(request, option, value, error))
+        return WITHIN(error, "--%s", analyze_long_options[option - JOBS].name);
+    return apply_scenario_option(request->scenario, option, value, error);
 }
 
 static bool check_keys(const Scenario *scenario, Error *error)
@@ -165,29 +169,16 @@ static bool check_output(const char *path, const AnalysisOptions *options, Error
     return true;
 }
 
-bool analyze_request_read(AnalyzeRequest *request, int argc, char **argv, Error *error)
+bool analyze_request_finish(AnalyzeRequest *request, const char *const *logs, size_t count,
+                            Error *error)
 {
-    static char *const piped[] = {"-"};
     AnalysisOptions *options = &request->options;
-    *request = (AnalyzeRequest){
-        .options = {.periods.max = INFINITY, .percentile = 70, .threads = machine_cpus()}};
-    for (int option = 0; option != OPTION_END;) {
-        option = next_option(argc, argv, "o:j:", long_options, error);
-        if (!read_option(request, option, error))
-            return false;
-    }
+    options->paths = logs;
+    options->path_count = count;
     if (request->writes_hall != (request->hall.power > 0) ||
         request->writes_hall != (request->hall.jobs > 0))
         return REFUSE(error, "--write-hall, --hall-power and --hall-jobs go together");
-    if (optind == argc && isatty(STDIN_FILENO))
-        return REFUSE(error, "name a log, or pipe one in");
-    options->paths = optind < argc ? argv + optind : piped;
-    options->path_count = optind < argc ? (size_t)(argc - optind) : 1;
-    options->scenario = request->scenario = scenario_new();
-    if (!request->scenario)
-        return OUT_OF_MEMORY(error);
-    if (!change_scenario(request->scenario, argc, argv, "o:j:", long_options, error) ||
-        !check_keys(request->scenario, error))
+    if (!check_keys(request->scenario, error))
         return false;
     if (request->output && request->fleet_path && strcmp(request->output, request->fleet_path) == 0)
         return REFUSE(error, "-o and --write-%s name the same file",
