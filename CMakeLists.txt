@@ -71,8 +71,6 @@ target_link_options(capsync PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
 add_library(capsync_commands OBJECT ${command_sources})
-file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/capsync)
-target_compile_definitions(capsync_commands PRIVATE CAPSYNC_DATA_FROM_BIN="${data_from_bin}")
 target_link_libraries(capsync_commands PRIVATE capsync_core)
 
 add_executable(capsync_cli src/cli/main.c)
@@ -92,11 +90,7 @@ endif()
 add_executable(lock_or_not examples/lock_or_not.c)
 target_link_libraries(lock_or_not PRIVATE capsync::capsync)
 
-# `capsync plot` looks for its package beside the program.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/capsync)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/plots/capsync_plots
-     ${PROJECT_BINARY_DIR}/share/capsync/capsync_plots SYMBOLIC)
-
+include(cmake/Python.cmake)
 include(cmake/Install.cmake)
 add_subdirectory(experiments/benchmark)
 if(BUILD_TESTING)

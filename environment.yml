@@ -20,3 +20,7 @@ dependencies:
   - h5py>=3.1
   - matplotlib-base>=3.5
   - numpy>=1.21
+  - pandas>=1.3
+  - xarray>=0.20
+  - pip
+  - scikit-build-core

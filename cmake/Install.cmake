@@ -13,7 +13,7 @@ configure_file(cmake/capsync.pc.in capsync.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/capsync.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(DIRECTORY include/capsync TYPE INCLUDE)
-install(DIRECTORY plots/capsync_plots configs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/capsync
+install(DIRECTORY configs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/capsync
         USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES docs/capsync.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES README.md LICENSE TYPE DOC)
@@ -34,7 +34,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "python3 (>= 3.9), python3-h5py (>= 3.1), python3-matplotlib (>= 3.5), python3-numpy (>= 1:1.21)")
+    "python3 (>= 3.9), python3-h5py (>= 3.1), python3-matplotlib (>= 3.5), python3-numpy (>= 1:1.21), \
+python3-pandas (>= 1.3), python3-xarray (>= 0.20)")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS ocl-icd-libopencl1)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 include(CPack)

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libgsl-dev libhdf5-dev libfftw3-dev libyaml-dev
-                libjson-c-dev opencl-c-headers python3-h5py python3-matplotlib)
+                libjson-c-dev opencl-c-headers python3-h5py python3-matplotlib python3-xarray)
 
 # Installs those of the named Debian packages that are missing. In a conda environment, or on
 # another system, it leaves that to the user, and CMake names whatever is not found.

@@ -85,7 +85,7 @@ static void write_subset(FILE *stream, const Subset *subset)
     }
 }
 
-/* One line for each argument that plots/capsync_plots/cli.py takes after the two files. */
+/* One line for each argument that python/capsync_plots/cli.py takes after the two files. */
 static void write_arguments(FILE *stream, const View *view, const PlotRequest *request,
                             size_t curves)
 {

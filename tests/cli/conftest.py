@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -15,6 +16,7 @@ TINY = ["--set", "fleet.jobs=20", "--set", "run.duration=20T"]
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
           "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo", "-np", "3",
           str(BUILD / "capsync-mpi")]
+sys.path.insert(0, str(BUILD / "python"))
 # If hwloc loads PoCL, mpirun drops SIGUSR1.
 os.environ["HWLOC_COMPONENTS"] = "-opencl"
 # Open MPI leaks, and that is not ours to check.

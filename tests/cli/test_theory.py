@@ -1,13 +1,11 @@
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import ROOT, TINY, capsync, load, refusal
+from conftest import TINY, capsync, load, refusal
 
-sys.path.insert(0, str(ROOT / "plots"))
-from capsync_plots.result import Result  # noqa: E402
-from capsync_plots.threshold import threshold  # noqa: E402
+from capsync_plots.result import Result
+from capsync_plots.threshold import threshold
 
 
 def test_oa_points_to_onset_for_other_fleets():

@@ -130,7 +130,8 @@ def over_curves(axes: Axes, result: Result, shown: Variable) -> None:
             sweeps.draw_curve(axes, averaged.pick("harmonic", i), linestyle="-.", linewidth=1,
                               color=style.COLOURS[i % len(style.COLOURS)])
         axes.plot([], [], "-.", color=style.GREY, linewidth=1, label="averaged model")
-    shows_r1 = shown.name in ("dde_r", "averaged_r") and not result.picks.get("harmonic")
+    shows_r1 = (shown.name in ("dde_r", "averaged_r")
+                and result.axis("harmonic").values[result.picks.get("harmonic", 0)] == 1)
     if shows_r1 and "oa_r" in result:
         sweeps.draw_curve(axes, replace(result["oa_r"], error=None), color="black", linestyle=":",
                           label="Ott–Antonsen $r_1$")

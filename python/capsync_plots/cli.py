@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from . import jobs, style
-from .pictures import draw, has_one_series
+from .pictures import draw, has_one_series, narrow
 from .request import Refusal, Request, parse
 from .result import Result
 
@@ -19,20 +19,14 @@ PICTURE_DESCRIPTOR = 3
 
 
 def write_picture(result: Result, request: Request, output: Path, picture: BinaryIO) -> None:
-    captions = [style.coordinate(result.axis(axis), index) for axis, index in result.picks.items()]
-    captions += [f"mean over {style.name_of(result.axis(axis))}" for axis in result.averaged]
-    for axis in [*result.sweep_axes, *result.kept]:
-        if len(result.axis(axis).values) == 1 and axis != request.curves:
-            if axis in result.kept and axis not in [*result.picks, *result.averaged]:
-                captions.append(style.coordinate(result.axis(axis), 0))
-            result = result.narrowed(axis, 0)
     if not output.name.lower().endswith(".gif"):
-        style.save(draw(result, request, captions), output, picture)
-    elif request.variables or not has_one_series(result) or "dde_power_series" not in result:
+        style.save(draw(result, request), output, picture)
+        return
+    result = narrow(result, request)[0]
+    if request.variables or not has_one_series(result) or "dde_power_series" not in result:
         raise Refusal("a .gif takes no variable, and needs one finished point with "
                       "record.phase_series and record.series; in a sweep, choose it with --at")
-    else:
-        jobs.animate(result, picture)
+    jobs.animate(result, picture)
 
 
 def refuse(message: str) -> int:

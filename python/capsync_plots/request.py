@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -29,7 +30,7 @@ class Request:
     scales: dict[str, str] = field(default_factory=dict)
     ranges: dict[str, list[float | None]] = field(default_factory=dict)
 
-    def open(self, path: Path) -> Result:
+    def open(self, path: Path | BinaryIO) -> Result:
         return Result(path, self.picks, self.averaged, self.kept)
 
     def check_ends(self, side: str, scale: str) -> None:

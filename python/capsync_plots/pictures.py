@@ -215,7 +215,20 @@ def draw_variables(result: Result, variables: list[Variable], request: Request) 
     return (stacked_maps if True in are_maps else stacked_curves)(result, variables, request)
 
 
-def draw(result: Result, request: Request, captions: list[str]) -> Figure:
+def narrow(result: Result, request: Request) -> tuple[Result, list[str]]:
+    """The result without its axes of one coordinate, and captions for all that is left out."""
+    captions = [style.coordinate(result.axis(axis), index) for axis, index in result.picks.items()]
+    captions += [f"mean over {style.name_of(result.axis(axis))}" for axis in result.averaged]
+    for axis in [*result.sweep_axes, *result.kept]:
+        if len(result.axis(axis).values) == 1 and axis != request.curves:
+            if axis in result.kept and axis not in [*result.picks, *result.averaged]:
+                captions.append(style.coordinate(result.axis(axis), 0))
+            result = result.narrowed(axis, 0)
+    return result, captions
+
+
+def draw(result: Result, request: Request) -> Figure:
+    result, captions = narrow(result, request)
     figure = overview(result, request)
     if figure:
         for axes in figure.axes[:1]:

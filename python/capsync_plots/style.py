@@ -1,6 +1,7 @@
 """One look for every figure, and the words on its axes."""
 from __future__ import annotations
 
+import io
 from pathlib import Path
 from typing import BinaryIO
 
@@ -38,6 +39,15 @@ NAMES = {
 UNITS = {"T": "$T$", "Kc": "$K_c$", "W^2/Hz": "W$^2$/Hz", "cycle": "cycles"}
 
 
+class NotebookFigure(Figure):  # type: ignore[misc]
+    """A notebook shows a plain figure only if pyplot made it, and pyplot would keep it for ever."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=110)
+        return picture.getvalue()
+
+
 def new_figure(width: float, height: float) -> Figure:
     """An empty figure of that size in inches."""
     matplotlib.rcParams.update({
@@ -46,7 +56,7 @@ def new_figure(width: float, height: float) -> Figure:
         "axes.prop_cycle": cycler(color=COLOURS), "lines.linewidth": 1.4, "lines.markersize": 3.5,
         "savefig.dpi": 200, "pdf.fonttype": 42, "svg.hashsalt": "capsync",
     })
-    return Figure(figsize=(width, height), constrained_layout=True)
+    return NotebookFigure(figsize=(width, height), constrained_layout=True)
 
 
 def save(figure: Figure, path: Path, stream: BinaryIO | None = None) -> None:

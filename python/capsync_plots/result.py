@@ -4,7 +4,7 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Callable, Iterable, Mapping, Sequence
+from typing import Any, BinaryIO, Callable, Iterable, Mapping, Sequence
 
 import h5py
 import numpy as np
@@ -116,7 +116,7 @@ def _axis(scale: h5py.Dataset) -> Axis:
 class Result:
     """A result file, seen through a selection: indices picked or kept, and axes averaged."""
 
-    path: Path
+    path: Path | BinaryIO
     picks: Mapping[str, int] = field(default_factory=dict)
     averaged: Iterable[str] = ()
     kept: Mapping[str, Sequence[int]] = field(default_factory=dict)
