@@ -1,6 +1,7 @@
 """Files of every released format still open whole, and their scenarios still give their values."""
 import hashlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -10,16 +11,20 @@ import pytest
 import xarray
 from conftest import ROOT, capsync, load, refusal
 
-RELEASED = ROOT / "tests/data/format-1"
-SCENARIOS = ["sweep", "site", "facility"]
+RELEASES = [ROOT / "tests/data/format-1", ROOT / "tests/data/release-1.1.0"]
+SCENARIOS = ["sweep", "site", "facility", "stages", "table", "branches"]
 
 # The start of each released result's SHA-256. These files are never made again.
 DIGESTS = {
     "analysis.h5": "e15403593d4a9657",
+    "branches.h5": "a14b84ed8e259450",
     "facility.h5": "ea59e6c1dba7fe34",
+    "fitted.h5": "0a6e46bc2fa03592",
     "site.h5": "c96ac3877dcc9e4c",
+    "stages.h5": "a4d7a536b039a06c",
     "sweep-0.h5": "09ed54a70587c901",
     "sweep.h5": "2f9ecf50a5380316",
+    "table.h5": "0923102143f1ee60",
 }
 
 # The variables that each revision of a model changed, such as ("dde", 2): {"dde_psd"}. Every other
@@ -34,7 +39,8 @@ CHANGED_BY_REVISION = {
 
 @pytest.fixture(autouse=True)
 def released_files(in_scratch_folder):
-    shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
+    for folder in RELEASES:
+        shutil.copytree(folder, ".", dirs_exist_ok=True)
 
 
 def changed_variables(then, now):
@@ -70,7 +76,7 @@ def assert_same_values(old, new):
 
 def test_released_results_keep_their_bytes():
     assert DIGESTS == {path.name: hashlib.sha256(path.read_bytes()).hexdigest()[:16]
-                       for path in RELEASED.glob("*.h5")}
+                       for path in Path().glob("*.h5")}
 
 
 def test_a_revision_excuses_only_the_variables_that_it_lists(monkeypatch):
@@ -88,7 +94,7 @@ def test_a_revision_excuses_only_the_variables_that_it_lists(monkeypatch):
     assert_same_values("sweep.h5", "revised.h5")
 
 
-@pytest.mark.parametrize("name", [*SCENARIOS, "analysis"])
+@pytest.mark.parametrize("name", [*SCENARIOS, "analysis", "fitted"])
 def test_a_result_opens_whole(name):
     stored = {key: values for key, values in load(f"{name}.h5").items() if values.dtype.kind == "f"}
     with xarray.open_dataset(f"{name}.h5") as data:
@@ -150,8 +156,37 @@ def test_older_points_are_never_mixed_with_new_ones():
     assert_same_values("sweep.h5", "new.h5")
 
 
-def test_every_released_key_keeps_its_default():
+@pytest.mark.parametrize("folder", RELEASES)
+def test_every_released_key_keeps_its_default(folder):
     def defaults(text):
         return {line for line in text.splitlines() if not line.startswith(" ")}
-    released = defaults(Path("keys.txt").read_text())
+    released = defaults((folder / "keys.txt").read_text())
     assert len(released) > 100 and released <= defaults(capsync("keys").stdout)
+
+
+def fields(value, path=""):
+    """The paths to a JSON document's members, with * for any place in a list."""
+    if isinstance(value, dict):
+        return {path}.union(*(fields(item, f"{path}/{name}") for name, item in value.items()))
+    if isinstance(value, list):
+        return {path}.union(*(fields(item, f"{path}/*") for item in value))
+    return {path}
+
+
+@pytest.mark.optimised
+@pytest.mark.parametrize("name, arguments", [
+    ("assess", ["assess", "hall.yaml"]),
+    ("vary", ["assess", "hall.yaml", "--vary=throttle.delay=0.2,1.5"]),
+    ("analyze", ["analyze", ROOT / "tests/data/h100-stages.csv", "--stages=auto"])])
+def test_every_released_json_field_is_still_printed(name, arguments):
+    released = fields(json.loads(Path(f"{name}.json").read_text()))
+    assert len(released) > 50
+    assert released <= fields(json.loads(capsync(*arguments, "--json").stdout))
+
+
+def test_every_released_function_is_still_declared():
+    def declarations(path):
+        text = " ".join(path.read_text().split())
+        return set(re.findall(r"CAPSYNC_API [^;#]*;", text))
+    released = declarations(Path("capsync.h.txt"))
+    assert len(released) == 20 and released <= declarations(ROOT / "include/capsync/capsync.h")
