@@ -26,12 +26,10 @@ def attributes(about: Mapping[str, Any]) -> dict[str, Any]:
     return found
 
 
-def read_axis(result: int, name: str, about: Mapping[str, Any]) -> xarray.Variable:
+def read_axis(result: int, name: str, about: Mapping[str, Any]) -> NDArray[Any]:
     if about["type"] == "text":
-        values = np.array(about["values"], dtype=object)
-    else:
-        values = read_values(result, name).astype(np.int64 if about["type"] == "integer" else float)
-    return xarray.Variable(name, values, attributes(about))
+        return np.array(about["values"], dtype=object)
+    return read_values(result, name).astype(np.int64 if about["type"] == "integer" else float)
 
 
 def take_dataset(result: int, names: Sequence[str] = ()) -> tuple[xarray.Dataset, list[str]]:
@@ -47,9 +45,10 @@ def take_dataset(result: int, names: Sequence[str] = ()) -> tuple[xarray.Dataset
             about = contents["variables"][name]
             values = values.astype(np.int32 if about["type"] == "integer" else float)
             shape = [axes[axis].size for axis in about["axes"]]
-            variables[name] = xarray.Variable(about["axes"], values.reshape(shape),
-                                              attributes(about))
+            variables[name] = (about["axes"], values.reshape(shape), attributes(about))
     finally:
         library.capsync_result_free(result)
+    coordinates = {name: (name, axes[name], attributes(about))
+                   for name, about in contents["axes"].items()}
     made_from = {name: contents[name] for name in ("capsync_version", "scenario")}
-    return xarray.Dataset(variables, axes, made_from), contents["warnings"]
+    return xarray.Dataset(variables, coordinates, made_from), contents["warnings"]

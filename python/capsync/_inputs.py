@@ -53,15 +53,17 @@ class Inputs(contextlib.ExitStack):
         if isinstance(value, (pandas.DataFrame, os.PathLike)):
             return self.file(value, key)
         if isinstance(value, (datetime.timedelta, np.timedelta64)):
-            return f"{float(value / np.timedelta64(1, 's'))!r} s"
+            return f"{pandas.Timedelta(value) / pandas.Timedelta(seconds=1)} s"
         if value is None or (isinstance(value, float) and value == math.inf):
             return "none"
         if isinstance(value, (str, int, float)):
             return value
         if isinstance(value, Mapping):
             return {str(name): self.plain(item, f"{key}.{name}") for name, item in value.items()}
+        if isinstance(value, np.generic):
+            return self.plain(float(value) if isinstance(value, np.floating) else value.item(), key)
         if hasattr(value, "__array__") and np.ndim(value) == 0:
-            return self.plain(np.asarray(value).item(), key)
+            return self.plain(np.asarray(value)[()], key)
         if isinstance(value, Iterable) and not isinstance(value, bytes):
             return [self.plain(item, key) for item in value]
         raise InputError(f"{key}: {value!r} cannot be the value of a key")

@@ -26,14 +26,8 @@ capsync_result *capsync_result_open(const char *path)
 
 bool result_in_memory(capsync_result *handle, Error *error)
 {
-    handle->scenario = scenario_to_yaml(handle->study->scenario, handle->study->in_use);
-    if (handle->scenario)
-        handle->result = result_of_records(&handle->study->layout, handle->solved->record);
-    if (!handle->result)
-        return OUT_OF_MEMORY(error);
-    handle->result->provenance.scenario = handle->scenario;
-    snprintf(handle->result->version, sizeof handle->result->version, "%s", CAPSYNC_VERSION);
-    return true;
+    handle->result = result_of_records(&handle->study->layout, handle->solved->record);
+    return handle->result || OUT_OF_MEMORY(error);
 }
 
 void capsync_result_free(capsync_result *result)
@@ -44,7 +38,6 @@ void capsync_result_free(capsync_result *result)
         free(result->values[i]);
     result_close(result->result);
     free(result->solved);
-    free(result->scenario);
     study_free(result->study);
     free(result);
 }
@@ -141,14 +134,27 @@ static bool list_warnings(const capsync_result *handle, Warnings *warnings, Erro
     return list_cautions(result, &(Selection){0}, NULL, warnings, error);
 }
 
+/* A result in memory has no text of its scenario, as most callers never ask for it. */
+static bool write_contents(FILE *stream, const capsync_result *handle, Error *error)
+{
+    const Study *study = handle->solved ? handle->study : NULL;
+    char *scenario = study ? scenario_to_yaml(study->scenario, study->in_use)
+                           : strdup(handle->result->provenance.scenario);
+    if (!scenario)
+        return OUT_OF_MEMORY(error);
+    Warnings warnings = {0};
+    const bool ok = list_warnings(handle, &warnings, error) &&
+                    write_contents_json(stream, handle->result, scenario, &warnings, error);
+    warnings_free(&warnings);
+    free(scenario);
+    return ok;
+}
+
 capsync_status capsync_result_contents(const capsync_result *result, char **json)
 {
     Error *error = begin_call();
-    Warnings warnings = {0};
     Answer answer;
     const bool ok = answer_open(&answer, json, error) && require(result, "result", error) &&
-                    list_warnings(result, &warnings, error) &&
-                    write_contents_json(answer.stream, result->result, &warnings, error);
-    warnings_free(&warnings);
+                    write_contents(answer.stream, result, error);
     return answer_close(&answer, ok, error);
 }

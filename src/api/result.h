@@ -6,9 +6,8 @@
 
 struct capsync_result {
     Result *result;
-    Study *study; /* that was solved for it; NULL if it was only opened */
-    Task *solved; /* these two stand behind a result in memory */
-    char *scenario;
+    Study *study;                          /* that was solved for it; NULL if it was only opened */
+    Task *solved;                          /* holds the records of a result in memory */
     double *values[MAX_DIMS + MAX_FIELDS]; /* of each axis and variable, once asked for */
 };
 

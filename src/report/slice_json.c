@@ -114,12 +114,13 @@ static void add_variable(Json variables, const Layout *layout, const Field *fiel
         json_add_text(bits, NULL, *caution);
 }
 
-bool write_contents_json(FILE *stream, const Result *result, const Warnings *warnings, Error *error)
+bool write_contents_json(FILE *stream, const Result *result, const char *scenario,
+                         const Warnings *warnings, Error *error)
 {
     const Layout *layout = &result->layout;
     const Json root = json_begin(stream);
     json_add_text(root, "capsync_version", result->version);
-    json_add_text(root, "scenario", result->provenance.scenario);
+    json_add_text(root, "scenario", scenario);
     const Json axes = json_add_object(root, "axes");
     for (const Dim *dim = layout->dims; dim < layout->dims + layout->dim_count; dim++) {
         const Json entry = add_typed_entry(axes, &dim->metadata);

@@ -10,5 +10,5 @@ bool write_slices_json(FILE *stream, const Layout *layout, const Slice *slices, 
                        Error *error);
 
 /* All that a result holds but its numbers. */
-bool write_contents_json(FILE *stream, const Result *result, const Warnings *warnings,
-                         Error *error);
+bool write_contents_json(FILE *stream, const Result *result, const char *scenario,
+                         const Warnings *warnings, Error *error);

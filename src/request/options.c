@@ -18,12 +18,13 @@ char *split_assignment(char *text, const char *option, const char *form, Error *
 
 bool refuse_option(const char *given, const struct option *known, const char *command, Error *error)
 {
-    Suggestion suggestion = {.word = strncmp(given, "--", 2) == 0 ? given + 2 : ""};
+    const Phrase name = phrase_format("%.*s", (int)strcspn(given, "="), given);
+    Suggestion suggestion = {.word = strncmp(name.text, "--", 2) == 0 ? name.text + 2 : ""};
     for (; known->name; known++)
         suggestion_offer(&suggestion, known->name);
     const Phrase hint = suggestion.best ? phrase_format("did you mean '--%s'?", suggestion.best)
                                         : phrase_format("see 'capsync %s --help'", command);
-    return REFUSE(error, "unknown option '%.60s'; %s", given, hint.text);
+    return REFUSE(error, "unknown option '%.60s'; %s", name.text, hint.text);
 }
 
 bool apply_scenario_option(Scenario *scenario, int option, char *value, Error *error)

@@ -53,6 +53,7 @@ Result *result_of_records(const Layout *layout, const double *records)
     if (result) {
         result->layout = *layout;
         result->backing->records = records;
+        snprintf(result->version, sizeof result->version, "%s", CAPSYNC_VERSION);
     }
     return result;
 }
