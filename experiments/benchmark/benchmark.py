@@ -15,6 +15,7 @@ import numpy as np
 from baseline import reference
 from estimates import estimates
 from gpu import gpu_maps
+from module import module_overhead
 from peers import against_euler, time_against_error
 from sweeps import sweeps
 from timing import CAPSYNC, OVERHEAD, ROOT, Command, capsync, measure, measure_once
@@ -196,7 +197,8 @@ PARTS: dict[str, Callable[[], None]] = {
     "accuracy": lambda: time_against_error(STARTED_IN / "accuracy.png"),
     "events": events, "scaling": scaling, "stages": stages, "threads": threads,
     "onset": onset, "locked": locked, "overhead": overhead, "logs": logs, "assess": assess,
-    "mix": mix, "estimates": estimates, "gpu": gpu_maps,
+    "mix": mix, "module": module_overhead,
+    "estimates": estimates, "gpu": gpu_maps,
 }
 
 
