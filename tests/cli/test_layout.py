@@ -46,9 +46,11 @@ def test_the_library_exports_its_header_and_nothing_else():
     assert declared and {line.split()[0] for line in symbols.splitlines()} == declared
 
 
-def test_the_citation_names_this_version():
+def test_the_citation_the_wheel_and_the_docs_name_this_version():
     cited = re.search(r"^version: (.*)", (ROOT / "CITATION.cff").read_text(), re.MULTILINE)[1]
     assert cited in capsync("--version").stdout.split()
+    assert f'\nversion = "{cited}"' in (ROOT / "pyproject.toml").read_text()
+    assert f"\n## {cited}\n" in (ROOT / "docs/releases.md").read_text()
 
 
 def test_links_in_the_docs_lead_somewhere():
