@@ -1,7 +1,7 @@
 /* The public functions that answer in JSON. */
 #include "api/call.h"
 #include "api/option_list.h"
-#include "assess/tasks.h"
+#include "assess/parallel.h"
 #include "base/machine.h"
 #include "report/analysis_json.h"
 #include "report/assessment_json.h"
@@ -53,18 +53,18 @@ static bool assess_into(FILE *stream, Scenario *scenario, const OptionList *list
 {
     AssessRequest request;
     Assessment assessment = {0};
-    set_task_cancel(cancel);
+    set_assess_cancel(cancel);
     bool ok = read_assess_request(&request, scenario, list, error) &&
               assess_request_prepare(&request, scenario, &assessment, error) &&
               assess_verdict(&assessment, scenario, request.threads, error) &&
-              assess_options(&assessment, scenario, request.threads, error);
+              assess_margins_and_remedies(&assessment, scenario, request.threads, error);
     /* A search may have taken a run that was stopped for one that does not apply. */
     if (is_cancelled(cancel))
-        ok = STOPPED(error);
+        ok = CANCELLED(error);
     if (ok && request.report)
         ok = write_assessment_page(request.report, &assessment, scenario, error);
     ok = ok && write_assessment_json(stream, &assessment, error);
-    set_task_cancel((CancelCallback){0});
+    set_assess_cancel((CancelCallback){0});
     assessment_free(&assessment);
     return ok;
 }

@@ -1,7 +1,7 @@
 #include "assess/assess.h"
 
+#include "assess/parallel.h"
 #include "assess/setup.h"
-#include "assess/tasks.h"
 #include "fleet/schedule_check.h"
 #include "scenario/read.h"
 
@@ -106,12 +106,13 @@ static bool search_margin(void *context, size_t index, Error *error)
                        search->scenario, error);
 }
 
-bool assess_options(Assessment *assessment, const Scenario *scenario, int threads, Error *error)
+bool assess_margins_and_remedies(Assessment *assessment, const Scenario *scenario, int threads,
+                                 Error *error)
 {
     if (assessment->varied.key_count > 0)
         return true;
     MarginSearch search = {.assessment = assessment, .scenario = scenario};
-    return run_tasks(search_margin, &search, MARGIN_SEARCHES, threads, error) &&
+    return run_in_parallel(search_margin, &search, MARGIN_SEARCHES, threads, error) &&
            find_remedies(&assessment->remedies, &assessment->classification.trial, scenario,
                          threads, error) &&
            size_storage(&assessment->storage, &assessment->classification, scenario, threads,

@@ -22,5 +22,6 @@ typedef struct {
 bool assess_verdict(Assessment *assessment, Scenario *scenario, int threads, Error *error);
 
 /* The margins and remedies. They would hold for one case only, so varied keys get none. */
-bool assess_options(Assessment *assessment, const Scenario *scenario, int threads, Error *error);
+bool assess_margins_and_remedies(Assessment *assessment, const Scenario *scenario, int threads,
+                                 Error *error);
 void assessment_free(Assessment *assessment);

@@ -51,20 +51,20 @@ bool groups_may_harm(const GroupList *groups, const Fleet *fleet)
     return added > independent_variance(fleet);
 }
 
-static bool is_held(const LockedGroup *group, const Fleet *fleet, const JobSamples *control)
+static bool is_held(const LockedGroup *group, const Fleet *fleet, const JobSamples *unthrottled)
 {
     return group->coherence > HELD_COHERENCE &&
-           group->coherence > group_coherence(group, fleet, control) + COHERENCE_GAINED;
+           group->coherence > group_coherence(group, fleet, unthrottled) + COHERENCE_GAINED;
 }
 
 /* Whether order that is beyond chance is more than like jobs were given by their start. */
-static bool order_is_gained(const LockedGroup *group, const Fleet *fleet, const JobSamples *control,
-                            bool started_aligned)
+static bool order_is_gained(const LockedGroup *group, const Fleet *fleet,
+                            const JobSamples *unthrottled, bool started_aligned)
 {
     const bool is_collective = group_amplification(group) > COLLECTIVE;
     if (started_aligned && (is_collective || group->order > STILL_ALIGNED))
         return true;
-    const double by_chance = group_order(group, fleet, control);
+    const double by_chance = group_order(group, fleet, unthrottled);
     if (is_collective)
         return group->order > 1.5 * by_chance;
     return !started_aligned && group->order > greater((1 + by_chance) / 2, by_chance + 0.005);
@@ -112,15 +112,15 @@ static bool drop_overlaps(GroupList *groups, size_t jobs)
     return true;
 }
 
-bool judge_groups(GroupList *groups, const Fleet *fleet, const JobSamples *control,
+bool judge_groups(GroupList *groups, const Fleet *fleet, const JobSamples *unthrottled,
                   bool started_aligned)
 {
     for (size_t index = groups->count; index-- > 0;) {
         LockedGroup *group = &groups->items[index];
-        const bool held = is_held(group, fleet, control);
+        const bool held = is_held(group, fleet, unthrottled);
         group->in_step = (held && group_amplification(group) > IN_STEP) ||
                          (group_is_beyond_chance(group) &&
-                          order_is_gained(group, fleet, control, started_aligned));
+                          order_is_gained(group, fleet, unthrottled, started_aligned));
         group->is_harmful = group->in_step && group->share >= HARMFUL_SHARE;
         if (!group->in_step && !(held && group_amplification(group) > APART))
             drop_group(groups, index);

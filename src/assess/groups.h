@@ -14,9 +14,9 @@
 /* Whether any group could turn out harmful, so that a run with no throttle is needed to tell. */
 bool groups_may_harm(const GroupList *groups, const Fleet *fleet);
 
-/* Leaves the groups that are held or in step, with no job in two, the worst first. `control` is a
-   run with no throttle from a random start. False if memory is short. */
-bool judge_groups(GroupList *groups, const Fleet *fleet, const JobSamples *control,
+/* Leaves the groups that are held or in step, with no job in two, the worst first. `unthrottled` is
+   a run with no throttle from a random start. False if memory is short. */
+bool judge_groups(GroupList *groups, const Fleet *fleet, const JobSamples *unthrottled,
                   bool started_aligned);
 
 /* Hunting crowds jobs into computing, which reads as some order. This is true if the worst group is

@@ -44,7 +44,7 @@ static double excess_in(const Fleet *fleet, const PowerSum *sum, double amplific
 }
 
 Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
-                             const Variant *control, bool started_aligned)
+                             const Variant *unthrottled, bool started_aligned)
 {
     Oscillation worst = {.excess = 0, .domain = NO_DOMAIN};
     for (size_t i = 0; i <= variant->study->site.count; i++) {
@@ -52,7 +52,7 @@ Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
         const PowerSum *sum = i == 0 ? &tree->whole : &tree->controllers[domain].sum;
         const double excess =
             excess_in(&tree->fleet, sum, amplification_in(variant, domain),
-                      control ? amplification_in(control, domain) : 0, started_aligned);
+                      unthrottled ? amplification_in(unthrottled, domain) : 0, started_aligned);
         if (excess > worst.excess)
             worst = (Oscillation){.excess = excess, .domain = domain};
         if (domain == NO_DOMAIN && excess > 1)
@@ -62,11 +62,11 @@ Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
 }
 
 /* The line is interpolated by a parabola in log density. */
-double strongest_frequency(const Variant *variant, const Variant *control)
+double strongest_frequency(const Variant *variant, const Variant *unthrottled)
 {
     const Settings *settings = &variant->study->first.settings;
     const double *density = variant_values(variant, "dde_psd"),
-                 *usual = variant_values(control, "dde_psd");
+                 *usual = variant_values(unthrottled, "dde_psd");
     const size_t bins = (size_t)segment_size(settings) / 2;
     size_t peak = 1;
     for (size_t k = 2; k < bins; k++)

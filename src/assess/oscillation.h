@@ -14,9 +14,9 @@ double amplification_threshold(const Fleet *fleet, JobRange jobs);
 
 /* Looks at the whole fleet, and then for the domain that swings most. After a random start less is
    allowed, if the swing that is added is large in watts too. Like jobs may also start in step by
-   chance, so a `control` with no throttle, unless NULL, raises the level to compare with. */
+   chance, so an `unthrottled` run, unless NULL, raises the level to compare with. */
 Oscillation find_oscillation(const ControlTree *tree, const Variant *variant,
-                             const Variant *control, bool started_aligned);
+                             const Variant *unthrottled, bool started_aligned);
 
 /* The frequency at which the throttle adds most to the spectrum. */
-double strongest_frequency(const Variant *variant, const Variant *control);
+double strongest_frequency(const Variant *variant, const Variant *unthrottled);

@@ -1,7 +1,7 @@
 #include "assess/remedies.h"
 
 #include "assess/adjustments.h"
-#include "assess/tasks.h"
+#include "assess/parallel.h"
 
 /* Each list of amounts starts with the least change, and ends with 0. */
 static const double shorter[] = {0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01, 0};
@@ -244,11 +244,12 @@ bool find_remedies(Remedies *remedies, const Trial *now, const Scenario *scenari
     if (!remedies->are_needed)
         return true;
     RemedySearch search = {.now = now, .scenario = scenario};
-    bool ok = run_tasks(search_single, &search, REMEDY_KINDS, threads, error);
+    bool ok = run_in_parallel(search_single, &search, REMEDY_KINDS, threads, error);
     const Ladder *best = nearest(search.ladders, REMEDY_KINDS, NULL);
     if (ok && best && !cures(best)) {
         plan_pairs(&search);
-        ok = run_tasks(search_pair, &search, (size_t)FIRST_PARTS * REMEDY_KINDS, threads, error);
+        ok = run_in_parallel(search_pair, &search, (size_t)FIRST_PARTS * REMEDY_KINDS, threads,
+                             error);
     }
     ok = ok && confirm_nearest(&search, error);
     collect(remedies, &search);

@@ -1,6 +1,6 @@
 #include "assess/setup.h"
 
-#include "assess/tasks.h"
+#include "assess/parallel.h"
 #include "control/sensor.h"
 #include "dde/exact.h"
 #include "fleet/schedule_check.h"
@@ -123,7 +123,7 @@ static bool choose_keys(Changes *changes, const Scenario *scenario, Point point,
                              "stop; remove those columns and assess each set that runs together, "
                              "or use 'capsync run'");
     const bool in_critical = !isnan(point.gain_in_critical);
-    const Context context = task_context();
+    const Context context = assess_context();
     if (!resolve_gain(&point, &context, error))
         return false;
     if (in_critical)

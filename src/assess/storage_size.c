@@ -1,7 +1,7 @@
 #include "assess/storage_size.h"
 
+#include "assess/parallel.h"
 #include "assess/setup.h"
-#include "assess/tasks.h"
 
 enum { SIZING_RUNS = 2 * SEEDS, CUTOFFS = 3, RESPONSES = 2, SECONDS_AN_HOUR = 3600 };
 
@@ -83,7 +83,7 @@ static bool try_size(Sizing *sizing, const double *size, bool *works, Error *err
         return false;
     if (!sizing->runs[sizing->hardest].meets_limits)
         return true;
-    if (!run_tasks(solve_other_run, sizing, SIZING_RUNS - 1, sizing->threads, error))
+    if (!run_in_parallel(solve_other_run, sizing, SIZING_RUNS - 1, sizing->threads, error))
         return false;
     for (size_t i = 0; i < SIZING_RUNS; i++)
         if (!sizing->runs[i].meets_limits) {

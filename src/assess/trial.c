@@ -16,7 +16,7 @@ typedef struct {
     Trial *trial;
     Scenario *scenario;
     Extent extent;
-    Variant control; /* with no throttle; solved when it is first needed */
+    Variant unthrottled; /* solved when it is first needed */
     Error *error;
 } TrialRunner;
 
@@ -47,11 +47,12 @@ static bool solve_from(const TrialRunner *runner, Variant *variant, bool aligned
 
 static bool solve_control(TrialRunner *runner)
 {
-    if (runner->control.study)
+    if (runner->unthrottled.study)
         return true;
-    if (!solve_from(runner, &runner->control, false, false))
+    if (!solve_from(runner, &runner->unthrottled, false, false))
         return false;
-    runner->trial->metrics[RUN_UNTHROTTLED] = metrics_of(&runner->trial->tree, &runner->control);
+    runner->trial->metrics[RUN_UNTHROTTLED] =
+        metrics_of(&runner->trial->tree, &runner->unthrottled);
     return true;
 }
 
@@ -72,7 +73,7 @@ static void find_saturation(Trial *trial, const Variant *variant, Finding *findi
 static bool find_swing(TrialRunner *runner, const Variant *variant, bool aligned, Finding *finding)
 {
     const ControlTree *tree = &runner->trial->tree;
-    const Variant *control = &runner->control;
+    const Variant *unthrottled = &runner->unthrottled;
     GroupList *groups = &finding->groups;
     if (!search_for_groups(groups, tree, &variant->jobs))
         return OUT_OF_MEMORY(runner->error);
@@ -85,11 +86,11 @@ static bool find_swing(TrialRunner *runner, const Variant *variant, bool aligned
 
     if (!solve_control(runner))
         return false;
-    if (!judge_groups(groups, &tree->fleet, &control->jobs, aligned))
+    if (!judge_groups(groups, &tree->fleet, &unthrottled->jobs, aligned))
         return OUT_OF_MEMORY(runner->error);
-    finding->oscillation = find_oscillation(tree, variant, control, aligned);
+    finding->oscillation = find_oscillation(tree, variant, unthrottled, aligned);
     const bool swings = finding->oscillation.excess > 1;
-    if (swings && groups_are_driven(groups, strongest_frequency(variant, control)))
+    if (swings && groups_are_driven(groups, strongest_frequency(variant, unthrottled)))
         group_list_free(groups);
     if (groups_harm(groups)) {
         finding->verdict = LOCKS;
@@ -98,7 +99,7 @@ static bool find_swing(TrialRunner *runner, const Variant *variant, bool aligned
     } else if (swings) {
         finding->verdict = OSCILLATES;
         finding->domain = finding->oscillation.domain;
-        finding->frequency = strongest_frequency(variant, control);
+        finding->frequency = strongest_frequency(variant, unthrottled);
     }
     return true;
 }
@@ -211,7 +212,7 @@ static bool try_without_pauses(const TrialRunner *paused)
         trial->is_of_unpaused_jobs = true;
         unpaused.groups = earlier;
     }
-    variant_free(&runner.control);
+    variant_free(&runner.unthrottled);
     scenario_free(runner.scenario);
     changes_free(&changes);
     trial_free(&unpaused);
@@ -232,7 +233,7 @@ bool trial_run(Trial *trial, const Scenario *scenario, const Changes *changes, E
     bool ok = runner.scenario && make_runs(&runner);
     if (ok && pauses_may_hide_a_lock(&runner))
         ok = try_without_pauses(&runner);
-    variant_free(&runner.control);
+    variant_free(&runner.unthrottled);
     scenario_free(runner.scenario);
     return ok;
 }

@@ -1,7 +1,7 @@
 #include "assess/variant.h"
 
 #include "assess/coherence.h"
-#include "assess/tasks.h"
+#include "assess/parallel.h"
 #include "base/array.h"
 #include "base/machine.h"
 #include "scenario/read.h"
@@ -78,7 +78,7 @@ bool variant_solve(Variant *variant, const Scenario *scenario, const Changes *ch
     variant->record = malloc(variant->study->layout.record_length * sizeof(double));
     if (!variant->record || (jobs > 0 && !job_samples_init(&variant->jobs, jobs, samples)))
         return OUT_OF_MEMORY(error);
-    Context context = task_context();
+    Context context = assess_context();
     context.job_samples = &variant->jobs;
     return study_solve(variant->study, 0, NULL, &context, variant->record, error);
 }

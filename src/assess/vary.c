@@ -1,6 +1,6 @@
 #include "assess/vary.h"
 
-#include "assess/tasks.h"
+#include "assess/parallel.h"
 #include "base/array.h"
 #include "scenario/read.h"
 #include "scenario/value.h"
@@ -170,7 +170,7 @@ bool vary_run(VariedKeys *varied, const Scenario *scenario, int threads, Error *
     if (!varied->outcomes)
         return OUT_OF_MEMORY(error);
     VaryRun run = {.varied = varied, .scenario = scenario};
-    if (!run_tasks(try_point, &run, varied->points, threads, error))
+    if (!run_in_parallel(try_point, &run, varied->points, threads, error))
         return false;
     for (size_t point = 1; point < varied->points; point++)
         if (is_graver(&varied->outcomes[point], &varied->outcomes[varied->worst]))

@@ -1,8 +1,8 @@
 #include "assess/verdict.h"
 
 #include "assess/adjustments.h"
+#include "assess/parallel.h"
 #include "assess/setup.h"
-#include "assess/tasks.h"
 
 void set_seed(Changes *changes, int64_t own_seed, size_t index)
 {
@@ -77,14 +77,14 @@ static bool seeds_disagree(const Variations *all)
    tells that from a lock. The caller frees `longer`. */
 static bool try_seeds(Variations *all, Scenario **longer, int threads, Error *error)
 {
-    if (!run_tasks(try_seed, all, SEEDS, threads, error))
+    if (!run_in_parallel(try_seed, all, SEEDS, threads, error))
         return false;
     Changes changes = longer_runs(all->scenario, trial_settings(&all->trials[0]));
     bool ok = true;
     if (seeds_disagree(all) && (changes.count > 0 || changes.out_of_memory)) {
         forget_seeds(all);
         all->scenario = *longer = scenario_changed(all->scenario, &changes, error);
-        ok = *longer && run_tasks(try_seed, all, SEEDS, threads, error);
+        ok = *longer && run_in_parallel(try_seed, all, SEEDS, threads, error);
     }
     changes_free(&changes);
     return ok;
@@ -156,7 +156,7 @@ bool classify(Classification *classification, const Scenario *scenario, int thre
     for (size_t i = 1; i < SEEDS; i++)
         if (trial_gravity(&all.trials[i]) > trial_gravity(&all.trials[all.gravest]))
             all.gravest = i;
-    ok = ok && run_tasks(try_nudge, &all, NUDGES, threads, error);
+    ok = ok && run_in_parallel(try_nudge, &all, NUDGES, threads, error);
     if (ok) {
         classification->by_chance = greatest_by_chance(all.trials);
         find_marginal(classification, &all);

@@ -14,4 +14,4 @@ static inline bool is_cancelled(CancelCallback cancel)
     return cancel.proceed && !cancel.proceed(cancel.owner);
 }
 
-#define STOPPED(error) (error_set(error, FAULT_STOPPED, "stopped on request"), false)
+#define CANCELLED(error) (error_set(error, FAULT_STOPPED, "stopped on request"), false)

@@ -17,19 +17,20 @@ double random_normal(uint64_t seed, Stream stream, size_t job, uint64_t iteratio
 
 /* Compilers widen each word, and multiply all 64 bits. Here a word stays in the low half of its
    lane, and the high half is ignored. */
-typedef uint64_t Lanes __attribute__((vector_size(WIDEST_VECTOR * sizeof(uint64_t)), aligned(8)));
-typedef double DoubleLanes __attribute__((vector_size(sizeof(Lanes)), aligned(8)));
-typedef Lanes Multiply(Lanes words, uint32_t factor);
+typedef uint64_t WordLanes
+    __attribute__((vector_size(WIDEST_VECTOR * sizeof(uint64_t)), aligned(8)));
+typedef double DoubleLanes __attribute__((vector_size(sizeof(WordLanes)), aligned(8)));
+typedef WordLanes Multiply(WordLanes words, uint32_t factor);
 
-AVX512 ALWAYS_INLINE Lanes multiply_avx512(Lanes words, uint32_t factor)
+AVX512 ALWAYS_INLINE WordLanes multiply_avx512(WordLanes words, uint32_t factor)
 {
-    return (Lanes)_mm512_mul_epu32((__m512i)words, _mm512_set1_epi64(factor));
+    return (WordLanes)_mm512_mul_epu32((__m512i)words, _mm512_set1_epi64(factor));
 }
 
-AVX2 ALWAYS_INLINE Lanes multiply_avx2(Lanes words, uint32_t factor)
+AVX2 ALWAYS_INLINE WordLanes multiply_avx2(WordLanes words, uint32_t factor)
 {
     union {
-        Lanes whole;
+        WordLanes whole;
         __m256i halves[2];
     } lanes = {words};
     lanes.halves[0] = _mm256_mul_epu32(lanes.halves[0], _mm256_set1_epi64x(factor));
@@ -43,18 +44,18 @@ ALWAYS_INLINE size_t uniforms_by(Multiply *multiply, uint64_t seed, Stream strea
 {
     size_t i = 0;
     for (; i + WIDEST_VECTOR <= draws->count; i += WIDEST_VECTOR) {
-        Lanes a = (Lanes){0} + (uint64_t)stream, b = *(const Lanes *)(draws->job + i);
-        Lanes c = *(const Lanes *)(draws->iteration + i), d = c >> 32;
+        WordLanes a = (WordLanes){0} + (uint64_t)stream, b = *(const WordLanes *)(draws->job + i);
+        WordLanes c = *(const WordLanes *)(draws->iteration + i), d = c >> 32;
 #pragma GCC unroll 10
         for (uint64_t round = 0; round < PHILOX_ROUNDS; round++) {
-            const Lanes first = multiply(a, PHILOX_MULTIPLIER_0);
-            const Lanes second = multiply(c, PHILOX_MULTIPLIER_1);
+            const WordLanes first = multiply(a, PHILOX_MULTIPLIER_0);
+            const WordLanes second = multiply(c, PHILOX_MULTIPLIER_1);
             a = second >> 32 ^ b ^ (seed + round * PHILOX_KEY_STEP_0);
             c = first >> 32 ^ d ^ ((seed >> 32) + round * PHILOX_KEY_STEP_1);
             b = second;
             d = first;
         }
-        const Lanes bits = (a << 32 | (b & UINT32_MAX)) >> 12;
+        const WordLanes bits = (a << 32 | (b & UINT32_MAX)) >> 12;
         *(DoubleLanes *)(p + i) = ((DoubleLanes)(bits | TWO_TO_52_BITS) - (0x1p52 - 0.5)) * 0x1p-52;
     }
     return i;

@@ -59,7 +59,7 @@ static void print_cycle(const char *name, int width, ShortString second, const C
 
 static void print_devices_and_jobs(const LogAnalysis *analysis)
 {
-    const Device *devices = analysis->devices.items;
+    const LoggedDevice *devices = analysis->devices.items;
     const LoggedJob *jobs = analysis->jobs.items;
     const size_t devices_listed = min_size(analysis->devices.count, MAX_LISTED);
     const size_t jobs_listed = min_size(analysis->jobs.count, MAX_LISTED);
@@ -68,7 +68,7 @@ static void print_devices_and_jobs(const LogAnalysis *analysis)
         width = max_size(width, strlen(devices[i].name));
     for (size_t i = 0; i < jobs_listed; i++)
         width = max_size(width, strlen(jobs[i].name));
-    print_heading("Devices", "mean", (int)width);
+    print_heading("LoggedDevices", "mean", (int)width);
     for (size_t i = 0; i < devices_listed; i++)
         print_cycle(devices[i].name, (int)width, format_value(devices[i].mean_power, "W"),
                     &devices[i].cycle);

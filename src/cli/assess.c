@@ -19,7 +19,7 @@ static bool assess(Assessment *assessment, Scenario *scenario, int threads, Erro
         say("the verdict is '%s'; margins and remedies may take %s more",
             verdict_names[assessment->classification.trial.verdict],
             format_duration(estimate).text);
-    return assess_options(assessment, scenario, threads, error);
+    return assess_margins_and_remedies(assessment, scenario, threads, error);
 }
 
 static bool assess_main(int argc, char **argv, Error *error)

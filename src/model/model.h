@@ -62,7 +62,7 @@ typedef struct Context {
 /* Models call this every few milliseconds, and give up when it is false. */
 static inline bool context_proceed(const Context *context, double done, Error *error)
 {
-    return !context->proceed || context->proceed(context, done) || STOPPED(error);
+    return !context->proceed || context->proceed(context, done) || CANCELLED(error);
 }
 
 /* What a model hands from one point of a continuation to the next. It is plain data, so a stopped

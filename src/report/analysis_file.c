@@ -247,7 +247,7 @@ static void add_fleet(ResultBuilder *file, const TotalPower *power, const FleetO
 
 static void add_variables(ResultBuilder *file, const LogAnalysis *analysis)
 {
-    const Device *devices = analysis->devices.items;
+    const LoggedDevice *devices = analysis->devices.items;
     const LoggedJob *jobs = analysis->jobs.items;
     const JobPair *pairs = analysis->pairs;
     add_array(file, metadata_of("status", "1", "state of the point", CELL_INTEGER), NONE, NONE,

@@ -78,7 +78,7 @@ static void write_jobs(const LogAnalysis *analysis, FILE *stream)
     const LoggedJob *jobs = analysis->jobs.items;
     double steady = 0;
     for (size_t i = 0; i < analysis->devices.count; i++) {
-        const Device *device = &analysis->devices.items[i];
+        const LoggedDevice *device = &analysis->devices.items[i];
         if (device->job == NO_JOB || !has_cycle(&jobs[device->job].cycle))
             steady += device->gpus * device->mean_power;
     }

@@ -36,7 +36,7 @@ static void add_cycle(Json json, const Cycle *cycle)
     json_add_text(json, "reason", unless_empty(cycle->reason));
 }
 
-static void add_device(Json json, const Device *device, const LoggedJob *jobs)
+static void add_device(Json json, const LoggedDevice *device, const LoggedJob *jobs)
 {
     json_add_text(json, "name", device->name);
     json_add_number(json, "mean_power", device->mean_power);

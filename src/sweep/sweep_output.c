@@ -7,7 +7,7 @@
 
 #include <sys/stat.h>
 
-enum { BATCH_BYTES = 1 << 22 };
+enum { COMMIT_BYTES = 1 << 22 };
 
 static bool initialise(SweepOutput *output, const Study *study, Destination destination,
                        Error *error)
@@ -174,7 +174,7 @@ bool sweep_output_add(SweepOutput *output, TaskList *solved, Error *error)
     for (const Task *task = solved->first; task; task = task->next)
         note_solved(&output->status, task);
     task_list_move(&output->unwritten, solved);
-    if (output->unwritten.bytes < BATCH_BYTES && machine_time() < output->commit_at)
+    if (output->unwritten.bytes < COMMIT_BYTES && machine_time() < output->commit_at)
         return true;
     return sweep_output_commit(output, error);
 }

@@ -6,20 +6,20 @@
 
 enum { MAX_PAIRED_JOBS = 128 };
 
-static double clock_offset(const JobMap *map, const Device *device)
+static double clock_offset(const JobMap *map, const LoggedDevice *device)
 {
     const MapRow *row = job_map_find(map, device->name);
     return row ? row->offset : 0;
 }
 
 /* Makes times count from the first reading, which keeps their digits, and returns its time. */
-static double align_clocks(Devices *devices, const JobMap *map)
+static double align_clocks(LoggedDevices *devices, const JobMap *map)
 {
-    Device *end = devices->items + devices->count;
+    LoggedDevice *end = devices->items + devices->count;
     double origin = INFINITY;
-    for (const Device *device = devices->items; device < end; device++)
+    for (const LoggedDevice *device = devices->items; device < end; device++)
         origin = lesser(origin, device->series.samples->x + clock_offset(map, device));
-    for (Device *device = devices->items; device < end; device++) {
+    for (LoggedDevice *device = devices->items; device < end; device++) {
         const double zero = origin - clock_offset(map, device);
         for (size_t i = 0; i < device->series.count; i++)
             device->series.samples[i].x -= zero;
@@ -27,7 +27,7 @@ static double align_clocks(Devices *devices, const JobMap *map)
     return origin;
 }
 
-static bool measure_device(Device *device, PeriodRange periods)
+static bool measure_device(LoggedDevice *device, PeriodRange periods)
 {
     Cycle *cycle = &device->cycle;
     device->mean_power = series_mean(&device->series);
@@ -46,7 +46,7 @@ static bool measure_device(Device *device, PeriodRange periods)
 static bool check_stage(bool had_memory, const AnalysisOptions *options, Error *error)
 {
     if (is_cancelled(options->cancel))
-        return STOPPED(error);
+        return CANCELLED(error);
     return had_memory || OUT_OF_MEMORY(error);
 }
 
@@ -122,7 +122,7 @@ bool analyze(LogAnalysis *analysis, const AnalysisOptions *options, Error *error
                               .minutes.percentile = options->percentile};
     if (!analysis->logs)
         return OUT_OF_MEMORY(error);
-    Devices *devices = &analysis->devices;
+    LoggedDevices *devices = &analysis->devices;
     TotalPower *power = &analysis->power;
     if (!read_logs(options->paths, options->path_count, &options->overrides, analysis->logs,
                    devices, &analysis->warnings, error))

@@ -25,7 +25,7 @@ typedef struct {
     LogSummary *logs;
     size_t log_count;
     double origin; /* the first reading's time by the logs' clock; all other times count from it */
-    Devices devices;
+    LoggedDevices devices;
     LoggedJobs jobs;
     JobFits fits;
     JobPair *pairs;

@@ -1,7 +1,7 @@
 #include "telemetry/cleaning.h"
 
-#include "telemetry/clock.h"
 #include "telemetry/sensor_faults.h"
+#include "telemetry/timestamp_repair.h"
 #include "telemetry/turns.h"
 
 #include <string.h>
@@ -14,10 +14,10 @@ enum { FEW_READINGS = 2, MANY_READINGS = 100 };
 
 typedef struct {
     Log *log;
-    Devices *devices;
+    LoggedDevices *devices;
     size_t most_rows; /* of a raw device */
     bool has_many_gaps, may_take_turns;
-    ClockFaults clock;
+    TimestampFaults clock;
     SensorFaults sensor;
 } LogCleaner;
 
@@ -26,10 +26,10 @@ static bool set_times(LogCleaner *cleaner, Series *series, Error *error)
     const Log *log = cleaner->log;
     if (log->summary->has_times && log->overrides->interval == 0) {
         const bool is_coarse = log->added.are_shared || has_whole_times(series);
-        if (!clock_mend(series, &cleaner->clock, error))
+        if (!timestamps_repair(series, &cleaner->clock, error))
             return false;
         if (is_coarse)
-            clock_spread_ticks(series);
+            timestamps_spread(series);
         return true;
     }
     const double start = series->count > 0 ? series->samples->x : 0;
@@ -96,11 +96,12 @@ static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *seri
                       LogSummary *summary)
 {
     for (size_t first = 0, length; first < rows->count; first += length) {
-        length = poll_length(rows, first, turns.pause);
+        length = poll_length(rows, first, turns.poll_gap);
         if (length % turns.count != 0 && first + length < rows->count &&
-            (length + poll_length(rows, first + length, turns.pause)) % turns.count == 0)
-            length += poll_length(rows, first + length, turns.pause); /* it was held up halfway */
-        const bool is_whole = length % turns.count == 0 || isinf(turns.pause);
+            (length + poll_length(rows, first + length, turns.poll_gap)) % turns.count == 0)
+            length +=
+                poll_length(rows, first + length, turns.poll_gap); /* it was held up halfway */
+        const bool is_whole = length % turns.count == 0 || isinf(turns.poll_gap);
         summary->missing += !is_whole && turn == 0 ? length : 0;
         for (size_t i = first + turn; is_whole && i < first + length; i += turns.count)
             if (!series_add(series, rows->samples[i].x, rows->samples[i].y))
@@ -109,7 +110,7 @@ static bool copy_turn(const Series *rows, Turns turns, size_t turn, Series *seri
     return true;
 }
 
-static bool split_into_devices(LogCleaner *cleaner, Device *raw, Error *error)
+static bool split_into_devices(LogCleaner *cleaner, LoggedDevice *raw, Error *error)
 {
     LogSummary *summary = cleaner->log->summary;
     const char *index = raw->name + strlen(summary->prefix.text);
@@ -126,7 +127,7 @@ static bool split_into_devices(LogCleaner *cleaner, Device *raw, Error *error)
         !summary->is_wide && !cleaner->log->added.are_shared && (!has_index || index[0] > '9');
     Turns turns = may_be_several && summary->has_times ? turns_by_timing(&raw->series) : ONE_TURN;
     if (stated && stated != turns.count)
-        turns = (Turns){.count = stated, .pause = INFINITY};
+        turns = (Turns){.count = stated, .poll_gap = INFINITY};
     if (!stated && turns.count == 1 && !summary->is_wide && (summary->has_times || !has_index))
         cleaner->may_take_turns |= may_take_turns(&raw->series, has_index);
     if (turns.count == 1)
@@ -170,7 +171,7 @@ static void add_warnings(const LogCleaner *cleaner)
         warnings_add(warnings,
                      "%s has %zu gaps; if its logger was only slower at times, raise --gap", path,
                      summary->gaps);
-    clock_warn(&cleaner->clock, path, warnings);
+    timestamps_warn(&cleaner->clock, path, warnings);
     sensor_faults_warn(&cleaner->sensor, path, warnings);
     if (summary->is_guessed)
         warnings_add(warnings, "%s: nothing says that %s is power; if it is not, use --power", path,
@@ -183,7 +184,7 @@ static void add_warnings(const LogCleaner *cleaner)
                      summary->power.text, format_value(mean, "W").text);
 }
 
-bool clean_log(Log *log, Devices *devices, Error *error)
+bool clean_log(Log *log, LoggedDevices *devices, Error *error)
 {
     LogCleaner cleaner = {.log = log, .devices = devices};
     if (log->added.are_shared && !log->summary->device.text[0] && !log->overrides->turns &&

@@ -5,4 +5,4 @@
 #include "telemetry/log.h"
 
 /* Moves the series out of the log's raw devices, to the end of `devices`. */
-bool clean_log(Log *log, Devices *devices, Error *error);
+bool clean_log(Log *log, LoggedDevices *devices, Error *error);

@@ -9,14 +9,14 @@
 #define KEEP_ONE \
     "if they are one, as when two jobs of Prometheus scrape a GPU, keep only one in the log"
 
-bool devices_add(Devices *devices, const LogSummary *log, const char *index, Error *error)
+bool devices_add(LoggedDevices *devices, const LogSummary *log, const char *index, Error *error)
 {
     if (devices->count == MAX_DEVICES)
         return REFUSE(
             error,
             "there are over %d devices; is the column that names them the right one? See --device",
             MAX_DEVICES);
-    Device device = {.log = log, .job = NO_JOB, .gpus = 1};
+    LoggedDevice device = {.log = log, .job = NO_JOB, .gpus = 1};
     if (!array_reserve(&devices->items, &devices->capacity, devices->count + 1, sizeof device) ||
         asprintf(&device.name, "%s%s", log->prefix.text, index) < 0)
         return OUT_OF_MEMORY(error);
@@ -26,17 +26,17 @@ bool devices_add(Devices *devices, const LogSummary *log, const char *index, Err
 
 static int by_name_then_place(const void *first, const void *second)
 {
-    const Device *a = *(Device *const *)first, *b = *(Device *const *)second;
+    const LoggedDevice *a = *(LoggedDevice *const *)first, *b = *(LoggedDevice *const *)second;
     const int order = strcmp(a->name, b->name);
     return order ? order : (a > b) - (a < b);
 }
 
-bool devices_number_namesakes(Devices *devices, Warnings *warnings)
+bool devices_number_namesakes(LoggedDevices *devices, Warnings *warnings)
 {
-    Device **sorted = devices_list(devices);
+    LoggedDevice **sorted = devices_list(devices);
     if (!sorted)
         return false;
-    qsort(sorted, devices->count, sizeof(Device *), by_name_then_place);
+    qsort(sorted, devices->count, sizeof(LoggedDevice *), by_name_then_place);
     const size_t warned = warnings->count;
     bool ok = true;
     for (size_t i = 1, first = 0; ok && i < devices->count; i++) {
@@ -58,7 +58,7 @@ bool devices_number_namesakes(Devices *devices, Warnings *warnings)
 
 typedef struct {
     uint64_t hash;
-    const Device *device;
+    const LoggedDevice *device;
 } ReadingsHash;
 
 static int by_hash_then_place(const void *first, const void *second)
@@ -68,14 +68,14 @@ static int by_hash_then_place(const void *first, const void *second)
                               : (a->device > b->device) - (a->device < b->device);
 }
 
-bool devices_warn_of_copies(const Devices *devices, Warnings *warnings)
+bool devices_warn_of_copies(const LoggedDevices *devices, Warnings *warnings)
 {
     enum { COMPARED = 256, MIN_CHANGES = 16 }; /* idle devices may well read alike */
     ReadingsHash *hashes = calloc(devices->count + 1, sizeof *hashes);
     if (!hashes)
         return false;
     size_t count = 0;
-    for (const Device *device = devices->items; device < devices->items + devices->count;
+    for (const LoggedDevice *device = devices->items; device < devices->items + devices->count;
          device++) {
         const Series *series = &device->series;
         uint64_t hash = EMPTY_HASH;
@@ -99,15 +99,15 @@ bool devices_warn_of_copies(const Devices *devices, Warnings *warnings)
     return true;
 }
 
-Device **devices_list(const Devices *devices)
+LoggedDevice **devices_list(const LoggedDevices *devices)
 {
-    Device **list = calloc(devices->count + 1, sizeof(Device *));
+    LoggedDevice **list = calloc(devices->count + 1, sizeof(LoggedDevice *));
     for (size_t i = 0; list && i < devices->count; i++)
         list[i] = &devices->items[i];
     return list;
 }
 
-void devices_free(Devices *devices)
+void devices_free(LoggedDevices *devices)
 {
     for (size_t i = 0; i < devices->count; i++) {
         free(devices->items[i].name);
@@ -115,7 +115,7 @@ void devices_free(Devices *devices)
         free(devices->items[i].cycle.starts);
     }
     free(devices->items);
-    *devices = (Devices){0};
+    *devices = (LoggedDevices){0};
 }
 
 static int by_text(const void *a, const void *b)

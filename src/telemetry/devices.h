@@ -37,26 +37,26 @@ typedef struct {
     Cycle cycle;
     size_t job;  /* or NO_JOB */
     double gpus; /* that it stands for, since a job's may not all be logged */
-} Device;
+} LoggedDevice;
 
 typedef struct {
-    Device *items;
+    LoggedDevice *items;
     size_t count, capacity;
-} Devices;
+} LoggedDevices;
 
 /* Adds a device with no readings, named by its log's prefix and the index. */
-bool devices_add(Devices *devices, const LogSummary *log, const char *index, Error *error);
+bool devices_add(LoggedDevices *devices, const LogSummary *log, const char *index, Error *error);
 
 /* Puts "#2" and so on after names that are taken, with a warning. False if memory is short. */
-bool devices_number_namesakes(Devices *devices, Warnings *warnings);
+bool devices_number_namesakes(LoggedDevices *devices, Warnings *warnings);
 
 /* Warns if two devices have the very same readings. False if memory is short. */
-bool devices_warn_of_copies(const Devices *devices, Warnings *warnings);
+bool devices_warn_of_copies(const LoggedDevices *devices, Warnings *warnings);
 
 /* A pointer to each, in an array for the caller to free. NULL if memory is short. */
-Device **devices_list(const Devices *devices);
+LoggedDevice **devices_list(const LoggedDevices *devices);
 
-void devices_free(Devices *devices);
+void devices_free(LoggedDevices *devices);
 
 /* The text that names some devices in the rows or the series of a log. */
 typedef struct DeviceKey {

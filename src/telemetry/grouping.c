@@ -138,7 +138,7 @@ static bool is_harmonic(double a, double b)
 
 /* `series` and `cycle` are those of the job's clearest device, or the mean of several. The device
    needs no cycle of its own: one too weak or noisy to show it alone still follows the job's. */
-static bool runs_job(const Device *device, const Series *series, const Cycle *cycle)
+static bool runs_job(const LoggedDevice *device, const Series *series, const Cycle *cycle)
 {
     const Series *own = &device->series;
     if (series_end(own) < cycle->starts->time || own->samples->x > series_end(series))
@@ -154,7 +154,7 @@ static bool runs_job(const Device *device, const Series *series, const Cycle *cy
 enum { MAX_SUMS = 8 }; /* that are searched for a cycle */
 
 typedef struct {
-    Device **devices;
+    LoggedDevice **devices;
     size_t count;
 } DeviceList;
 
@@ -165,14 +165,14 @@ typedef struct {
     int threads;
 } Grouping;
 
-static double strength_of(const Device *device)
+static double strength_of(const LoggedDevice *device)
 {
     return cycle_swing(&device->cycle) * time_cycling(&device->cycle);
 }
 
 static int by_strength_then_place(const void *first, const void *second)
 {
-    const Device *a = *(Device *const *)first, *b = *(Device *const *)second;
+    const LoggedDevice *a = *(LoggedDevice *const *)first, *b = *(LoggedDevice *const *)second;
     if (strength_of(a) != strength_of(b))
         return strength_of(a) < strength_of(b) ? 1 : -1;
     return (a > b) - (a < b);
@@ -180,17 +180,17 @@ static int by_strength_then_place(const void *first, const void *second)
 
 /* Takes the devices that run a job out of the list, into the next group. Returns the one of them
    that cycles for longest, or NULL if there are none. */
-static const Device *gather(Grouping *grouping, DeviceList *left, const Series *series,
-                            const Cycle *cycle)
+static const LoggedDevice *gather(Grouping *grouping, DeviceList *left, const Series *series,
+                                  const Cycle *cycle)
 {
 #pragma omp parallel for schedule(dynamic, 16) num_threads(grouping->threads)
     for (size_t i = 0; i < left->count; i++)
         if (runs_job(left->devices[i], series, cycle))
             left->devices[i]->job = grouping->group_count;
-    const Device *longest = NULL;
+    const LoggedDevice *longest = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < left->count; i++) {
-        Device *device = left->devices[i];
+        LoggedDevice *device = left->devices[i];
         if (device->job == NO_JOB)
             left->devices[kept++] = device;
         else if (!longest || time_cycling(&device->cycle) > time_cycling(&longest->cycle))
@@ -208,10 +208,10 @@ static void close_group(Grouping *grouping, double period)
 static void group_behind_leaders(Grouping *grouping, DeviceList *left)
 {
     while (left->count > 0 && has_cycle(&left->devices[0]->cycle)) {
-        Device *leader = *left->devices++;
+        LoggedDevice *leader = *left->devices++;
         left->count--;
         Cycle *cycle = &leader->cycle;
-        const Device *longest = gather(grouping, left, &leader->series, cycle);
+        const LoggedDevice *longest = gather(grouping, left, &leader->series, cycle);
         if (!longest && cycle_swing(cycle) < MIN_LONE_SWING * cycle->high) {
             cycle_reject(cycle, "the power is steady, but for a ripple of under %.0f%%",
                          100 * MIN_LONE_SWING);
@@ -244,12 +244,12 @@ static bool group_behind_mean(Grouping *grouping, DeviceList *left, bool *found)
     return ok;
 }
 
-bool group_devices(Device **devices, size_t count, PeriodRange periods, int threads,
+bool group_devices(LoggedDevice **devices, size_t count, PeriodRange periods, int threads,
                    DeviceGroup *groups)
 {
     Grouping grouping = {.groups = groups, .periods = periods, .threads = threads};
     DeviceList left = {devices, count};
-    qsort(devices, count, sizeof(Device *), by_strength_then_place);
+    qsort(devices, count, sizeof(LoggedDevice *), by_strength_then_place);
     group_behind_leaders(&grouping, &left);
     bool found = true;
     for (size_t i = 0; found && left.count > 1 && i < MAX_SUMS; i++)

@@ -12,5 +12,5 @@ typedef struct {
 /* Sets the `job` of each device that has a group to that group's place in `groups`, which has room
    for `count`. A faint cycle that no other device shares is rejected. Reorders the list. False if
    memory is short. */
-bool group_devices(Device **devices, size_t count, PeriodRange periods, int threads,
+bool group_devices(LoggedDevice **devices, size_t count, PeriodRange periods, int threads,
                    DeviceGroup *groups);

@@ -148,7 +148,7 @@ const MapRow *job_map_find(const JobMap *map, const char *device)
     return NULL;
 }
 
-static bool check_rows(const JobMap *map, const Devices *devices, Error *error)
+static bool check_rows(const JobMap *map, const LoggedDevices *devices, Error *error)
 {
     if (map->count == 0)
         return REFUSE(error, "%s: there are no rows like 'node1:*,training'", map->path);
@@ -173,7 +173,7 @@ static bool check_rows(const JobMap *map, const Devices *devices, Error *error)
     return true;
 }
 
-bool job_map_read(JobMap *map, const char *path, const Devices *devices, Error *error)
+bool job_map_read(JobMap *map, const char *path, const LoggedDevices *devices, Error *error)
 {
     *map = (JobMap){.path = path};
     char *text = textfile_read(path, MAX_BYTES, PLAIN_TEXT, error);

@@ -19,7 +19,7 @@ typedef struct {
 } JobMap;
 
 /* Refuses a row that matches no device, and a job given two sizes. The caller frees `rows`. */
-bool job_map_read(JobMap *map, const char *path, const Devices *devices, Error *error);
+bool job_map_read(JobMap *map, const char *path, const LoggedDevices *devices, Error *error);
 
 /* The first row whose pattern matches the device's name, or its part after the file; or NULL. */
 const MapRow *job_map_find(const JobMap *map, const char *device);

@@ -22,9 +22,11 @@ static size_t find_or_add_given(LoggedJobs *jobs, const MapRow *row)
 }
 
 /* Jobs come in the order of their first devices, and those not in the map take that one's name. */
-static void list_jobs(LoggedJobs *jobs, Devices *devices, const JobMap *map, DeviceGroup *groups)
+static void list_jobs(LoggedJobs *jobs, LoggedDevices *devices, const JobMap *map,
+                      DeviceGroup *groups)
 {
-    for (Device *device = devices->items; device < devices->items + devices->count; device++) {
+    for (LoggedDevice *device = devices->items; device < devices->items + devices->count;
+         device++) {
         const MapRow *row = job_map_find(map, device->name);
         DeviceGroup *group = device->job == NO_JOB ? NULL : &groups[device->job];
         if (group && group->job == NO_JOB) {
@@ -43,9 +45,9 @@ static void list_jobs(LoggedJobs *jobs, Devices *devices, const JobMap *map, Dev
 }
 
 /* Gives each job its part of `jobs->members`, and each device the GPUs that it stands for. */
-static bool list_members(LoggedJobs *jobs, Devices *devices, const JobMap *map, Error *error)
+static bool list_members(LoggedJobs *jobs, LoggedDevices *devices, const JobMap *map, Error *error)
 {
-    Device **next = jobs->members;
+    LoggedDevice **next = jobs->members;
     for (LoggedJob *job = jobs->items; job < jobs->items + jobs->count; job++) {
         if (job->gpus < (double)job->device_count)
             return REFUSE(error, "%s: '%s' has %.0f GPUs, but %zu devices match it", map->path,
@@ -55,7 +57,7 @@ static bool list_members(LoggedJobs *jobs, Devices *devices, const JobMap *map, 
         job->devices = next;
     }
     for (size_t i = devices->count; i-- > 0;) {
-        Device *device = &devices->items[i];
+        LoggedDevice *device = &devices->items[i];
         if (device->job == NO_JOB)
             continue;
         LoggedJob *job = &jobs->items[device->job];
@@ -81,7 +83,7 @@ static bool measure_job(LoggedJob *job, PeriodRange periods)
 }
 
 /* False if memory is short. */
-static bool assign_devices(LoggedJobs *jobs, Devices *devices, const JobMap *map,
+static bool assign_devices(LoggedJobs *jobs, LoggedDevices *devices, const JobMap *map,
                            PeriodRange periods, int threads)
 {
     size_t unnamed = 0;
@@ -96,7 +98,7 @@ static bool assign_devices(LoggedJobs *jobs, Devices *devices, const JobMap *map
     return ok;
 }
 
-bool jobs_find(LoggedJobs *jobs, Devices *devices, const JobMap *map, PeriodRange periods,
+bool jobs_find(LoggedJobs *jobs, LoggedDevices *devices, const JobMap *map, PeriodRange periods,
                int threads, Error *error)
 {
     *jobs = (LoggedJobs){.items = calloc(devices->count, sizeof(LoggedJob)),

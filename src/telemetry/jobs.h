@@ -5,7 +5,7 @@
 
 typedef struct {
     char name[JOB_NAME_SIZE];
-    Device **devices;
+    LoggedDevice **devices;
     size_t device_count;
     double gpus;   /* all of them, logged or not */
     bool is_given; /* by the map */
@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     LoggedJob *items;
     size_t count;
-    Device **members; /* where the jobs keep their lists of devices */
-    size_t cycling;   /* how many of them have a cycle */
+    LoggedDevice **members; /* where the jobs keep their lists of devices */
+    size_t cycling;         /* how many of them have a cycle */
 } LoggedJobs;
 
 /* Also sets each device's job and GPUs, sums each job's power, and finds its cycle. */
-bool jobs_find(LoggedJobs *jobs, Devices *devices, const JobMap *map, PeriodRange periods,
+bool jobs_find(LoggedJobs *jobs, LoggedDevices *devices, const JobMap *map, PeriodRange periods,
                int threads, Error *error);
 void jobs_free(LoggedJobs *jobs);

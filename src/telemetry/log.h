@@ -11,7 +11,7 @@ typedef struct {
     AddedTimes added;
     /* Their samples are in the order of the rows, with NaN for a missing reading and 0 for a
        missing time. */
-    Devices raw;
+    LoggedDevices raw;
     LogSummary *summary; /* it comes with its path and prefix */
     Warnings *warnings;
 } Log;

@@ -51,7 +51,7 @@ static bool read_text(Log *log, char *text, Error *error)
 }
 
 bool read_logs(const char *const *paths, size_t count, const LogOverrides *overrides,
-               LogSummary *logs, Devices *devices, Warnings *warnings, Error *error)
+               LogSummary *logs, LoggedDevices *devices, Warnings *warnings, Error *error)
 {
     size_t repeated = set_prefixes(paths, count, false, logs);
     if (repeated < count)

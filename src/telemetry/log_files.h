@@ -6,4 +6,4 @@
 
 /* "-" is standard input. `logs` has a zeroed item for each path. */
 bool read_logs(const char *const *paths, size_t count, const LogOverrides *overrides,
-               LogSummary *logs, Devices *devices, Warnings *warnings, Error *error);
+               LogSummary *logs, LoggedDevices *devices, Warnings *warnings, Error *error);

@@ -3,7 +3,7 @@
 #define MINUTE 60.0
 #define SPARE_CELLS 1e6 /* that the table may have, however few the readings */
 
-static void add_device(MinutePercentiles *minutes, const Devices *devices, size_t index,
+static void add_device(MinutePercentiles *minutes, const LoggedDevices *devices, size_t index,
                        double *values)
 {
     const Series *series = &devices->items[index].series;
@@ -18,7 +18,7 @@ static void add_device(MinutePercentiles *minutes, const Devices *devices, size_
     }
 }
 
-bool measure_minutes(MinutePercentiles *minutes, const Devices *devices, double origin)
+bool measure_minutes(MinutePercentiles *minutes, const LoggedDevices *devices, double origin)
 {
     size_t longest = 1, readings = 0;
     double span = 0;

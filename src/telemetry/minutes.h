@@ -13,4 +13,4 @@ typedef struct {
 
 /* The caller sets `percentile`, and frees the arrays. The minutes are those of the logs' own clock,
    which reads `origin` at time 0. False if memory is short. */
-bool measure_minutes(MinutePercentiles *minutes, const Devices *devices, double origin);
+bool measure_minutes(MinutePercentiles *minutes, const LoggedDevices *devices, double origin);

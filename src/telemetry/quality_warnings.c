@@ -34,7 +34,7 @@ static double mean_over_time(const Series *series)
     return energy / series_duration(series);
 }
 
-static void warn_if_flawed(Warnings *warnings, const Device *device, Flaw flaw)
+static void warn_if_flawed(Warnings *warnings, const LoggedDevice *device, Flaw flaw)
 {
     const Cycle *cycle = &device->cycle;
     const LogSummary *log = device->log;
@@ -120,11 +120,11 @@ static void warn_of_total(Warnings *warnings, const TotalPower *power)
 }
 
 /* A fleet file has only the mean power of these. Their variances are added as if independent. */
-static void warn_of_left_out(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
-                             const TotalPower *power)
+static void warn_of_left_out(Warnings *warnings, const LoggedDevices *devices,
+                             const LoggedJobs *jobs, const TotalPower *power)
 {
     double variance = 0;
-    for (const Device *device = devices->items; device < devices->items + devices->count;
+    for (const LoggedDevice *device = devices->items; device < devices->items + devices->count;
          device++) {
         if (device->job != NO_JOB && has_cycle(&jobs->items[device->job].cycle))
             continue;
@@ -139,7 +139,7 @@ static void warn_of_left_out(Warnings *warnings, const Devices *devices, const L
                      format_value(sqrt(variance), "W").text);
 }
 
-void add_quality_warnings(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
+void add_quality_warnings(Warnings *warnings, const LoggedDevices *devices, const LoggedJobs *jobs,
                           const TotalPower *power)
 {
     /* Each flaw is named once, for the first device that has it. */

@@ -3,5 +3,5 @@
 
 #include "telemetry/total_power.h"
 
-void add_quality_warnings(Warnings *warnings, const Devices *devices, const LoggedJobs *jobs,
+void add_quality_warnings(Warnings *warnings, const LoggedDevices *devices, const LoggedJobs *jobs,
                           const TotalPower *power);

@@ -4,7 +4,7 @@
 
 /* Goes through all readings in order of time. One that does not stand for the last poll's time
    opens a new poll. */
-static bool list_polls(Device *const *devices, size_t count, Series *polls)
+static bool list_polls(LoggedDevice *const *devices, size_t count, Series *polls)
 {
     Heap heap = {.entries = calloc(count + 1, sizeof(HeapEntry))};
     size_t *next = calloc(count + 1, sizeof *next);
@@ -27,13 +27,13 @@ static bool list_polls(Device *const *devices, size_t count, Series *polls)
 }
 
 /* A device that reads 0 is still there. */
-static double weight_of(const Device *device)
+static double weight_of(const LoggedDevice *device)
 {
     return device->gpus * fabs(device->mean_power) + 1e-9;
 }
 
 /* `absent` loses the device's mean at the polls where it is logged. */
-static void add_device(DeviceSum *sum, const Device *device, double share, double *absent)
+static void add_device(DeviceSum *sum, const LoggedDevice *device, double share, double *absent)
 {
     const Series *series = &device->series;
     Knot *polls = sum->series.samples;
@@ -50,7 +50,7 @@ static void add_device(DeviceSum *sum, const Device *device, double share, doubl
     }
 }
 
-bool sum_devices(Device *const *devices, size_t count, DeviceSum *sum)
+bool sum_devices(LoggedDevice *const *devices, size_t count, DeviceSum *sum)
 {
     *sum = (DeviceSum){0};
     double weight = 0;
@@ -73,7 +73,7 @@ bool sum_devices(Device *const *devices, size_t count, DeviceSum *sum)
     return ok;
 }
 
-bool sum_like_devices(Device *const *devices, size_t count, Series *series)
+bool sum_like_devices(LoggedDevice *const *devices, size_t count, Series *series)
 {
     DeviceSum sum;
     const bool ok = sum_devices(devices, count, &sum);

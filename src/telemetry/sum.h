@@ -15,8 +15,8 @@ typedef struct {
 
 /* Each device counts for its `gpus`. The interval and the gap are the longest of theirs. False if
    memory is short. The caller frees `series.samples` and `presence` even then. */
-bool sum_devices(Device *const *devices, size_t count, DeviceSum *sum);
+bool sum_devices(LoggedDevice *const *devices, size_t count, DeviceSum *sum);
 
 /* The same for the devices of one job, which move together: those that are not logged at a poll
    count as the others do. The caller frees `samples`. */
-bool sum_like_devices(Device *const *devices, size_t count, Series *series);
+bool sum_like_devices(LoggedDevice *const *devices, size_t count, Series *series);

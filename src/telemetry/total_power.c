@@ -13,10 +13,10 @@ typedef struct {
     bool has_times, may_lack_peaks;
 } LogExtent;
 
-static LogExtent extent_of(const Devices *devices, const LoggedJobs *jobs)
+static LogExtent extent_of(const LoggedDevices *devices, const LoggedJobs *jobs)
 {
     LogExtent extent = {.has_times = true};
-    for (const Device *device = devices->items; device < devices->items + devices->count;
+    for (const LoggedDevice *device = devices->items; device < devices->items + devices->count;
          device++) {
         extent.span = greater(extent.span, series_end(&device->series));
         extent.interval = fmax(extent.interval, device->series.interval);
@@ -260,10 +260,10 @@ bool measure_power_series(TotalPower *total)
 
 /* Measures the total where it is known. One device's gap must not hide what the others do then, so
    the sum at every poll is measured too. False if memory is short. */
-static bool measure_sum(TotalPower *total, const Devices *devices, double interval)
+static bool measure_sum(TotalPower *total, const LoggedDevices *devices, double interval)
 {
     DeviceSum sum = {0};
-    Device **all = devices_list(devices);
+    LoggedDevice **all = devices_list(devices);
     TotalPower filled = *total;
     bool ok = all && sum_devices(all, devices->count, &sum) && keep_known(total, &sum);
     const bool is_partial = total->series.count > 0 && total->series.count < sum.series.count;
@@ -283,7 +283,7 @@ static bool measure_sum(TotalPower *total, const Devices *devices, double interv
     return ok;
 }
 
-bool measure_total_power(TotalPower *total, const Devices *devices, const LoggedJobs *jobs,
+bool measure_total_power(TotalPower *total, const LoggedDevices *devices, const LoggedJobs *jobs,
                          const Scenario *scenario, Error *error)
 {
     const LimitMeasures unknown = no_measures();

@@ -25,7 +25,7 @@ typedef struct {
     double limits_met; /* 1 or 0 */
 } TotalPower;
 
-bool measure_total_power(TotalPower *total, const Devices *devices, const LoggedJobs *jobs,
+bool measure_total_power(TotalPower *total, const LoggedDevices *devices, const LoggedJobs *jobs,
                          const Scenario *scenario, Error *error);
 
 /* Measures `series` by the keys in `limits` and `record`. False if memory is short. */

@@ -27,28 +27,29 @@ static double mean_step(const Series *series)
     return quantile(means, STRETCHES, 0.5);
 }
 
-size_t poll_length(const Series *series, size_t first, double pause)
+size_t poll_length(const Series *series, size_t first, double poll_gap)
 {
     size_t end = first + 1;
-    while (end < series->count && series_step(series, end) <= pause)
+    while (end < series->count && series_step(series, end) <= poll_gap)
         end++;
     return end - first;
 }
 
 /* With no index, nvidia-smi still writes the GPUs of one poll in a burst. Whole seconds would look
    like that too, but it never writes those. */
-static Turns count_turns(const Series *series, double pause)
+static Turns count_turns(const Series *series, double poll_gap)
 {
     size_t rows_in[MAX_TURNS + 1] = {0}, best = 1;
     for (size_t first = 0, length; first < series->count; first += length) {
-        length = poll_length(series, first, pause);
+        length = poll_length(series, first, poll_gap);
         if (length > MAX_TURNS)
             continue;
         rows_in[length] += length;
         best = rows_in[length] > rows_in[best] ? length : best;
     }
     const bool is_usual = rows_in[best] >= 4 * best && 10 * rows_in[best] >= 8 * series->count;
-    return is_usual && !has_whole_times(series) ? (Turns){.count = best, .pause = pause} : ONE_TURN;
+    return is_usual && !has_whole_times(series) ? (Turns){.count = best, .poll_gap = poll_gap}
+                                                : ONE_TURN;
 }
 
 Turns turns_by_timing(const Series *series)
@@ -83,7 +84,7 @@ static double round_explains(const Series *series, size_t turns)
     return greater(steady / total, most > 0.8 * total && total > 10 * greatest);
 }
 
-/* Devices behind one index share their times. With no index, they at least come in bursts. */
+/* LoggedDevices behind one index share their times. With no index, they at least come in bursts. */
 static bool may_hide_devices(const Series *series, bool has_index)
 {
     const double step = mean_step(series);

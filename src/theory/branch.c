@@ -17,9 +17,9 @@ enum { MAX_CURVE_POINTS = 72, MAX_EVALUATIONS = 4000 };
 #define LAST_GAIN_RATIO 2
 
 /* Aligned fleets are tried at gains in this ratio, and count if this share could lock. */
-#define SEED_RATIO 1.25
-#define SEED_SHARE 0.9
-#define LAST_SEED_GAIN 50
+#define GUESS_RATIO 1.25
+#define GUESS_SHARE 0.9
+#define LAST_GUESS_GAIN 50
 
 /* Simulation checks the fold at this share of it on either side. Order counts from these levels. */
 #define CHECK_MARGIN 0.03
@@ -275,15 +275,15 @@ static void trace_from_aligned(Tracer *tracer)
     StateSolver *solver = tracer->solver;
     int misses = 0;
     for (int rung = 0; misses < 4 && may_go_on(tracer); rung++) {
-        const double gain = 2 * solver->settings->fleet.spread * pow(SEED_RATIO, rung);
-        if (gain >
-            lesser(greater(USUAL_LAST_GAIN, LAST_GAIN_RATIO * branches->fold_gain), LAST_SEED_GAIN))
+        const double gain = 2 * solver->settings->fleet.spread * pow(GUESS_RATIO, rung);
+        if (gain > lesser(greater(USUAL_LAST_GAIN, LAST_GAIN_RATIO * branches->fold_gain),
+                          LAST_GUESS_GAIN))
             break;
-        if (has_one_cluster(branches, gain, SEED_SHARE - 0.1))
+        if (has_one_cluster(branches, gain, GUESS_SHARE - 0.1))
             return;
         PeriodicState state;
         if (guess_from_aligned(solver, gain, 1 / solver->settings->fleet.period, &state) <
-            SEED_SHARE)
+            GUESS_SHARE)
             continue;
         if (!solve_state(solver, fixed_gain, &state)) {
             misses++;

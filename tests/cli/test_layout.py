@@ -6,6 +6,7 @@ import subprocess
 from conftest import BUILD, ROOT, capsync
 
 CMAKE = (ROOT / "CMakeLists.txt").read_text()
+TYPE_NAME = r"^(?:(?:typedef .*)?\} |typedef \w+ (?:\w+ )?)(\w+)(?: __attribute__.*)?;"
 
 
 def test_folders_include_in_one_direction():
@@ -28,7 +29,8 @@ def test_no_two_modules_need_each_other():
 def test_a_type_name_has_one_meaning():
     names = collections.Counter(
         name for path in (ROOT / "src").rglob("*.[ch]")
-        for name in re.findall(r"^(?:typedef .*)?\} (\w+);", path.read_text(), re.MULTILINE))
+        for name in re.findall(TYPE_NAME, path.read_text(), re.MULTILINE)
+        if path.name not in ("portable.h", "phasors_f32.h"))  # these define a type for each language
     assert len(names) > 100 and not [name for name, count in names.items() if count > 1]
 
 

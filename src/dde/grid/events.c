@@ -19,10 +19,14 @@ ALWAYS_INLINE Mover mover_for(const Block *block, const WorkClock *clock, Event 
 {
     const Ticks work = clock->origin.work, wall = WAITING + clock->origin.time;
     if (event == START)
-        return (Mover){block->due, block->leading, block->iterations, wall, work, clock->gain[0]};
-    return (Mover){
-        block->due, block->last, block->iterations,
-        work,       wall,        lookup == IN_ONE_STEP ? inverse_gain(clock->gain[0]) : 0};
+        return (Mover){block->due, block->leading, block->iterations,
+                       wall,       work,           clock->step_work[0]};
+    return (Mover){block->due,
+                   block->last,
+                   block->iterations,
+                   work,
+                   wall,
+                   lookup == IN_ONE_STEP ? inverse_step_work(clock->step_work[0]) : 0};
 }
 
 typedef struct {

@@ -51,11 +51,11 @@ AVX2 ALWAYS_INLINE size_t move_run(Block block, size_t first, Ticks limit, const
     const size_t step = event == START
                             ? (block.due[first] - (WAITING + clock->origin.time)) >> STEP_BITS
                             : indexed_step(clock, block.due[first] - clock->origin.work, false);
-    const Ticks gained = clock->gain[step];
+    const Ticks step_work = clock->step_work[step];
     const Ticks time = WAITING + clock->origin.time + step * STEP_TICKS;
     const Ticks work = clock->origin.work + clock->work_before[step];
-    const Ticks from = event == START ? time : work, span = event == START ? STEP_TICKS : gained;
-    const Ticks slope = event == START ? gained : clock->index.time_by_work.slope[step];
+    const Ticks from = event == START ? time : work, span = event == START ? STEP_TICKS : step_work;
+    const Ticks slope = event == START ? step_work : clock->index.time_by_work.slope[step];
 
     const DueRange range = due_range(from, limit - from < span ? limit - from : span);
     const __m256i slopes = _mm256_set1_epi64x((int64_t)slope);

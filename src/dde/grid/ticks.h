@@ -61,36 +61,36 @@ ALWAYS_INLINE Ticks stage_ticks(double share, Ticks whole)
     return to_ticks(share * (double)(int64_t)whole);
 }
 
-ALWAYS_INLINE Ticks gain_at(double slowdown)
+ALWAYS_INLINE Ticks step_work_at(double slowdown)
 {
     assert(slowdown >= -1 && slowdown < 1);
     return nearest_whole((1 - slowdown) * STEP_TICKS);
 }
 
-/* The ticks of time in a step's worth of work, at that gain. This is rounded down, so that no work
-   within a step maps to a time beyond it. */
-ALWAYS_INLINE Ticks inverse_gain(Ticks gain)
+/* The ticks of time in STEP_TICKS of work, for a step that does that much. This is rounded down, so
+   that no work within a step maps to a time beyond it. */
+ALWAYS_INLINE Ticks inverse_step_work(Ticks step_work)
 {
-    return nearest_whole(STEP_TICKS * STEP_TICKS / whole_to_double(gain)) - 1;
+    return nearest_whole(STEP_TICKS * STEP_TICKS / whole_to_double(step_work)) - 1;
 }
 
-/* S(t), from the work before each step of a window and the gain within it. */
-ALWAYS_INLINE Ticks work_in_steps(LOCAL const Ticks *work_before, LOCAL const Ticks *gain,
+/* S(t), from the work before each step of a window and the work within it. */
+ALWAYS_INLINE Ticks work_in_steps(LOCAL const Ticks *work_before, LOCAL const Ticks *step_work,
                                   Ticks time)
 {
     const size_t step = time >> STEP_BITS;
-    return work_before[step] + (time % STEP_TICKS * gain[step] >> STEP_BITS);
+    return work_before[step] + (time % STEP_TICKS * step_work[step] >> STEP_BITS);
 }
 
 /* t(S). It finds the step by bisection. */
-ALWAYS_INLINE Ticks time_in_steps(LOCAL const Ticks *work_before, LOCAL const Ticks *gain,
+ALWAYS_INLINE Ticks time_in_steps(LOCAL const Ticks *work_before, LOCAL const Ticks *step_work,
                                   size_t steps, Ticks work)
 {
     size_t step = 0;
     for (size_t left = steps; left > 1; left -= left / 2)
         step = work >= work_before[step + left / 2] ? step + left / 2 : step;
     const Ticks within = work - work_before[step];
-    return step * STEP_TICKS + (within * inverse_gain(gain[step]) >> STEP_BITS);
+    return step * STEP_TICKS + (within * inverse_step_work(step_work[step]) >> STEP_BITS);
 }
 
 /* The mean weight over a step of a window, in that unit, from the weight when the step begins and

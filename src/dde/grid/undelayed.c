@@ -32,16 +32,17 @@ ALWAYS_INLINE DueJobs due_before(const Block *block, size_t clock, Ticks now, Ti
     return bucket_queue_take(queue, block->due, limit);
 }
 
-ALWAYS_INLINE StepEdges move_jobs(const Block *block, ClockReading now, Ticks gain, bool are_equal)
+ALWAYS_INLINE StepEdges move_jobs(const Block *block, ClockReading now, Ticks step_work,
+                                  bool are_equal)
 {
-    const Ticks wall = WAITING + now.time, inverse = inverse_gain(gain);
-    const DueJobs finishing = due_before(block, WORK_CLOCK, now.work, now.work + gain);
+    const Ticks wall = WAITING + now.time, inverse = inverse_step_work(step_work);
+    const DueJobs finishing = due_before(block, WORK_CLOCK, now.work, now.work + step_work);
     const DueJobs starting = due_before(block, WALL_CLOCK, wall, wall + STEP_TICKS);
     Ticks *restrict due = block->due;
     StepEdges edges = {0};
     for (const BlockIndex *job = starting.at; job < starting.at + starting.count; job++) {
         const Ticks time = due[*job] - wall;
-        due[*job] = now.work + (time * gain >> STEP_BITS) + block->leading[*job];
+        due[*job] = now.work + (time * step_work >> STEP_BITS) + block->leading[*job];
         block->iterations[*job]++;
         edges.change += (are_equal ? 1 : block->weight[*job]);
         edges.moment += (are_equal ? 1 : block->weight[*job]) * time;
@@ -86,10 +87,10 @@ void undelayed_advance(Feedback *feedback, Block *block, size_t steps)
             slowdown = clamp(slowdown + carried, -1, most);
             carried -= slowdown;
         }
-        const Ticks gain = gain_at(slowdown);
-        const StepEdges edges = jobs.equal_weights ? move_jobs(&jobs, now, gain, true)
-                                                   : move_jobs(&jobs, now, gain, false);
-        now = (ClockReading){.time = now.time + STEP_TICKS, .work = now.work + gain};
+        const Ticks step_work = step_work_at(slowdown);
+        const StepEdges edges = jobs.equal_weights ? move_jobs(&jobs, now, step_work, true)
+                                                   : move_jobs(&jobs, now, step_work, false);
+        now = (ClockReading){.time = now.time + STEP_TICKS, .work = now.work + step_work};
         drawn += edges.change;
         const double load =
             (double)(int64_t)(drawn * STEP_TICKS - edges.moment) * (per_weight / STEP_TICKS);

@@ -27,12 +27,12 @@ VECTORISED static void make_index(const WorkClock *clock, ClockIndex *restrict i
     Ticks shortfalls = 0;
     for (size_t step = 0, steps = whole_vectors(clock->steps); step < steps; step++) {
         const Ticks time = step * STEP_TICKS, work = clock->work_before[step];
-        const Ticks gain = clock->gain[step], inverse = inverse_gain(gain);
-        index->work_by_time.slope[step] = gain;
-        index->work_by_time.intercept[step] = work * STEP_TICKS - gain * time;
+        const Ticks step_work = clock->step_work[step], inverse = inverse_step_work(step_work);
+        index->work_by_time.slope[step] = step_work;
+        index->work_by_time.intercept[step] = work * STEP_TICKS - step_work * time;
         index->time_by_work.slope[step] = inverse;
         index->time_by_work.intercept[step] = time * STEP_TICKS - inverse * work;
-        shortfalls |= step < clock->steps ? gain - CELL_TICKS : 0;
+        shortfalls |= step < clock->steps ? step_work - CELL_TICKS : 0;
     }
     index_cells(clock, index->cell_bias);
     index->below_half_speed = (int64_t)shortfalls < 0;
@@ -42,8 +42,8 @@ VECTORISED static void integrate_speed(WorkClock *restrict clock, const double *
 {
     const size_t steps = clock->steps;
     for (size_t step = 0; step < whole_vectors(steps); step++)
-        clock->gain[step] = gain_at(slowdown[step]);
-    running_sums(0, clock->gain, steps, clock->work_before + 1);
+        clock->step_work[step] = step_work_at(slowdown[step]);
+    running_sums(0, clock->step_work, steps, clock->work_before + 1);
 }
 
 void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, double events)
@@ -52,7 +52,7 @@ void work_clock_open(WorkClock *clock, const double *slowdown, size_t steps, dou
     clock->origin = work_clock_end(clock);
     clock->steps = steps;
     if (steps == 1)
-        clock->work_before[1] = clock->gain[0] = gain_at(slowdown[0]);
+        clock->work_before[1] = clock->step_work[0] = step_work_at(slowdown[0]);
     else
         integrate_speed(clock, slowdown);
     clock->is_indexed = FAST_PATHS && steps > 1 && events >= EVENTS_FOR_INDEX;

@@ -35,8 +35,8 @@ typedef struct {
 
 /* Apart from `origin`, times and work are counted from the start of the window. */
 typedef struct {
-    _Alignas(CACHE_LINE) Ticks gain[MAX_WINDOW]; /* the work of each step */
-    Ticks work_before[MAX_WINDOW + 1];           /* each step, and the window's end */
+    _Alignas(CACHE_LINE) Ticks step_work[MAX_WINDOW]; /* the work of each step */
+    Ticks work_before[MAX_WINDOW + 1];                /* each step, and the window's end */
     ClockReading origin;
     size_t steps;
     bool is_indexed;
@@ -61,14 +61,14 @@ static inline ClockReading work_clock_end(const WorkClock *clock)
 ALWAYS_INLINE Ticks work_at_time(const WorkClock *clock, Ticks time)
 {
     assert(time >> STEP_BITS < clock->steps);
-    return work_in_steps(clock->work_before, clock->gain, time);
+    return work_in_steps(clock->work_before, clock->step_work, time);
 }
 
 /* t(S), for work that is reached within the window. */
 ALWAYS_INLINE Ticks search_time(const WorkClock *clock, Ticks work)
 {
     assert(work < clock->work_before[clock->steps]);
-    return time_in_steps(clock->work_before, clock->gain, clock->steps, work);
+    return time_in_steps(clock->work_before, clock->step_work, clock->steps, work);
 }
 
 /* `below_half_speed` is the index's own flag, which a caller can test once, outside its loop. */

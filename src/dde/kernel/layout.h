@@ -46,22 +46,23 @@ typedef struct {
     uint64_t listed_index, first_number; /* which name its draws */
 } JobJitter;
 
-typedef enum { THETA_IS_X, THETA_BY_SHARED_MAP, THETA_BY_STAGE } ThetaRule;
+enum { THETA_IS_X, THETA_BY_SHARED_MAP, THETA_BY_STAGE };
 
-/* Where the jobs next pause: for a row of the series, for the statistics, or for a snapshot. */
+/* When the jobs are next measured: for a row of the series, for the statistics, or for a snapshot.
+ */
 typedef struct {
     Ticks time;
     uint32_t is_sample, is_row;
     uint64_t row; /* the place of its first value in the series */
     double weight;
-} KernelPause;
+} KernelMeasurement;
 
 /* What changes from one window to the next, apart from the arrays. */
 typedef struct {
     uint64_t steps_done, oldest_load, snapshots_taken;
     Ticks reading[MAX_CLOCKS];
     uint64_t drawn[MAX_CLOCKS];
-    KernelPause pause;
+    KernelMeasurement measurement;
     Sampler sampler;
     SensorFilter filter;
 } KernelState;

@@ -94,30 +94,30 @@ ALWAYS_INLINE void record_sample(const Window *window)
         return;
     LOCAL const double *sum = window->group->order_sums + 2 * item;
     const double value = lesser(sqrt(square(sum[0]) + square(sum[1])) / window->input->jobs, 1);
-    if (!state->pause.is_row) {
+    if (!state->measurement.is_row) {
         RunningStats stats = OUTPUT(RunningStats, order)[item];
-        running_stats_add(&stats, value, state->pause.weight);
+        running_stats_add(&stats, value, state->measurement.weight);
         OUTPUT(RunningStats, order)[item] = stats;
     } else if (item > 0) {
-        OUTPUT(double, series)[state->pause.row + item - 1] = value;
+        OUTPUT(double, series)[state->measurement.row + item - 1] = value;
     }
 }
 
-BETWEEN_BARRIERS void record_pause(const Window *window, WindowTime now)
+BETWEEN_BARRIERS void record_measurement(const Window *window, WindowTime now)
 {
-    if (window->group->state.pause.is_sample)
+    if (window->group->state.measurement.is_sample)
         record_sample(window);
     else
         take_snapshot(window, now);
 }
 
-/* The pauses are those of `integrate` in simulation.c. For one work-item. */
-ALWAYS_INLINE void plan_pause(const Window *window)
+/* The times are those of `integrate` in simulation.c. For one work-item. */
+ALWAYS_INLINE void plan_measurement(const Window *window)
 {
     GLOBAL const KernelInput *input = window->input;
     LOCAL KernelState *state = &window->group->state;
     if (state->snapshots_taken == SNAPSHOTS) {
-        state->pause.time = NEVER;
+        state->measurement.time = NEVER;
         return;
     }
     Sampler sampler = state->sampler;
@@ -131,11 +131,11 @@ ALWAYS_INLINE void plan_pause(const Window *window)
     OrderSample sample;
     const bool is_sample = sampler_next(&sampler, until, &sample);
     const double time = is_sample ? sample.time : lesser(until, input->stats.until);
-    state->pause = (KernelPause){.time = ticks_at(time, input->step),
-                                 .is_sample = is_sample,
-                                 .is_row = sample.row != NULL,
-                                 .row = sample.row ? sample.row - sampler.series : 0,
-                                 .weight = sample.weight};
+    state->measurement = (KernelMeasurement){.time = ticks_at(time, input->step),
+                                             .is_sample = is_sample,
+                                             .is_row = sample.row != NULL,
+                                             .row = sample.row ? sample.row - sampler.series : 0,
+                                             .weight = sample.weight};
     state->sampler = sampler;
 }
 

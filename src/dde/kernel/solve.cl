@@ -21,7 +21,7 @@ BETWEEN_BARRIERS void load_state(const Window *window, GLOBAL PowerIntegrals *in
     const RunningStats empty = {.expected = (double)state->sampler.measured.parts};
     for (uint m = 0; m <= state->sampler.harmonics; m++)
         OUTPUT(RunningStats, order)[m] = empty;
-    plan_pause(window);
+    plan_measurement(window);
 }
 
 BETWEEN_BARRIERS void save_state(const Window *window, uint64_t oldest,
@@ -42,12 +42,12 @@ BETWEEN_BARRIERS void save_state(const Window *window, uint64_t oldest,
     output->power = whole;
 }
 
-BETWEEN_BARRIERS void end_pause(const Window *window)
+BETWEEN_BARRIERS void end_measurement(const Window *window)
 {
     if (window->item > 0)
         return;
-    window->group->state.snapshots_taken += !window->group->state.pause.is_sample;
-    plan_pause(window);
+    window->group->state.snapshots_taken += !window->group->state.measurement.is_sample;
+    plan_measurement(window);
 }
 
 /* Short windows are measured together, once there is no room for another. Returns the first step
@@ -63,10 +63,11 @@ BETWEEN_BARRIERS uint64_t measure_power(const Window *window, uint64_t measured,
     return window->first;
 }
 
-ALWAYS_INLINE void pause_to_measure(const Window *window)
+ALWAYS_INLINE void take_measurement(const Window *window)
 {
     LOCAL KernelState *state = &window->group->state;
-    const WindowTime now = window_time(window, state->pause.time - window->first * STEP_TICKS);
+    const WindowTime now =
+        window_time(window, state->measurement.time - window->first * STEP_TICKS);
     move_jobs(window, now);
     uint done = 0;
     do {
@@ -76,9 +77,9 @@ ALWAYS_INLINE void pause_to_measure(const Window *window)
         SYNCHRONISE();
         done += HARMONICS_A_PASS;
     } while (done < state->sampler.harmonics);
-    record_pause(window, now);
+    record_measurement(window, now);
     SYNCHRONISE();
-    end_pause(window);
+    end_measurement(window);
     SYNCHRONISE();
 }
 
@@ -87,12 +88,12 @@ ALWAYS_INLINE void pass_window(const Window *window, uint64_t oldest)
     LOCAL GroupMemory *group = window->group;
     open_window(window, oldest);
     SYNCHRONISE();
-    sum_chunks(window, group->gain);
+    sum_chunks(window, group->step_work);
     SYNCHRONISE();
     open_clocks(window);
     SYNCHRONISE();
-    while (group->state.pause.time < (window->first + window->steps) * STEP_TICKS)
-        pause_to_measure(window);
+    while (group->state.measurement.time < (window->first + window->steps) * STEP_TICKS)
+        take_measurement(window);
     move_jobs(window, window_time(window, window->steps * STEP_TICKS));
     SYNCHRONISE();
     sum_chunks(window, group->change);

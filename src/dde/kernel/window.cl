@@ -24,7 +24,7 @@ typedef struct {
     KernelState state;
     Ticks origin[MAX_CLOCKS];
     uint64_t drawn_at_origin[MAX_CLOCKS];
-    Ticks gain[WINDOW_CELLS], work_before[WINDOW_CELLS];
+    Ticks step_work[WINDOW_CELLS], work_before[WINDOW_CELLS];
     uint64_t change[WINDOW_CELLS], moment[WINDOW_CELLS];
     uint64_t chunk_sums[MAX_CLOCKS * CHUNKS];
     double load[RECENT_STEPS], slowdown[RECENT_STEPS]; /* rings, which wait to be measured */
@@ -65,7 +65,8 @@ ALWAYS_INLINE void command_step(const Window *window, uint64_t oldest, uint step
                                                   input->max_slowdown, reading);
     group->slowdown[(window->first + step) % RECENT_STEPS] = slowdown;
     for (uint c = 0; c < window->clocks; c++)
-        group->gain[c * window->row_cells + step] = gain_at(input->susceptibility[c] * slowdown);
+        group->step_work[c * window->row_cells + step] =
+            step_work_at(input->susceptibility[c] * slowdown);
 }
 
 /* A sensor with a filter has a state, so one work-item takes all its steps in turn. */
@@ -119,11 +120,11 @@ BETWEEN_BARRIERS void open_clocks(const Window *window)
         if (c == WALL_CLOCK)
             continue;
         const uint cell = c * window->row_cells + window->item;
-        const Ticks before = group->work_before[cell] = sum_before(window, group->gain, c);
+        const Ticks before = group->work_before[cell] = sum_before(window, group->step_work, c);
         if (window->item + 1 < window->steps)
             continue;
-        group->work_before[cell + 1] = before + group->gain[cell];
-        group->state.reading[c] = group->origin[c] + before + group->gain[cell];
+        group->work_before[cell + 1] = before + group->step_work[cell];
+        group->state.reading[c] = group->origin[c] + before + group->step_work[cell];
     }
 }
 
@@ -134,7 +135,8 @@ ALWAYS_INLINE Ticks reading_at(const Window *window, uint clock, Ticks time)
     if (clock == WALL_CLOCK)
         return WAITING + window->first * STEP_TICKS + time;
     const uint row = clock * window->row_cells;
-    return group->origin[clock] + work_in_steps(group->work_before + row, group->gain + row, time);
+    return group->origin[clock] +
+           work_in_steps(group->work_before + row, group->step_work + row, time);
 }
 
 ALWAYS_INLINE Ticks time_of(const Window *window, uint clock, Ticks reading)
@@ -143,7 +145,7 @@ ALWAYS_INLINE Ticks time_of(const Window *window, uint clock, Ticks reading)
     if (clock == WALL_CLOCK)
         return reading - WAITING - window->first * STEP_TICKS;
     const uint row = clock * window->row_cells;
-    return time_in_steps(group->work_before + row, group->gain + row, window->steps,
+    return time_in_steps(group->work_before + row, group->step_work + row, window->steps,
                          reading - group->origin[clock]);
 }
 

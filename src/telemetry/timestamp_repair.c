@@ -1,4 +1,4 @@
-#include "telemetry/clock.h"
+#include "telemetry/timestamp_repair.h"
 
 #include "text/units.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     size_t run;   /* the first of the kept ones that go on rising to the last */
     double shift; /* to add to the times still to come */
     double span;
-    ClockFaults *faults;
+    TimestampFaults *faults;
 } ClockMender;
 
 static double time_ahead(const ClockMender *mender, size_t ahead)
@@ -151,7 +151,7 @@ static bool mend_next(ClockMender *mender, Error *error)
 }
 
 /* A few readings long before or after all others, as from a clock that is not yet set. */
-static void drop_far_ends(Series *series, ClockFaults *faults)
+static void drop_far_ends(Series *series, TimestampFaults *faults)
 {
     const double far = greater(HOUR, 1000 * series->interval);
     const size_t few = min_size(MAX_STRAYS, series->count / 8);
@@ -174,7 +174,7 @@ static void reverse(Series *series)
     }
 }
 
-bool clock_mend(Series *series, ClockFaults *faults, Error *error)
+bool timestamps_repair(Series *series, TimestampFaults *faults, Error *error)
 {
     size_t rises = 0, falls = 0;
     for (size_t i = 1; i < series->count; i++) {
@@ -214,7 +214,7 @@ static size_t count_at_one_time(const Series *series, size_t first)
     return end - first;
 }
 
-void clock_spread_ticks(Series *series)
+void timestamps_spread(Series *series)
 {
     series_measure(series, 0);
     const double tick = series->interval > 0 ? series->interval : 1;
@@ -234,7 +234,7 @@ void clock_spread_ticks(Series *series)
     }
 }
 
-void clock_warn(const ClockFaults *faults, const char *path, Warnings *warnings)
+void timestamps_warn(const TimestampFaults *faults, const char *path, Warnings *warnings)
 {
     if (faults->strays > 0)
         warnings_add(

@@ -9,13 +9,13 @@ typedef struct {
     bool fell_back;      /* by an hour, as local time does when summer time ends */
     double longest_slip; /* by which it was otherwise set back */
     bool was_disordered;
-} ClockFaults;
+} TimestampFaults;
 
 /* The samples come in the order of their rows, and leave sorted. `faults` is added to. Refuses a
    series that goes over most of its times twice, as that is likely several devices. */
-bool clock_mend(Series *series, ClockFaults *faults, Error *error);
+bool timestamps_repair(Series *series, TimestampFaults *faults, Error *error);
 
 /* Spreads the samples that share a time over the tick of the clock that gave it. */
-void clock_spread_ticks(Series *series);
+void timestamps_spread(Series *series);
 
-void clock_warn(const ClockFaults *faults, const char *path, Warnings *warnings);
+void timestamps_warn(const TimestampFaults *faults, const char *path, Warnings *warnings);

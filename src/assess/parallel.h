@@ -1,0 +1,16 @@
+/* Runs independent pieces of an assessment side by side. */
+#pragma once
+
+#include "model/model.h"
+
+typedef bool AssessPart(void *context, size_t index, Error *error);
+
+/* On failure the error is that of the first index that failed, whatever the threads. */
+bool run_in_parallel(AssessPart *part, void *context, size_t count, int threads, Error *error);
+
+/* From now on, the runs of this thread and of its parts ask that callback, each on its own thread.
+ */
+void set_assess_cancel(CancelCallback callback);
+
+/* For a run on this thread alone. */
+Context assess_context(void);
