@@ -45,26 +45,26 @@ Scenario *copy_scenario(const capsync_scenario *scenario, Error *error)
     return copy;
 }
 
-bool answer_open(Answer *answer, char **text, Error *error)
+bool json_output_open(JsonOutput *output, char **text, Error *error)
 {
-    *answer = (Answer){.text = text};
+    *output = (JsonOutput){.text = text};
     if (!require(text, "place for the JSON", error))
         return false;
     *text = NULL;
-    answer->stream = open_memstream(text, &answer->length);
-    return answer->stream || OUT_OF_MEMORY(error);
+    output->stream = open_memstream(text, &output->length);
+    return output->stream || OUT_OF_MEMORY(error);
 }
 
-capsync_status answer_close(Answer *answer, bool ok, Error *error)
+capsync_status json_output_close(JsonOutput *output, bool ok, Error *error)
 {
-    if (!answer->stream)
+    if (!output->stream)
         return status_of(false, error);
-    const bool is_whole = !ferror(answer->stream);
-    if ((fclose(answer->stream) != 0 || !is_whole) && ok)
+    const bool is_whole = !ferror(output->stream);
+    if ((fclose(output->stream) != 0 || !is_whole) && ok)
         ok = OUT_OF_MEMORY(error);
     if (!ok) {
-        free(*answer->text);
-        *answer->text = NULL;
+        free(*output->text);
+        *output->text = NULL;
     }
     return status_of(ok, error);
 }

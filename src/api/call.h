@@ -25,8 +25,8 @@ typedef struct {
     FILE *stream;
     char **text;
     size_t length;
-} Answer;
+} JsonOutput;
 
 /* Close it either way. The text is NULL unless it is closed with `ok`. */
-bool answer_open(Answer *answer, char **text, Error *error);
-capsync_status answer_close(Answer *answer, bool ok, Error *error);
+bool json_output_open(JsonOutput *output, char **text, Error *error);
+capsync_status json_output_close(JsonOutput *output, bool ok, Error *error);

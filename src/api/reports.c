@@ -1,4 +1,4 @@
-/* The public functions that answer in JSON. */
+/* The public functions that output in JSON. */
 #include "api/call.h"
 #include "api/option_list.h"
 #include "assess/parallel.h"
@@ -75,14 +75,14 @@ capsync_status capsync_assess(const capsync_scenario *scenario, const char *cons
     Error *error = begin_call();
     SharedProgress shared = {.progress = progress, .user = user, .turn = PTHREAD_MUTEX_INITIALIZER};
     OptionList list = {0};
-    Answer answer;
-    Scenario *copy = answer_open(&answer, json, error) ? copy_scenario(scenario, error) : NULL;
+    JsonOutput output;
+    Scenario *copy = json_output_open(&output, json, error) ? copy_scenario(scenario, error) : NULL;
     const bool ok =
         copy && option_list_read(&list, options, assess_long_options, "assess", error) &&
-        assess_into(answer.stream, copy, &list, (CancelCallback){ask_progress, &shared}, error);
+        assess_into(output.stream, copy, &list, (CancelCallback){ask_progress, &shared}, error);
     scenario_free(copy);
     option_list_free(&list);
-    return answer_close(&answer, ok, error);
+    return json_output_close(&output, ok, error);
 }
 
 static bool read_analyze_request(AnalyzeRequest *request, const char *const *logs,
@@ -121,22 +121,22 @@ capsync_status capsync_analyze(const char *const *logs, const char *const *optio
     Error *error = begin_call();
     SharedProgress shared = {.progress = progress, .user = user, .turn = PTHREAD_MUTEX_INITIALIZER};
     OptionList list = {0};
-    Answer answer;
+    JsonOutput output;
     const bool ok =
-        answer_open(&answer, json, error) && require(logs, "list of logs", error) &&
+        json_output_open(&output, json, error) && require(logs, "list of logs", error) &&
         option_list_read(&list, options, analyze_long_options, "analyze", error) &&
-        analyze_into(answer.stream, logs, &list, (CancelCallback){ask_progress, &shared}, error);
+        analyze_into(output.stream, logs, &list, (CancelCallback){ask_progress, &shared}, error);
     option_list_free(&list);
-    return answer_close(&answer, ok, error);
+    return json_output_close(&output, ok, error);
 }
 
 capsync_status capsync_keys(const char *section, char **json)
 {
     Error *error = begin_call();
-    Answer answer;
+    JsonOutput output;
     if (!section)
         section = "";
-    const bool ok = answer_open(&answer, json, error) && check_section(section, error) &&
-                    write_keys_json(answer.stream, section, error);
-    return answer_close(&answer, ok, error);
+    const bool ok = json_output_open(&output, json, error) && check_section(section, error) &&
+                    write_keys_json(output.stream, section, error);
+    return json_output_close(&output, ok, error);
 }

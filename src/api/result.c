@@ -153,8 +153,8 @@ static bool write_contents(FILE *stream, const capsync_result *handle, Error *er
 capsync_status capsync_result_contents(const capsync_result *result, char **json)
 {
     Error *error = begin_call();
-    Answer answer;
-    const bool ok = answer_open(&answer, json, error) && require(result, "result", error) &&
-                    write_contents(answer.stream, result, error);
-    return answer_close(&answer, ok, error);
+    JsonOutput output;
+    const bool ok = json_output_open(&output, json, error) && require(result, "result", error) &&
+                    write_contents(output.stream, result, error);
+    return json_output_close(&output, ok, error);
 }

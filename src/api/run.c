@@ -26,7 +26,7 @@ typedef struct {
     char first_failure[256];
 } RunCall;
 
-static bool tell(const Progress *progress, void *owner)
+static bool report_progress(const Progress *progress, void *owner)
 {
     RunCall *call = owner;
     if (progress->failure && !call->first_failure[0])
@@ -42,7 +42,7 @@ static bool run_points(Study *study, RunCall *call, Outcome *outcome, Error *err
     RunOptions options = {.destination = call->destination,
                           .threads = call->threads ? call->threads : machine_cpus(),
                           .memory = machine_memory(),
-                          .report = tell,
+                          .report = report_progress,
                           .owner = call};
     bool ok = run_prepare(study, &options, error);
     if (ok && call->device)

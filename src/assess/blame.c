@@ -79,16 +79,16 @@ static double watts_of_group(const Trial *trial, BlameKind kind, const LockedGro
     return group_amplification(group) * sqrt(variance);
 }
 
-static void offer(Blame *blame, Culprit culprit, double *total)
+static void offer(Blame *blame, Contributor contributor, double *total)
 {
-    *total += culprit.watts;
+    *total += contributor.watts;
     size_t place = blame->count;
-    blame->count = min_size(blame->count + 1, MAX_CULPRITS);
-    for (; place > 0 && blame->culprits[place - 1].watts < culprit.watts; place--)
-        if (place < MAX_CULPRITS)
-            blame->culprits[place] = blame->culprits[place - 1];
-    if (place < MAX_CULPRITS)
-        blame->culprits[place] = culprit;
+    blame->count = min_size(blame->count + 1, MAX_CONTRIBUTORS);
+    for (; place > 0 && blame->contributors[place - 1].watts < contributor.watts; place--)
+        if (place < MAX_CONTRIBUTORS)
+            blame->contributors[place] = blame->contributors[place - 1];
+    if (place < MAX_CONTRIBUTORS)
+        blame->contributors[place] = contributor;
 }
 
 static bool is_broken(const Trial *trial, BlameKind kind)
@@ -115,7 +115,7 @@ bool find_blame(Blame *blame, BlameKind kind, const Trial *trial)
     double total = 0;
     for (size_t i = 0; i < trial->groups.count && trial->groups.items[i].in_step; i++) {
         const LockedGroup *group = &trial->groups.items[i];
-        offer(blame, (Culprit){.group = group, .watts = watts_of_group(trial, kind, group)},
+        offer(blame, (Contributor){.group = group, .watts = watts_of_group(trial, kind, group)},
               &total);
         for (size_t k = 0; k < group->count; k++)
             is_grouped[group->members[k].job] = true;
@@ -123,10 +123,11 @@ bool find_blame(Blame *blame, BlameKind kind, const Trial *trial)
     for (size_t job = 0; job < jobs; job++) {
         const size_t listed = job_listed_index(&trial->tree.fleet, job);
         if (!is_grouped[job])
-            offer(blame, (Culprit){.job = listed, .watts = watts_of_job(trial, kind, job)}, &total);
+            offer(blame, (Contributor){.job = listed, .watts = watts_of_job(trial, kind, job)},
+                  &total);
     }
     free(is_grouped);
-    while (blame->count > 0 && blame->culprits[blame->count - 1].watts <= NOTABLE_SHARE * total)
+    while (blame->count > 0 && blame->contributors[blame->count - 1].watts <= NOTABLE_SHARE * total)
         blame->count--;
     return true;
 }

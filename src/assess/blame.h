@@ -3,17 +3,17 @@
 
 #include "assess/trial.h"
 
-enum { MAX_CULPRITS = 3 };
+enum { MAX_CONTRIBUTORS = 3 };
 
 typedef struct {
     const LockedGroup *group; /* NULL for one job */
     size_t job;               /* in the user's order */
     double watts;
-} Culprit;
+} Contributor;
 
 /* The largest first. Those under a twentieth of the fleet's total are left out. */
 typedef struct {
-    Culprit culprits[MAX_CULPRITS];
+    Contributor contributors[MAX_CONTRIBUTORS];
     size_t count;
 } Blame;
 

@@ -68,7 +68,7 @@ static bool was_tried(const Ladder *ladder)
 
 static bool cures(const Ladder *ladder)
 {
-    return was_tried(ladder) && ladder->best.failing == CURES;
+    return was_tried(ladder) && ladder->best.status == CURES;
 }
 
 /* False if the part changes nothing. */
@@ -107,7 +107,7 @@ static bool try_parts(Ladder *ladder, RemedyPart fixed, RemedyPart part, const R
     }
     if (is_judged && remedy.outcome.verdict == SATURATES && remedy.outcome.limits_met)
         ladder->needs_room = part;
-    if (is_judged && (!was_tried(ladder) || remedy.failing == CURES ||
+    if (is_judged && (!was_tried(ladder) || remedy.status == CURES ||
                       remedy.shortfall < ladder->best.shortfall)) {
         changes_free(&ladder->best.changes);
         ladder->best = remedy;

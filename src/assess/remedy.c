@@ -29,7 +29,7 @@ static void find_costs(Remedy *remedy, const Trial *now, const Trial *then)
     remedy->capacity_cost = greater(needed - 1, 0);
 }
 
-static Failing failing_of(const TrialOutcome *outcome)
+static RemedyStatus status_of_outcome(const TrialOutcome *outcome)
 {
     if (outcome->verdict != SCATTERED)
         return STILL_UNSAFE;
@@ -55,18 +55,18 @@ static double shortfall_of(const Remedy *remedy, const Trial *now)
 {
     const TrialOutcome *outcome = &remedy->outcome;
     double shortfall = greater(limit_ratio(outcome->worst, &trial_settings(now)->limits) - 1, 0);
-    if (remedy->failing == COSTS_TOO_MUCH)
+    if (remedy->status == COSTS_TOO_MUCH)
         return 1 + remedy->throughput_cost;
     if (outcome->verdict == SATURATES)
         shortfall += 0.1 + outcome->metrics.cap_excess;
-    else if (outcome->verdict != SCATTERED || remedy->failing == LEAVES_THE_SWING)
+    else if (outcome->verdict != SCATTERED || remedy->status == LEAVES_THE_SWING)
         shortfall += outcome->metrics.power_std / trial_metrics(now)->power_std;
-    return remedy->failing == CURES ? 0 : shortfall + 0.01;
+    return remedy->status == CURES ? 0 : shortfall + 0.01;
 }
 
 static bool confirm_by_seeds(Remedy *remedy, const Scenario *changed, Error *error)
 {
-    for (size_t i = 1; i < SEEDS && remedy->failing == CURES; i++) {
+    for (size_t i = 1; i < SEEDS && remedy->status == CURES; i++) {
         Changes seed = {0};
         set_seed(&seed, (int64_t)ENTRY(changed, run.seed)->value.number, i);
         TrialOutcome outcome;
@@ -75,8 +75,8 @@ static bool confirm_by_seeds(Remedy *remedy, const Scenario *changed, Error *err
         changes_free(&seed);
         if (!ok)
             return false;
-        remedy->failing = failing_of(&outcome);
-        if (remedy->failing != CURES)
+        remedy->status = status_of_outcome(&outcome);
+        if (remedy->status != CURES)
             remedy->outcome = outcome;
     }
     return true;
@@ -85,7 +85,7 @@ static bool confirm_by_seeds(Remedy *remedy, const Scenario *changed, Error *err
 static bool confirm_by_nudges(Remedy *remedy, const Trial *then, const Scenario *changed,
                               Error *error)
 {
-    for (size_t i = 0; i < NUDGES && remedy->failing == CURES; i++) {
+    for (size_t i = 0; i < NUDGES && remedy->status == CURES; i++) {
         Changes changes = nudge(then, changed, i);
         TrialOutcome outcome = {.verdict = SCATTERED};
         const bool ok =
@@ -94,7 +94,7 @@ static bool confirm_by_nudges(Remedy *remedy, const Trial *then, const Scenario 
         if (!ok && error->fault != FAULT_INPUT)
             return false;
         if (ok && outcome.verdict != SCATTERED)
-            remedy->failing = IS_MARGINAL;
+            remedy->status = IS_MARGINAL;
     }
     return true;
 }
@@ -106,10 +106,10 @@ static bool try_own_seed(Remedy *remedy, Trial *then, const Trial *now, const Sc
     if (!trial_run(then, scenario, &remedy->changes, extent, error))
         return false;
     remedy->outcome = outcome_of(then);
-    remedy->failing = failing_of(&remedy->outcome);
+    remedy->status = status_of_outcome(&remedy->outcome);
     find_costs(remedy, now, then);
     if (remedy->throughput_cost > MOST_THROUGHPUT_COST)
-        remedy->failing = COSTS_TOO_MUCH;
+        remedy->status = COSTS_TOO_MUCH;
     remedy->shortfall = shortfall_of(remedy, now);
     return true;
 }
@@ -122,8 +122,8 @@ bool judge_remedy(Remedy *remedy, const Trial *now, const Scenario *scenario, Er
     Trial then;
     bool ok = try_own_seed(remedy, &then, now, scenario, UNTIL_VERDICT_OR_BROKEN_LIMIT, error);
     if (ok) {
-        if (remedy->failing == CURES && leaves_the_swing(&remedy->outcome, now))
-            remedy->failing = LEAVES_THE_SWING;
+        if (remedy->status == CURES && leaves_the_swing(&remedy->outcome, now))
+            remedy->status = LEAVES_THE_SWING;
         ok = confirm_by_seeds(remedy, changed, error) &&
              confirm_by_nudges(remedy, &then, changed, error);
         remedy->shortfall = shortfall_of(remedy, now);
@@ -138,7 +138,7 @@ static bool fails_plainly(const Remedy *remedy, const Trial *brief)
 {
     if (brief->verdict == LOCKS && brief->limits_met)
         return brief->groups.items[0].coherence > FIRM_COHERENCE;
-    return remedy->failing != CURES && remedy->failing != IS_MARGINAL;
+    return remedy->status != CURES && remedy->status != IS_MARGINAL;
 }
 
 bool screen_remedy(Remedy *remedy, const Trial *now, const Scenario *scenario, Error *error)

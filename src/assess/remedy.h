@@ -11,14 +11,14 @@ typedef enum {
     LEAVES_THE_SWING,
     IS_MARGINAL,
     COSTS_TOO_MUCH
-} Failing;
+} RemedyStatus;
 
 typedef struct {
     Phrase name;
     Changes changes;
     double cap_factor; /* by which the changes raise the cap */
 
-    Failing failing;
+    RemedyStatus status;
     TrialOutcome outcome; /* of the trial that failed; or of the user's seed, if it cures */
     double shortfall;     /* 0 if it cures, and otherwise greater the further it is from that */
 

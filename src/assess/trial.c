@@ -184,8 +184,8 @@ static bool make_runs(TrialRunner *runner)
 static bool pauses_may_hide_a_lock(const TrialRunner *runner)
 {
     const Trial *trial = runner->trial;
-    const Verdict gravest = runner->extent == ALL_RUNS ? BISTABLE : SCATTERED;
-    return runner->extent != ONE_BRIEF_RUN && trial->verdict <= gravest &&
+    const Verdict worst = runner->extent == ALL_RUNS ? BISTABLE : SCATTERED;
+    return runner->extent != ONE_BRIEF_RUN && trial->verdict <= worst &&
            has_pauses(trial_settings(trial), trial->study->first.job_table);
 }
 

@@ -5,7 +5,7 @@
 #include "assess/locked_group.h"
 #include "assess/metrics.h"
 
-/* From the least to the most grave. */
+/* From the least to the most severe. */
 typedef enum { SCATTERED, BISTABLE, OSCILLATES, LOCKS, SATURATES } Verdict;
 extern const char *const verdict_names[];
 
@@ -66,7 +66,7 @@ static inline LimitMeasures trial_worst_measures(const Trial *trial)
 }
 
 /* Orders outcomes: by the verdict, and then by the limits. */
-static inline int trial_gravity(const Trial *trial)
+static inline int trial_severity(const Trial *trial)
 {
     return 2 * (int)trial->verdict + !trial->limits_met;
 }

@@ -89,7 +89,7 @@ Changes varied_changes(const VariedKeys *varied, size_t point)
     return changes;
 }
 
-static bool is_graver(const TrialOutcome *a, const TrialOutcome *b)
+static bool is_more_severe(const TrialOutcome *a, const TrialOutcome *b)
 {
     if (a->verdict != b->verdict)
         return a->verdict > b->verdict;
@@ -103,9 +103,9 @@ typedef struct {
     const Scenario *scenario;
 } VaryRun;
 
-static bool try_seeds(TrialOutcome *gravest, const Scenario *scenario, Error *error)
+static bool try_seeds(TrialOutcome *worst, const Scenario *scenario, Error *error)
 {
-    for (size_t i = 0; i < SEEDS && (i == 0 || gravest->verdict == SCATTERED); i++) {
+    for (size_t i = 0; i < SEEDS && (i == 0 || worst->verdict == SCATTERED); i++) {
         Changes seed = {0};
         set_seed(&seed, (int64_t)ENTRY(scenario, run.seed)->value.number, i);
         TrialOutcome outcome;
@@ -113,8 +113,8 @@ static bool try_seeds(TrialOutcome *gravest, const Scenario *scenario, Error *er
         changes_free(&seed);
         if (!ok)
             return false;
-        if (i == 0 || is_graver(&outcome, gravest))
-            *gravest = outcome;
+        if (i == 0 || is_more_severe(&outcome, worst))
+            *worst = outcome;
     }
     return true;
 }
@@ -173,7 +173,7 @@ bool vary_run(VariedKeys *varied, const Scenario *scenario, int threads, Error *
     if (!run_in_parallel(try_point, &run, varied->points, threads, error))
         return false;
     for (size_t point = 1; point < varied->points; point++)
-        if (is_graver(&varied->outcomes[point], &varied->outcomes[varied->worst]))
+        if (is_more_severe(&varied->outcomes[point], &varied->outcomes[varied->worst]))
             varied->worst = point;
     return find_safe_ranges(varied) || OUT_OF_MEMORY(error);
 }

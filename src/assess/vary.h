@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     SweepAxis axes[MAX_VARIED_KEYS];
     size_t key_count, points;
-    TrialOutcome *outcomes; /* of the gravest seed at each point */
+    TrialOutcome *outcomes; /* of the worst seed at each point */
     size_t worst;
     SafeRange *ranges;
     size_t range_count, range_capacity;

@@ -42,7 +42,7 @@ bool find_outcome(TrialOutcome *outcome, const Scenario *scenario, const Changes
 typedef struct {
     const Scenario *scenario;
     Trial trials[SEEDS];
-    size_t gravest;
+    size_t worst;
     Changes changes[SEEDS + NUDGES];
     Verdict verdicts[SEEDS + NUDGES];
 } Variations;
@@ -93,14 +93,14 @@ static bool try_seeds(Variations *all, Scenario **longer, int threads, Error *er
 static bool try_nudge(void *context, size_t index, Error *error)
 {
     Variations *all = context;
-    const Trial *now = &all->trials[all->gravest];
+    const Trial *now = &all->trials[all->worst];
     Changes *changes = &all->changes[SEEDS + index];
     *changes = nudge(now, all->scenario, index);
     all->verdicts[SEEDS + index] = now->verdict;
     if (changes->count == 0)
         return true;
-    if (all->gravest > 0)
-        changes_append(changes, &all->changes[all->gravest]);
+    if (all->worst > 0)
+        changes_append(changes, &all->changes[all->worst]);
     TrialOutcome outcome;
     if (!find_outcome(&outcome, all->scenario, changes, UNTIL_VERDICT, error))
         return error->fault == FAULT_INPUT; /* a setting that the model refuses tells nothing */
@@ -124,7 +124,7 @@ static void find_marginal(Classification *classification, const Variations *all)
 {
     const Changes *cause = NULL;
     for (size_t i = 0; i < SEEDS + NUDGES; i++)
-        if (all->verdicts[i] != all->verdicts[all->gravest] &&
+        if (all->verdicts[i] != all->verdicts[all->worst] &&
             (!cause || all->verdicts[i] > classification->other_verdict)) {
             cause = &all->changes[i];
             classification->other_verdict = all->verdicts[i];
@@ -134,16 +134,16 @@ static void find_marginal(Classification *classification, const Variations *all)
         changes_append(&classification->other_changes, cause);
 }
 
-/* The seed with the gravest verdict need not be the one that breaks a limit. */
-static void pool_limits(Classification *classification, const Trial trials[SEEDS], Trial *gravest)
+/* The seed with the worst verdict need not be the one that breaks a limit. */
+static void pool_limits(Classification *classification, const Trial trials[SEEDS], Trial *worst)
 {
     for (size_t i = 0; i < SEEDS; i++) {
         classification->seeds[i] = trial_settings(&trials[i])->run.seed;
         for (size_t run = 0; run < RUNS; run++)
             classification->measures[i][run] = trials[i].metrics[run].measures;
-        gravest->limits_met &= trials[i].limits_met;
-        gravest->of_other_seeds =
-            greater_measures(gravest->of_other_seeds, trial_worst_measures(&trials[i]));
+        worst->limits_met &= trials[i].limits_met;
+        worst->of_other_seeds =
+            greater_measures(worst->of_other_seeds, trial_worst_measures(&trials[i]));
     }
 }
 
@@ -154,15 +154,15 @@ bool classify(Classification *classification, const Scenario *scenario, int thre
     Scenario *longer = NULL;
     bool ok = try_seeds(&all, &longer, threads, error);
     for (size_t i = 1; i < SEEDS; i++)
-        if (trial_gravity(&all.trials[i]) > trial_gravity(&all.trials[all.gravest]))
-            all.gravest = i;
+        if (trial_severity(&all.trials[i]) > trial_severity(&all.trials[all.worst]))
+            all.worst = i;
     ok = ok && run_in_parallel(try_nudge, &all, NUDGES, threads, error);
     if (ok) {
         classification->by_chance = greatest_by_chance(all.trials);
         find_marginal(classification, &all);
-        pool_limits(classification, all.trials, &all.trials[all.gravest]);
-        classification->trial = all.trials[all.gravest];
-        all.trials[all.gravest] = (Trial){0};
+        pool_limits(classification, all.trials, &all.trials[all.worst]);
+        classification->trial = all.trials[all.worst];
+        all.trials[all.worst] = (Trial){0};
     }
     forget_seeds(&all);
     for (size_t i = SEEDS; i < SEEDS + NUDGES; i++)

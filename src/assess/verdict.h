@@ -1,4 +1,4 @@
-/* The verdict on a scenario: the gravest of three seeds. It is marginal if another of those seeds,
+/* The verdict on a scenario: the worst of three seeds. It is marginal if another of those seeds,
    or a small nudge to the gain, the delay or the cap, gives a different one. */
 #pragma once
 
@@ -7,12 +7,12 @@
 enum { SEEDS = 3, NUDGES = 6 };
 
 typedef struct {
-    Trial trial;          /* of the gravest seed; the first of them if they are alike */
+    Trial trial;          /* of the worst seed; the first of them if they are alike */
     RunMetrics by_chance; /* the greatest figures of the runs with no throttle */
     int64_t seeds[SEEDS];
     LimitMeasures measures[SEEDS][RUNS];
     bool is_marginal;
-    Verdict other_verdict; /* if it is marginal: the gravest that differs, and what gave it */
+    Verdict other_verdict; /* if it is marginal: the worst that differs, and what gave it */
     Changes other_changes;
 } Classification;
 

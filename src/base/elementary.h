@@ -32,7 +32,7 @@ ALWAYS_INLINE uint64_t nearest_whole(double x)
 enum { EXPONENT_BIAS = 1023, SIGNIFICAND_BITS = 52 };
 
 /* c[0] + c[1] x + ... + c[7] x^7. Estrin's scheme keeps the chain of dependent operations short. */
-ALWAYS_INLINE double septic(const double c[8], double x)
+ALWAYS_INLINE double polynomial_of_degree_7(const double c[8], double x)
 {
     const double x2 = x * x;
     return ((c[0] + c[1] * x) + x2 * (c[2] + c[3] * x)) +
@@ -50,7 +50,7 @@ ALWAYS_INLINE double plain_exp(double x)
     const double doublings = whole_to_double(exponent) - EXPONENT_BIAS;
     const double a = (x - doublings * LN2_HIGH) - doublings * LN2_LOW, a2 = a * a;
     const double from_second = (1.0 / 2 + a * (1.0 / 6)) + a2 * (1.0 / 24 + a * (1.0 / 120)) +
-                               a2 * a2 * septic(from_sixth, a);
+                               a2 * a2 * polynomial_of_degree_7(from_sixth, a);
     return (1 + (a + a2 * from_second)) * (DoubleBits){.bits = exponent << SIGNIFICAND_BITS}.value;
 }
 
@@ -65,7 +65,7 @@ ALWAYS_INLINE double plain_log(double x)
     const double m = (DoubleBits){.bits = (DoubleBits){.value = x}.bits - scale}.value;
     const double doublings = whole_to_double(exponent) - EXPONENT_BIAS;
     const double s = (m - 1) / (m + 1), s2 = s * s;
-    const double from_third = s * s2 * (2.0 / 3 + s2 * septic(from_fifth, s2));
+    const double from_third = s * s2 * (2.0 / 3 + s2 * polynomial_of_degree_7(from_fifth, s2));
     return doublings * LN2_HIGH + (2 * s + (from_third + doublings * LN2_LOW));
 }
 
@@ -93,7 +93,7 @@ typedef struct {
 
 ALWAYS_INLINE double rational_at(const Rational *ratio, double x)
 {
-    return septic(ratio->above, x) / septic(ratio->below, x);
+    return polynomial_of_degree_7(ratio->above, x) / polynomial_of_degree_7(ratio->below, x);
 }
 
 ALWAYS_INLINE bool is_in_normal_tail(double p)

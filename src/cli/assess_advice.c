@@ -98,18 +98,18 @@ static void print_remedy(const Remedy *remedy)
     print_changes(&remedy->changes);
 }
 
-static Phrase describe_failing(const Remedy *miss, const LimitSettings *limits)
+static Phrase describe_miss(const Remedy *miss, const LimitSettings *limits)
 {
     const TrialOutcome *outcome = &miss->outcome;
     const Phrase broken = describe_broken_limits(outcome->worst, limits);
-    if (miss->failing == COSTS_TOO_MUCH)
+    if (miss->status == COSTS_TOO_MUCH)
         return phrase_format("it costs %.0f%% of the throughput", 100 * miss->throughput_cost);
-    if (miss->failing == LEAVES_THE_SWING)
+    if (miss->status == LEAVES_THE_SWING)
         return phrase_format("the fleet still swings by %s RMS",
                              format_brief(outcome->metrics.power_std, "W").text);
-    if (miss->failing == IS_MARGINAL)
+    if (miss->status == IS_MARGINAL)
         return (Phrase){"it leaves the fleet on the edge of swinging"};
-    if (miss->failing == STILL_UNSAFE)
+    if (miss->status == STILL_UNSAFE)
         return phrase_format("the verdict is then '%s'%s%s", verdict_names[outcome->verdict],
                              broken.text[0] ? ", and " : "", broken.text);
     return broken;
@@ -133,7 +133,7 @@ void print_remedies(const Remedies *remedies, const Trial *now)
     if (miss->changes.count == 0)
         return;
     print_wrapped(2, "The nearest miss is %s, but %s. It was tried as:", miss->name.text,
-                  describe_failing(miss, limits).text);
+                  describe_miss(miss, limits).text);
     print_wrapped(4, "%s", describe_changes(&miss->changes).text);
 }
 

@@ -13,11 +13,11 @@
 static void print_blame(const Trial *trial, const Blame *blame, const char *lead)
 {
     Phrase list = {""};
-    for (const Culprit *culprit = blame->culprits; culprit < blame->culprits + blame->count;
-         culprit++) {
-        const Phrase name = culprit->group ? describe_members(trial, culprit->group)
-                                           : describe_job(trial, culprit->job);
-        const ShortString watts = format_brief(culprit->watts, "W");
+    for (const Contributor *contributor = blame->contributors;
+         contributor < blame->contributors + blame->count; contributor++) {
+        const Phrase name = contributor->group ? describe_members(trial, contributor->group)
+                                               : describe_job(trial, contributor->job);
+        const ShortString watts = format_brief(contributor->watts, "W");
         phrase_append(&list, phrase_format("%s (%s)", name.text, watts.text).text);
     }
     if (blame->count > 0)

@@ -22,7 +22,7 @@ typedef struct {
     Intervention interventions[MAX_INTERVENTIONS + 1];
     size_t interventions_done;
     size_t job_power_rows; /* recorded so far */
-    LockWatch lock_watch;
+    LockTimer lock_timer;
     Measurements measured;
 } Simulation;
 
@@ -155,17 +155,17 @@ static bool advance(Simulation *sim, double until, Error *error)
         const double row_time = next_job_power_time(sim);
         const double sample_time =
             samples ? job_samples_next_time(samples, &sim->settings->run) : INFINITY;
-        const double watch_time =
-            lock_watch_next_time(&sim->lock_watch, sim->settings, sim->output);
-        const double time = lesser(lesser(row_time, sample_time), watch_time);
+        const double lock_sample_time =
+            lock_timer_next_time(&sim->lock_timer, sim->settings, sim->output);
+        const double time = lesser(lesser(row_time, sample_time), lock_sample_time);
         if (time > until)
             return step_to(sim, until, error);
         if (!step_to(sim, time, error))
             return false;
         if (time == row_time)
             record_job_power(sim);
-        else if (time == watch_time)
-            lock_watch_take(&sim->lock_watch, &sim->measured.order, sim->output);
+        else if (time == lock_sample_time)
+            lock_timer_take(&sim->lock_timer, &sim->measured.order, sim->output);
         else
             job_samples_take(samples, sim->stepper);
     }

@@ -95,14 +95,14 @@ static void add_by_chance(Json parent, const RunMetrics *metrics)
 static void add_blame(Json parent, const char *name, const Trial *trial, const Blame *blame)
 {
     const Json list = json_add_array(parent, name);
-    for (const Culprit *culprit = blame->culprits; culprit < blame->culprits + blame->count;
-         culprit++) {
+    for (const Contributor *contributor = blame->contributors;
+         contributor < blame->contributors + blame->count; contributor++) {
         const Json json = json_add_object(list, NULL);
-        if (culprit->group)
-            add_members(json, trial, culprit->group);
+        if (contributor->group)
+            add_members(json, trial, contributor->group);
         else
-            add_job(json_add_array(json, "jobs"), trial, culprit->job);
-        json_add_number(json, "swing", culprit->watts);
+            add_job(json_add_array(json, "jobs"), trial, contributor->job);
+        json_add_number(json, "swing", contributor->watts);
     }
 }
 
@@ -149,11 +149,11 @@ static Json add_remedy(Json parent, const char *name, const Remedy *remedy)
 
 static void add_remedies(Json parent, const Remedies *remedies)
 {
-    static const char *const failings[] = {[STILL_UNSAFE] = "unsafe",
-                                           [BREAKS_A_LIMIT] = "limit",
-                                           [LEAVES_THE_SWING] = "swing",
-                                           [IS_MARGINAL] = "marginal",
-                                           [COSTS_TOO_MUCH] = "cost"};
+    static const char *const reasons[] = {[STILL_UNSAFE] = "unsafe",
+                                          [BREAKS_A_LIMIT] = "limit",
+                                          [LEAVES_THE_SWING] = "swing",
+                                          [IS_MARGINAL] = "marginal",
+                                          [COSTS_TOO_MUCH] = "cost"};
     const Json list = json_add_array(parent, "remedies");
     for (const Remedy *remedy = remedies->found; remedy < remedies->found + remedies->count;
          remedy++)
@@ -164,7 +164,7 @@ static void add_remedies(Json parent, const Remedies *remedies)
         return;
     }
     const Json json = add_remedy(parent, "nearest_miss", miss);
-    json_add_text(json, "why", failings[miss->failing]);
+    json_add_text(json, "why", reasons[miss->status]);
     json_add_text(json, "verdict", verdict_names[miss->outcome.verdict]);
     add_figures(json, "figures", &miss->outcome.metrics);
 }

@@ -145,11 +145,11 @@ static void write_groups(FILE *page, const Trial *trial)
     fputs("</p>\n", page);
 }
 
-static void write_metric_row(FILE *page, const Exhibits *exhibits, const char *title, size_t offset,
+static void write_metric_row(FILE *page, const ReportRuns *runs, const char *title, size_t offset,
                              const char *unit)
 {
     fprintf(page, "\n<tr><td>%s<td>", title);
-    for (const Exhibit *each = exhibits->items; each < exhibits->items + EXHIBITS; each++)
+    for (const ReportRun *each = runs->items; each < runs->items + REPORT_RUNS; each++)
         if (each->run.study)
             write_cell(page,
                        *(const double *)((const char *)&each->metrics + offset) *
@@ -157,28 +157,28 @@ static void write_metric_row(FILE *page, const Exhibits *exhibits, const char *t
                        unit, INFINITY);
 }
 
-static void write_comparison(FILE *page, const Exhibits *exhibits)
+static void write_comparison(FILE *page, const ReportRuns *runs)
 {
-    static const char *const titles[EXHIBITS] = {"Before", "With the remedy", "With storage"};
-    const LimitSettings *limits = &exhibit_settings(exhibits->items)->limits;
+    static const char *const titles[REPORT_RUNS] = {"Before", "With the remedy", "With storage"};
+    const LimitSettings *limits = &report_run_settings(runs->items)->limits;
     fputs("<table class=\"figures\">\n<thead><tr><th>In the run that is drawn<th>Limit", page);
-    for (size_t i = 0; i < EXHIBITS; i++)
-        if (exhibits->items[i].run.study)
+    for (size_t i = 0; i < REPORT_RUNS; i++)
+        if (runs->items[i].run.study)
             fprintf(page, "<th>%s", titles[i]);
     fputs("</thead>\n", page);
     for (size_t index = 0; index < ALL_LIMITS; index++) {
-        if (isnan(limit_measure(&exhibits->items->metrics.measures, index)))
+        if (isnan(limit_measure(&runs->items->metrics.measures, index)))
             continue;
         start_limit_row(page, limits, index);
-        for (const Exhibit *each = exhibits->items; each < exhibits->items + EXHIBITS; each++)
+        for (const ReportRun *each = runs->items; each < runs->items + REPORT_RUNS; each++)
             if (each->run.study)
                 write_cell(page, limit_measure(&each->metrics.measures, index), limit_unit(index),
                            limit_bound(limits, index));
     }
-    write_metric_row(page, exhibits, "Mean power", offsetof(RunMetrics, power_mean), "W");
-    write_metric_row(page, exhibits, "Peak power", offsetof(RunMetrics, power_peak), "W");
-    write_metric_row(page, exhibits, "RMS swing", offsetof(RunMetrics, power_std), "W");
-    write_metric_row(page, exhibits, "Throughput", offsetof(RunMetrics, throughput), "%");
+    write_metric_row(page, runs, "Mean power", offsetof(RunMetrics, power_mean), "W");
+    write_metric_row(page, runs, "Peak power", offsetof(RunMetrics, power_peak), "W");
+    write_metric_row(page, runs, "RMS swing", offsetof(RunMetrics, power_std), "W");
+    write_metric_row(page, runs, "Throughput", offsetof(RunMetrics, throughput), "%");
     fputs("\n</table>\n", page);
 }
 
@@ -192,7 +192,7 @@ static void write_changes(FILE *page, const Changes *changes)
     }
 }
 
-static void write_remedies(FILE *page, const Assessment *assessment, const Exhibits *exhibits)
+static void write_remedies(FILE *page, const Assessment *assessment, const ReportRuns *runs)
 {
     const Remedies *remedies = &assessment->remedies;
     if (!remedies->are_needed)
@@ -218,23 +218,23 @@ static void write_remedies(FILE *page, const Assessment *assessment, const Exhib
         fputs("<p>", page);
         write_sentence(page,
                        describe_storage(&assessment->storage, &assessment->classification.trial));
-        const StorageSettings *storage = &exhibit_settings(exhibits->items)->storage;
+        const StorageSettings *storage = &report_run_settings(runs->items)->storage;
         fprintf(page, "It returns %.3g%% of its energy, and was tried as ",
                 100 * storage->efficiency);
         write_changes(page, &assessment->storage.changes);
         fputs(".</p>\n", page);
     }
     if (remedies->count > 0 || assessment->storage.is_found)
-        write_comparison(page, exhibits);
+        write_comparison(page, runs);
     if (remedies->count > 0)
-        write_power_chart(page, exhibits, WITH_REMEDY,
+        write_power_chart(page, runs, WITH_REMEDY,
                           phrase_format("With the remedy (%s)", remedies->found->name.text).text);
     if (assessment->storage.is_found)
-        write_power_chart(page, exhibits, WITH_STORAGE, "With storage alone");
+        write_power_chart(page, runs, WITH_STORAGE, "With storage alone");
 }
 
 /* False if memory is short. */
-static bool write_body(FILE *page, const Assessment *assessment, const Exhibits *exhibits,
+static bool write_body(FILE *page, const Assessment *assessment, const ReportRuns *runs,
                        const Scenario *scenario)
 {
     html_element(page, "h1", "Study of load swings");
@@ -243,13 +243,13 @@ static bool write_body(FILE *page, const Assessment *assessment, const Exhibits 
     fputs(", simulated by capsync " CAPSYNC_VERSION "</p>\n", page);
     write_verdict(page, assessment);
     fputs("<h2>Power</h2>\n", page);
-    write_power_chart(page, exhibits, AS_IT_STANDS, "As the site stands");
+    write_power_chart(page, runs, AS_IT_STANDS, "As the site stands");
     fputs("<h2>Spectral lines</h2>\n", page);
-    if (!write_line_charts(page, &exhibits->items[AS_IT_STANDS]))
+    if (!write_line_charts(page, &runs->items[AS_IT_STANDS]))
         return false;
     write_limits(page, &assessment->classification);
     write_groups(page, &assessment->classification.trial);
-    write_remedies(page, assessment, exhibits);
+    write_remedies(page, assessment, runs);
     write_inputs(page, assessment, scenario);
     return write_reproduction(page, scenario);
 }
@@ -257,16 +257,16 @@ static bool write_body(FILE *page, const Assessment *assessment, const Exhibits 
 bool write_assessment_page(const char *path, const Assessment *assessment, const Scenario *scenario,
                            Error *error)
 {
-    Exhibits exhibits;
+    ReportRuns runs;
     OutputFile output;
     bool ok =
-        solve_exhibits(&exhibits, assessment, scenario, error) && output_open(&output, path, error);
+        solve_report_runs(&runs, assessment, scenario, error) && output_open(&output, path, error);
     if (ok) {
         html_begin(output.stream, "Study of load swings");
-        ok = write_body(output.stream, assessment, &exhibits, scenario) || OUT_OF_MEMORY(error);
+        ok = write_body(output.stream, assessment, &runs, scenario) || OUT_OF_MEMORY(error);
         html_end(output.stream);
         ok = output_close(&output, ok, error);
     }
-    exhibits_free(&exhibits);
+    report_runs_free(&runs);
     return ok;
 }

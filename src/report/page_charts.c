@@ -12,17 +12,17 @@ typedef struct {
 } PowerStretch;
 
 /* Stretches overlap by three quarters, so that no swing falls between two. */
-static PowerStretch widest_stretch(const Exhibit *exhibit)
+static PowerStretch widest_stretch(const ReportRun *shown)
 {
     const double wanted =
-        PERIODS_SHOWN * exhibit_settings(exhibit)->fleet.period / exhibit->interval;
-    const size_t count = (size_t)lesser(greater(wanted, 32), (double)exhibit->count);
+        PERIODS_SHOWN * report_run_settings(shown)->fleet.period / shown->interval;
+    const size_t count = (size_t)lesser(greater(wanted, 32), (double)shown->count);
     PowerStretch widest = {.least = INFINITY, .most = -INFINITY};
-    for (size_t start = 0; start < exhibit->count; start += count / 4 + 1) {
-        PowerStretch own = {min_size(start, exhibit->count - count), count, INFINITY, -INFINITY};
+    for (size_t start = 0; start < shown->count; start += count / 4 + 1) {
+        PowerStretch own = {min_size(start, shown->count - count), count, INFINITY, -INFINITY};
         for (size_t i = own.first; i < own.first + count; i++) {
-            own.least = lesser(own.least, exhibit->watts[i]);
-            own.most = greater(own.most, exhibit->watts[i]);
+            own.least = lesser(own.least, shown->watts[i]);
+            own.most = greater(own.most, shown->watts[i]);
         }
         if (own.most - own.least > widest.most - widest.least)
             widest = own;
@@ -30,27 +30,27 @@ static PowerStretch widest_stretch(const Exhibit *exhibit)
     return widest;
 }
 
-void write_power_chart(FILE *page, const Exhibits *exhibits, size_t index, const char *lead)
+void write_power_chart(FILE *page, const ReportRuns *runs, size_t index, const char *lead)
 {
-    const Exhibit *exhibit = &exhibits->items[index];
-    const PowerStretch stretch = widest_stretch(exhibit);
+    const ReportRun *shown = &runs->items[index];
+    const PowerStretch stretch = widest_stretch(shown);
     const Phrase caption = phrase_format(
         "%s: the %s in which power varies most, by %s. Seed %lld, from a %s start; means over %s.",
-        lead, format_brief((double)stretch.count * exhibit->interval, "s").text,
-        format_brief(stretch.most - stretch.least, "W").text, (long long)exhibits->choice.seed,
-        exhibits->choice.is_aligned ? "common" : "random", format_duration(exhibit->interval).text);
-    Chart chart = {.watts = exhibit->watts + stretch.first,
+        lead, format_brief((double)stretch.count * shown->interval, "s").text,
+        format_brief(stretch.most - stretch.least, "W").text, (long long)runs->choice.seed,
+        runs->choice.is_aligned ? "common" : "random", format_duration(shown->interval).text);
+    Chart chart = {.watts = shown->watts + stretch.first,
                    .count = stretch.count,
-                   .first_x = exhibit->start + ((double)stretch.first + 0.5) * exhibit->interval,
-                   .step = exhibit->interval,
+                   .first_x = shown->start + ((double)stretch.first + 0.5) * shown->interval,
+                   .step = shown->interval,
                    .x_title = "time (s)",
                    .y_title = "power from the grid (MW)",
                    .least = INFINITY,
                    .most = -INFINITY,
-                   .limit = exhibit->cap,
+                   .limit = shown->cap,
                    .limit_name = "cap",
                    .caption = caption.text};
-    for (const Exhibit *other = exhibits->items; other < exhibits->items + EXHIBITS; other++) {
+    for (const ReportRun *other = runs->items; other < runs->items + REPORT_RUNS; other++) {
         if (!other->run.study)
             continue;
         const PowerStretch shown = widest_stretch(other);
@@ -61,14 +61,13 @@ void write_power_chart(FILE *page, const Exhibits *exhibits, size_t index, const
     write_chart(page, &chart);
 }
 
-static bool write_line_chart(FILE *page, const Exhibit *exhibit, const RuleSettings *rule)
+static bool write_line_chart(FILE *page, const ReportRun *shown, const RuleSettings *rule)
 {
-    LineTracker *tracker =
-        line_tracker_new(rule->window, rule->band.values, exhibit->interval, true);
+    LineTracker *tracker = line_tracker_new(rule->window, rule->band.values, shown->interval, true);
     if (!tracker)
         return false;
-    for (size_t i = 0; i < exhibit->count; i++)
-        line_tracker_add(tracker, exhibit->watts[i]);
+    for (size_t i = 0; i < shown->count; i++)
+        line_tracker_add(tracker, shown->watts[i]);
     const LineMeasures lines = line_tracker_read(tracker);
     size_t peak = 0;
     for (size_t k = 0; k < lines.count; k++)
@@ -94,16 +93,16 @@ static bool write_line_chart(FILE *page, const Exhibit *exhibit, const RuleSetti
     return true;
 }
 
-bool write_line_charts(FILE *page, const Exhibit *exhibit)
+bool write_line_charts(FILE *page, const ReportRun *shown)
 {
-    const Settings *settings = exhibit_settings(exhibit);
+    const Settings *settings = report_run_settings(shown);
     bool has_rule = false;
     for (size_t i = 0; i < MAX_RULES; i++) {
         const RuleSettings *rule = &settings->limits.rules[i];
         if (!rule_is_set(rule) || rule->measure != RULE_LINE)
             continue;
         has_rule = true;
-        if (!write_line_chart(page, exhibit, rule))
+        if (!write_line_chart(page, shown, rule))
             return false;
     }
     if (has_rule)
@@ -112,5 +111,5 @@ bool write_line_charts(FILE *page, const Exhibit *exhibit)
     const double period = settings->fleet.period, window = PERIODS_A_WINDOW * period;
     const RuleSettings usual = {
         .max = INFINITY, .window = window, .band = {2, {2 / window, HARMONICS_SHOWN / period}}};
-    return write_line_chart(page, exhibit, &usual);
+    return write_line_chart(page, shown, &usual);
 }

@@ -12,7 +12,7 @@
 
 /* How many rows are searched for each, and how many times as many a later delimiter must split. */
 enum { DELIMITER_ROWS = 400, HEADER_ROWS = 200, DELIMITER_MARGIN = 4 };
-enum { CROWD = 64 }; /* rows */
+enum { LONG_RUN = 64 }; /* rows */
 
 static bool has_value(const RowReader *rows)
 {
@@ -207,8 +207,8 @@ static void describe_column(LogColumn *column, ColumnSample *sample, size_t rows
         column->recurs |= column->hashes[i] == column->hashes[0];
     }
     column->is_constant = same + 1 == rows;
-    column->is_sticky = 2 * same > rows;
-    column->is_crowded = (rows - same) * CROWD < rows;
+    column->mostly_repeats = 2 * same > rows;
+    column->has_long_runs = (rows - same) * LONG_RUN < rows;
     column->mean = sample->sum / (double)column->numbers;
     column->step = quantile(sample->steps, sample->rises + sample->falls, 0.9);
     column->round = round_of(column->hashes, rows);

@@ -21,11 +21,11 @@ typedef struct {
     double step;       /* nine in ten of its changes are no larger */
     bool is_monotonic; /* nearly, and not constant */
     bool is_constant;
-    bool is_sticky;   /* most rows repeat the one before */
-    bool is_crowded;  /* dozens of rows in a row share a value */
-    bool recurs;      /* its first value comes again */
-    size_t round;     /* it goes through this many values over and over; 0 if it does not */
-    uint64_t *hashes; /* of its cells */
+    bool mostly_repeats; /* most rows repeat the one before */
+    bool has_long_runs;  /* dozens of rows in a row share a value */
+    bool recurs;         /* its first value comes again */
+    size_t round;        /* it goes through this many values over and over; 0 if it does not */
+    uint64_t *hashes;    /* of its cells */
 } LogColumn;
 
 typedef struct {

@@ -176,7 +176,7 @@ static bool is_just(const char *heading, const char *const *words)
 }
 
 /* How likely the column is to name the device; 0 if it cannot. */
-static size_t device_score(const LogLayout *layout, const LogColumn *column, bool is_crowded)
+static size_t device_score(const LogLayout *layout, const LogColumn *column, bool has_long_runs)
 {
     enum { GPUS_A_HOST = 8 };
     const bool is_words = column->kind == HOLDS_WORDS, is_number = column->kind == HOLDS_NUMBER;
@@ -184,11 +184,11 @@ static size_t device_score(const LogLayout *layout, const LogColumn *column, boo
         return column->round + 1;
     /* With thousands of devices, the first rows do not come round to the first one again. */
     const bool is_in_first_round =
-        is_crowded && !column->recurs && (is_words || column->is_monotonic);
+        has_long_runs && !column->recurs && (is_words || column->is_monotonic);
     if (!layout->has_header)
         return is_words && column->round ? column->round : is_in_first_round;
     /* A "gpu" that goes up and down, and stays a while each time, is its utilisation. */
-    if (is_number && column->is_sticky && !column->is_constant && !column->is_monotonic)
+    if (is_number && column->mostly_repeats && !column->is_constant && !column->is_monotonic)
         return 0;
     const bool may_have_many = layout->rows_seen > SAMPLE_ROWS / 2;
     if ((column->recurs || may_have_many) &&
@@ -234,7 +234,8 @@ static bool splits_device(const ColumnSet *device, const LogLayout *layout, cons
 static void choose_device(ColumnRoles *roles, const LogLayout *layout)
 {
     size_t host = NO_COLUMN, device = NO_COLUMN, best = 0;
-    const bool is_crowded = roles->time != NO_COLUMN && layout->columns[roles->time].is_crowded;
+    const bool has_long_runs =
+        roles->time != NO_COLUMN && layout->columns[roles->time].has_long_runs;
     for (size_t k = 0; k < layout->width; k++) {
         const LogColumn *column = &layout->columns[k];
         /* A table with a missing cell may have its indices written as "1.0". */
@@ -244,8 +245,8 @@ static void choose_device(ColumnRoles *roles, const LogLayout *layout)
             continue;
         if (host == NO_COLUMN && names_a_host(column)) {
             host = k;
-        } else if (device_score(layout, column, is_crowded) > best) {
-            best = device_score(layout, column, is_crowded);
+        } else if (device_score(layout, column, has_long_runs) > best) {
+            best = device_score(layout, column, has_long_runs);
             device = k;
         }
     }

@@ -7,14 +7,14 @@ static bool awaits_lock(const ModelOutput *output)
     return output->values[DDE_LOCK_TIME] && !isfinite(*output->values[DDE_LOCK_TIME]);
 }
 
-double lock_watch_next_time(const LockWatch *watch, const Settings *settings,
+double lock_timer_next_time(const LockTimer *timer, const Settings *settings,
                             const ModelOutput *output)
 {
     if (!output->values[DDE_PHASE_SERIES] && !awaits_lock(output))
         return INFINITY;
-    if ((double)watch->rows_taken >= time_axis.length(settings))
+    if ((double)timer->rows_taken >= time_axis.length(settings))
         return INFINITY;
-    return time_axis.value(settings, watch->rows_taken);
+    return time_axis.value(settings, timer->rows_taken);
 }
 
 static void record_phases(const Stepper *stepper, double *row)
@@ -29,10 +29,10 @@ static void record_phases(const Stepper *stepper, double *row)
     }
 }
 
-void lock_watch_take(LockWatch *watch, OrderParameters *order, ModelOutput *output)
+void lock_timer_take(LockTimer *timer, OrderParameters *order, ModelOutput *output)
 {
     const Settings *settings = &order->stepper->problem->point->settings;
-    const size_t row = watch->rows_taken++;
+    const size_t row = timer->rows_taken++;
     if (output->values[DDE_PHASE_SERIES]) {
         const size_t width = output->lengths[DDE_PHASE_SERIES] / (size_t)time_axis.length(settings);
         record_phases(order->stepper, output->values[DDE_PHASE_SERIES] + row * width);
@@ -49,10 +49,10 @@ void lock_watch_take(LockWatch *watch, OrderParameters *order, ModelOutput *outp
         time = 0;
     else if (strongest >= level)
         time =
-            now - (now - watch->last_time) * (strongest - level) / (strongest - watch->last_order);
+            now - (now - timer->last_time) * (strongest - level) / (strongest - timer->last_order);
     *output->values[DDE_LOCK_TIME] = time;
-    watch->last_time = now;
-    watch->last_order = strongest;
+    timer->last_time = now;
+    timer->last_order = strongest;
 }
 
 typedef struct {

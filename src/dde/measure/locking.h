@@ -12,12 +12,12 @@
 typedef struct {
     size_t rows_taken;
     double last_time, last_order;
-} LockWatch;
+} LockTimer;
 
 /* When the jobs are next to be looked at; INFINITY if never. */
-double lock_watch_next_time(const LockWatch *watch, const Settings *settings,
+double lock_timer_next_time(const LockTimer *timer, const Settings *settings,
                             const ModelOutput *output);
-void lock_watch_take(LockWatch *watch, OrderParameters *order, ModelOutput *output);
+void lock_timer_take(LockTimer *timer, OrderParameters *order, ModelOutput *output);
 
 typedef struct {
     double share, rate;

@@ -12,21 +12,21 @@ typedef struct {
     const double *watts; /* over the measured time */
     size_t count;
     double start, interval;
-} Exhibit;
+} ReportRun;
 
-enum { AS_IT_STANDS, WITH_REMEDY, WITH_STORAGE, EXHIBITS };
+enum { AS_IT_STANDS, WITH_REMEDY, WITH_STORAGE, REPORT_RUNS };
 
 typedef struct {
     RunChoice choice;
-    Exhibit items[EXHIBITS];
-} Exhibits;
+    ReportRun items[REPORT_RUNS];
+} ReportRuns;
 
-/* Free the exhibits even on failure. */
-bool solve_exhibits(Exhibits *exhibits, const Assessment *assessment, const Scenario *scenario,
-                    Error *error);
-void exhibits_free(Exhibits *exhibits);
+/* Free the runs even on failure. */
+bool solve_report_runs(ReportRuns *runs, const Assessment *assessment, const Scenario *scenario,
+                       Error *error);
+void report_runs_free(ReportRuns *runs);
 
-static inline const Settings *exhibit_settings(const Exhibit *exhibit)
+static inline const Settings *report_run_settings(const ReportRun *shown)
 {
-    return &exhibit->run.study->first.settings;
+    return &shown->run.study->first.settings;
 }
