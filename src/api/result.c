@@ -2,7 +2,7 @@
 
 #include "api/call.h"
 #include "report/cautions.h"
-#include "report/slice_json.h"
+#include "report/contents_json.h"
 #include "scenario/write.h"
 #include "store/field_stats.h"
 

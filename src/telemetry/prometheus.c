@@ -1,6 +1,7 @@
 #include "telemetry/prometheus.h"
 
 #include "base/machine.h"
+#include "telemetry/device_keys.h"
 #include "telemetry/devices.h"
 #include "telemetry/labels.h"
 #include "telemetry/power_columns.h"

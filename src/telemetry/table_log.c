@@ -1,5 +1,6 @@
 #include "telemetry/table_log.h"
 
+#include "telemetry/device_keys.h"
 #include "telemetry/devices.h"
 #include "telemetry/power_columns.h"
 #include "telemetry/repeated_header.h"

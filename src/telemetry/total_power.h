@@ -2,12 +2,9 @@
 #pragma once
 
 #include "scenario/scenario.h"
-#include "signal/limits.h"
 #include "telemetry/jobs.h"
+#include "telemetry/series_limits.h"
 #include "telemetry/spectrum.h"
-
-/* With less of the logs than this in the total, limits that seem kept may not be. */
-#define MIN_COVERAGE 0.9
 
 /* What cannot be known is NaN. The caller frees `series.samples` and `spectrum.density`. */
 typedef struct {
@@ -30,6 +27,3 @@ bool measure_total_power(TotalPower *total, const LoggedDevices *devices, const 
 
 /* Measures `series` by the keys in `limits` and `record`. False if memory is short. */
 bool measure_power_series(TotalPower *total);
-
-/* Sets the swing and the ramp, where the limits give their times. False if memory is short. */
-bool measure_changes(const Series *series, const LimitSettings *limits, LimitMeasures *measures);
