@@ -11,7 +11,7 @@ Error *begin_call(void);
 
 capsync_status status_of(bool ok, const Error *error);
 
-/* Makes them the message, one a line. */
+/* Makes the warnings this thread's message, one a line. */
 void leave_warnings(const Warnings *warnings, Error *error);
 
 /* Refuses a null argument. */

@@ -118,8 +118,8 @@ static bool read_call(RunCall *call, const Scenario *scenario, const OptionList 
             return false;
     }
     const char *path = call->destination.path, *source = scenario->source;
-    if (path && !*path)
-        return REFUSE(error, "--output needs the name of a file");
+    if (!check_output_name(path, "--output", error))
+        return false;
     /* A result file may be resumed in place. */
     return check_not_input(scenario, path, source && result_has_signature(source) ? NULL : source,
                            error);

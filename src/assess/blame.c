@@ -5,7 +5,7 @@
 
 #define NOTABLE_SHARE 0.05
 
-/* Those above it hold under 1% of a job's variance. */
+/* Harmonics above this hold under 1% of a job's variance. */
 enum { LAST_HARMONIC = 200 };
 
 /* An unthrottled job's stages, which send their power in watts above its base. */

@@ -2,7 +2,7 @@
 
 #include "fleet/baseline.h"
 
-/* Of a held group: its coherence, and how much of that it must owe to the throttle. */
+/* The least coherence of a held group, and how much of that it must owe to the throttle. */
 #define HELD_COHERENCE 0.65
 #define COHERENCE_GAINED 0.25
 

@@ -3,7 +3,8 @@
 /* A remedy may leave this much of the rise in the swing that would count as unsafe. */
 #define TOLERABLE_EXCESS 0.6
 
-/* And this much of the RMS swing that the throttle adds now, or that much more than by chance. */
+/* A remedy may leave this share of the RMS swing that the throttle adds now, or this factor over
+ * the swing by chance. */
 #define TOLERABLE_HARM 0.25
 #define AS_BY_CHANCE 1.05
 

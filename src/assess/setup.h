@@ -9,14 +9,14 @@ typedef enum { FULL_RUN, BRIEF_RUN } RunLength;
    leaves the start to the caller, who frees the result. */
 Scenario *assessed_scenario(const Scenario *scenario, RunLength length, Error *error);
 
-/* Makes the changes, and solves the one run of an assessment that has that seed and start. Free the
-   variant even if this fails. */
 typedef struct {
     int64_t seed;
     bool is_aligned;
     bool keeps_series;
 } RunChoice;
 
+/* Makes the changes, and solves the one run of an assessment that has that seed and start. Free the
+   variant even if this fails. */
 bool solve_assessed_run(Variant *variant, const Scenario *scenario, const Changes *changes,
                         RunChoice run, Error *error);
 

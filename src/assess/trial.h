@@ -66,7 +66,12 @@ static inline LimitMeasures trial_worst_measures(const Trial *trial)
 }
 
 /* Orders outcomes: by the verdict, and then by the limits. */
+static inline int severity(Verdict verdict, bool limits_met)
+{
+    return 2 * (int)verdict + !limits_met;
+}
+
 static inline int trial_severity(const Trial *trial)
 {
-    return 2 * (int)trial->verdict + !trial->limits_met;
+    return severity(trial->verdict, trial->limits_met);
 }

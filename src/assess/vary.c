@@ -91,10 +91,10 @@ Changes varied_changes(const VariedKeys *varied, size_t point)
 
 static bool is_more_severe(const TrialOutcome *a, const TrialOutcome *b)
 {
-    if (a->verdict != b->verdict)
-        return a->verdict > b->verdict;
-    if (a->limits_met != b->limits_met)
-        return b->limits_met;
+    const int difference =
+        severity(a->verdict, a->limits_met) - severity(b->verdict, b->limits_met);
+    if (difference != 0)
+        return difference > 0;
     return a->metrics.power_std > b->metrics.power_std;
 }
 

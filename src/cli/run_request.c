@@ -104,9 +104,7 @@ static bool expand_output(RunRequest *request, const char *pattern, Error *error
         length += (size_t)sprintf(request->output + length, "%zu", shard.index);
         at++;
     }
-    if (length == 0)
-        return REFUSE(error, "-o needs the name of a file");
-    return true;
+    return check_output_name(request->output, "-o", error);
 }
 
 /* A result file is resumed in place, as the shard that it is. */
@@ -158,8 +156,8 @@ static bool check_export(const RunRequest *request, const char *option, const ch
 {
     if (!path)
         return true;
-    if (!*path)
-        return REFUSE(error, "%s needs the name of a file", option);
+    if (!check_output_name(path, option, error))
+        return false;
     if (request->scenario->axis_count > 0 ||
         !((unsigned)ENTRY(request->scenario, models)->value.number & 1U << MODEL_DDE))
         return REFUSE(error, "%s needs one point of the dde model", option);

@@ -42,7 +42,7 @@ static inline double load_of_gates(const ClockSet *clocks, const double *gate, P
     return load;
 }
 
-/* Of a fleet that never rests. */
+/* The steady state of a fleet that never rests. */
 typedef struct {
     double slowdown; /* h */
     double load;     /* u */

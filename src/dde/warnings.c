@@ -8,7 +8,7 @@ enum { MAX_DOMAINS_NAMED = 3 };
 /* A background below this share of the fleet's peak probably lacks its unit. */
 #define TINY_BACKGROUND 1e-4
 
-/* And so does storage that lasts less than these seconds. */
+/* Storage that lasts under this many seconds probably lacks its unit. */
 #define TINY_STORAGE 1e-3
 
 static void warn_of_cap(const Point *point, const ControlTree *tree, size_t index,

@@ -38,7 +38,8 @@ typedef struct {
 /* Padding may add one to those that the user lists. */
 enum { MAX_STAGES = MAX_LIST + 1 };
 
-/* It has no duty of its own. A loop over jobs that is given this constant compiles to a quick one.
+/* The two-level waveform has no duty of its own. A loop over jobs that is given this constant
+ * compiles to a quick one.
  */
 static const Stage two_levels[] = {
     {.share = 1, .end = 1, .level = 1, .susceptibility = 1, .clock = WORK_CLOCK},

@@ -32,7 +32,7 @@ bool list_cautions(const Result *result, const Selection *selection, const char 
         if (!gather_stats(result, field, selection, &stats, error))
             return false;
         const int model_length = (int)(strlen(field->metadata.name) - strlen("_status"));
-        for (size_t bit = 0; bit < STATUS_BITS && field->cautions[bit]; bit++) {
+        for (size_t bit = 0; bit < MAX_FLAG_BITS && field->cautions[bit]; bit++) {
             if (stats.with_bit[bit] == 0 || !(shown >> bit & 1))
                 continue;
             const Phrase where =

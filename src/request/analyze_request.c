@@ -159,8 +159,8 @@ static bool check_keys(const Scenario *scenario, Error *error)
 
 static bool check_output(const char *path, const AnalysisOptions *options, Error *error)
 {
-    if (path && !*path)
-        return REFUSE(error, "an output needs the name of a file");
+    if (!check_output_name(path, "an output", error))
+        return false;
     bool is_input = same_file(path, options->map_path);
     for (size_t i = 0; i < options->path_count; i++)
         is_input |= same_file(path, options->paths[i]);

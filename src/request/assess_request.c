@@ -44,8 +44,8 @@ bool assess_request_prepare(const AssessRequest *request, const Scenario *scenar
     }
     if (!request->report)
         return true;
-    if (!*request->report)
-        return REFUSE(error, "--report needs the name of a file");
+    if (!check_output_name(request->report, "--report", error))
+        return false;
     return check_not_input(scenario, request->report, scenario->source, error) &&
            output_check(request->report, request->force, error);
 }

@@ -62,3 +62,8 @@ bool check_not_input(const Scenario *scenario, const char *path, const char *sou
         return REFUSE(error, "'%s' is an input of this run; write elsewhere", path);
     return true;
 }
+
+bool check_output_name(const char *path, const char *option, Error *error)
+{
+    return !path || *path || REFUSE(error, "%s needs the name of a file", option);
+}

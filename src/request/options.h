@@ -19,6 +19,9 @@ bool apply_scenario_option(Scenario *scenario, int option, char *value, Error *e
 
 bool read_threads(const char *text, int *threads, Error *error);
 
+/* Refuses an empty path. NULL, for an option that was not given, passes. */
+bool check_output_name(const char *path, const char *option, Error *error);
+
 /* Refuses an output that is the scenario's `source`, which may be NULL, or one of its input files.
  */
 bool check_not_input(const Scenario *scenario, const char *path, const char *source, Error *error);

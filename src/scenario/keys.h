@@ -8,7 +8,7 @@
 #define KEY(member) key_at(offsetof(Settings, member))
 const Key *key_at(size_t offset);
 
-/* Of a key in the table, and not of a domain. */
+/* The place of a key in the table. A domain's keys have none. */
 static inline size_t key_index(const Key *key)
 {
     return (size_t)(key - keys);

@@ -4,13 +4,11 @@
 #include "scenario/settings.h"
 #include "store/selection.h"
 
-enum { STATUS_BITS = 31 };
-
 typedef struct {
     size_t width;                 /* values a point */
     size_t counts[MAX_HARMONICS]; /* of the points, for each of those that is selected */
     double min[MAX_HARMONICS], max[MAX_HARMONICS];
-    size_t with_bit[STATUS_BITS]; /* how many values have each bit set */
+    size_t with_bit[MAX_FLAG_BITS]; /* how many values have each bit set */
 } FieldStats;
 
 /* For a variable with one value a point, or one for each harmonic. */

@@ -5,8 +5,6 @@
 
 #include <hdf5.h>
 
-enum { MAX_FLAG_BITS = 31 }; /* a flag's mask is stored as an int */
-
 /* Stops HDF5 printing its errors, and returns file access properties that take no lock: writers
    have their own, and many cluster file systems offer none. */
 hid_t h5_file_access(void);

@@ -10,6 +10,7 @@ enum {
     MAX_FIELDS = 160,
     MAX_REVISIONS = 16,
     MAX_INPUTS = 4,
+    MAX_FLAG_BITS = 31, /* a flag's mask is stored as an int */
     NAME_SIZE = 64,
 };
 

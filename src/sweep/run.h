@@ -14,7 +14,7 @@ typedef struct {
     double fraction;            /* of this run's estimated work */
     double model_seconds;       /* spent in the models, over all threads */
     const char *failure;        /* of a point, in the one report that tells of it */
-    const char *device_failure; /* likewise */
+    const char *device_failure; /* why the device failed, in the one report that tells of it */
     Placements placements;      /* of the points solved now, if there is a device */
 } Progress;
 

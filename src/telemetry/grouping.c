@@ -148,7 +148,7 @@ static bool runs_job(const LoggedDevice *device, const Series *series, const Cyc
     return share_a_cycle(&device->cycle, cycle) || follows(own, series, cycle);
 }
 
-/* Of the high level. A smaller swing is a device's own ripple, unless others share it. */
+/* A swing under this share of the high level is a device's own ripple, unless others share it. */
 #define MIN_LONE_SWING 0.05
 
 enum { MAX_SUMS = 8 }; /* that are searched for a cycle */

@@ -90,7 +90,7 @@ static double rounding_share(const double *phases, size_t count, double resoluti
 
 static void trace_paths(const PairTrace *trace, PhasePaths *paths)
 {
-    double phases[2][PATH_POINTS], reached[2] = {0, 0}, mean = 0;
+    double phases[2][PATH_POINTS] = {0}, reached[2] = {0, 0}, mean = 0;
     for (size_t i = 0; i < trace->count; i++)
         mean += trace->periods[i].advance[1] / (double)trace->count;
     paths->count = min_size(trace->count, PATH_POINTS);

@@ -1,8 +1,7 @@
 /* The jobs over time, and how far they lock.
 
        lock time    = when an order parameter first reaches 1/2, or the root of its floor if more
-       locked share = the greatest weight of jobs that part by under half a cycle in the measured
-   time
+       locked share = the greatest weight of jobs that part by under half a cycle
 
    The first is read every record.interval, from the start of the run. */
 #pragma once

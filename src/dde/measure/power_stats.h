@@ -36,7 +36,7 @@ typedef struct {
 /* A piece shorter than this share of the measured time is rounding, not a peak. */
 #define SHORTEST_PEAK 1e-13
 
-/* Of a piece that has `span` within the measured time. */
+/* The integrals over a piece that has `span` within the measured time. */
 ALWAYS_INLINE PowerIntegrals piece_integrals(GLOBAL const PowerStats *stats, double span,
                                              double load, double slowdown)
 {

@@ -14,5 +14,5 @@ typedef struct {
 
 #define EVERY_PRIORITY UINT32_MAX
 
-/* Of the jobs that have that rank of priority. */
+/* The means over the jobs that have that rank of priority. */
 RestMeans rest_means(const ControlTree *tree, unsigned priority);
