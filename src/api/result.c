@@ -5,6 +5,7 @@
 #include "report/contents_json.h"
 #include "scenario/write.h"
 #include "store/field_stats.h"
+#include "store/slice.h"
 
 capsync_result *capsync_result_open(const char *path)
 {

@@ -15,7 +15,7 @@
 bool groups_may_harm(const GroupList *groups, const Fleet *fleet);
 
 /* Leaves the groups that are held or in step, with no job in two, the worst first. `unthrottled` is
-   a run with no throttle from a random start. False if memory is short. */
+   a run from a random start. False if memory is short. */
 bool judge_groups(GroupList *groups, const Fleet *fleet, const JobSamples *unthrottled,
                   bool started_aligned);
 

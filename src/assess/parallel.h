@@ -1,4 +1,4 @@
-/* Runs independent pieces of an assessment side by side. */
+/* Runs independent parts of an assessment side by side. */
 #pragma once
 
 #include "model/model.h"
@@ -8,7 +8,8 @@ typedef bool AssessPart(void *context, size_t index, Error *error);
 /* On failure the error is that of the first index that failed, whatever the threads. */
 bool run_in_parallel(AssessPart *part, void *context, size_t count, int threads, Error *error);
 
-/* From now on, the runs of this thread and of its parts ask that callback, each on its own thread.
+/* From now on, every run for an assessment on this thread asks that callback, on whichever thread
+ * it is solved.
  */
 void set_assess_cancel(CancelCallback callback);
 

@@ -68,7 +68,7 @@ static void print_devices_and_jobs(const LogAnalysis *analysis)
         width = max_size(width, strlen(devices[i].name));
     for (size_t i = 0; i < jobs_listed; i++)
         width = max_size(width, strlen(jobs[i].name));
-    print_heading("LoggedDevices", "mean", (int)width);
+    print_heading("Devices", "mean", (int)width);
     for (size_t i = 0; i < devices_listed; i++)
         print_cycle(devices[i].name, (int)width, format_value(devices[i].mean_power, "W"),
                     &devices[i].cycle);

@@ -53,10 +53,10 @@ void write_power_chart(FILE *page, const ReportRuns *runs, size_t index, const c
     for (const ReportRun *other = runs->items; other < runs->items + REPORT_RUNS; other++) {
         if (!other->run.study)
             continue;
-        const PowerStretch shown = widest_stretch(other);
-        const double cap = isfinite(other->cap) ? other->cap : shown.most;
-        chart.least = lesser(chart.least, lesser(shown.least, cap));
-        chart.most = greater(chart.most, greater(shown.most, cap));
+        const PowerStretch own = widest_stretch(other);
+        const double cap = isfinite(other->cap) ? other->cap : own.most;
+        chart.least = lesser(chart.least, lesser(own.least, cap));
+        chart.most = greater(chart.most, greater(own.most, cap));
     }
     write_chart(page, &chart);
 }

@@ -84,7 +84,7 @@ static double round_explains(const Series *series, size_t turns)
     return greater(steady / total, most > 0.8 * total && total > 10 * greatest);
 }
 
-/* LoggedDevices behind one index share their times. With no index, they at least come in bursts. */
+/* Devices behind one index share their times. With no index, they at least come in bursts. */
 static bool may_hide_devices(const Series *series, bool has_index)
 {
     const double step = mean_step(series);

@@ -1,4 +1,4 @@
-/* LoggedDevices that take turns in a log with no index. */
+/* Devices that take turns in a log with no index. */
 #pragma once
 
 #include "telemetry/series.h"
