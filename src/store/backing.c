@@ -216,6 +216,10 @@ bool backing_open(Backing *backing, const char *path, Layout *layout, Provenance
                   Error *error)
 {
     const hid_t access = h5_file_access();
+    /* HDF5 shares a file that this process has open with the same driver, as xarray may have. That
+       fails if the locks differ, and can give cached values. With nothing to log, this driver is
+       the usual one under another name. */
+    H5Pset_fapl_log(access, NULL, 0, 0);
     backing->file = H5Fopen(path, H5F_ACC_RDONLY, access);
     h5_close(access);
     if (backing->file < 0)
