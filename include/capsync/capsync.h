@@ -42,13 +42,13 @@ typedef enum {
     CAPSYNC_OK = 0,
     CAPSYNC_FAILED = 1,    /* while running, or some point did */
     CAPSYNC_BAD_INPUT = 2, /* nothing was written */
-    CAPSYNC_STOPPED = 75   /* by the progress callback; the same call resumes */
+    CAPSYNC_STOPPED = 75   /* by the progress callback; the same call resumes a result file */
 } capsync_status;
 
 CAPSYNC_API const char *capsync_version(void);
 
-/* Why this thread's last call failed. After a function that solves has succeeded, its warnings,
-   one a line, or "". It lasts until the thread's next call. */
+/* Why this thread's last call failed. After a function that solves, assesses or analyzes has
+   succeeded, its warnings, one a line, or "". It lasts until the thread's next call. */
 CAPSYNC_API const char *capsync_message(void);
 
 /* The defaults, which are a complete scenario. NULL if memory is short. */
@@ -72,7 +72,7 @@ CAPSYNC_API void capsync_scenario_free(capsync_scenario *scenario);
 CAPSYNC_API capsync_result *capsync_solve(const capsync_scenario *scenario);
 
 /* Called on the thread that called capsync_run, about ten times a second and once at the end, with
-   counts of points. Return non-zero to stop. */
+   counts of points. Return non-zero to stop. It must not call this library. */
 typedef int (*capsync_progress)(size_t done, size_t total, void *user);
 
 /* Solves every point into a result file, or resumes one that holds the same scenario. Any other
@@ -92,7 +92,7 @@ CAPSYNC_API capsync_status capsync_run_gpu(const capsync_scenario *scenario, con
    in a list that ends with NULL: {"threads=4", "force", NULL}. The list itself may be NULL. */
 
 /* Like capsync_run, but it also gives the result, and needs no file. The options are output, force,
-   threads and gpu. `*result` is NULL on failure, unless only some points failed. */
+   threads, gpu and points. `*result` is NULL on failure, unless only some points failed. */
 CAPSYNC_API capsync_status capsync_solve_all(const capsync_scenario *scenario,
                                              const char *const *options, capsync_progress progress,
                                              void *user, capsync_result **result);
@@ -100,8 +100,8 @@ CAPSYNC_API capsync_status capsync_solve_all(const capsync_scenario *scenario,
 /* Each gives what its command prints with --json. Here and below, `*json` is for the caller to
    free(), and is NULL on failure. `logs` is a list of paths that ends with NULL.
 
-   These two call `progress` with counts of 0, on any of their threads but on one at a time. It is
-   not called while a log is being read. */
+   These two call `progress` with counts of 0, on any of their threads but on one at a time. Some
+   stages of an analysis, such as reading a log, do not call it. */
 CAPSYNC_API capsync_status capsync_assess(const capsync_scenario *scenario,
                                           const char *const *options, capsync_progress progress,
                                           void *user, char **json);
@@ -109,7 +109,7 @@ CAPSYNC_API capsync_status capsync_analyze(const char *const *logs, const char *
                                            capsync_progress progress, void *user, char **json);
 
 /* Describes the keys of a section, or with NULL all of them:
-   {KEY: {"default", "meaning", "takes", "read_by", "common"}} */
+   {KEY: {"default", "default_rule", "meaning", "takes", "read_by": [MODEL], "common"}} */
 CAPSYNC_API capsync_status capsync_keys(const char *section, char **json);
 
 /* Opens a result file. NULL on failure. */
@@ -122,7 +122,8 @@ CAPSYNC_API capsync_result *capsync_result_open(const char *path);
         "variables": {NAME: {"units", "long_name", "type", "axes": [NAME]}}}
 
    A type is "real", "integer" or "text". An axis of text has its "values" too, and a model's status
-   the meaning of its "bits". The warnings include the cautions that those bits give. */
+   the meaning of its "bits". The warnings include the notes that `capsync run` prints of those
+   bits. */
 CAPSYNC_API capsync_status capsync_result_contents(const capsync_result *result, char **json);
 
 /* The values of a variable, or the coordinates of a numeric axis, with the last axis fastest. They

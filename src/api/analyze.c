@@ -30,6 +30,8 @@ static bool analyze_into(FILE *stream, const char *const *logs, const OptionList
          analyze(&analysis, &request.options, error) &&
          write_analyze_outputs(&analysis, &request, error) &&
          write_analysis_json(stream, &analysis, error);
+    if (ok)
+        leave_warnings(&analysis.warnings, error);
     analysis_free(&analysis);
     scenario_free(request.scenario);
     return ok;

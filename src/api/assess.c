@@ -34,6 +34,8 @@ static bool assess_into(FILE *stream, Scenario *scenario, const OptionList *list
     if (ok && request.report)
         ok = write_assessment_page(request.report, &assessment, scenario, error);
     ok = ok && write_assessment_json(stream, &assessment, error);
+    if (ok)
+        leave_warnings(&assessment.warnings, error);
     set_assess_cancel((CancelCallback){0});
     assessment_free(&assessment);
     return ok;

@@ -10,11 +10,9 @@
 enum { FORCE = 'F', GPU = 'G' };
 
 static const struct option known_options[] = {
-    {"output", required_argument, NULL, 'o'},
-    {"force", no_argument, NULL, FORCE},
-    {"threads", required_argument, NULL, 'j'},
-    {"gpu", optional_argument, NULL, GPU},
-    {0},
+    {"output", required_argument, NULL, 'o'},  {"force", no_argument, NULL, FORCE},
+    {"threads", required_argument, NULL, 'j'}, {"points", required_argument, NULL, OPTION_POINTS},
+    {"gpu", optional_argument, NULL, GPU},     {0},
 };
 
 typedef struct {
@@ -104,11 +102,12 @@ capsync_status capsync_run_gpu(const capsync_scenario *scenario, const char *pat
     return run_on(device ? device : "", scenario, path, threads, progress, user);
 }
 
-static bool read_call(RunCall *call, const Scenario *scenario, const OptionList *list, Error *error)
+static bool read_call(RunCall *call, Scenario *scenario, const OptionList *list, Error *error)
 {
+    const char *points = NULL;
     for (size_t i = 0; i < list->count; i++) {
         const int option = list->items[i].option;
-        const char *value = list->items[i].value;
+        char *value = list->items[i].value;
         call->destination.force |= option == FORCE;
         if (option == 'o')
             call->destination.path = value;
@@ -116,9 +115,15 @@ static bool read_call(RunCall *call, const Scenario *scenario, const OptionList 
             call->device = value ? value : "";
         if (option == 'j' && !read_threads(value, &call->threads, error))
             return false;
+        if (!apply_scenario_option(scenario, option, value, error))
+            return false;
+        if (option == OPTION_POINTS)
+            points = value;
     }
     const char *path = call->destination.path, *source = scenario->source;
     if (!check_output_name(path, "--output", error))
+        return false;
+    if (!check_not_input(scenario, path, points, error))
         return false;
     /* A result file may be resumed in place. */
     return check_not_input(scenario, path, source && result_has_signature(source) ? NULL : source,
@@ -148,10 +153,13 @@ capsync_status capsync_solve_all(const capsync_scenario *scenario, const char *c
         return status_of(OUT_OF_MEMORY(error), error);
     RunCall call = {.progress = progress, .user = user};
     OptionList list = {0};
-    handle->study = study_open(copy_scenario(scenario, error), error);
-    const bool ok =
-        handle->study && option_list_read(&list, options, known_options, "run", error) &&
-        read_call(&call, handle->study->scenario, &list, error) && solve_all(handle, &call, error);
+    Scenario *copy = copy_scenario(scenario, error);
+    bool ok = copy && option_list_read(&list, options, known_options, "run", error) &&
+              read_call(&call, copy, &list, error);
+    if (ok)
+        ok = (handle->study = study_open(copy, error)) && solve_all(handle, &call, error);
+    else
+        scenario_free(copy);
     option_list_free(&list);
     if (!handle->result) {
         capsync_result_free(handle);

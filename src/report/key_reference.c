@@ -45,12 +45,15 @@ bool write_keys_json(FILE *stream, const char *section, Error *error)
     for (const Key *key = keys; key < keys + key_count; key++) {
         if (!is_listed_under(key, section))
             continue;
-        const KeyDescription about = describe_key(key);
         const Json entry = json_add_object(root, key->name);
-        json_add_text(entry, "default", about.usual.text);
+        json_add_text(entry, "default", key->default_text);
+        json_add_text(entry, "default_rule", key->default_rule);
         json_add_text(entry, "meaning", key->help);
-        json_add_text(entry, "takes", about.values.text);
-        json_add_text(entry, "read_by", about.readers.text);
+        json_add_text(entry, "takes", describe_key(key).values.text);
+        const Json readers = json_add_array(entry, "read_by");
+        for (unsigned model = 0; model < MODEL_COUNT; model++)
+            if (key->models & 1U << model)
+                json_add_text(readers, NULL, model_names[model]);
         json_add_flag(entry, "common", key->summary != NULL);
     }
     return json_finish(root, error);

@@ -133,7 +133,7 @@ static bool allocate_kept(SweepOutput *output, Error *error)
 {
     const Layout *layout = &output->layout;
     const size_t rows = layout_rows(layout);
-    output->kept = malloc(sizeof(Task) + rows * layout->record_length * sizeof(double));
+    output->kept = calloc(1, sizeof(Task) + rows * layout->record_length * sizeof(double));
     for (size_t row = 0; output->kept && row < rows; row++)
         blank_record(layout, output->kept->record + row * layout->record_length, STATUS_PENDING);
     return output->kept || OUT_OF_MEMORY(error);
