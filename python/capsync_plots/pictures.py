@@ -14,6 +14,7 @@ from .result import Axis, Result, Variable
 FAMILIES = ("direction", "harmonic")  # axes that make several curves, not a map
 MAX_NAMED_CURVES = 14  # so does an axis of up to this many names
 MAX_CURVES = 32
+SERIES_AXES = {"time", "power_time", "frequency"}  # an overview draws along these
 DEFAULTS = ("dde_r", "averaged_r", "locked_r", "oa_r", "onset_gain_critical", "device_mean_power")
 
 
@@ -143,7 +144,7 @@ def locked_alone(result: Result) -> Figure | None:
 
 def has_one_series(result: Result) -> bool:
     return ("dde_phase_series" in result and not result["dde_lock_time"].axes
-            and not {"time", "job", "power_time"} & set(result.picks)
+            and not {"time", "job", "power_time", "harmonic"} & set(result.picks)
             and not result.averaged and not np.isnan(result.number("dde_lock_time")))
 
 
@@ -157,10 +158,11 @@ def overview(result: Result, request: Request) -> Figure | None:
             figure = style.new_figure(4.5, 3.5)
             jobs.draw_rates(figure.subplots(), result)
             return figure
-    if names or request.curves:
+    reduced = {*result.picks, *result.averaged}
+    if names or request.curves or reduced & SERIES_AXES:
         return None
     if "fleet_power_series" in result:
-        return logs.overview(result)
+        return logs.overview(result) if reduced <= {"device"} else None
     variable = result[default_variable(result)]
     if variable.name == "locked_r":
         return locked_alone(result)
