@@ -5,10 +5,12 @@
 
 Each function does what the command of its name does, through the same C library.
 """
-from ._commands import analyze, assess, keys, open, run
+from ._commands import analyze, assess, keys, run
+from ._commands import open as open  # noqa: F401
 from ._errors import Caution, Error, InputError, RunError
 from ._library import VERSION as __version__
 from ._plot import plot
 
+# `open` is left out, so that `from capsync import *` does not hide the built-in one.
 __all__ = ["Caution", "Error", "InputError", "RunError", "__version__",
-           "analyze", "assess", "keys", "open", "plot", "run"]
+           "analyze", "assess", "keys", "plot", "run"]

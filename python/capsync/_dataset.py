@@ -2,7 +2,7 @@
 from __future__ import annotations
 
 import ctypes
-from typing import Any, Mapping, Sequence
+from typing import Any, Iterable, Mapping
 
 import numpy as np
 import xarray
@@ -12,7 +12,7 @@ from ._library import c_text, call_for_json, check_pointer, library
 
 
 def read_values(result: int, name: str) -> NDArray[np.float64]:
-    """They last only as long as the result."""
+    """A view of the values, which lasts only as long as the result."""
     count = ctypes.c_size_t()
     values = check_pointer(library.capsync_result_values(result, c_text(name), count))
     return np.asarray((ctypes.c_double * count.value).from_address(values), np.float64)
@@ -32,13 +32,13 @@ def read_axis(result: int, name: str, about: Mapping[str, Any]) -> NDArray[Any]:
     return read_values(result, name).astype(np.int64 if about["type"] == "integer" else float)
 
 
-def take_dataset(result: int, names: Sequence[str] = ()) -> tuple[xarray.Dataset, list[str]]:
+def take_dataset(result: int, names: Iterable[str] | None) -> tuple[xarray.Dataset, list[str]]:
     """Reads those variables, or all, and the warnings. It frees the result."""
     try:
         contents = call_for_json(library.capsync_result_contents, result)
         axes = {name: read_axis(result, name, about) for name, about in contents["axes"].items()}
         variables = {}
-        for name in ["status", *names] if names else contents["variables"]:
+        for name in contents["variables"] if names is None else ["status", *names]:
             values = read_values(result, name)
             if name in axes:
                 continue

@@ -1,6 +1,8 @@
 """What the module raises, and warns with."""
 from __future__ import annotations
 
+import warnings
+
 import xarray
 
 
@@ -23,3 +25,7 @@ class RunError(Error, RuntimeError):
 
 class Caution(UserWarning):
     """Something that bears on how far an answer can be trusted."""
+
+
+# Python would show a warning only once for each line, and so hide it from later turns of a loop.
+warnings.simplefilter("always", Caution, append=True)

@@ -30,13 +30,15 @@ _PROTOTYPES: dict[str, list[Any]] = {  # the type of the result, then those of t
     "capsync_result_contents": [c_int, c_void_p, POINTER(c_void_p)],
     "capsync_result_values": [c_void_p, c_void_p, c_char_p, POINTER(c_size_t)],
     "capsync_result_free": [None, c_void_p],
-    "free": [None, c_void_p],
 }
 
 library = ctypes.CDLL(str(Path(__file__).with_name("libcapsync.so")))
 for _name, _types in _PROTOTYPES.items():
     getattr(library, _name).restype = _types[0]
     getattr(library, _name).argtypes = _types[1:]
+
+# Only the process's own `free` goes with `malloc` if another allocator is preloaded.
+free = ctypes.CFUNCTYPE(None, c_void_p)(("free", ctypes.CDLL(None)))
 
 VERSION: str = library.capsync_version().decode()
 
@@ -49,7 +51,7 @@ def c_text(text: AnyPath) -> bytes:
 
 
 def c_list(texts: Sequence[AnyPath]) -> ctypes.Array[c_char_p]:
-    """It ends with NULL."""
+    """The texts, and then NULL."""
     return (c_char_p * (len(texts) + 1))(*map(c_text, texts))
 
 
@@ -77,4 +79,4 @@ def call_for_json(function: Callable[..., int], *arguments: object) -> dict[str,
         answer: dict[str, Any] = json.loads(ctypes.string_at(text))
         return answer
     finally:
-        library.free(text)
+        free(text)

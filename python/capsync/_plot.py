@@ -32,7 +32,12 @@ def find(name: str, known: Iterable[Any], kind: str) -> str:
 def select(dataset: xarray.Dataset, axis: str, wanted: Any) -> xarray.Dataset:
     coordinates = dataset[axis].values
     if isinstance(wanted, slice):
-        return dataset.sel({axis: wanted})
+        low, high = (math.nan if end is None else end for end in (wanted.start, wanted.stop))
+        margin = 1e-6 * np.abs(coordinates)
+        is_outside = (coordinates + margin < low) | (coordinates - margin > high)
+        if is_outside.all():
+            raise InputError(f"{axis} has no value from {wanted.start} to {wanted.stop}")
+        return dataset.isel({axis: ~is_outside})
     places = []
     for value in np.ravel(wanted).tolist():
         matches = [place for place, own in enumerate(coordinates.tolist())
@@ -85,10 +90,14 @@ def plot(result: xarray.Dataset | AnyPath, *variables: str, at: Mapping[str, Any
         else _commands.open(result)
     if not isinstance(dataset, xarray.Dataset) or "status" not in dataset:
         raise InputError("plot takes a whole result, and then the names of the variables to draw")
+    for low, high in (range or {}).values():
+        if low is not None and high is not None and low >= high:
+            raise InputError("a range needs its low end below its high end")
     for axis, wanted in (at or {}).items():
         dataset = select(dataset, find(axis, dataset.indexes, "axis"), wanted)
     request = Request(
-        [find(name, dataset.data_vars, "variable") for name in variables],
+        [find(name, dataset.data_vars, "variable") for each in variables
+         for name in as_list(each)],
         picks={str(name): 0 for name, axis in dataset.coords.items() if axis.ndim == 0},
         averaged=[find(axis, dataset.indexes, "axis") for axis in as_list(mean)],
         curves=curves and find(curves, dataset.indexes, "axis"),

@@ -27,10 +27,10 @@ def test_no_two_modules_need_each_other():
 
 
 def test_a_type_name_has_one_meaning():
+    # A set, as a header that the kernel shares may define a type once for each language.
     names = collections.Counter(
         name for path in (ROOT / "src").rglob("*.[ch]")
-        for name in re.findall(TYPE_NAME, path.read_text(), re.MULTILINE)
-        if path.name not in ("portable.h", "phasors_f32.h"))  # these define a type for each language
+        for name in set(re.findall(TYPE_NAME, path.read_text(), re.MULTILINE)))
     assert len(names) > 100 and not [name for name, count in names.items() if count > 1]
 
 

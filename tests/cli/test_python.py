@@ -5,17 +5,20 @@ import datetime
 import json
 import os
 import signal
+import subprocess
 import sys
 import threading
 import time
 import warnings
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pandas
 import pytest
 import xarray
-from conftest import HAS_OPENCL, ROOT, SANITIZED, TINY, capsync as command, load, refusal, same_data
+from conftest import (BUILD, HAS_OPENCL, ROOT, SANITIZED, TINY, capsync as command, load, refusal,
+                      same_data)
 
 pytestmark = [pytest.mark.optimised, pytest.mark.filterwarnings("ignore::UserWarning")]
 if not SANITIZED:
@@ -53,8 +56,11 @@ def assert_is_file(result, path):
      ["--sweep=throttle.delay=0:1T:3", "--sweep=fleet.distribution=normal,uniform"]),
     ({"sweep": {"run.seed": np.arange(1, 3)}, "continuation": {"throttle.gain": np.r_[0.1, 1 / 3]}},
      ["--sweep=run.seed=1,2", f"--set=continuation.throttle.gain=0.1,{1 / 3}"]),
-    ({"set": {"points": pandas.DataFrame({"throttle.gain": [0.2, 1], "fleet.jobs": [3, 9]})}},
-     ["--set=points={throttle.gain: [0.2, 1], fleet.jobs: [3, 9]}"]),
+    ({"points": pandas.DataFrame({"throttle.gain": [0.2, 1], "name": ["a", "b"]},
+                                 pandas.Index([500, 1500], name="throttle.delay (ms)"))},
+     ["--set=points={throttle.delay: [0.5, 1.5], throttle.gain: [0.2, 1]}"]),
+    ({"set": pandas.Series({"throttle.gain": 0.25}), "force": np.False_, "gpu": np.False_},
+     ["--set=throttle.gain=0.25"]),
 ])
 def test_a_run_has_the_bits_of_the_command(keywords, options):
     command("run", *TINY, *options, "-o", "command.h5")
@@ -77,6 +83,31 @@ def test_open_takes_some_variables_and_tells_of_missing_points():
         assert set(capsync.open("half.h5", "dde_r")) == {"status", "dde_r"}
     with pytest.raises(capsync.InputError, match="did you mean 'dde_r'"):
         capsync.open("half.h5", "dde_rr")
+
+
+def test_run_returns_only_the_variables_that_are_asked_for():
+    assert set(capsync.run(SMALL, out="all.h5", variables=())) == {"status"}
+    assert set(capsync.run(SMALL, variables="dde_r")) == {"status", "dde_r"}
+    assert "dde_psd" in load("all.h5")
+
+
+def test_a_file_that_xarray_holds_open_is_resumed_and_read_afresh():
+    sweep = {"run.seed": range(1, 5)}
+    command("run", *TINY, "--sweep=run.seed=1,2,3,4", "--shard=0/2", "-o", "shard.h5")
+    command("merge", "shard.h5", "-o", "half.h5")
+    with h5py.File("half.h5") as held:
+        status = held["status"]
+        assert status[()].sum() == 2
+        result = capsync.run(SMALL, sweep=sweep, out="half.h5")
+    xarray.testing.assert_equal(result, capsync.run(SMALL, sweep=sweep))
+
+
+def test_the_axis_of_a_result_keeps_its_unit():
+    first = capsync.run(SMALL, sweep={"throttle.delay": "0.5T:1T:2"})
+    xarray.testing.assert_identical(
+        capsync.run(SMALL, sweep={"throttle.delay": first.throttle_delay}).dde_r, first.dde_r)
+    last = capsync.run(SMALL, set={"throttle.delay": first.throttle_delay[1]})
+    assert np.array_equal(last.dde_r, first.dde_r[1])
 
 
 def test_the_order_of_a_dict_does_not_matter():
@@ -151,6 +182,44 @@ def test_a_log_may_be_a_frame_with_any_index_of_time(clock):
         {"east": 2.3, "west": 3.7}, rel=0.002)
 
 
+def test_columns_go_by_their_labels_and_unclear_frames_are_refused():
+    seconds = np.arange(2000) / 20
+    wide = pandas.DataFrame({gpu: np.where(seconds / (2 + gpu) % 1 < 0.6, 700.0, 150.0)
+                             for gpu in range(4)}, seconds)
+    jobs = capsync.analyze(iter([wide]), power=[2, 3], unit="W")["jobs"]
+    assert [job["period"] for job in jobs] == pytest.approx([4, 5], rel=0.002)
+    with pytest.raises(capsync.InputError, match="each level"):
+        capsync.analyze(wide.stack())
+    with pytest.raises(capsync.InputError, match="one heading"):
+        capsync.analyze(wide.rolling(2).agg(["mean"]))
+
+
+def test_a_background_may_be_a_series():
+    load_in_mw = pandas.Series([1.0, 3, 2], [0.0, 20, 40], name="power (MW)")
+    Path("load.csv").write_text("time,power\n0,1e6\n20,3e6\n40,2e6\n")
+    xarray.testing.assert_equal(capsync.run(SMALL, set={"background": {"file": load_in_mw}}),
+                                capsync.run(SMALL, set={"background.file": "load.csv"}))
+
+
+def test_a_loop_gets_every_caution_and_any_allocator_will_do():
+    script = f"import capsync\nfor _ in range(3): capsync.run({SMALL | {'fleet.idle_power': 1}})"
+    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env={
+        **os.environ, "PYTHONPATH": str(BUILD / "python"), "MALLOC_CHECK_": "3",
+        "LD_PRELOAD": "libc_malloc_debug.so.0"})
+    assert printed.returncode == 0 and printed.stderr.count("idle_power is ignored") == 3
+
+
+@pytest.mark.parametrize("name", ["stages", "fitted"])
+def test_any_axis_may_be_picked_or_averaged(name):
+    result = capsync.open(ROOT / f"tests/data/release-1.1.0/{name}.h5")
+    drawn = 0
+    for axis in result.indexes:
+        for keywords in ({"at": {axis: result[axis].values[0]}}, {"mean": axis}):
+            with contextlib.suppress(capsync.InputError):
+                drawn += len(capsync.plot(result, **keywords).axes) > 0
+    assert drawn >= len(result.indexes)
+
+
 def test_keys_open_with_those_of_the_command():
     opening = command("keys").stdout.split("\n\n")[1].splitlines()
     keys = capsync.keys()
@@ -197,8 +266,9 @@ def test_a_sweep_too_large_for_memory_is_refused():
 
 def test_failed_points_lose_none_of_the_others():
     keys = {**SMALL, "throttle": {"gain": "1 Kc", "delay": 1, "power_exponent": 1}}
-    with pytest.raises(capsync.RunError, match="1 points failed.*cap=200%") as raised:
-        capsync.run(keys, sweep={"throttle.cap": ["70%", "200%"]})
+    with pytest.warns(capsync.Caution, match="idle_power is ignored"):
+        with pytest.raises(capsync.RunError, match="1 points failed.*cap=200%") as raised:
+            capsync.run(keys, set={"fleet.idle_power": 1}, sweep={"throttle.cap": ["70%", "200%"]})
     assert list(raised.value.result.status) == [1, 2]
 
 
@@ -282,7 +352,7 @@ def test_a_device_is_asked_for_by_name():
 def test_a_figure_is_that_of_the_command(variables, keywords, options):
     import matplotlib.image
     result = capsync.run({**SMALL, "models": ["dde", "onset"]}, out="map.h5", sweep={
-        "throttle.delay": "0.25T:1T:4", "throttle.gain": "0.1:0.5:3", "run.seed": [1, 2]})
+        "throttle.delay": "1T:0.25T:4", "throttle.gain": "0.1:0.5:3", "run.seed": [1, 2]})
     command("plot", "map.h5", *variables, *options, "-o", "command.png")
     settings = dict(matplotlib.rcParams)
     figure = capsync.plot(result, *variables, **keywords)
