@@ -14,7 +14,7 @@ from .result import Axis, Result, Variable
 FAMILIES = ("direction", "harmonic")  # axes that make several curves, not a map
 MAX_NAMED_CURVES = 14  # so does an axis of up to this many names
 MAX_CURVES = 32
-SERIES_AXES = {"time", "power_time", "frequency"}  # an overview draws along these
+OVERVIEW_AXES = {"time", "power_time", "frequency", "limit"}  # an overview needs these whole
 DEFAULTS = ("dde_r", "averaged_r", "locked_r", "oa_r", "onset_gain_critical", "device_mean_power")
 
 
@@ -159,7 +159,7 @@ def overview(result: Result, request: Request) -> Figure | None:
             jobs.draw_rates(figure.subplots(), result)
             return figure
     reduced = {*result.picks, *result.averaged}
-    if names or request.curves or reduced & SERIES_AXES:
+    if names or request.curves or reduced & OVERVIEW_AXES:
         return None
     if "fleet_power_series" in result:
         return logs.overview(result) if reduced <= {"device"} else None
