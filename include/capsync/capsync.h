@@ -98,7 +98,7 @@ CAPSYNC_API capsync_status capsync_solve_all(const capsync_scenario *scenario,
                                              void *user, capsync_result **result);
 
 /* Each gives what its command prints with --json. Here and below, `*json` is for the caller to
-   free(), and is NULL on failure. `logs` is a list of paths that ends with NULL.
+   give to capsync_json_free, and is NULL on failure. `logs` is a list of paths that ends with NULL.
 
    These two call `progress` with counts of 0, on any of their threads but on one at a time. Some
    stages of an analysis, such as reading a log, do not call it. */
@@ -111,6 +111,9 @@ CAPSYNC_API capsync_status capsync_analyze(const char *const *logs, const char *
 /* Describes the keys of a section, or with NULL all of them:
    {KEY: {"default", "default_rule", "meaning", "takes", "read_by": [MODEL], "common"}} */
 CAPSYNC_API capsync_status capsync_keys(const char *section, char **json);
+
+/* Accepts NULL. */
+CAPSYNC_API void capsync_json_free(char *json);
 
 /* Opens a result file. NULL on failure. */
 CAPSYNC_API capsync_result *capsync_result_open(const char *path);

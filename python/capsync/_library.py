@@ -26,6 +26,7 @@ _PROTOTYPES: dict[str, list[Any]] = {  # the type of the result, then those of t
     "capsync_assess": [c_int, c_void_p, *_LONG_CALL],
     "capsync_analyze": [c_int, POINTER(c_char_p), *_LONG_CALL],
     "capsync_keys": [c_int, c_char_p, POINTER(c_void_p)],
+    "capsync_json_free": [None, c_void_p],
     "capsync_result_open": [c_void_p, c_char_p],
     "capsync_result_contents": [c_int, c_void_p, POINTER(c_void_p)],
     "capsync_result_values": [c_void_p, c_void_p, c_char_p, POINTER(c_size_t)],
@@ -36,9 +37,6 @@ library = ctypes.CDLL(str(Path(__file__).with_name("libcapsync.so")))
 for _name, _types in _PROTOTYPES.items():
     getattr(library, _name).restype = _types[0]
     getattr(library, _name).argtypes = _types[1:]
-
-# Only the process's own `free` goes with `malloc` if another allocator is preloaded.
-free = ctypes.CFUNCTYPE(None, c_void_p)(("free", ctypes.CDLL(None)))
 
 VERSION: str = library.capsync_version().decode()
 
@@ -79,4 +77,4 @@ def call_for_json(function: Callable[..., int], *arguments: object) -> dict[str,
         answer: dict[str, Any] = json.loads(ctypes.string_at(text))
         return answer
     finally:
-        free(text)
+        library.capsync_json_free(text)

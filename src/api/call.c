@@ -78,3 +78,8 @@ void leave_warnings(const Warnings *warnings, Error *error)
                  warnings->lines[i]);
     }
 }
+
+void capsync_json_free(char *json)
+{
+    free(json);
+}

@@ -189,4 +189,4 @@ def test_every_released_function_is_still_declared():
         text = " ".join(path.read_text().split())
         return set(re.findall(r"CAPSYNC_API [^;#]*;", text))
     released = declarations(Path("capsync.h.txt"))
-    assert len(released) == 20 and released <= declarations(ROOT / "include/capsync/capsync.h")
+    assert len(released) == 21 and released <= declarations(ROOT / "include/capsync/capsync.h")

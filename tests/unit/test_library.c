@@ -91,8 +91,8 @@ Test(library, a_sweep_in_memory_has_the_bits_of_one_in_a_file)
     expect_member(ours, "/axes/start_phases/values/1", "aligned");
     expect_member(ours, "/variables/dde_phase/axes/3", "job");
     expect_member(ours, "/variables/dde_status/type", "integer");
-    free(ours);
-    free(theirs);
+    capsync_json_free(ours);
+    capsync_json_free(theirs);
     capsync_result_free(kept);
     capsync_result_free(stored);
 }
@@ -129,7 +129,7 @@ Test(library, a_stopped_assessment_gives_no_verdict_and_spoils_no_later_one)
     cr_assert_null(json);
     cr_assert_eq(capsync_assess(scenario, options, NULL, NULL, &json), CAPSYNC_OK);
     expect_member(json, "/verdict", "locks");
-    free(json);
+    capsync_json_free(json);
     capsync_scenario_free(scenario);
 }
 
@@ -142,7 +142,7 @@ Test(library, analyzes_a_log_unless_it_is_stopped)
     cr_assert_eq(capsync_analyze(logs, OPTIONS("set=limits.swing=1kW"), NULL, NULL, &json),
                  CAPSYNC_OK);
     expect_member(json, "/jobs/0/name", "h100-stages:0");
-    free(json);
+    capsync_json_free(json);
 }
 
 Test(library, describes_the_keys)
@@ -151,5 +151,5 @@ Test(library, describes_the_keys)
     cr_expect_eq(capsync_keys("fleat", &json), CAPSYNC_BAD_INPUT);
     cr_assert_eq(capsync_keys(NULL, &json), CAPSYNC_OK);
     expect_member(json, "/throttle.delay/default", "0.75 T");
-    free(json);
+    capsync_json_free(json);
 }
